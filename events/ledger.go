@@ -1,0 +1,172 @@
+package events
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// An Entry is a question and what became of it.
+type Entry struct {
+	Asked
+	Answers   []Answered
+	Withdrawn bool
+	Dropped   bool
+}
+
+// Verdict is the question's first standing answer, or empty if it has none.
+func (e *Entry) Verdict() Verdict {
+	if e.Withdrawn || len(e.Answers) == 0 {
+		return ""
+	}
+	return e.Answers[0].Verdict
+}
+
+// AnsweredBy reports whether the source's answer is already recorded.
+func (e *Entry) AnsweredBy(source string) bool {
+	return slices.ContainsFunc(e.Answers, func(a Answered) bool { return a.Source == source })
+}
+
+// UnknownQuestionError reports an id that the session never used.
+type UnknownQuestionError struct {
+	Session  string
+	Question QuestionID
+}
+
+func (e *UnknownQuestionError) Error() string {
+	return fmt.Sprintf("session %s has no question %s", e.Session, e.Question)
+}
+
+// A Ledger is the part of a session's state that every kind of learning shares:
+// its settings, its questions and answers, and whether it has ended. The zero value is empty.
+type Ledger struct {
+	// Start is the first event, with the settings and problem of the latest resumption.
+	Start Started
+	// End is nil while the session is unfinished.
+	End *Ended
+
+	entries  []*Entry
+	open     []QuestionID
+	examples int
+}
+
+// Entry returns a question, or nil if it was never asked.
+func (l *Ledger) Entry(id QuestionID) *Entry {
+	if id < 1 || int(id) > len(l.entries) {
+		return nil
+	}
+	return l.entries[id-1]
+}
+
+// Entries returns every question in the order asked. The caller must not change them.
+func (l *Ledger) Entries() []*Entry { return l.entries }
+
+// Open returns the questions that await an answer, oldest first. It is valid until the next Apply.
+func (l *Ledger) Open() []QuestionID { return l.open }
+
+// NextID is the id that the next question must have.
+func (l *Ledger) NextID() QuestionID { return QuestionID(len(l.entries) + 1) }
+
+// Questions counts the questions put to an oracle.
+func (l *Ledger) Questions() int { return len(l.entries) - l.examples }
+
+// Apply folds one event. It refuses, unchanged, an event that cannot follow those before it.
+func (l *Ledger) Apply(event Event) error {
+	if _, starts := event.(Started); starts != (l.Start.Format == 0) {
+		return errors.New("a log starts with session.started, and has only one")
+	}
+	switch e := event.(type) {
+	case Started:
+		if e.Format != Format {
+			return fmt.Errorf("the log has format %d, and this release reads format %d", e.Format, Format)
+		}
+		l.Start = e
+	case Resumed:
+		l.resume(e)
+	case Ended:
+		l.End = &e
+		return nil
+	case Asked:
+		if err := l.ask(e); err != nil {
+			return err
+		}
+	case Answered:
+		if err := l.answer(e); err != nil {
+			return err
+		}
+	case Withdrawn:
+		if err := l.withdraw(e); err != nil {
+			return err
+		}
+	case Dropped:
+		if !l.close(e.Question) {
+			return fmt.Errorf("%s is not open", e.Question)
+		}
+		l.Entry(e.Question).Dropped = true
+	}
+	l.End = nil
+	return nil
+}
+
+func (l *Ledger) resume(e Resumed) {
+	if e.Settings != nil {
+		l.Start.Settings = *e.Settings
+	}
+	if e.Problem != nil {
+		l.Start.Problem = e.Problem
+	}
+}
+
+func (l *Ledger) ask(e Asked) error {
+	if e.ID != l.NextID() {
+		return fmt.Errorf("%s was asked where %s was due", e.ID, l.NextID())
+	}
+	if e.Repeats != 0 && l.Entry(e.Repeats) == nil {
+		return l.unknown(e.Repeats)
+	}
+	l.entries = append(l.entries, &Entry{Asked: e})
+	l.open = append(l.open, e.ID)
+	if e.Purpose == Example {
+		l.examples++
+	}
+	return nil
+}
+
+func (l *Ledger) answer(e Answered) error {
+	entry := l.Entry(e.Question)
+	switch {
+	case entry == nil:
+		return l.unknown(e.Question)
+	case !entry.Form.Allows(e.Verdict):
+		return fmt.Errorf("%q does not answer the %s question %s", e.Verdict, entry.Form, e.Question)
+	case entry.AnsweredBy(e.Source):
+		return fmt.Errorf("%s answered %s twice", e.Source, e.Question)
+	}
+	entry.Answers = append(entry.Answers, e)
+	l.close(e.Question)
+	return nil
+}
+
+func (l *Ledger) withdraw(e Withdrawn) error {
+	entry := l.Entry(e.Question)
+	switch {
+	case entry == nil:
+		return l.unknown(e.Question)
+	case entry.Verdict() == "":
+		return fmt.Errorf("%s has no answer to withdraw", e.Question)
+	}
+	entry.Withdrawn = true
+	return nil
+}
+
+func (l *Ledger) close(id QuestionID) bool {
+	i, open := slices.BinarySearch(l.open, id)
+	if open {
+		l.open = slices.Delete(l.open, i, i+1)
+	}
+	return open
+}
+
+func (l *Ledger) unknown(id QuestionID) error {
+	return &UnknownQuestionError{Session: l.Start.Session, Question: id}
+}

@@ -1,0 +1,88 @@
+package events
+
+import (
+	"time"
+
+	"elicit/model"
+)
+
+// Subject is what a session learns.
+type Subject string
+
+// The two subjects.
+const (
+	Constraints Subject = "constraints"
+	Preferences Subject = "preferences"
+)
+
+// Settings are the choices that decide which questions are asked and what is concluded.
+type Settings struct {
+	Algorithm string `json:"algorithm"`
+	Seed      uint64 `json:"seed"`
+
+	// Noise is the share of answers expected to be wrong.
+	Noise float64 `json:"noise,omitempty"`
+	// Person says that people answer, so that they can be asked to settle a conflict.
+	Person bool `json:"person,omitempty"`
+
+	Rules        bool `json:"rules,omitempty"`
+	CompleteOnly bool `json:"complete_only,omitempty"`
+	// Probes is the size of the closing check.
+	Probes int `json:"probes,omitempty"`
+	// Cutoff is how long macq-co may search for its next question.
+	Cutoff time.Duration `json:"cutoff_ns,omitempty"`
+
+	// MaxParents is nil where the user set no bound.
+	MaxParents  *int `json:"max_parents,omitempty"`
+	BestFit     bool `json:"best_fit,omitempty"`
+	AllowCycles bool `json:"allow_cycles,omitempty"`
+}
+
+// Started opens every log. It has either a problem to ask about or a table to learn from.
+type Started struct {
+	Format   int                `json:"format"`
+	Session  string             `json:"session"`
+	Subject  Subject            `json:"subject"`
+	Settings Settings           `json:"settings"`
+	Problem  *model.ProblemSpec `json:"problem,omitempty"`
+	// Table is the content hash of the data in the DataStored events that follow.
+	Table string `json:"table,omitempty"`
+}
+
+// DataStored is one part of a table. The parts, joined in order, have the content hash.
+type DataStored struct {
+	Hash  string `json:"hash"`
+	Part  int    `json:"part"`
+	Parts int    `json:"parts"`
+	Bytes []byte `json:"bytes"`
+}
+
+// Resumed reopens a session, whether or not it had ended.
+type Resumed struct {
+	// Settings, when set, replace the session's own: another oracle may have taken over.
+	Settings *Settings `json:"settings,omitempty"`
+	// Problem, when set, has the same variables and a wider language.
+	Problem *model.ProblemSpec `json:"problem,omitempty"`
+}
+
+// Status is how a session ended.
+type Status string
+
+// The ways to end.
+const (
+	Converged Status = "converged"
+	Collapsed Status = "collapsed"
+	Stopped   Status = "stopped"
+)
+
+// Ended closes a session. An answer, a withdrawal or a Resumed event after it reopens the session.
+type Ended struct {
+	Status Status `json:"status"`
+	// Reason says, for people, why the session collapsed or stopped.
+	Reason string `json:"reason,omitempty"`
+}
+
+func (Started) Kind() string    { return "session.started" }
+func (DataStored) Kind() string { return "data.stored" }
+func (Resumed) Kind() string    { return "session.resumed" }
+func (Ended) Kind() string      { return "session.ended" }

@@ -1,0 +1,3 @@
+module elicit
+
+go 1.26
