@@ -1,0 +1,159 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Cliques gathers constraints a != b into all-different groups of three variables or more, which may overlap.
+// The groups and the rest together say what the constraints say. Each group is sorted, as is their list.
+func (p *Problem) Cliques(constraints []Constraint) (groups [][]Var, rest []Constraint) {
+	var edges [][2]Var
+	for _, c := range constraints {
+		if c.isDifference() {
+			edges = append(edges, [2]Var(c.Scope))
+		}
+	}
+	g := newDifferenceGraph(edges)
+	groups = g.cliques()
+	for _, c := range constraints {
+		if !c.isDifference() || *g.cover(min(c.Scope[0], c.Scope[1]), max(c.Scope[0], c.Scope[1])) == 0 {
+			rest = append(rest, c)
+		}
+	}
+	return groups, rest
+}
+
+// CliqueCover returns maximal cliques of three variables or more that hold every edge that is in a triangle.
+func CliqueCover(edges [][2]Var) [][]Var { return newDifferenceGraph(edges).cliques() }
+
+func (c Constraint) isDifference() bool {
+	return c.Relation.form == slotToSlot && c.Relation.expr.Op == OpNe
+}
+
+// A differenceGraph joins the variables that must differ.
+type differenceGraph struct {
+	neighbours [][]Var   // Sorted.
+	covers     [][]int32 // How many groups hold each edge, kept at its lower end.
+	marked     []bool
+}
+
+func newDifferenceGraph(edges [][2]Var) *differenceGraph {
+	var size Var
+	for _, e := range edges {
+		size = max(size, e[0]+1, e[1]+1)
+	}
+	g := &differenceGraph{make([][]Var, size), make([][]int32, size), make([]bool, size)}
+	for _, e := range edges {
+		u, v := e[0], e[1]
+		g.neighbours[u], g.neighbours[v] = append(g.neighbours[u], v), append(g.neighbours[v], u)
+	}
+	for u, neighbours := range g.neighbours {
+		slices.Sort(neighbours)
+		g.neighbours[u] = slices.Compact(neighbours)
+		g.covers[u] = make([]int32, len(g.neighbours[u]))
+	}
+	return g
+}
+
+func (g *differenceGraph) cliques() (groups [][]Var) {
+	for u, neighbours := range g.neighbours {
+		for i, v := range neighbours {
+			if Var(u) > v || g.covers[u][i] > 0 {
+				continue
+			}
+			if group := g.grow(Var(u), v); len(group) >= 3 {
+				groups = append(groups, group)
+				g.eachCover(group, func(covers *int32) { *covers++ })
+			}
+		}
+	}
+	groups = g.withoutRedundant(groups)
+	slices.SortFunc(groups, slices.Compare)
+	return groups
+}
+
+func (g *differenceGraph) cover(lower, upper Var) *int32 {
+	i, _ := slices.BinarySearch(g.neighbours[lower], upper)
+	return &g.covers[lower][i]
+}
+
+func (g *differenceGraph) eachCover(group []Var, visit func(covers *int32)) {
+	for i, u := range group {
+		for _, v := range group[i+1:] {
+			visit(g.cover(u, v))
+		}
+	}
+}
+
+// grow extends an edge to a maximal clique, each time by the variable that leaves the most others eligible.
+func (g *differenceGraph) grow(u, v Var) []Var {
+	group := []Var{u, v}
+	eligible := g.adjacent(g.neighbours[u], v)
+	for len(eligible) > 0 {
+		var contested []Var
+		best, most := Var(0), -1
+		for i, degree := range g.degreesWithin(eligible) {
+			if degree == len(eligible)-1 {
+				group = append(group, eligible[i])
+				continue
+			}
+			contested = append(contested, eligible[i])
+			if degree > most {
+				best, most = eligible[i], degree
+			}
+		}
+		if contested == nil {
+			break
+		}
+		group, eligible = append(group, best), g.adjacent(contested, best)
+	}
+	slices.Sort(group)
+	return group
+}
+
+// adjacent returns those of the sorted vars that are joined to v.
+func (g *differenceGraph) adjacent(vars []Var, v Var) (joined []Var) {
+	few, many := vars, g.neighbours[v]
+	if len(few) > len(many) {
+		few, many = many, few
+	}
+	for _, w := range few {
+		if _, ok := slices.BinarySearch(many, w); ok {
+			joined = append(joined, w)
+		}
+	}
+	return joined
+}
+
+func (g *differenceGraph) degreesWithin(vars []Var) []int {
+	for _, v := range vars {
+		g.marked[v] = true
+	}
+	degrees := make([]int, len(vars))
+	for i, v := range vars {
+		for _, w := range g.neighbours[v] {
+			degrees[i] += bit(g.marked[w])
+		}
+	}
+	for _, v := range vars {
+		g.marked[v] = false
+	}
+	return degrees
+}
+
+// withoutRedundant drops, smallest first, the groups whose every edge another group holds.
+func (g *differenceGraph) withoutRedundant(groups [][]Var) [][]Var {
+	slices.SortStableFunc(groups, func(x, y []Var) int { return cmp.Compare(len(x), len(y)) })
+	var kept [][]Var
+	for _, group := range groups {
+		needed := false
+		g.eachCover(group, func(covers *int32) { needed = needed || *covers == 1 })
+		if needed {
+			kept = append(kept, group)
+		} else {
+			g.eachCover(group, func(covers *int32) { *covers-- })
+		}
+	}
+	return kept
+}

@@ -1,0 +1,135 @@
+package model
+
+import (
+	"bufio"
+	"io"
+	"strings"
+
+	"elicit/internal/fault"
+	"elicit/internal/text"
+)
+
+// A Constraint is a relation on distinct variables: Scope[i] fills slot i.
+type Constraint struct {
+	Relation *Relation
+	Scope    []Var
+}
+
+// Rejects reports whether the assignment gives values to the whole scope, and they break the constraint.
+func (c Constraint) Rejects(a Assignment) bool {
+	args := make([]Value, 0, 8)
+	for _, v := range c.Scope {
+		value, ok := a.Value(v)
+		if !ok {
+			return false
+		}
+		args = append(args, value)
+	}
+	return !c.Relation.Holds(args)
+}
+
+// Format writes a constraint in canonical text, which ParseConstraint reads back as the same constraint.
+func (p *Problem) Format(c Constraint) string {
+	return c.Relation.Text(func(slot int) string { return p.spellings[c.Scope[slot]] })
+}
+
+// FormatLabelled is Format with the axes' labels for indices. ParseConstraint reads this too.
+func (p *Problem) FormatLabelled(c Constraint) string {
+	return c.Relation.Text(func(slot int) string { return p.spellLabelled(c.Scope[slot]) })
+}
+
+func (p *Problem) spellLabelled(v Var) string {
+	if variable := &p.Variables[v]; variable.Array != nil {
+		return spell(variable.Array.Name) + variable.subscripts()
+	}
+	return p.spellings[v]
+}
+
+// ParseConstraint reads an expression over the problem's variables. It need not be in the language.
+func (p *Problem) ParseConstraint(source string) (Constraint, error) {
+	scope := make([]Var, 0, 2)
+	r, err := p.parse(source, func(name string) (int, error) {
+		v, err := p.Resolve(name)
+		return place(&scope, v), err
+	})
+	if err != nil {
+		return Constraint{}, err
+	}
+	c := Constraint{Relation: r, Scope: scope}
+	if err := p.checkTypes(c); err != nil {
+		return Constraint{}, err
+	}
+	if err := r.checkOverflow(func(slot int) int { return p.Variables[scope[slot]].Domain.magnitude() }); err != nil {
+		return Constraint{}, err
+	}
+	return c, nil
+}
+
+func (p *Problem) checkTypes(c Constraint) error {
+	for slot, n := range c.Relation.needs {
+		v := &p.Variables[c.Scope[slot]]
+		if n.integer && v.Domain.Named() {
+			return fault.Inputf("%s has named values, and is used as a number", v.Name).
+				WithHint("compare it by == or != with a value in quotes, such as %q", v.Domain.names[0])
+		}
+		if name := n.lackedBy(v.Domain); name != nil {
+			return v.lacks(name.Name)
+		}
+	}
+	for _, pair := range c.Relation.alike {
+		x, y := &p.Variables[c.Scope[pair[0]]], &p.Variables[c.Scope[pair[1]]]
+		if x.Domain.Named() != y.Domain.Named() {
+			return fault.Inputf("%s and %s cannot be compared", x.Name, y.Name).WithHint("one holds integers, and the other named values")
+		}
+	}
+	return nil
+}
+
+// ReadConstraints reads the constraint file at path.
+func (p *Problem) ReadConstraints(path string) ([]Constraint, error) {
+	data, err := text.ReadFile(path, MaxConstraintBytes)
+	if err != nil {
+		return nil, err
+	}
+	return p.ParseConstraints(path, data)
+}
+
+// ParseConstraints reads a constraint file: an expression a line, and # comments. Errors name the file as given.
+func (p *Problem) ParseConstraints(file string, data []byte) ([]Constraint, error) {
+	if err := text.CheckSize(file, len(data), MaxConstraintBytes); err != nil {
+		return nil, err
+	}
+	content, err := text.Decode(file, data)
+	if err != nil {
+		return nil, err
+	}
+	var constraints []Constraint
+	number := 0
+	for line := range strings.Lines(content) {
+		number++
+		if s := (scanner{rest: line}); s.atEnd() {
+			continue
+		}
+		c, err := p.ParseConstraint(strings.TrimSpace(line))
+		if err != nil && !strings.ContainsAny(line, "=<>≠≤≥") {
+			err = fault.Inputf("%q is not a constraint", text.Clip(strings.TrimSpace(line))).
+				WithHint("each line is a comparison such as x != y; a title or a note starts with #")
+		}
+		if err != nil {
+			return nil, fault.Locate(err, file, number)
+		}
+		constraints = append(constraints, c)
+	}
+	return constraints, nil
+}
+
+// WriteConstraints writes a constraint file, in the order given.
+func (p *Problem) WriteConstraints(w io.Writer, constraints []Constraint) error {
+	out := bufio.NewWriter(w)
+	for _, c := range constraints {
+		if _, err := out.WriteString(p.Format(c) + "\n"); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}

@@ -1,0 +1,174 @@
+package model
+
+import (
+	"strconv"
+	"strings"
+)
+
+// An Op is the kind of a node in an expression.
+type Op uint8
+
+// The leaves, the operators that give integers, and from OpEq on those that give truth values.
+const (
+	OpSlot Op = iota
+	OpNumber
+	OpName
+	OpNeg
+	OpAbs
+	OpMin // Two arguments or more, as for OpMax.
+	OpMax
+	OpAdd
+	OpSub
+	OpMul
+	OpDiv // Rounds towards zero.
+	OpMod // Has the sign of the dividend.
+	OpEq  // Over two integers, two named values or two truth values, as is OpNe.
+	OpNe
+	OpLt
+	OpLe
+	OpGt
+	OpGe
+	OpNot
+	OpAnd // Looks at its second argument only if the first leaves the result open, as does OpOr.
+	OpOr
+)
+
+var symbols = [...]string{
+	OpNeg: "-", OpAbs: "abs", OpMin: "min", OpMax: "max",
+	OpAdd: "+", OpSub: "-", OpMul: "*", OpDiv: "/", OpMod: "%",
+	OpEq: "==", OpNe: "!=", OpLt: "<", OpLe: "<=", OpGt: ">", OpGe: ">=",
+	OpNot: "!", OpAnd: "&&", OpOr: "||",
+}
+
+// String is the operator as expressions write it, and empty for a leaf.
+func (op Op) String() string { return symbols[op] }
+
+// Boolean reports whether the operator gives a truth value.
+func (op Op) Boolean() bool { return op >= OpEq }
+
+// Comparison reports whether the operator is one of the six comparisons.
+func (op Op) Comparison() bool { return op >= OpEq && op <= OpGe }
+
+// An Expr is a node of a well-typed expression. It is shared, and must not be changed.
+// A division by zero that evaluation reaches makes the whole expression false, even under OpNot.
+type Expr struct {
+	Op    Op
+	Args  []*Expr
+	Slot  int    // For OpSlot.
+	Value Value  // For OpNumber, and the code for OpName.
+	Name  string // For OpName.
+}
+
+// Binding strengths, loosest first.
+const (
+	bindsOr = iota
+	bindsAnd
+	bindsComparison
+	bindsSum
+	bindsProduct
+	bindsPrefix
+	bindsAtom
+)
+
+func (e *Expr) binding() int {
+	switch {
+	case e.Op == OpOr:
+		return bindsOr
+	case e.Op == OpAnd:
+		return bindsAnd
+	case e.Op.Comparison():
+		return bindsComparison
+	case e.Op == OpAdd || e.Op == OpSub:
+		return bindsSum
+	case e.Op == OpMul || e.Op == OpDiv || e.Op == OpMod:
+		return bindsProduct
+	case e.Op == OpNeg || e.Op == OpNot:
+		return bindsPrefix
+	}
+	return bindsAtom
+}
+
+// Encloses reports whether argument i is written in parentheses. Besides those that the grammar needs,
+// there are some wherever languages disagree on precedence: around truth values that are compared, and && within ||.
+func (e *Expr) Encloses(i int) bool {
+	arg := e.Args[i]
+	switch {
+	case e.binding() == bindsAtom:
+		return false
+	case e.Op == OpNot:
+		return true
+	case e.Op.Comparison():
+		return arg.Op.Boolean()
+	case e.Op == OpOr && arg.Op == OpAnd:
+		return true
+	case e.Op == OpNeg || i > 0:
+		return arg.binding() <= e.binding()
+	}
+	return arg.binding() < e.binding()
+}
+
+// A layout is an expression's canonical text with holes for its variables: texts[0], slots[0], texts[1], and so on.
+type layout struct {
+	texts []string
+	slots []int
+}
+
+func newLayout(e *Expr) layout {
+	var l layout
+	var run strings.Builder
+	l.write(e, &run)
+	l.texts = append(l.texts, run.String())
+	return l
+}
+
+func (l *layout) write(e *Expr, run *strings.Builder) {
+	switch {
+	case e.Op == OpSlot:
+		l.texts, l.slots = append(l.texts, run.String()), append(l.slots, e.Slot)
+		run.Reset()
+	case e.Op == OpNumber:
+		run.WriteString(strconv.Itoa(e.Value))
+	case e.Op == OpName:
+		run.WriteString(strconv.Quote(e.Name))
+	case e.binding() == bindsAtom:
+		run.WriteString(e.Op.String() + "(")
+		l.writeArgs(e, ", ", run)
+		run.WriteByte(')')
+	case e.binding() == bindsPrefix:
+		run.WriteString(e.Op.String())
+		l.writeArgs(e, "", run)
+	default:
+		l.writeArgs(e, " "+e.Op.String()+" ", run)
+	}
+}
+
+func (l *layout) writeArgs(e *Expr, separator string, run *strings.Builder) {
+	for i, arg := range e.Args {
+		if i > 0 {
+			run.WriteString(separator)
+		}
+		if e.Encloses(i) {
+			run.WriteByte('(')
+		}
+		l.write(arg, run)
+		if e.Encloses(i) {
+			run.WriteByte(')')
+		}
+	}
+}
+
+func (l layout) fill(name func(slot int) string) string {
+	text := make([]byte, 0, 128)
+	for i, slot := range l.slots {
+		text = append(append(text, l.texts[i]...), name(slot)...)
+	}
+	return string(append(text, l.texts[len(l.slots)]...))
+}
+
+// slotName is a, b, c and so on, for as long as the alphabet lasts.
+func slotName(slot int) string {
+	if slot < 26 {
+		return string(rune('a' + slot))
+	}
+	return "v" + strconv.Itoa(slot)
+}

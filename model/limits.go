@@ -1,0 +1,19 @@
+package model
+
+// Limits on problem and constraint files. Each is checked before the memory that it guards is taken.
+const (
+	MaxProblemBytes    = 8 << 20 // With YAML aliases written out.
+	MaxConstraintBytes = 128 << 20
+	MaxVariables       = 100_000
+	MaxDimensions      = 8
+	MaxDomainSize      = 1_000_000
+	MaxListedValues    = 2_000_000 // Over all the domains that are lists.
+	MaxRelations       = 10_000
+	MaxNameLength      = 200 // In characters.
+	MaxNesting         = 100 // Parentheses within parentheses.
+	MaxTokens          = 10_000
+	// MaxValue bounds the size of any integer that is written. Every JSON reader holds such a number exactly.
+	MaxValue = 1_000_000_000_000_000
+	// MaxIntermediate bounds what arithmetic may reach, so that the sum of two results still fits in an int.
+	MaxIntermediate = 1_000_000_000_000_000_000
+)

@@ -1,0 +1,155 @@
+package model
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"elicit/internal/fault"
+	"elicit/internal/text"
+)
+
+// A document reads YAML nodes of expected kinds. It keeps the first fault, so that its callers need check only once.
+type document struct {
+	file  string
+	lines []string
+	root  *yaml.Node
+	err   error
+}
+
+func parseDocument(file, content string) (*document, error) {
+	d := &document{file: file, lines: strings.Split(content, "\n")}
+	decoder := yaml.NewDecoder(strings.NewReader(content))
+	for {
+		var node yaml.Node
+		err := decoder.Decode(&node)
+		switch {
+		case errors.Is(err, io.EOF):
+			return d, nil
+		case err != nil:
+			return nil, d.syntaxFault(err)
+		case len(node.Content) == 0 || isBlank(node.Content[0]):
+			continue
+		case d.root != nil:
+			return nil, fault.Inputf("a second YAML document starts here").At(file, node.Line).WithHint("keep one problem in a file")
+		}
+		d.root = node.Content[0]
+		if budget := MaxProblemBytes; !fits(d.root, &budget, 0) {
+			return nil, fault.Inputf("with its aliases written out, the file passes the limit of %d MiB or nests too deep", MaxProblemBytes>>20).
+				At(file, 0).WithHint("repeat less by aliases; variables with one domain can form an array")
+		}
+	}
+}
+
+// fits charges the budget for a node with its aliases written out, and stops as soon as it is spent.
+func fits(node *yaml.Node, budget *int, depth int) bool {
+	if *budget -= 1 + len(node.Value); *budget < 0 || depth > MaxNesting {
+		return false
+	}
+	if node.Alias != nil {
+		return fits(node.Alias, budget, depth+1)
+	}
+	return !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !fits(child, budget, depth+1) })
+}
+
+var yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+
+func (d *document) syntaxFault(err error) error {
+	message, line := err.Error(), 1
+	if match := yamlError.FindStringSubmatch(message); match != nil {
+		message = match[2]
+		if n, err := strconv.Atoi(match[1]); err == nil {
+			line = n
+		}
+	}
+	return fault.Inputf("this is not valid YAML: %s", text.Clip(message)).At(d.file, line).
+		WithHint("from this line on, check that brackets and quotes close, expressions are in quotes, indents are spaces and titles start with #")
+}
+
+func (d *document) check(node *yaml.Node, err error) {
+	if d.err == nil {
+		d.err = fault.Locate(err, d.file, node.Line)
+	}
+}
+
+func (d *document) fail(node *yaml.Node, hint, format string, args ...any) {
+	d.check(node, fault.Inputf(format, args...).WithHint("%s", hint))
+}
+
+func isBlank(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Value == "" }
+
+func resolved(node *yaml.Node) *yaml.Node {
+	if node.Alias != nil {
+		return node.Alias
+	}
+	return node
+}
+
+// mapping returns the values under the given keys, which may be in any letter case. A blank value counts as none.
+func (d *document) mapping(node *yaml.Node, what string, keys ...string) map[string]*yaml.Node {
+	if node == nil {
+		return nil
+	}
+	hint := what + " has the keys " + strings.Join(keys, ", ") + ", each followed by a colon and a space"
+	if node.Kind != yaml.MappingNode {
+		d.fail(node, hint, "this is not %s", what)
+		return nil
+	}
+	fields := make(map[string]*yaml.Node, len(keys))
+	for pair := range slices.Chunk(node.Content, 2) {
+		key, value := strings.ToLower(d.scalar(pair[0], "a key")), resolved(pair[1])
+		if _, repeated := fields[key]; repeated {
+			d.fail(pair[0], "keep one, with everything under it", "the key %q appears twice", key)
+		}
+		if !slices.Contains(keys, key) {
+			d.check(pair[0], fault.Inputf("%s has no key %q", what, text.Clip(pair[0].Value)).WithHint("%s", hint).Suggesting(key, keys))
+			return nil
+		}
+		if value.Tag == "!!null" && key != "name" || isBlank(value) {
+			value = nil
+		}
+		fields[key] = value
+	}
+	return fields
+}
+
+func (d *document) list(node *yaml.Node, what string) []*yaml.Node {
+	if node == nil {
+		return nil
+	}
+	if node.Kind != yaml.SequenceNode {
+		d.fail(node, "write [first, second], or each item on a line of its own after a dash and a space", "%s must be a list", what)
+		return nil
+	}
+	items := make([]*yaml.Node, len(node.Content))
+	for i, item := range node.Content {
+		items[i] = resolved(item)
+	}
+	return items
+}
+
+// scalar returns a node's text as it was typed, without stray spaces.
+func (d *document) scalar(node *yaml.Node, what string) string {
+	if node == nil {
+		return ""
+	}
+	if node.Kind != yaml.ScalarNode || node.Style&yaml.TaggedStyle != 0 {
+		d.fail(node, "put it in quotes", "%s must be plain text", what)
+	}
+	return strings.TrimSpace(node.Value)
+}
+
+// expression is scalar for an expression, whose leading "! " YAML would drop as a tag, turning its meaning round.
+func (d *document) expression(node *yaml.Node) string {
+	if node.Style == 0 && node.Line <= len(d.lines) && strings.HasPrefix(node.Value, "(") {
+		if line := []rune(d.lines[node.Line-1]); node.Column <= len(line) && line[node.Column-1] == '!' {
+			d.fail(node, "put it in quotes", "YAML takes the ! that starts this expression for a tag")
+		}
+	}
+	return d.scalar(node, "an expression")
+}
