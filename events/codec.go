@@ -21,6 +21,9 @@ var kinds = byKind(
 	kindOf[Searched](),
 	kindOf[ScoringRequested](),
 	kindOf[Scored](),
+	kindOf[Structured](),
+	kindOf[Ruled](),
+	kindOf[CrossValidated](),
 )
 
 type kind struct {
