@@ -1,0 +1,147 @@
+package search
+
+import (
+	"math"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/swaps"
+)
+
+// A sweep scores every parent set up to a size, with far fewer passes over the swaps than there are sets.
+//
+// The candidates are split into blocks. One pass counts the swaps by the values of a few blocks;
+// summing attributes out of those counts then gives every set that has a member in each of them.
+// A count is a lead: one value's wins less its losses against another.
+type sweep struct {
+	*family
+	blocks []block
+	upTo   int
+	pairs  int
+	leads  []int64
+	// cells[j] has each swap's cell in the table of the first j chosen blocks.
+	cells [][]int32
+	// tables[i] is the buffer for a table with i attributes still to keep or sum out.
+	tables [swaps.MaxAttributes + 1][]int64
+	duels  []swaps.Duel
+}
+
+type block struct {
+	attributes []int
+	size       int
+	// codes has each swap's values of the attributes, as one number.
+	codes []int32
+}
+
+func (f *family) sweep(blocks []block, upTo int) {
+	values := f.values()
+	s := &sweep{family: f, blocks: blocks, upTo: upTo, pairs: values * (values - 1) / 2, leads: make([]int64, len(f.swaps))}
+	for range min(upTo, len(blocks)) {
+		s.cells = append(s.cells, make([]int32, len(f.swaps)))
+	}
+	for i, swap := range f.swaps {
+		s.leads[i], s.cells[0][i] = swap.Wins-swap.Losses, int32(swap.B)*int32(swap.B-1)/2+int32(swap.A)
+	}
+	for b := range blocks {
+		blocks[b].codes = make([]int32, len(f.swaps))
+		for i, swap := range f.swaps {
+			blocks[b].codes[i] = int32(f.data.Context(blocks[b].attributes, swap.At))
+		}
+	}
+	s.choose(0, nil, s.pairs)
+}
+
+// A column is an attribute of a table of counts. Left is how many of its block's attributes come after it.
+type column struct{ attribute, size, left, blocksLeft int }
+
+// choose adds each block from first on to those chosen, as the table's slowest-varying columns.
+func (s *sweep) choose(first int, columns []column, size int) {
+	depth := 0
+	if len(columns) > 0 {
+		depth = columns[0].blocksLeft + 1
+	}
+	for b := first; b < len(s.blocks); b++ {
+		block, cells := s.blocks[b], s.cells[depth]
+		var wider []column
+		for i, attribute := range block.attributes {
+			wider = append(wider, column{attribute, len(s.data.Attributes[attribute].Values), len(block.attributes) - 1 - i, depth})
+		}
+		wider = append(wider, columns...)
+		table := s.table(len(wider), size*block.size)
+		clear(table)
+		for i, code := range block.codes {
+			table[cells[i]+code*int32(size)] += s.leads[i]
+		}
+		s.project(table, wider, 1, 0, false)
+		if depth+1 < len(s.cells) && b+1 < len(s.blocks) {
+			for i, code := range block.codes {
+				s.cells[depth+1][i] = cells[i] + code*int32(size)
+			}
+			s.choose(b+1, wider, size*block.size)
+		}
+	}
+}
+
+func (s *sweep) table(columns, size int) []int64 {
+	s.tables[columns] = slices.Grow(s.tables[columns][:0], size)[:size]
+	return s.tables[columns]
+}
+
+// project keeps or sums out each column in turn. The kept ones have so many contexts;
+// touched says that one of the current block is among them.
+func (s *sweep) project(table []int64, columns []column, contexts int, kept events.ParentSet, touched bool) {
+	if len(columns) == 0 {
+		s.record(kept, s.fitTable(table))
+		return
+	}
+	c, rest := columns[0], columns[1:]
+	if kept.Len()+1+c.blocksLeft <= s.upTo {
+		s.project(table, rest, contexts*c.size, kept|events.SetOf(c.attribute), c.left > 0)
+	}
+	if touched || c.left > 0 {
+		summed := s.table(len(rest), len(table)/c.size)
+		sumOut(summed, table, c.size, len(summed)/contexts)
+		s.project(summed, rest, contexts, kept, touched && c.left > 0)
+	}
+}
+
+// sumOut adds up each size consecutive runs of width cells.
+func sumOut(summed, table []int64, size, width int) {
+	for from, to := 0, 0; to < len(summed); from += width * (size - 1) {
+		for end := to + width; to < end; from, to = from+1, to+1 {
+			sum := table[from]
+			for i := 1; i < size; i++ {
+				sum += table[from+i*width]
+			}
+			summed[to] = sum
+		}
+	}
+}
+
+func (s *sweep) fitTable(table []int64) (total fit) {
+	if s.pairs == 1 {
+		var rules int64
+		for _, lead := range table {
+			lead = max(lead, -lead)
+			total.lead, rules = total.lead+lead, rules+min(lead, 1)
+		}
+		total.length = float64(rules) * math.Ln2
+		return total
+	}
+	for leads := range slices.Chunk(table, s.pairs) {
+		s.duels = s.duels[:0]
+		var a, b uint16 = 0, 1
+		for _, lead := range leads {
+			if lead != 0 {
+				s.duels = append(s.duels, swaps.Duel{Wins: max(0, lead), Losses: max(0, -lead), A: a, B: b})
+			}
+			if a++; a == b {
+				a, b = 0, b+1
+			}
+		}
+		if len(s.duels) > 0 {
+			s.addContext(&total, s.duels)
+		}
+	}
+	return total
+}

@@ -1,0 +1,152 @@
+package swaps
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"elicit/model"
+)
+
+// Format is the version of the stored data that this release writes.
+const Format = 1
+
+// A header is the first line of stored data. The rows follow it as one stream of bits, lowest first:
+// each value in the fewest bits that hold all its attribute's values, then the rating, then the line.
+type header struct {
+	Format     int              `json:"format"`
+	Rated      bool             `json:"rated"`
+	Attributes model.Attributes `json:"attributes"`
+	Rows       int              `json:"rows"`
+	Incomplete int              `json:"incomplete"`
+	RatingBits int              `json:"rating_bits"`
+	LineBits   int              `json:"line_bits"`
+}
+
+// widths returns the size in bits of each value in a row.
+func (h header) widths() []int {
+	var widths []int
+	for _, a := range h.Attributes {
+		widths = append(widths, max(1, bits.Len(uint(len(a.Values)-1))))
+	}
+	if h.Rated {
+		return widths
+	}
+	return slices.Repeat(widths, 2)
+}
+
+// Encode returns the data as a log stores it.
+func (d *Data) Encode() []byte {
+	h := header{Format, d.Rated, d.Attributes, d.Rows(), d.Incomplete, widest(d.ratings), widest(d.lines)}
+	line, _ := json.Marshal(h) // Strings and numbers always marshal.
+	stream, widths := bitStream{bytes: append(line, '\n')}, h.widths()
+	for row := range d.Rows() {
+		for i, width := range widths {
+			stream.write(int32(d.cells[row*len(widths)+i]), width)
+		}
+		if d.Rated {
+			stream.write(d.ratings[row], h.RatingBits)
+		}
+		stream.write(d.lines[row], h.LineBits)
+	}
+	stream.write(0, 7)
+	return stream.bytes
+}
+
+func widest(numbers []int32) int {
+	var all int32
+	for _, n := range numbers {
+		all |= n
+	}
+	return bits.Len32(uint32(all))
+}
+
+// Decode reads what Encode wrote.
+func Decode(stored []byte) (*Data, error) {
+	line, body, _ := bytes.Cut(stored, []byte{'\n'})
+	var h header
+	if err := json.Unmarshal(line, &h); err != nil {
+		return nil, fmt.Errorf("the stored table has no valid header: %w", err)
+	}
+	if err := h.check(len(body)); err != nil {
+		return nil, err
+	}
+	stream, widths := bitStream{bytes: body}, h.widths()
+	d := &Data{Attributes: h.Attributes, Rated: h.Rated, Incomplete: h.Incomplete}
+	d.cells, d.lines = make([]uint16, 0, h.Rows*len(widths)), make([]int32, h.Rows)
+	columns := slices.Repeat(h.Attributes, 2)
+	for row := range h.Rows {
+		for i, width := range widths {
+			value := stream.read(width)
+			if int(value) >= len(columns[i].Values) {
+				return nil, fmt.Errorf("row %d of the stored table has no valid %q", row+1, columns[i].Name)
+			}
+			d.cells = append(d.cells, uint16(value))
+		}
+		if h.Rated {
+			d.ratings = append(d.ratings, stream.read(h.RatingBits))
+		}
+		d.lines[row] = stream.read(h.LineBits)
+	}
+	if !h.Rated {
+		d.indexPairs()
+		return d, nil
+	}
+	for row := int32(1); int(row) < h.Rows; row++ {
+		if cmp.Or(slices.Compare(d.Outcome(row-1), d.Outcome(row)), cmp.Compare(d.ratings[row-1], d.ratings[row])) > 0 {
+			return nil, errors.New("the rows of the stored table are out of order")
+		}
+	}
+	if err := d.indexRated(); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+func (h header) check(bodySize int) error {
+	if h.Format != Format {
+		return fmt.Errorf("the stored table has format %d, and this release reads format %d", h.Format, Format)
+	}
+	if err := CheckLimits(h.Attributes); err != nil {
+		return err
+	}
+	if err := h.Attributes.Validate(); err != nil {
+		return err
+	}
+	rowBits := h.LineBits + h.RatingBits
+	for _, width := range h.widths() {
+		rowBits += width
+	}
+	if min(h.Rows, h.Incomplete, h.LineBits, h.RatingBits) < 0 || h.Rows > MaxRows || max(h.LineBits, h.RatingBits) > 31 ||
+		!h.Rated && h.RatingBits > 0 || bodySize != (h.Rows*rowBits+7)/8 {
+		return errors.New("the stored table does not have the size that its header states")
+	}
+	return nil
+}
+
+// A bitStream is either written or read.
+type bitStream struct {
+	bytes   []byte
+	pending uint64
+	count   int
+}
+
+func (s *bitStream) write(value int32, width int) {
+	s.pending |= uint64(value) << s.count
+	for s.count += width; s.count >= 8; s.count -= 8 {
+		s.bytes, s.pending = append(s.bytes, byte(s.pending)), s.pending>>8
+	}
+}
+
+func (s *bitStream) read(width int) int32 {
+	for ; s.count < width; s.count += 8 {
+		s.pending, s.bytes = s.pending|uint64(s.bytes[0])<<s.count, s.bytes[1:]
+	}
+	value := s.pending & (1<<width - 1)
+	s.pending, s.count = s.pending>>width, s.count-width
+	return int32(value)
+}

@@ -1,0 +1,128 @@
+package swaps
+
+import (
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/fault"
+	"elicit/internal/text"
+	"elicit/model"
+)
+
+// Judge counts how a net orders the swaps in part of the data.
+func (d *Data) Judge(net *model.CPNet, part Part) (accuracy events.Accuracy) {
+	for attribute, table := range net.Tables {
+		for _, s := range d.Swaps(attribute, part) {
+			with, against := s.judged(table.Rules[d.Context(table.Parents, s.At)])
+			weight := float64(s.Weight)
+			accuracy = accuracy.Plus(events.Accuracy{
+				Right: with, Wrong: against, Unknown: s.Wins + s.Losses - with - against,
+				Lead: weight * float64(with-against), Weight: weight * float64(with+against),
+			})
+		}
+	}
+	return accuracy
+}
+
+// JudgeWide counts how a net's ranking, fitted to one part of the data, orders the pairs in
+// another that differ in several attributes.
+func (d *Data) JudgeWide(net *model.CPNet, training, part Part) (accuracy events.Accuracy) {
+	rows := d.wide(part)
+	if len(rows) == 0 {
+		return accuracy
+	}
+	ranking := d.Ranking(net, training)
+	for _, row := range rows {
+		accuracy = accuracy.Plus(verdict(ranking, d.unpack(2*row), d.unpack(2*row+1)))
+	}
+	return accuracy
+}
+
+func verdict(ranking *Ranking, better, worse model.Outcome) events.Accuracy {
+	lead := 0.0
+	if ranking != nil && better != nil && worse != nil {
+		lead = ranking.Compare(better, worse)
+	}
+	switch {
+	case lead > 0:
+		return events.Accuracy{Right: 1, Lead: 1, Weight: 1}
+	case lead < 0:
+		return events.Accuracy{Wrong: 1, Lead: -1, Weight: 1}
+	}
+	return events.Accuracy{Unknown: 1}
+}
+
+// Test counts how a net learned from d orders every pair of another table, or every swap of a rated one.
+// A tie, a missing cell and a value that d never had all count as unknown.
+func (d *Data) Test(net *model.CPNet, test *Data) (accuracy events.Accuracy, err error) {
+	translate, err := d.translator(test)
+	if err != nil {
+		return accuracy, err
+	}
+	for column := range test.Attributes {
+		for _, s := range test.Swaps(column, Part{}) {
+			first, second := test.unpack(s.At), test.unpack(s.At)
+			first[column], second[column] = int(s.A), int(s.B)
+			switch first, second = translate(first), translate(second); {
+			case first != nil && second != nil && net.Prefers(first, second):
+				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Wins, accuracy.Wrong+s.Losses
+			case first != nil && second != nil && net.Prefers(second, first):
+				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Losses, accuracy.Wrong+s.Wins
+			default:
+				accuracy.Unknown += s.Wins + s.Losses
+			}
+		}
+	}
+	if len(test.wideRows) > 0 {
+		ranking := d.Ranking(net, Part{})
+		for _, row := range test.wideRows {
+			accuracy = accuracy.Plus(verdict(ranking, translate(test.unpack(2*row)), translate(test.unpack(2*row+1))))
+		}
+	}
+	if !test.Rated {
+		accuracy.Unknown += int64(test.Rows()+test.Incomplete) - accuracy.Total()
+	}
+	return accuracy, nil
+}
+
+// Matches refuses a test table whose columns are not the attributes of d.
+func (d *Data) Matches(test *Data) error {
+	_, err := d.translator(test)
+	return err
+}
+
+// translator matches another table's columns and values by name. The function that it returns
+// gives nil for an outcome with a value that d never had.
+func (d *Data) translator(other *Data) (func(model.Outcome) model.Outcome, error) {
+	names := text.NewIndex(d.Attributes.Names())
+	attributes, values := make([]int, len(other.Attributes)), make([][]int, len(other.Attributes))
+	for column, a := range other.Attributes {
+		attribute, ok := names.Find(a.Name)
+		if !ok || slices.Contains(attributes[:column], attribute) {
+			return nil, model.OneOf(fault.Inputf("the test table's column %q is not an attribute of the net", a.Name), a.Name, d.Attributes.Names())
+		}
+		attributes[column] = attribute
+		known := text.NewIndex(d.Attributes[attribute].Values)
+		for _, name := range a.Values {
+			value, ok := known.Find(name)
+			if !ok {
+				value = model.Unset
+			}
+			values[column] = append(values[column], value)
+		}
+	}
+	for attribute, a := range d.Attributes {
+		if !slices.Contains(attributes, attribute) {
+			return nil, fault.Inputf("the test table has no column %q", a.Name).WithHint("give it the columns of the table to learn from")
+		}
+	}
+	return func(foreign model.Outcome) model.Outcome {
+		outcome := make(model.Outcome, len(foreign))
+		for column, value := range foreign {
+			if outcome[attributes[column]] = values[column][value]; values[column][value] == model.Unset {
+				return nil
+			}
+		}
+		return outcome
+	}, nil
+}

@@ -1,0 +1,145 @@
+package swaps
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"elicit/events"
+	"elicit/internal/fault"
+	"elicit/model"
+)
+
+// Stored joins the parts of a table from a log. The zero value has none.
+type Stored struct {
+	// Data is nil until the last part has come.
+	Data  *Data
+	bytes []byte
+	parts int
+}
+
+// Add takes the next part of the table that has this content hash.
+func (s *Stored) Add(hash string, part events.DataStored) error {
+	if s.Data != nil || part.Hash != hash || part.Part != s.parts+1 || part.Part > part.Parts {
+		return fmt.Errorf("part %d of %d is not the next part of the session's table", part.Part, part.Parts)
+	}
+	s.bytes, s.parts = append(s.bytes, part.Bytes...), part.Part
+	if part.Part < part.Parts {
+		return nil
+	}
+	if events.Hash(sha256.Sum256(s.bytes)).String() != hash {
+		return errors.New("the stored table does not have its content hash")
+	}
+	var err error
+	s.Data, err = Decode(s.bytes)
+	s.bytes = nil
+	return err
+}
+
+// A Comparison is a question about a swap.
+type Comparison struct {
+	Attribute     int
+	First, Second model.Outcome
+}
+
+// An Interview holds the comparisons that a session has asked.
+type Interview struct {
+	Attributes model.Attributes
+	// Asked has question 1 first.
+	Asked []Comparison
+}
+
+// NewInterview takes a problem's variables as the attributes.
+func NewInterview(spec *model.ProblemSpec) (*Interview, error) {
+	problem, err := spec.Compile()
+	if err != nil {
+		return nil, err
+	}
+	if n := len(problem.Variables); n > MaxAttributes {
+		return nil, fault.Inputf("there are %d variables, and preferences are learned over at most %d", n, MaxAttributes).
+			WithHint("keep those that matter")
+	}
+	attributes := make(model.Attributes, len(problem.Variables))
+	for i, v := range problem.Variables {
+		if v.Domain.Len() > MaxValues {
+			return nil, fault.Inputf("%q has over %d values", v.Name, MaxValues).WithHint("list the few that are worth comparing")
+		}
+		attributes[i].Name = v.Name
+		for j := range v.Domain.Len() {
+			attributes[i].Values = append(attributes[i].Values, problem.Literal(model.Var(i), v.Domain.At(j)).String())
+		}
+	}
+	return &Interview{Attributes: attributes}, attributes.Validate()
+}
+
+// Add takes the session's next question.
+func (in *Interview) Add(question events.Question) error {
+	first, err := in.Attributes.Outcome(question.First)
+	if err != nil {
+		return fmt.Errorf("%s: %s", question.ID, err.Msg)
+	}
+	second, err := in.Attributes.Outcome(question.Second)
+	if err != nil {
+		return fmt.Errorf("%s: %s", question.ID, err.Msg)
+	}
+	attribute, swap := model.Swapped(first, second)
+	if question.Form != events.Comparison || !swap {
+		return fmt.Errorf("%s does not compare two outcomes that differ in one attribute", question.ID)
+	}
+	in.Asked = append(in.Asked, Comparison{attribute, first, second})
+	return nil
+}
+
+// Standing returns the preferences that have been stated and not withdrawn.
+func (in *Interview) Standing(ledger *events.Ledger) *Data {
+	return FromPairs(in.Attributes, func(yield func(Pair) bool) {
+		for i, c := range in.Asked {
+			pair, verdict := Pair{c.First, c.Second, i + 1}, ledger.Entries()[i].Verdict()
+			if verdict == events.Second {
+				pair.Better, pair.Worse = c.Second, c.First
+			}
+			if (verdict == events.First || verdict == events.Second) && !yield(pair) {
+				return
+			}
+		}
+	})
+}
+
+// Arcs names a net's arcs, by child and then by parent.
+func Arcs(net *model.CPNet) []events.Arc {
+	arcs := []events.Arc{}
+	for child, table := range net.Tables {
+		for _, parent := range table.Parents {
+			arcs = append(arcs, events.Arc{Parent: net.Attributes[parent].Name, Child: net.Attributes[child].Name})
+		}
+	}
+	return arcs
+}
+
+// State emits the rules of a net that the data bears on, with their support, and sums that up.
+func (d *Data) State(net *model.CPNet, emit func(events.Event)) (agreement events.Accuracy) {
+	const valuesPerEvent = 8000
+	for attribute, table := range net.Tables {
+		rules, unordered := d.Recount(attribute, table)
+		agreement = agreement.Plus(Agreement(rules, unordered))
+		var batch []events.StatedRule
+		values := 0
+		for i, rule := range rules {
+			batch, values = append(batch, rule.StatedRule), values+len(rule.Order)
+			if values >= valuesPerEvent || i+1 == len(rules) {
+				emit(events.Ruled{Attribute: d.Attributes[attribute].Name, Rules: batch})
+				batch, values = nil, 0
+			}
+		}
+	}
+	return agreement
+}
+
+// Agreement sums up what Recount returned.
+func Agreement(rules []Rule, unordered int64) events.Accuracy {
+	agreement := events.Accuracy{Unknown: unordered}
+	for _, rule := range rules {
+		agreement.Right, agreement.Wrong = agreement.Right+rule.For, agreement.Wrong+rule.Against
+	}
+	return agreement
+}

@@ -1,0 +1,54 @@
+package swaps
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"elicit/internal/fault"
+	"elicit/model"
+)
+
+// Sample draws random swaps that a net has a rule for, and reverses the share of them given by noise.
+func Sample(net *model.CPNet, size int, noise float64, seed uint64) (*Data, error) {
+	if err := CheckLimits(net.Attributes); err != nil {
+		return nil, err
+	}
+	if size < 1 || size > MaxRows {
+		return nil, fault.Inputf("cannot draw %d swaps", size).WithHint("ask for 1 to %d", MaxRows)
+	}
+	// Drawing a rule first gives the same spread as drawing outcomes until one has a rule, and always ends.
+	known, chances, total := make([][]model.Context, len(net.Tables)), make([]float64, len(net.Tables)), 0.0
+	for attribute, table := range net.Tables {
+		contexts, _ := net.Attributes.Contexts(table.Parents)
+		known[attribute] = table.Known()
+		total += float64(len(table.Rules)) / float64(contexts)
+		chances[attribute] = total
+	}
+	if total == 0 {
+		return nil, fault.Inputf("the net has no rule to draw swaps from").WithHint("give it a <PREFERENCE-STATEMENT>")
+	}
+	random := rand.New(rand.NewPCG(seed, 0x5a3b1e))
+	return FromPairs(net.Attributes, func(yield func(Pair) bool) {
+		better, worse := make(model.Outcome, len(net.Tables)), make(model.Outcome, len(net.Tables))
+		for line := 1; line <= size; line++ {
+			attribute, _ := slices.BinarySearch(chances, total*(1-random.Float64()))
+			table, context := net.Tables[attribute], known[attribute][random.IntN(len(known[attribute]))]
+			for i, a := range net.Attributes {
+				better[i] = random.IntN(len(a.Values))
+			}
+			for i, value := range net.Attributes.ContextValues(table.Parents, context) {
+				better[table.Parents[i]] = value
+			}
+			copy(worse, better)
+			order := table.Rules[context]
+			i := random.IntN(len(order))
+			j := (i + 1 + random.IntN(len(order)-1)) % len(order)
+			if (i > j) != (random.Float64() < noise) {
+				i, j = j, i
+			}
+			if better[attribute], worse[attribute] = order[i], order[j]; !yield(Pair{better, worse, line}) {
+				return
+			}
+		}
+	}), nil
+}
