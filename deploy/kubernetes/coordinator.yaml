@@ -1,0 +1,45 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: coordinator
+spec:
+  selector: {app: coordinator}
+  ports:
+    - {name: http, port: 8080}
+---
+# One leads, and the other stands by.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: coordinator
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app: coordinator}
+  template:
+    metadata:
+      labels: {app: coordinator}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "8080"}
+    spec:
+      automountServiceAccountToken: false
+      securityContext: {runAsNonRoot: true, fsGroup: 10001}
+      containers:
+        - name: coordinator
+          image: elicit
+          args: [serve, --http, "0.0.0.0:8080"]
+          env:
+            - {name: ELICIT_NATS, value: "tls://nats-0.nats:4222,tls://nats-1.nats:4222,tls://nats-2.nats:4222"}
+            - {name: ELICIT_CREDENTIALS, value: /credentials/coordinator.json}
+          readinessProbe:
+            httpGet: {path: /healthz, port: 8080}
+          resources:
+            requests: {cpu: 500m, memory: 512Mi}
+          securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true}
+          volumeMounts:
+            - {name: credentials, mountPath: /credentials, readOnly: true}
+            - {name: data, mountPath: /data}
+      volumes:
+        - name: credentials
+          secret: {secretName: elicit-coordinator}
+        - name: data
+          emptyDir: {}

@@ -1,0 +1,82 @@
+package broker
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"elicit/events/journal"
+	"elicit/internal/fault"
+)
+
+const (
+	folderFormat = 1
+	formatLine   = "elicit data folder, format %d\n"
+
+	privateDir  = 0o700
+	privateFile = 0o600
+)
+
+// A folder is where an embedded broker keeps sessions. The user may have made it, and may keep
+// other things in it, so privacy rests on the folders inside.
+type folder string
+
+func (f folder) path(elem ...string) string {
+	return filepath.Join(append([]string{string(f)}, elem...)...)
+}
+
+func (f folder) format() string { return f.path("format") }
+func (f folder) store() string  { return f.path("store") }
+func (f folder) heads() string  { return f.path("heads") }
+func (f folder) socket() string { return f.path("run", "socket") }
+
+// lock returns the folder's lock, not yet taken. nats-server has none, and two servers on one store lose writes.
+func (f folder) lock() (*flock.Flock, error) {
+	if f == "" {
+		return nil, fault.Inputf("there is no folder to keep sessions in").WithHint("name one with --data")
+	}
+	if err := os.MkdirAll(f.path("run"), privateDir); err != nil {
+		return nil, fault.Inputf("cannot keep sessions in %s: %v", f, err).WithHint("name another folder with --data")
+	}
+	return flock.New(f.path("run", "lock"), flock.SetPermissions(privateFile)), nil
+}
+
+// checkFormat refuses a folder that this release might harm, and reports whether it is marked at all.
+func (f folder) checkFormat() (marked bool, err error) {
+	text, err := os.ReadFile(f.format())
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	var found int
+	if _, err := fmt.Sscanf(string(text), formatLine, &found); err != nil || found < folderFormat {
+		return false, &journal.DamagedError{Cause: fmt.Errorf("%s names no format", f.format())}
+	}
+	if found > folderFormat {
+		return true, fault.Inputf("the data folder %s has format %d, and this release reads format %d", f, found, folderFormat).
+			WithHint("upgrade elicit")
+	}
+	return true, nil
+}
+
+func (f folder) markFormat() error {
+	return os.WriteFile(f.format(), fmt.Appendf(nil, formatLine, folderFormat), privateFile)
+}
+
+// prepare readies a folder whose lock is held.
+func (f folder) prepare() error {
+	marked, err := f.checkFormat()
+	if err == nil && !marked {
+		err = f.markFormat()
+	}
+	if err != nil {
+		return err
+	}
+	return os.MkdirAll(f.store(), privateDir)
+}

@@ -1,0 +1,128 @@
+package broker
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"net"
+	"net/netip"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/nats-io/nats-server/v2/server"
+
+	"elicit/internal/fault"
+)
+
+const maxPayload = 8 << 20
+
+// A listener is the embedded broker's TCP port.
+type listener struct {
+	host        string
+	port        int
+	credentials *credentials // Nil only on loopback.
+}
+
+// parseListener returns nil for no address.
+func parseListener(address string, creds *credentials) (*listener, error) {
+	if address == "" {
+		return nil, nil
+	}
+	host, digits, err := net.SplitHostPort(address)
+	port, portErr := strconv.ParseUint(digits, 10, 16)
+	if err != nil || portErr != nil {
+		return nil, fault.Inputf("%q is not an address to listen on", Redact(address)).
+			WithHint("write it as host:port, such as 127.0.0.1:4222")
+	}
+	if host == "localhost" {
+		host = "127.0.0.1"
+	}
+	ip, _ := netip.ParseAddr(host) // Any other name counts as open to the network.
+	switch {
+	case creds == nil && !ip.IsLoopback():
+		return nil, fault.Inputf("listening on %s, beyond this machine, needs credentials and TLS", address).
+			WithHint("make both with `elicit credentials DIR --host NAME` and pass --credentials DIR/%s, or listen on 127.0.0.1", serverFile)
+	case creds != nil && creds.Server == nil:
+		return nil, fault.Inputf("these credentials hold no certificate to listen with").At(creds.path, 0).
+			WithHint("pass the %s that was made with them", serverFile)
+	}
+	return &listener{host: host, port: int(port), credentials: creds}, nil
+}
+
+func serverOptions(store string, port *listener) (*server.Options, error) {
+	config := accounts(inProcess)
+	switch {
+	case port == nil:
+	case port.credentials == nil:
+		// Everybody on this machine is trusted, but a client that names no user gets only a worker's rights.
+		config = accounts(byName) + fmt.Sprintf("no_auth_user: %q\n", asWorker)
+	default:
+		config = accounts(inProcess, port.credentials.Server.login)
+	}
+	opts := &server.Options{}
+	if err := opts.ProcessConfigString(config); err != nil {
+		return nil, err
+	}
+	opts.NoSigs, opts.MaxPayload = true, maxPayload
+	opts.JetStream, opts.StoreDir, opts.SyncAlways = true, store, true
+	// The default is a share of the space free at start, which would shut a large store out of a filling disk.
+	opts.JetStreamMaxStore = math.MaxInt64 / 2
+
+	if opts.DontListen = port == nil; opts.DontListen {
+		return opts, nil
+	}
+	opts.Host, opts.Port = port.host, port.port
+	if port.port == 0 {
+		opts.Port = server.RANDOM_PORT
+	}
+	var err error
+	if port.credentials != nil {
+		opts.TLSConfig, err = port.credentials.serverTLS()
+	}
+	return opts, err
+}
+
+func startServer(store string, port *listener, logger *slog.Logger) (*server.Server, error) {
+	opts, err := serverOptions(store, port)
+	if err != nil {
+		return nil, err
+	}
+	s, err := server.NewServer(opts)
+	if err != nil {
+		return nil, err
+	}
+	log := &serverLog{logger: logger}
+	s.SetLogger(log, false, false)
+	s.Start() // It returns once the server is ready, or has logged why not.
+	if cause := log.fatal.Load(); cause != nil {
+		stopServer(s)
+		return nil, errors.New("start the broker: " + *cause)
+	}
+	return s, nil
+}
+
+func stopServer(s *server.Server) {
+	s.Shutdown()
+	s.WaitForShutdown()
+}
+
+// serverLog passes on what an operator should see of the server's log, and keeps why it could not start.
+type serverLog struct {
+	logger *slog.Logger
+	fatal  atomic.Pointer[string]
+}
+
+func (l *serverLog) Fatalf(format string, args ...any) {
+	l.fatal.CompareAndSwap(nil, new(fmt.Sprintf(format, args...)))
+}
+
+func (l *serverLog) Errorf(format string, args ...any) { l.Warnf(format, args...) }
+
+func (l *serverLog) Warnf(format string, args ...any) {
+	l.logger.Warn("the broker reports trouble", "message", fmt.Sprintf(format, args...))
+}
+
+func (*serverLog) Noticef(string, ...any) {}
+func (*serverLog) Debugf(string, ...any)  {}
+func (*serverLog) Tracef(string, ...any)  {}
