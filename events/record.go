@@ -47,19 +47,19 @@ type Record struct {
 //
 //	{"seq":7,"time":"2026-05-04T09:30:00.25Z","kind":"question.answered","data":{…},"hash":"9f86…"}
 const (
-	seqKey  = `{"seq":`
-	timeKey = `,"time":"`
-	kindKey = `","kind":"`
-	dataKey = `","data":`
-	hashKey = `,"hash":"`
-	lineEnd = `"}`
+	LineStart = `{"seq":`
+	timeKey   = `,"time":"`
+	kindKey   = `","kind":"`
+	dataKey   = `","data":`
+	hashKey   = `,"hash":"`
+	lineEnd   = `"}`
 
 	sealLen = len(hashKey) + hashDigits + len(lineEnd)
 )
 
 // appendBody writes the part of a line that its hash covers.
 func appendBody(dst []byte, seq uint64, at time.Time, kind string, data []byte) []byte {
-	dst = strconv.AppendUint(append(dst, seqKey...), seq, 10)
+	dst = strconv.AppendUint(append(dst, LineStart...), seq, 10)
 	dst = at.AppendFormat(append(dst, timeKey...), time.RFC3339Nano)
 	dst = append(append(dst, kindKey...), kind...)
 	return append(append(dst, dataKey...), data...)
@@ -95,7 +95,7 @@ func split(line []byte) (f fields, ok bool) {
 	f.body = line[:len(line)-sealLen]
 	digits, hasHash := bytes.CutPrefix(line[len(f.body):], []byte(hashKey))
 	digits, closed := bytes.CutSuffix(digits, []byte(lineEnd))
-	rest, opened := bytes.CutPrefix(f.body, []byte(seqKey))
+	rest, opened := bytes.CutPrefix(f.body, []byte(LineStart))
 	seq, rest, _ := bytes.Cut(rest, []byte(timeKey))
 	f.time, rest, _ = bytes.Cut(rest, []byte(kindKey))
 	f.kind, f.data, ok = bytes.Cut(rest, []byte(dataKey))

@@ -30,6 +30,10 @@ type frame struct {
 	// Part counts an append's messages from 0. More marks all but the last.
 	Part int  `json:"part,omitempty"`
 	More bool `json:"more,omitempty"`
+	// Deleted marks the message that replaces a deleted log.
+	Deleted bool `json:"deleted,omitempty"`
+	// Size is the payload's length, by which Salvage finds its end.
+	Size int `json:"size"`
 }
 
 // A message is a stored frame. Its position is its sequence number in the stream.
@@ -40,6 +44,7 @@ type message struct {
 }
 
 func (f frame) encode(payload []byte) (*nats.Msg, error) {
+	f.Size = len(payload)
 	header, err := json.Marshal(f)
 	if err != nil {
 		return nil, err

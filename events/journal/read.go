@@ -71,7 +71,7 @@ func (r *reading) run(ctx context.Context, j *Journal) error {
 
 // take yields a message's records, and reports whether more are wanted.
 func (r *reading) take(m message) (bool, error) {
-	if !m.Summary.exists() && !m.More {
+	if m.Deleted {
 		return false, &NotFoundError{Session: r.session} // It was deleted meanwhile.
 	}
 	records, err := r.chain.Verify(r.assembly.add(m))

@@ -19,13 +19,17 @@ func (j *Journal) Create(ctx context.Context, first ...events.Event) (*Writer, e
 	if err != nil {
 		return nil, err
 	}
-	return j.create(ctx, func(yield func(events.Record, error) bool) {
+	return j.create(ctx, sequence(records))
+}
+
+func sequence(records []events.Record) iter.Seq2[events.Record, error] {
+	return func(yield func(events.Record, error) bool) {
 		for _, r := range records {
 			if !yield(r, nil) {
 				return
 			}
 		}
-	})
+	}
 }
 
 // Import stores a log, as events.Read yields it, under its own name and with its own hashes.
@@ -141,6 +145,7 @@ func (j *Journal) Delete(ctx context.Context, session string) error {
 	}
 	defer w.Close()
 
+	w.frame.Deleted = true
 	tombstone, err := w.frame.encode(nil)
 	if err != nil {
 		return err

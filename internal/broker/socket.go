@@ -1,9 +1,7 @@
 package broker
 
 import (
-	"errors"
 	"io"
-	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
@@ -38,7 +36,7 @@ func openBridge(path string, broker nats.InProcessConnProvider) (*bridge, error)
 }
 
 func (b *bridge) listen() (err error) {
-	if err := os.Remove(b.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := unlessAbsent(os.Remove(b.path)); err != nil {
 		return err
 	}
 	if b.listener, err = net.Listen("unix", b.path); err == nil {
