@@ -102,5 +102,6 @@ func split(line []byte) (f fields, ok bool) {
 
 	var err error
 	f.seq, err = strconv.ParseUint(string(seq), 10, 64)
-	return f, ok && opened && hasHash && closed && err == nil && f.hash.UnmarshalText(digits) == nil
+	sealed := hasHash && closed && f.hash.UnmarshalText(digits) == nil && !bytes.ContainsAny(digits, "ABCDEF")
+	return f, ok && opened && sealed && err == nil
 }

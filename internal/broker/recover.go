@@ -22,13 +22,13 @@ type Recovery struct {
 // It destroys nothing, and needs the folder to itself.
 func Recover(ctx context.Context, data string) (*Recovery, error) {
 	f := folder(data)
-	if _, err := os.Stat(f.path("run")); err != nil {
-		return nil, fault.Inputf("%s is not a data folder", data).WithHint("name one with --data")
-	}
 	if _, err := f.checkFormat(); err != nil {
 		if _, damaged := errors.AsType[*journal.DamagedError](err); !damaged {
 			return nil, err
 		}
+	}
+	if _, err := os.Stat(data); err != nil {
+		return nil, fault.Inputf("there is no data folder %s", data).WithHint("name one with --data")
 	}
 	lock, err := f.lock()
 	if err != nil {
