@@ -1,0 +1,111 @@
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"strings"
+
+	"elicit/internal/fault"
+	"elicit/internal/text"
+)
+
+func parseCSV(file string, data []byte) (*Table, error) {
+	content, err := text.Decode(file, data)
+	if err != nil {
+		return nil, err
+	}
+	separator := findSeparator(content)
+	if err := checkWidth(file, content, separator); err != nil {
+		return nil, err
+	}
+	t := &Table{File: file, pointIsDecimal: separator != ';'}
+	if err := t.fill(csvRecords(file, content, separator), false); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// findSeparator picks the sign that cuts the most of the first rows into equally many cells.
+// A tie goes against the comma, which also stands in numbers and in prose.
+func findSeparator(content string) rune {
+	const sampled = 1 << 20
+	best, most := ',', 0
+	for _, separator := range "\t;|," {
+		rows := map[int]int{}
+		head, _ := sample(csvRecords("", content[:min(len(content), sampled)], separator))
+		for _, r := range head {
+			if rows[len(r.cells)]++; len(r.cells) > 1 && rows[len(r.cells)] > most {
+				best, most = separator, rows[len(r.cells)]
+			}
+		}
+	}
+	return best
+}
+
+// checkWidth refuses an endless row before encoding/csv takes memory for each of its cells.
+func checkWidth(file, content string, separator rune) error {
+	number := 0
+	for line := range strings.Lines(content) {
+		if number++; len(line) > MaxColumns && strings.Count(line, string(separator)) > MaxColumns {
+			return fault.Inputf("the row has more than the limit of %d columns", MaxColumns).At(file, number).WithHint("leave some columns out")
+		}
+	}
+	return nil
+}
+
+func csvRecords(file, content string, separator rune) records {
+	return func(yield func(record, error) bool) {
+		reader := csv.NewReader(strings.NewReader(content))
+		reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
+		reader.TrimLeadingSpace = separator != '\t'
+		for {
+			cells, err := reader.Read()
+			if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+				yield(record{}, fault.Inputf("a quotation mark is out of place").At(file, bad.StartLine).
+					WithHint(`quotes go around a whole cell, and one within it is doubled: "a 5"" disk"`))
+			}
+			if err != nil {
+				return
+			}
+			line, _ := reader.FieldPos(0)
+			if !yield(record{cells, line}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// A Writer writes CSV in which no cell can run as a formula. Parse reads the cells back as they were.
+type Writer struct {
+	csv *csv.Writer
+	row []string
+}
+
+// NewWriter returns a Writer, which must be flushed.
+func NewWriter(w io.Writer) *Writer { return &Writer{csv: csv.NewWriter(w)} }
+
+// Write writes a row.
+func (w *Writer) Write(cells []string) error {
+	w.row = w.row[:0]
+	for _, cell := range cells {
+		if couldRun(cell) {
+			cell = "'" + cell
+		}
+		w.row = append(w.row, cell)
+	}
+	return w.csv.Write(w.row)
+}
+
+// Flush writes what is buffered.
+func (w *Writer) Flush() error {
+	w.csv.Flush()
+	return w.csv.Error()
+}
+
+// couldRun reports whether a spreadsheet might take a cell for a formula.
+// It looks past apostrophes, so that the one that guards a cell can be told from the cell's own.
+func couldRun(cell string) bool {
+	cell = strings.TrimLeft(cell, "' \t\r\n")
+	return cell != "" && strings.Contains("=+-@", cell[:1]) && !pointNumber.MatchString(cell)
+}

@@ -1,0 +1,156 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"elicit/internal/fault"
+	"elicit/internal/text"
+)
+
+// A column holds each distinct cell once, and a code for each row.
+type column struct {
+	values []string // In order of first appearance.
+	codes  []int32
+	byText map[string]int32
+	digits [10]int32 // One more than the code of each lone digit. Most cells are one, and this spares the map.
+}
+
+func (c *column) add(cell string) {
+	if len(cell) != 1 || cell[0]-'0' > 9 {
+		c.codes = append(c.codes, c.code(cell))
+		return
+	}
+	known := &c.digits[cell[0]-'0']
+	if *known == 0 {
+		*known = c.code(cell) + 1
+	}
+	c.codes = append(c.codes, *known-1)
+}
+
+func (c *column) code(cell string) int32 {
+	code, ok := c.byText[cell]
+	if !ok {
+		code, cell = int32(len(c.values)), strings.Clone(cell)
+		c.byText[cell], c.values = code, append(c.values, cell)
+	}
+	return code
+}
+
+// firstRow returns the first row that has the value with this code.
+func (c *column) firstRow(code int) int { return slices.Index(c.codes, int32(code)) }
+
+// fill finds the header and takes the rows under it. A sheet's rows are ragged: they end at their last value.
+func (t *Table) fill(rows records, ragged bool) error {
+	head, err := sample(rows)
+	if err != nil {
+		return err
+	}
+	if len(head) == 0 {
+		return fault.Inputf("the table is empty").At(t.File, 0).WithHint("a table is a row of names with rows of values under it")
+	}
+	header := findHeader(head)
+	if err := t.setHeader(header); err != nil {
+		return err
+	}
+	f := newFiller(t, header, ragged)
+	for r, err := range rows {
+		if err == nil && r.line > header.line {
+			err = f.add(r)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if t.Len() == 0 {
+		return fault.Inputf("the table has no rows under its header").At(t.File, t.HeaderLine).WithHint("add at least one row of values")
+	}
+	return t.refuseTotals()
+}
+
+func (t *Table) setHeader(header record) error {
+	t.HeaderLine = header.line
+	if header.numbers() == header.filled() {
+		return fault.Inputf("the table starts with numbers, not with names").At(t.File, header.line).WithHint("add a row above that names every column")
+	}
+	seen := map[string]bool{}
+	for _, cell := range header.cells {
+		// A spreadsheet's heading may wrap over several lines.
+		name := strings.Join(strings.Fields(cell), " ")
+		if seen[name] {
+			return fault.Inputf("two columns are named %q", text.Clip(name)).At(t.File, header.line).WithHint("the header is one row that gives each column a name of its own")
+		}
+		if name != "" {
+			seen[name] = true
+			t.Header, t.columns = append(t.Header, name), append(t.columns, &column{byText: map[string]int32{}})
+		}
+	}
+	return nil
+}
+
+// A filler adds rows to a table.
+type filler struct {
+	table  *Table
+	header []string
+	into   []*column // By place in the file, up to the last name; nil where a column has none.
+	ragged bool
+}
+
+func newFiller(t *Table, header record, ragged bool) *filler {
+	f := &filler{table: t, header: header.cells, ragged: ragged}
+	for place, named := 0, 0; named < len(t.columns); place++ {
+		f.into = append(f.into, nil)
+		if header.cells[place] != "" {
+			f.into[place] = t.columns[named]
+			named++
+		}
+	}
+	return f
+}
+
+func (f *filler) add(r record) error {
+	if r.trim(); r.blank() || slices.Equal(r.cells, f.header) {
+		return nil
+	}
+	t := f.table
+	t.lines = append(t.lines, int32(r.line))
+	switch {
+	case t.Len()*len(t.columns) > MaxCells:
+		return t.Fault(t.Len()-1, "the table has more than the limit of %d cells", MaxCells).WithHint("use a sample of its rows")
+	case len(r.cells) < len(f.into) && !f.ragged:
+		return t.Fault(t.Len()-1, "the row has %d cells, and the header on line %d has %d", len(r.cells), t.HeaderLine, len(f.into)).
+			WithHint("give every row a cell for each column, with the same separator")
+	}
+	for place := range max(len(r.cells), len(f.into)) {
+		cell := ""
+		if place < len(r.cells) {
+			cell = r.cells[place]
+		}
+		switch {
+		case place < len(f.into) && f.into[place] != nil:
+			f.into[place].add(cell)
+		case cell != "" && place > 0: // A first column with no name only labels the rows.
+			return t.Fault(t.Len()-1, "%q is in column %d, which the header on line %d does not name", text.Clip(cell), place+1, t.HeaderLine).
+				WithHint("name the column; a cell with the separator in it, such as 3,5, goes in quotes")
+		}
+	}
+	return nil
+}
+
+var summaryWords = []string{"total", "totals", "grand total", "sum", "average", "mean"}
+
+// refuseTotals keeps a last row that sums up the others from passing for one of them.
+func (t *Table) refuseTotals() error {
+	last := t.Len() - 1
+	for col, c := range t.columns {
+		cell := t.Cell(last, col)
+		if cell == "" {
+			continue
+		}
+		if last > 1 && slices.Contains(summaryWords, Key(cell)) && c.firstRow(int(c.codes[last])) == last {
+			return t.Fault(last, "the last row starts with %q, so it may sum up the others", cell).WithHint("delete it, or move it up if it is a row like the rest")
+		}
+		break
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package table
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"elicit/internal/text"
+)
+
+// Key is the same for headings with the same words and numbers, whatever their case and punctuation:
+// "Lug boot" and "lug_boot", or "x[1][2]" and "X1.2".
+func Key(name string) string {
+	words := Words(text.Fold(width.Fold.String(name)))
+	if len(words) == 0 {
+		return name
+	}
+	return strings.Join(words, " ")
+}
+
+// Words splits a heading into its runs of letters and its runs of digits.
+func Words(name string) (words []string) {
+	const other, letter, digit = 0, 1, 2
+	start, run := 0, other
+	for i, r := range name + " " {
+		kind := other
+		switch {
+		case unicode.IsLetter(r) || unicode.IsMark(r):
+			kind = letter
+		case unicode.IsDigit(r):
+			kind = digit
+		}
+		if kind == run {
+			continue
+		}
+		if run != other {
+			words = append(words, name[start:i])
+		}
+		start, run = i, kind
+	}
+	return words
+}
+
+// listed quotes the first few names for a message.
+func listed(names []string) string {
+	const most = 8
+	var shown []string
+	for _, name := range names[:min(len(names), most)] {
+		shown = append(shown, strconv.Quote(text.Clip(name)))
+	}
+	if len(names) > most {
+		shown = append(shown, "…")
+	}
+	return strings.Join(shown, ", ")
+}

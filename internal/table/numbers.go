@@ -1,0 +1,138 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"elicit/internal/text"
+)
+
+var (
+	pointNumber = regexp.MustCompile(`^[-+]?((\d+|[1-9]\d{0,2}([, ']\d{3})+)(\.\d+)?|\.\d+)([eE][-+]?\d+)?$`)
+	typography  = strings.NewReplacer("−", "-", "\u00a0", " ", "\u202f", " ", "’", "'")
+	swapMarks   = strings.NewReplacer(",", ".", ".", ",")
+	ungroup     = strings.NewReplacer(",", "", " ", "", "'", "")
+)
+
+// A reading is a cell as a number if the decimal mark is a point, and if it is a comma: NaN where it is none.
+type reading struct{ point, comma float64 }
+
+func readNumber(cell string) reading {
+	if n, err := strconv.Atoi(cell); err == nil {
+		return reading{float64(n), float64(n)}
+	}
+	cell = typography.Replace(width.Fold.String(cell))
+	return reading{readPointNumber(cell), readPointNumber(swapMarks.Replace(cell))}
+}
+
+func readPointNumber(s string) float64 {
+	if pointNumber.MatchString(s) {
+		if x, err := strconv.ParseFloat(ungroup.Replace(s), 64); err == nil {
+			return x
+		}
+	}
+	return math.NaN()
+}
+
+func (r reading) valid() bool     { return !math.IsNaN(r.point) || !math.IsNaN(r.comma) }
+func (r reading) onlyPoint() bool { return !math.IsNaN(r.point) && math.IsNaN(r.comma) }
+func (r reading) onlyComma() bool { return math.IsNaN(r.point) && !math.IsNaN(r.comma) }
+
+// numbers reads a column's distinct cells, with NaN for those that are not numbers.
+// The column's other cells settle one that could be read two ways, such as 1,234.
+func (t *Table) numbers(col int) ([]float64, error) {
+	c := t.columns[col]
+	readings := make([]reading, len(c.values))
+	for code, cell := range c.values {
+		readings[code] = readNumber(cell)
+	}
+	points, commas := slices.ContainsFunc(readings, reading.onlyPoint), slices.ContainsFunc(readings, reading.onlyComma)
+	numbers := make([]float64, len(readings))
+	for code, r := range readings {
+		switch {
+		case !r.valid() || r.onlyPoint() || r.point == r.comma:
+			numbers[code] = r.point
+		case r.onlyComma() || commas && !points:
+			numbers[code] = r.comma
+		case !commas && (points || t.pointIsDecimal && !strings.Contains(c.values[code], ",")):
+			numbers[code] = r.point
+		default:
+			return nil, t.Fault(c.firstRow(code), "%s under %q could be %s or %s", c.values[code], t.Header[col], formatNumber(r.point), formatNumber(r.comma)).
+				WithHint("save the table with no thousands separators, and with commas between the cells")
+		}
+	}
+	return numbers, nil
+}
+
+// formatNumber keeps the 15 digits that a spreadsheet does, and so drops the noise of binary fractions.
+func formatNumber(x float64) string {
+	if x == math.Trunc(x) && math.Abs(x) < 1<<53 {
+		return strconv.Itoa(int(x))
+	}
+	return strconv.FormatFloat(x, 'g', 15, 64)
+}
+
+// Numbers returns a column whose every cell is a number, with a decimal point or a decimal comma.
+func (t *Table) Numbers(col int) ([]float64, error) {
+	numbers, err := t.numbers(col)
+	if err != nil {
+		return nil, err
+	}
+	c := t.columns[col]
+	if code := slices.IndexFunc(numbers, math.IsNaN); code >= 0 {
+		return nil, t.Fault(c.firstRow(code), "%q under %q is not a number", text.Clip(c.values[code]), t.Header[col]).
+			WithHint("write a plain number there, or delete the row")
+	}
+	byRow := make([]float64, t.Len())
+	for row, code := range c.codes {
+		byRow[row] = numbers[code]
+	}
+	return byRow, nil
+}
+
+// A Level is one of the distinct values of a column.
+type Level struct {
+	Text   string  // Blank for an empty cell; a number is in its shortest form, with a point.
+	Number float64 // NaN for a name.
+	Row    int     // The first that has it.
+}
+
+var spreadsheetError = regexp.MustCompile(`^#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|###+)$`)
+
+// Levels returns a column's distinct values in order of first appearance, and the index of each row's.
+// Spellings of one number are one level, as are names that differ only in letter case.
+func (t *Table) Levels(col int) (levels []Level, byRow []int32, err error) {
+	numbers, err := t.numbers(col)
+	if err != nil {
+		return nil, nil, err
+	}
+	c := t.columns[col]
+	merged := make([]int32, len(c.values))
+	byKey := map[string]int32{}
+	row := 0
+	for code, cell := range c.values {
+		row += slices.Index(c.codes[row:], int32(code))
+		if spreadsheetError.MatchString(cell) {
+			return nil, nil, t.Fault(row, "%s under %q is a spreadsheet's error, not a value", cell, t.Header[col]).WithHint("mend the cell, or delete the row")
+		}
+		if !math.IsNaN(numbers[code]) {
+			cell = formatNumber(numbers[code])
+		}
+		key := text.Fold(width.Fold.String(cell))
+		if _, ok := byKey[key]; !ok {
+			byKey[key] = int32(len(levels))
+			levels = append(levels, Level{Text: cell, Number: numbers[code], Row: row})
+		}
+		merged[code] = byKey[key]
+	}
+	byRow = make([]int32, t.Len())
+	for row, code := range c.codes {
+		byRow[row] = merged[code]
+	}
+	return levels, byRow, nil
+}

@@ -1,0 +1,100 @@
+// Package table reads tables as people save them, in CSV or .xlsx, and writes CSV that cannot run as a formula.
+package table
+
+import (
+	"bytes"
+	"iter"
+
+	"elicit/internal/fault"
+	"elicit/internal/text"
+)
+
+// Limits on a table.
+const (
+	MaxBytes   = 256 << 20 // For a workbook, unpacked.
+	MaxColumns = 100_000
+	MaxCells   = 50_000_000
+)
+
+// A Table is a header and at least one row. Titles, blank rows, empty columns and stray spaces are gone.
+type Table struct {
+	File       string
+	Header     []string // Distinct, and none blank.
+	HeaderLine int
+
+	columns []*column
+	lines   []int32
+	// pointIsDecimal says that 1.234 is a little over one. Where semicolons separate, it may be over a thousand.
+	pointIsDecimal bool
+}
+
+// A record is a row of a file, with its line. Its cells are valid until the next record.
+type record struct {
+	cells []string
+	line  int
+}
+
+type records = iter.Seq2[record, error]
+
+// Read reads the table at path.
+func Read(path string) (*Table, error) {
+	data, err := text.ReadFile(path, MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+// Parse reads a workbook, or text separated by commas, semicolons, tabs or bars. Errors name the file as given.
+func Parse(file string, data []byte) (*Table, error) {
+	if err := text.CheckSize(file, len(data), MaxBytes); err != nil {
+		return nil, err
+	}
+	switch {
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return parseWorkbook(file, data)
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, fault.Inputf("this is an .xls workbook, or one with a password").At(file, 0).WithHint("save it as .xlsx with no password, or as CSV")
+	}
+	return parseCSV(file, data)
+}
+
+// Len is the number of rows under the header.
+func (t *Table) Len() int { return len(t.lines) }
+
+// Cell returns a cell as it is written. Levels and Numbers give what it means.
+func (t *Table) Cell(row, col int) string {
+	c := t.columns[col]
+	return c.values[c.codes[row]]
+}
+
+// Line returns a row's line in the file, or its number in the sheet.
+func (t *Table) Line(row int) int { return int(t.lines[row]) }
+
+// Fault words a fault at a row.
+func (t *Table) Fault(row int, format string, args ...any) *fault.Input {
+	return fault.Inputf(format, args...).At(t.File, t.Line(row))
+}
+
+// Column finds a column by its name, or else by the only name with the same Key.
+func (t *Table) Column(name string) (int, error) {
+	var alike []int
+	key := Key(name)
+	for col, header := range t.Header {
+		if header == name {
+			return col, nil
+		}
+		if Key(header) == key {
+			alike = append(alike, col)
+		}
+	}
+	if len(alike) == 1 {
+		return alike[0], nil
+	}
+	return 0, t.noColumn(name)
+}
+
+func (t *Table) noColumn(name string) *fault.Input {
+	return fault.Inputf("the table has no column %q", text.Clip(name)).At(t.File, t.HeaderLine).
+		WithHint("its columns are %s", listed(t.Header)).Suggesting(name, t.Header)
+}
