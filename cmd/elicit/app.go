@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"elicit/config"
+	"elicit/internal/broker"
 	"elicit/internal/terminal"
 )
 
@@ -22,6 +23,7 @@ type app struct {
 
 	settingsFile string
 	origins      config.Origins
+	broker       broker.Options
 	// parsed is set once cobra has accepted the command line: any earlier error is bad usage.
 	parsed bool
 }

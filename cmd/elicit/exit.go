@@ -11,6 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"elicit/events"
+	"elicit/events/journal"
+	"elicit/internal/broker"
 	"elicit/internal/fault"
 	"elicit/internal/terminal"
 )
@@ -52,18 +55,49 @@ func report(w io.Writer, err error) exitCode {
 		fmt.Fprintln(w, "interrupted")
 		return exitStopped
 	}
-	code, hint := exitFault, ""
-	if input, ok := errors.AsType[*fault.Input](err); ok {
-		code, hint = exitBadInput, input.Hint
-	}
-	if h, ok := errors.AsType[hinted](err); ok {
-		hint = h.hint
-	}
+	code, hint := diagnose(err)
 	fmt.Fprintln(w, "error:", terminal.Paragraph(err.Error()))
 	if hint != "" {
 		fmt.Fprintln(w, "hint:", terminal.Paragraph(hint))
 	}
 	return code
+}
+
+// diagnose picks an error's exit code, and words a way out for the command line.
+func diagnose(err error) (code exitCode, hint string) {
+	for ; err != nil; err = firstCause(err) {
+		switch e := err.(type) { //nolint:errorlint // The loop unwraps.
+		case *fault.Input:
+			return exitBadInput, e.Hint
+		case *journal.NotFoundError:
+			return exitBadInput, "`elicit sessions` lists those that there are; --data and --nats say where to look"
+		case *journal.ExistsError:
+			return exitBadInput, "give --session another name, or carry that one on with `elicit resume`"
+		case *events.UnknownQuestionError:
+			return exitBadInput, "`elicit log` lists its questions"
+		case *events.NewerFormatError:
+			return exitBadInput, "upgrade elicit"
+		case *journal.BusyError:
+			return exitFault, "wait for that process to finish, or stop it"
+		case *journal.DamagedError:
+			return exitFault, "`elicit recover` saves what is intact"
+		case *broker.ConnectError:
+			return exitFault, e.Hint
+		case hinted:
+			return exitFault, e.hint
+		}
+		if err == journal.ErrFull { //nolint:errorlint // The loop unwraps.
+			return exitFault, "free some space, then `elicit resume`: every acknowledged answer is kept"
+		}
+	}
+	return exitFault, ""
+}
+
+func firstCause(err error) error {
+	if several, ok := err.(interface{ Unwrap() []error }); ok {
+		return several.Unwrap()[0]
+	}
+	return errors.Unwrap(err)
 }
 
 // usageError turns cobra's refusal of a command line into bad input.
@@ -73,7 +107,9 @@ func usageError(cmd *cobra.Command, err error) error {
 	}
 	refusal := fault.Inputf("%s", strings.TrimSpace(err.Error()))
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		if nearest := fault.Suggest(unknown.GetSpecifiedName(), settingNames(cmd)); nearest != "" && cmd.Flag(nearest) != nil {
+		var names []string
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+		if nearest := fault.Suggest(unknown.GetSpecifiedName(), names); nearest != "" {
 			return refusal.WithHint("did you mean --%s?", nearest)
 		}
 	}

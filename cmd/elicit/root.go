@@ -34,19 +34,20 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 	root.SetErr(app.stderr)
 	root.PersistentFlags().StringVar(&app.settingsFile, "config", "",
 		"read settings from `FILE` (default "+config.DefaultFile()+")")
+	addBrokerFlags(root.PersistentFlags(), &app.broker)
 
 	addGroup(root, "Learn:",
 		newExamplesCommand(app),
 	)
 
 	addGroup(root, "Audit:",
+		newSessionsCommand(app),
+		newLogCommand(app),
 	)
 
-	addGroup(root, "Use what was learned:",
-	)
+	addGroup(root, "Use what was learned:")
 
-	addGroup(root, "Operate:",
-	)
+	addGroup(root, "Operate:")
 
 	addCompletion(root)
 	return root
@@ -91,7 +92,7 @@ func requireSubcommand(parent *cobra.Command) {
 // settingNames lists the flags of a command and of all those below it.
 func settingNames(cmd *cobra.Command) []string {
 	var names []string
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 		if flag.Annotations[cobra.FlagSetByCobraAnnotation] == nil {
 			names = append(names, flag.Name)
 		}
