@@ -1,0 +1,209 @@
+package solve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"elicit/model"
+)
+
+const randomCases = 240
+
+// Backtracking settles small networks before the other methods get a turn, so each is also run alone.
+var methods = map[string]func(*attempt) ([]int, Outcome, error){
+	"all": (*attempt).find,
+	"sat": func(a *attempt) ([]int, Outcome, error) { return a.bySAT(Unlimited) },
+	"tabu": func(a *attempt) ([]int, Outcome, error) {
+		values, outcome := a.byRepair(20_000)
+		return values, outcome, nil
+	},
+}
+
+func TestEveryMethodAgreesWithBruteForce(t *testing.T) {
+	tally := map[string]int{}
+	for seed := range uint64(randomCases) {
+		in, o := randomCase(t, seed)
+		want := None
+		if len(in.bruteForce(o)) > 0 {
+			want = Found
+		}
+		s := in.solver()
+		for name, method := range methods {
+			a, err := s.begin(t.Context(), o)
+			if err != nil {
+				t.Fatal(err)
+			}
+			values, got := []int(nil), a.outcome
+			if got == Unknown {
+				values, got, err = method(a)
+			}
+			a.end()
+			if err != nil || got != want && (name != "tabu" || got != Unknown) || got == Found && !in.admits(s.assignment(values), o) {
+				t.Fatalf("seed %d, %s: got %v %v, %v; want %v for %v", seed, name, got, values, err, want, in)
+			}
+			tally[name+" "+got.String()]++
+		}
+	}
+	if tally["all none"] < randomCases/10 || tally["tabu found"] < tally["all found"]*3/4 {
+		t.Errorf("the cases are lopsided, or tabu search is weak: %v", tally)
+	}
+}
+
+func TestEachListsWhatBruteForceDoes(t *testing.T) {
+	for seed := range uint64(randomCases / 2) {
+		in, o := randomCase(t, seed)
+		o.BreakOneOf = nil
+		half := len(in.constraints) / 2
+		s := New(in.problem, in.constraints[:half])
+		if _, _, err := s.Find(t.Context(), o); err != nil {
+			t.Fatal(err)
+		}
+		s.Add(in.constraints[half:]...)
+
+		var got []string
+		outcome, err := s.Each(t.Context(), o, func(a model.Assignment) bool {
+			got = append(got, fmt.Sprint(a))
+			return true
+		})
+		slices.Sort(got)
+		if want := in.bruteForce(o); err != nil || outcome != None || !slices.Equal(got, want) {
+			t.Fatalf("seed %d: got %d solutions, %v, %v; want %d for %v", seed, len(got), outcome, err, len(want), in)
+		}
+	}
+}
+
+func TestSmallSudokuHas288Grids(t *testing.T) {
+	count := 0
+	outcome, err := sudoku(t, 2).solver().Each(t.Context(), Options{}, func(model.Assignment) bool { count++; return true })
+	if count != 288 || outcome != None || err != nil {
+		t.Errorf("got %d, %v, %v", count, outcome, err)
+	}
+}
+
+func TestMinimalConflictHasNothingToSpare(t *testing.T) {
+	for seed := range uint64(randomCases) {
+		in, o := randomCase(t, seed)
+		if o.BreakOneOf = nil; len(in.bruteForce(o)) > 0 {
+			continue
+		}
+		c, err := MinimalConflict(t.Context(), in.problem, in.constraints, o)
+		solvable := func(constraints []model.Constraint, fixed model.Assignment) bool {
+			return len(instance{in.problem, constraints}.bruteForce(Options{Fixed: fixed})) > 0
+		}
+		if err != nil || !c.Minimal || solvable(c.Constraints, c.Fixed) {
+			t.Fatalf("seed %d: %+v, %v is no conflict", seed, c, err)
+		}
+		for i := range c.Constraints {
+			if !solvable(slices.Delete(slices.Clone(c.Constraints), i, i+1), c.Fixed) {
+				t.Errorf("seed %d: %s is not needed", seed, in.problem.Format(c.Constraints[i]))
+			}
+		}
+		if len(c.Fixed) > 0 && !solvable(c.Constraints, nil) {
+			t.Errorf("seed %d: the fixed value is not needed", seed)
+		}
+	}
+}
+
+func TestLargeNetworksAreSolvedInEveryOrder(t *testing.T) {
+	terms := strings.Join(pairs(41, "x[%d] * %d", func(i, j int) bool { return i+1 == j }), " + ")
+	for name, in := range map[string]instance{
+		"sudoku":       sudoku(t, 3),
+		"roster":       roster(t, 10),
+		"golomb":       golomb(t, 7, 30),
+		"colouring":    colouring(t, 100, 4, 9),
+		"wide domains": parse(t, array(30, "1..10000"), pairs(30, "x[%d] + 300 <= x[%d]", func(i, j int) bool { return i+1 == j })...),
+		"wide sum":     parse(t, array(40, "0..9"), terms+" == 4000"),
+	} {
+		s, seen := in.solver(), map[string]bool{}
+		for _, order := range []Order{Random, Low, High} {
+			o := Options{Prefer: order}
+			got, outcome, err := s.Find(t.Context(), o)
+			if err != nil || outcome != Found || !in.admits(got, o) {
+				t.Fatalf("%s, order %d: got %v, %v", name, order, outcome, err)
+			}
+			if again, _, _ := s.Find(t.Context(), o); !slices.Equal(got, again) {
+				t.Errorf("%s, order %d: the same search gave another solution", name, order)
+			}
+			seen[fmt.Sprint(got)] = true
+		}
+		if len(seen) < orders {
+			t.Errorf("%s: two orders gave the same solution", name)
+		}
+	}
+}
+
+func TestPreferencesAreFollowedWhereNothingIsInTheWay(t *testing.T) {
+	in := parse(t, array(2, "1..9"), "x[0] <= x[1]")
+	hint := model.Assignment{{Var: 0, Value: 3}, {Var: 1, Value: 7}}
+	for want, o := range map[string]Options{"[{0 1} {1 1}]": {Prefer: Low}, "[{0 9} {1 9}]": {Prefer: High}, "[{0 3} {1 7}]": {Hint: hint}} {
+		for _, o.SATFirst = range []bool{false, true} {
+			if got, _, err := in.solver().Find(t.Context(), o); err != nil || fmt.Sprint(got) != want {
+				t.Errorf("%+v: got %v, %v; want %s", o, got, err, want)
+			}
+		}
+	}
+}
+
+func TestPigeonholesNeedNoSearch(t *testing.T) {
+	for name, in := range map[string]instance{
+		"one domain":    parse(t, array(31, "1..30"), pairs(31, differ, always)...),
+		"distances":     parse(t, array(31, "1..30"), pairs(31, "abs(x[%d] - x[%d]) >= 1", always)...),
+		"mixed domains": parse(t, array(30, "1..30")+", {name: y, domain: 2..9}", append(pairs(30, differ, always), pairs(31, "x[%d] != y + 0 * %d", func(_, j int) bool { return j == 30 })...)...),
+	} {
+		if _, outcome, err := in.solver().Find(t.Context(), Options{Budget: 1}); outcome != None || err != nil {
+			t.Errorf("%s: got %v, %v", name, outcome, err)
+		}
+	}
+}
+
+// spacedOut has no solution, and none of the methods can show that soon.
+func spacedOut(t *testing.T) instance {
+	return parse(t, array(16, "1..30"), pairs(16, "abs(x[%d] - x[%d]) > 1", always)...)
+}
+
+func TestASearchEndsWithItsBudgetOrItsContext(t *testing.T) {
+	s := spacedOut(t).solver()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, outcome, err := s.Find(ctx, Options{Budget: Unlimited}); outcome != Unknown || !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelled: got %v, %v", outcome, err)
+	}
+	if _, outcome, err := s.Find(t.Context(), Options{Budget: Quick / 10}); outcome != Unknown || err != nil {
+		t.Errorf("out of budget: got %v, %v", outcome, err)
+	}
+}
+
+func TestLargestLeavesOutLittle(t *testing.T) {
+	fixed := model.Assignment{{Var: 3, Value: 1}}
+	for name, in := range map[string]instance{"undecided": spacedOut(t), "refuted": parse(t, array(16, "1..15"), pairs(16, differ, always)...)} {
+		got, err := in.solver().Largest(t.Context(), Options{Fixed: fixed, Budget: Quick / 10})
+		if err != nil || len(got) < 12 || breaksAny(in.constraints, got) || !slices.Contains(got, fixed[0]) {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
+}
+
+func BenchmarkTwentySolutions(b *testing.B) {
+	for _, c := range []struct {
+		name string
+		instance
+	}{
+		{"sudoku-9", sudoku(b, 3)}, {"sudoku-16", sudoku(b, 4)}, {"golomb-8", golomb(b, 8, 64)},
+		{"golomb-12", golomb(b, 12, 144)}, {"roster-1050", roster(b, 70)}, {"roster-10500", roster(b, 700)},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				s := c.solver()
+				for seed := range uint64(20) {
+					if _, outcome, err := s.Find(b.Context(), Options{Seed: seed, Prefer: Order(seed % orders)}); outcome != Found {
+						b.Fatal(outcome, err)
+					}
+				}
+			}
+		})
+	}
+}
