@@ -46,6 +46,10 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 	)
 
 	addGroup(root, "Use what was learned:")
+	addGroup(root, "Use what was learned:",
+		newSolveCommand(app),
+		newDiffCommand(app),
+	)
 
 	addGroup(root, "Operate:")
 

@@ -25,6 +25,7 @@ type attempt struct {
 	// outcome is Unknown while the fixed values are consistent as far as is known.
 	outcome Outcome
 	search  *search
+	round   int
 	// targets are the constraints that may yet be broken, if one must be.
 	targets []model.Constraint
 }
@@ -78,6 +79,7 @@ func (a *attempt) find() (values []int, outcome Outcome, err error) {
 		if outcome == Unknown && !a.halted {
 			values, outcome, err = a.bySAT(min(2*work, a.left()))
 		}
+		a.round++
 	}
 	if err = cmp.Or(err, a.ctx.Err()); err == nil && outcome == Found {
 		err = a.verify(values)
@@ -93,6 +95,7 @@ func (a *attempt) pursue(target model.Constraint, method func() ([]int, Outcome)
 	defer a.pop()
 	defer a.backtrack(a.mark())
 	a.push(a.rule(target, true))
+	a.search.urgent, a.search.restarts = target.Scope, a.round
 	switch {
 	case a.propagate():
 		return method()

@@ -31,6 +31,7 @@ type search struct {
 
 	weight    []float64
 	bestOf    []model.Var // The next variable to decide in each block, or unset.
+	urgent    []model.Var // Decided first on every other descent.
 	decisions []decision
 	restarts  int
 
@@ -147,6 +148,11 @@ func (s *search) remember(mark int) {
 }
 
 func (s *search) choose() model.Var {
+	for _, x := range s.urgent {
+		if s.sets[x].size > 1 && s.restarts%2 == 0 {
+			return x
+		}
+	}
 	best := model.Var(unset)
 	s.spend(1 + len(s.stale)/4)
 	for block, stale := range s.stale {

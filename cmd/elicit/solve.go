@@ -1,0 +1,188 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"elicit/internal/fault"
+	"elicit/internal/solve"
+	"elicit/internal/terminal"
+	"elicit/model"
+)
+
+type solveFlags struct {
+	count     int
+	fixed     []string
+	seed      uint64
+	timeout   time.Duration
+	json, csv bool
+}
+
+func newSolveCommand(app *app) *cobra.Command {
+	var f solveFlags
+	cmd := &cobra.Command{
+		Use:   "solve PROBLEM NETWORK",
+		Short: "Find solutions of a constraint network",
+		Long: `Find solutions of a constraint network, together with the problem's known constraints.
+If it has none, show a minimal set of constraints in conflict, and exit 3.`,
+		Example: `  elicit solve roster.yaml roster.txt
+  elicit solve roster.yaml roster.txt --fix 'roster[0][0]=2' --count 10 --csv`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error { return runSolve(cmd.Context(), app, args, f) },
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&f.count, "count", 1, "print at most `N` solutions; 0 prints them all")
+	flags.StringArrayVar(&f.fixed, "fix", nil, "give a variable its value, as `NAME=VALUE`; repeat it for others")
+	flags.Uint64Var(&f.seed, "seed", 0, "another `N` gives other solutions first")
+	flags.DurationVar(&f.timeout, "timeout", time.Minute, "give up after searching this long for one solution; 0 never does")
+	flags.BoolVar(&f.json, "json", false, "print one JSON object a line")
+	flags.BoolVar(&f.csv, "csv", false, "print a table with one solution a row")
+	cmd.MarkFlagsMutuallyExclusive("json", "csv")
+	return cmd
+}
+
+func runSolve(ctx context.Context, app *app, files []string, f solveFlags) error {
+	if f.count < 0 {
+		return fault.Inputf("--count cannot be negative").WithHint("0 prints every solution")
+	}
+	problem, networks, err := readNetworks(files[0], files[1])
+	if err != nil {
+		return err
+	}
+	fixed, err := parseFixed(problem, f.fixed)
+	if err != nil {
+		return err
+	}
+	ctx, patience := withPatience(ctx, f.timeout)
+	defer patience.end()
+
+	out := bufio.NewWriter(app.stdout)
+	write, found := solutionWriter(app, out, problem, f), 0
+	var failed error
+	options := solve.Options{Fixed: fixed, Seed: f.seed, Budget: solve.Unlimited}
+	outcome, err := solve.New(problem, networks[0]).Each(ctx, options, func(a model.Assignment) bool {
+		failed = write(found, a)
+		found++
+		patience.renew()
+		return failed == nil && found != f.count
+	})
+	switch err = errors.Join(err, failed, out.Flush()); {
+	case errors.Is(context.Cause(ctx), errImpatient) && outcome == solve.Unknown:
+		app.say("Stopped: %v passed without a solution or a proof that none is left. A longer --timeout may do.", f.timeout)
+		return exitStopped
+	case err != nil:
+		return err
+	case found == 0:
+		patience.renew()
+		return showConflict(ctx, app, problem, networks[0], fixed)
+	case outcome == solve.None:
+		app.say("That is every solution: %d.", found)
+	}
+	return nil
+}
+
+// readNetworks reads a problem and constraint files. Each network includes the problem's known constraints.
+func readNetworks(problemFile string, files ...string) (*model.Problem, [][]model.Constraint, error) {
+	problem, err := model.ReadProblem(problemFile)
+	if err != nil {
+		return nil, nil, err
+	}
+	var networks [][]model.Constraint
+	for _, file := range files {
+		constraints, err := problem.ReadConstraints(file)
+		if err != nil {
+			return nil, nil, err
+		}
+		networks = append(networks, slices.Concat(problem.Known, constraints))
+	}
+	return problem, networks, nil
+}
+
+func parseFixed(problem *model.Problem, texts []string) (model.Assignment, error) {
+	var fixed model.Assignment
+	for _, text := range texts {
+		name, literal, ok := strings.Cut(text, "=")
+		if !ok {
+			return nil, fault.Inputf("--fix %s gives no value", text).WithHint("write NAME=VALUE")
+		}
+		v, err := problem.Resolve(strings.TrimSpace(name))
+		if err != nil {
+			return nil, err
+		}
+		value, err := problem.ParseValue(v, strings.TrimSpace(literal))
+		if err != nil {
+			return nil, err
+		}
+		if _, repeated := fixed.Value(v); repeated {
+			return nil, fault.Inputf("%s is fixed twice", problem.Label(v)).WithHint("give each variable one --fix")
+		}
+		fixed = append(fixed, model.Binding{Var: v, Value: value})
+		fixed.Sort()
+	}
+	return fixed, nil
+}
+
+// solutionWriter returns what writes a solution, given how many came before it.
+func solutionWriter(app *app, out io.Writer, problem *model.Problem, f solveFlags) func(int, model.Assignment) error {
+	var line []byte
+	switch {
+	case f.json:
+		return func(_ int, a model.Assignment) error {
+			line = append(problem.Values(a).AppendJSON(line[:0]), '\n')
+			_, err := out.Write(line)
+			return err
+		}
+	case f.csv:
+		return csvWriter(out, problem)
+	}
+	width := terminal.Width(app.stderr)
+	return func(before int, a model.Assignment) error {
+		_, err := fmt.Fprint(out, strings.Repeat("\n", min(before, 1)), terminal.Grid(problem, a, width))
+		return err
+	}
+}
+
+func showConflict(ctx context.Context, app *app, problem *model.Problem, network []model.Constraint, fixed model.Assignment) error {
+	conflict, err := solve.MinimalConflict(ctx, problem, network, solve.Options{Fixed: fixed})
+	switch {
+	case errors.Is(context.Cause(ctx), errImpatient):
+		app.say("There is no solution. A longer --timeout may find the constraints in conflict.")
+		return exitCollapsed
+	case err != nil:
+		return err
+	case conflict.Minimal:
+		app.say("There is no solution. These cannot all hold, though any fewer can:")
+	default:
+		app.say("There is no solution. These cannot all hold, and perhaps not even fewer:")
+	}
+	for _, line := range problem.Describe(conflict.Constraints) {
+		app.say("  %s", line)
+	}
+	for _, b := range conflict.Fixed {
+		app.say("  --fix %s=%s", problem.Label(b.Var), problem.Literal(b.Var, b.Value))
+	}
+	return exitCollapsed
+}
+
+func csvWriter(out io.Writer, problem *model.Problem) func(int, model.Assignment) error {
+	w := csv.NewWriter(out)
+	return func(before int, a model.Assignment) error {
+		var header, row []string
+		for _, v := range problem.Values(a) {
+			header, row = append(header, v.Variable), append(row, v.Value.String())
+		}
+		if before == 0 {
+			return w.WriteAll([][]string{header, row})
+		}
+		return w.WriteAll([][]string{row})
+	}
+}
