@@ -20,35 +20,6 @@ type node struct {
 	groups []int32
 }
 
-// A worklist is a set of numbers that are taken in the order added.
-type worklist struct {
-	items  []int32
-	listed []bool
-}
-
-func (l *worklist) add(i int32) {
-	for int(i) >= len(l.listed) {
-		l.listed = append(l.listed, false)
-	}
-	if !l.listed[i] {
-		l.listed[i] = true
-		l.items = append(l.items, i)
-	}
-}
-
-func (l *worklist) take() int32 {
-	i := l.items[0]
-	l.items, l.listed[i] = l.items[1:], false
-	return i
-}
-
-func (l *worklist) clear() {
-	for _, i := range l.items {
-		l.listed[i] = false
-	}
-	l.items = l.items[:0]
-}
-
 // A network removes the values that its rules exclude.
 type network struct {
 	store
@@ -115,10 +86,10 @@ func (n *network) propagate() bool {
 			x := n.changed[last]
 			n.changed = n.changed[:last]
 			ok = n.notify(x)
-		case len(n.dueRules.items) > 0:
+		case n.dueRules.len() > 0:
 			r := n.rules[n.dueRules.take()]
 			n.culprits, ok = r.scope, n.narrow(r)
-		case len(n.dueGroups.items) > 0:
+		case n.dueGroups.len() > 0:
 			g := &n.groups[n.dueGroups.take()]
 			n.culprits, ok = g.members, n.count(g)
 		default:

@@ -3,6 +3,7 @@ package solve
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"elicit/model"
 )
@@ -30,7 +31,7 @@ type search struct {
 	hint   []int // The value to try first, or unset.
 
 	weight    []float64
-	bestOf    []model.Var // The next variable to decide in each block, or unset.
+	bestOf    []model.Var // A tournament whose leaves are the blocks; the next variable to decide wins.
 	urgent    []model.Var // Decided first on every other descent.
 	decisions []decision
 	restarts  int
@@ -43,14 +44,12 @@ type search struct {
 func newSearch(n *network, hint []int, prefer Order, random *rand.Rand) *search {
 	s := &search{
 		network: n, random: random, prefer: prefer, hint: hint,
-		weight: make([]float64, len(n.nodes)), bestOf: make([]model.Var, len(n.stale)),
-		furthest: append([]int(nil), hint...),
+		weight: make([]float64, len(n.nodes)), bestOf: slices.Repeat([]model.Var{unset}, 2*(len(n.nodes)/blockSize+1)),
+		furthest: slices.Clone(hint),
 	}
 	for x, at := range n.nodes {
 		s.weight[x] = float64(1+len(at.arcs)+len(at.rules)) + random.Float64()
-	}
-	for block := range n.stale {
-		n.stale[block] = true
+		n.touch(model.Var(x))
 	}
 	return s
 }
@@ -128,7 +127,7 @@ func (s *search) refute() bool {
 func (s *search) blame() {
 	for _, x := range s.culprits {
 		s.weight[x]++
-		s.stale[x/blockSize] = true
+		s.touch(x)
 	}
 }
 
@@ -153,21 +152,20 @@ func (s *search) choose() model.Var {
 			return x
 		}
 	}
-	best := model.Var(unset)
-	s.spend(1 + len(s.stale)/4)
-	for block, stale := range s.stale {
-		if stale {
-			s.spend(blockSize / 4)
-			s.stale[block], s.bestOf[block] = false, unset
-			for x := block * blockSize; x < min((block+1)*blockSize, len(s.sets)); x++ {
-				if s.sets[x].size > 1 {
-					s.bestOf[block] = s.tighter(s.bestOf[block], model.Var(x))
-				}
+	for s.stale.len() > 0 {
+		s.spend(blockSize / 4)
+		block, best := int(s.stale.take()), model.Var(unset)
+		for x := block * blockSize; x < min((block+1)*blockSize, len(s.sets)); x++ {
+			if s.sets[x].size > 1 {
+				best = s.tighter(best, model.Var(x))
 			}
 		}
-		best = s.tighter(best, s.bestOf[block])
+		at := len(s.bestOf)/2 + block
+		for s.bestOf[at] = best; at > 1; at /= 2 {
+			s.bestOf[at/2] = s.tighter(s.bestOf[at&^1], s.bestOf[at|1])
+		}
 	}
-	return best
+	return s.bestOf[1]
 }
 
 func (s *search) tighter(x, y model.Var) model.Var {

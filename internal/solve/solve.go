@@ -164,7 +164,7 @@ func (s *Solver) prepare(ctx context.Context) error {
 	if s.pending, s.refuted = nil, !ok; s.refuted {
 		s.backtrack(mark)
 	}
-	s.trail = s.trail[:0]
+	s.trail, s.marked = nil, 0
 	return nil
 }
 

@@ -36,8 +36,9 @@ type valueSet struct {
 	span
 	size   int
 	words  []uint64
-	queued bool // It has changed since its constraints last looked.
-	moved  bool // Likewise its bounds.
+	queued bool   // It has changed since its constraints last looked.
+	moved  bool   // Likewise its bounds.
+	recent [2]int // Where the trail has its last removal from the lowest word, and from another.
 }
 
 func (v *valueSet) has(i int) bool { return v.words[i/wordBits]>>(i%wordBits)&1 != 0 }
@@ -85,11 +86,12 @@ type store struct {
 	sets    []valueSet
 	trail   []removal
 	changed []model.Var // The queued variables.
-	stale   []bool      // The blocks of variables in which a size has changed.
+	stale   worklist    // The blocks of variables in which a size has changed.
+	marked  int         // The latest mark.
 }
 
 func newStore(variables []model.Variable) store {
-	s := store{sets: make([]valueSet, len(variables)), stale: make([]bool, len(variables)/blockSize+1)}
+	s := store{sets: make([]valueSet, len(variables))}
 	for x, variable := range variables {
 		n := variable.Domain.Len()
 		set := valueSet{span: span{0, n - 1}, size: n, words: make([]uint64, wordsFor(n))}
@@ -107,8 +109,8 @@ func (s *store) drop(x model.Var, word int, mask uint64) bool {
 	if mask &= set.words[word]; mask == 0 {
 		return true
 	}
-	s.trail = append(s.trail, removal{x, int32(word), mask})
-	s.stale[x/blockSize] = true
+	s.record(removal{x, int32(word), mask})
+	s.touch(x)
 	set.words[word] &^= mask
 	if set.size -= bits.OnesCount64(mask); set.size == 0 {
 		return false
@@ -119,6 +121,19 @@ func (s *store) drop(x model.Var, word int, mask uint64) bool {
 	s.enqueue(x)
 	return true
 }
+
+// record joins a removal to a recent one where it can, so that a bound that creeps does not flood the trail.
+func (s *store) record(r removal) {
+	set := &s.sets[r.variable]
+	at := &set.recent[min(int(r.word)-set.lo/wordBits, 1)]
+	if *at >= s.marked && *at < len(s.trail) && s.trail[*at].variable == r.variable && s.trail[*at].word == r.word {
+		s.trail[*at].bits |= r.bits
+		return
+	}
+	*at, s.trail = len(s.trail), append(s.trail, r)
+}
+
+func (s *store) touch(x model.Var) { s.stale.add(int32(x / blockSize)) }
 
 func (s *store) enqueue(x model.Var) {
 	if set := &s.sets[x]; !set.queued {
@@ -145,7 +160,10 @@ func (s *store) fix(x model.Var, i int) bool {
 }
 
 // mark names the present state, for undo.
-func (s *store) mark() int { return len(s.trail) }
+func (s *store) mark() int {
+	s.marked = len(s.trail)
+	return s.marked
+}
 
 func (s *store) undo(mark int) {
 	for _, r := range s.trail[mark:] {
@@ -154,9 +172,9 @@ func (s *store) undo(mark int) {
 		set.size += bits.OnesCount64(r.bits)
 		set.lo = min(set.lo, base+bits.TrailingZeros64(r.bits))
 		set.hi = max(set.hi, base+bits.Len64(r.bits)-1)
-		s.stale[r.variable/blockSize] = true
+		s.touch(r.variable)
 	}
-	s.trail = s.trail[:mark]
+	s.trail, s.marked = s.trail[:mark], mark
 	for _, x := range s.changed {
 		s.sets[x].queued, s.sets[x].moved = false, false
 	}

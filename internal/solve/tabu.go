@@ -79,7 +79,7 @@ func (r *repair) run(work Budget) bool {
 		if x == unset {
 			continue
 		}
-		r.tabu[[2]int{int(x), r.value[x]}] = r.moves + 2 + r.random.IntN(10) + min(len(r.troubled.items), movableVariables)*3/5
+		r.tabu[[2]int{int(x), r.value[x]}] = r.moves + 2 + r.random.IntN(10) + min(r.troubled.len(), movableVariables)*3/5
 		r.total -= r.clashesAt(x, r.value[x])
 		r.spread(x, -1)
 		r.place(x, i)
@@ -92,7 +92,7 @@ func (r *repair) run(work Budget) bool {
 // bestMove is the change that leaves the least broken. A tabu one counts only if it beats the record.
 func (r *repair) bestMove(record int) (bestVar model.Var, bestValue int) {
 	bestVar, least, ties := unset, math.MaxInt, 0
-	for turns, seen := len(r.troubled.items), 0; turns > 0 && seen < movableVariables; turns-- {
+	for turns, seen := r.troubled.len(), 0; turns > 0 && seen < movableVariables; turns-- {
 		x := model.Var(r.troubled.take())
 		now := r.clashesAt(x, r.value[x]) + r.strain[x]
 		if now == 0 {
