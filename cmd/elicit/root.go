@@ -45,7 +45,6 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 		newLogCommand(app),
 	)
 
-	addGroup(root, "Use what was learned:")
 	addGroup(root, "Use what was learned:",
 		newSolveCommand(app),
 		newDiffCommand(app),
