@@ -1,0 +1,193 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	json "github.com/goccy/go-json"
+	"github.com/nats-io/nats.go"
+
+	"elicit/events"
+	"elicit/events/journal"
+	"elicit/internal/wire"
+)
+
+const (
+	// retryPause is how long a serve waits before it tries the broker again.
+	retryPause = time.Second
+	// recent is how long after its last event a session is still opened at a takeover, and not left for a worker to wake.
+	recent = time.Hour
+	// maxWaking bounds the sessions that a serve opens at once without a client having asked.
+	maxWaking = 32
+)
+
+// Serve coordinates every session that is submitted, until ctx ends. While another serve leads it
+// stands by, and takes over that one's sessions when its lease lapses.
+func (c *Coordinator) Serve(ctx context.Context) error {
+	log := c.options.Logger
+	for standing := false; ; {
+		lease, err := c.conn.Journal.Acquire(ctx, "serve")
+		switch {
+		case err == nil:
+			standing = false
+			if err := c.lead(ctx, lease); err != nil {
+				return err
+			}
+		case ctx.Err() != nil:
+		case busy(err):
+			if !standing {
+				log.Info("standing by", "reason", err)
+			}
+			standing = true
+		case c.conn.Control.IsClosed():
+			return fmt.Errorf("reaching the broker: %w", err)
+		default:
+			log.Warn("cannot reach the lease", "error", err)
+			pause(ctx, retryPause)
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+	}
+}
+
+// Leading reports whether this process is the serve that leads.
+func (c *Coordinator) Leading() bool { return c.term.Load() != nil }
+
+// Served reports whether a serve leads, in this process or another.
+func (c *Coordinator) Served(ctx context.Context) bool {
+	return c.Leading() || c.probe(ctx, leaderProbe, &outcome{}) == nil
+}
+
+// A term is one spell of leading.
+type term struct {
+	*Coordinator
+	// ctx ends with the term, and with it every attempt to open a session.
+	ctx   context.Context
+	slots chan struct{}
+	// waking holds the names that have an attempt under way.
+	waking sync.Map
+}
+
+func (c *Coordinator) lead(ctx context.Context, lease *journal.Lease) error {
+	ctx, cancel := context.WithCancel(ctx)
+	t := &term{Coordinator: c, ctx: ctx, slots: make(chan struct{}, maxWaking)}
+	c.term.Store(t)
+	c.options.Metrics.Leader.Set(1)
+	c.options.Logger.Info("leading")
+	defer func() {
+		cancel()
+		c.releaseAll()
+		c.term.Store(nil)
+		c.options.Metrics.Leader.Set(0)
+		lease.Release()
+	}()
+
+	for _, listen := range []func() (*nats.Subscription, error){
+		func() (*nats.Subscription, error) { return c.conn.Control.Subscribe(leaderOpen, t.open) },
+		func() (*nats.Subscription, error) { return c.conn.Work.Subscribe(wire.Wake, t.heed) },
+		func() (*nats.Subscription, error) {
+			return c.conn.Control.Subscribe(leaderProbe, func(msg *nats.Msg) { respond(msg, outcome{}) })
+		},
+	} {
+		sub, err := listen()
+		if err != nil {
+			return fmt.Errorf("listening for sessions: %w", err)
+		}
+		defer func() { _ = sub.Unsubscribe() }()
+	}
+	go t.inherit()
+	go t.tidy()
+
+	select {
+	case <-ctx.Done():
+	case <-lease.Lost():
+		c.options.Logger.Warn("deposed: another serve has the lease")
+	}
+	return nil
+}
+
+// open takes a session that a client hands over.
+func (t *term) open(msg *nats.Msg) {
+	go func() {
+		var session string
+		err := json.Unmarshal(msg.Data, &session)
+		if err == nil {
+			err = t.adopt(t.ctx, session)
+		}
+		if t.ctx.Err() != nil {
+			err = errDormant
+		}
+		respond(msg, outcomeOf(0, err))
+	}()
+}
+
+// heed opens a session that a worker waits for. Workers repeat themselves, so under load it can ignore them.
+func (t *term) heed(msg *nats.Msg) {
+	if session := string(msg.Data); len(t.slots) < maxWaking && journal.CheckName(session) == nil {
+		t.wake(session)
+	}
+}
+
+// inherit opens the sessions that the last leader left unfinished, the most recently started first.
+func (t *term) inherit() {
+	summaries, err := t.conn.Journal.List(t.ctx)
+	if err != nil && t.ctx.Err() == nil {
+		t.options.Logger.Error("cannot list every session", "error", err)
+	}
+	for _, s := range slices.Backward(summaries) {
+		if s.Status == "" && (s.Subject == events.Preferences || time.Since(s.Updated) < recent) {
+			t.wake(s.Session)
+		}
+	}
+}
+
+func (t *term) wake(session string) {
+	if _, already := t.waking.LoadOrStore(session, true); already {
+		return
+	}
+	t.slots <- struct{}{}
+	go func() {
+		err := t.adopt(t.ctx, session)
+		<-t.slots
+		if _, early := errors.AsType[*journal.NotFoundError](err); err != nil && !early && t.ctx.Err() == nil {
+			t.options.Logger.Error("cannot open session", "session", session, "error", err)
+			pause(t.ctx, retryPause) // Its workers would have this repeated at each heartbeat.
+			t.retry(session, err)
+		}
+		t.waking.Delete(session)
+	}()
+}
+
+// retry opens a session again once the broker has had time to come back.
+func (t *term) retry(session string, fault error) {
+	if errors.Is(fault, journal.ErrUnavailable) && t.ctx.Err() == nil {
+		time.AfterFunc(retryPause, func() { t.wake(session) })
+	}
+}
+
+// tidy gives memory back to the system when the last session has gone. An idle process
+// allocates nothing, so the collector would otherwise not run for minutes.
+func (t *term) tidy() {
+	for seen := uint64(0); t.ctx.Err() == nil; pause(t.ctx, retryPause) {
+		t.mu.Lock()
+		idle, opened := len(t.hosts) == 0, t.opened
+		t.mu.Unlock()
+		if idle && opened > seen {
+			seen = opened
+			debug.FreeOSMemory()
+		}
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
