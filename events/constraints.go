@@ -14,6 +14,11 @@ type Implied struct {
 	By          []string `json:"by"`
 }
 
+// Undecided gives up on candidates that the oracle could not tell about. Resuming asks again.
+type Undecided struct {
+	Constraints []string `json:"constraints"`
+}
+
 // Searched records the search for a solution of the final network.
 type Searched struct {
 	Outcome SearchOutcome `json:"outcome"`
@@ -31,4 +36,5 @@ const (
 
 func (Learned) Kind() string  { return "constraint.learned" }
 func (Implied) Kind() string  { return "constraint.implied" }
+func (Undecided) Kind() string { return "constraint.undecided" }
 func (Searched) Kind() string { return "network.searched" }

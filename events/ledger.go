@@ -12,6 +12,8 @@ type Entry struct {
 	Answers   []Answered
 	Withdrawn bool
 	Dropped   bool
+	// SetAside says that it was dropped because it kept failing.
+	SetAside bool
 }
 
 // Verdict is the question's first standing answer, or empty if it has none.
@@ -102,7 +104,8 @@ func (l *Ledger) Apply(event Event) error {
 		if !l.close(e.Question) {
 			return fmt.Errorf("%s is not open", e.Question)
 		}
-		l.Entry(e.Question).Dropped = true
+		entry := l.Entry(e.Question)
+		entry.Dropped, entry.SetAside = true, e.Error != ""
 	}
 	l.End = nil
 	return nil

@@ -1,0 +1,181 @@
+// Package box decides formulas over a few variables exactly. It halves their domains until interval
+// arithmetic settles every clause, so its work follows the constraints' boundaries, not the domains' size.
+package box
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"elicit/model"
+)
+
+// A Literal says that a constraint is satisfied, or that it is broken.
+type Literal struct {
+	Constraint model.Constraint
+	Broken     bool
+}
+
+// A Formula is a conjunction of clauses over Vars, less some assignments.
+type Formula struct {
+	Vars    []model.Var // Sorted; they include every clause's variables.
+	Clauses [][]Literal
+	// Except lists assignments, of some of Vars, that a solution must not contain.
+	Except []model.Assignment
+}
+
+// Satisfy requires every one of the constraints to hold.
+func (f *Formula) Satisfy(constraints ...model.Constraint) {
+	for _, c := range constraints {
+		f.Clauses = append(f.Clauses, []Literal{{Constraint: c}})
+	}
+}
+
+// Break requires the constraint not to hold.
+func (f *Formula) Break(c model.Constraint) {
+	f.Clauses = append(f.Clauses, []Literal{{Constraint: c, Broken: true}})
+}
+
+// Refute reports whether the formula is shown to have no solution within a number of boxes.
+func (f *Formula) Refute(p *model.Problem, boxes int) bool {
+	return !f.start(p, nil, boxes).descend(0)
+}
+
+func (f *Formula) start(p *model.Problem, rng *rand.Rand, boxes int) *search {
+	s := &search{formula: f, rng: rng, boxes: boxes, sides: make([]side, len(f.Vars))}
+	for i, v := range f.Vars {
+		domain := p.Variables[v].Domain
+		s.sides[i] = side{domain: domain}
+		s.sides[i].set(0, domain.Len()-1)
+	}
+	s.undecided = make([]int, len(f.Clauses)+len(f.Except), 8*(len(f.Clauses)+len(f.Except)))
+	for i := range s.undecided {
+		s.undecided[i] = i
+	}
+	return s
+}
+
+// Solve returns a solution, or false if there is none. With a random source the solution varies.
+func (f *Formula) Solve(p *model.Problem, rng *rand.Rand) (model.Assignment, bool) {
+	s := f.start(p, rng, math.MaxInt)
+	if !s.descend(0) {
+		return nil, false
+	}
+	solution := make(model.Assignment, len(f.Vars))
+	for i, side := range s.sides {
+		at := side.first
+		if rng != nil {
+			at += rng.IntN(side.last - side.first + 1)
+		}
+		solution[i] = model.Binding{Var: f.Vars[i], Value: side.domain.At(at)}
+	}
+	return solution, true
+}
+
+// A side is one variable's extent in the current box, as positions in its domain and as values.
+type side struct {
+	domain      *model.Domain
+	first, last int
+	values      model.Interval
+}
+
+func (s *side) set(first, last int) {
+	s.first, s.last = first, last
+	s.values = model.Interval{Lo: s.domain.At(first), Hi: s.domain.At(last)}
+}
+
+type search struct {
+	formula *Formula
+	rng     *rand.Rand
+	sides   []side
+	boxes   int // How many more may be tried. The search then gives up, as if it had found a solution.
+	// undecided is a stack of lists, one for each level of the search. Exceptions follow clauses in the numbering.
+	undecided []int
+	args      []model.Interval
+	// widest is the longest side that an undecided clause depends on.
+	widest *side
+}
+
+// descend narrows the box to one in which every point is a solution. The conditions still
+// undecided start at from.
+func (s *search) descend(from int) bool {
+	end := len(s.undecided)
+	defer func() { s.undecided = s.undecided[:end] }()
+	s.widest = nil
+	for _, condition := range s.undecided[from:end] {
+		before := s.widest
+		switch s.truth(condition) {
+		case model.Never:
+			return false
+		case model.Sometimes:
+			s.undecided = append(s.undecided, condition)
+		case model.Always:
+			s.widest = before
+		}
+	}
+	if s.boxes--; len(s.undecided) == end || s.boxes < 0 {
+		return true
+	}
+	split := s.widest
+	first, last := split.first, split.last
+	middle := first + (last-first)/2
+	halves := [2][2]int{{first, middle}, {middle + 1, last}}
+	if s.rng != nil && s.rng.IntN(last-first+1) > middle-first {
+		halves[0], halves[1] = halves[1], halves[0]
+	}
+	for _, half := range halves {
+		split.set(half[0], half[1])
+		if s.descend(end) {
+			return true
+		}
+	}
+	split.set(first, last)
+	return false
+}
+
+func (s *search) truth(condition int) model.Truth {
+	if condition >= len(s.formula.Clauses) {
+		return s.avoids(s.formula.Except[condition-len(s.formula.Clauses)])
+	}
+	truth := model.Never
+	for _, literal := range s.formula.Clauses[condition] {
+		before := s.widest
+		s.args = s.args[:0]
+		for _, v := range literal.Constraint.Scope {
+			s.args = append(s.args, s.side(v).values)
+		}
+		holds := literal.Constraint.Relation.Over(s.args)
+		if holds == model.Sometimes {
+			truth = model.Sometimes
+			continue
+		}
+		if (holds == model.Never) == literal.Broken {
+			return model.Always
+		}
+		s.widest = before
+	}
+	return truth
+}
+
+func (s *search) avoids(a model.Assignment) model.Truth {
+	truth := model.Never
+	for _, b := range a {
+		values := s.side(b.Var).values
+		if b.Value < values.Lo || b.Value > values.Hi {
+			return model.Always
+		}
+		if values.Lo != values.Hi {
+			truth = model.Sometimes
+		}
+	}
+	return truth
+}
+
+// side returns a variable's side, and makes it a candidate for the next split.
+func (s *search) side(v model.Var) *side {
+	found := &s.sides[slices.Index(s.formula.Vars, v)]
+	if s.widest == nil || found.last-found.first > s.widest.last-s.widest.first {
+		s.widest = found
+	}
+	return found
+}

@@ -1,0 +1,176 @@
+package evidence
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"elicit/internal/bias"
+	"elicit/internal/box"
+	"elicit/model"
+)
+
+// wideProofBoxes bounds the search for a proof that reaches beyond a candidate's scope.
+// Such proofs only save questions, so one that is not quick is not worth having.
+const wideProofBoxes = 100_000
+
+// premises are facts to argue from.
+type premises struct {
+	candidates []bias.Candidate
+	known      []model.Constraint // Outside the language.
+	clauses    []*Clause
+}
+
+func (p premises) empty() bool { return len(p.candidates)+len(p.known)+len(p.clauses) == 0 }
+
+// heldWithin returns the constraints held on a scope and inside it.
+func (s *Space) heldWithin(scope bias.Scope) premises {
+	return premises{candidates: s.membersWithin(scope, s.held), known: s.known.outsideWithin(s.Bias.Vars(scope))}
+}
+
+func (s *Space) membersWithin(scope bias.Scope, set *bias.Set) []bias.Candidate {
+	var found []bias.Candidate
+	for inner := range s.Bias.Within(s.Bias.Vars(scope)) {
+		for i := range set.At(inner).Members() {
+			found = append(found, bias.Candidate{Scope: inner, Index: i})
+		}
+	}
+	return found
+}
+
+// clausesWithin returns the pending clauses whose suspects all lie inside a scope.
+func (s *Space) clausesWithin(scope bias.Scope) []*Clause {
+	vars := s.Bias.Vars(scope)
+	var found []*Clause
+	for _, clause := range s.pending {
+		if !slices.ContainsFunc(clause.Suspects, func(t bias.Term) bool { return !within(s.Bias.Vars(t.Scope), vars) }) {
+			found = append(found, clause)
+		}
+	}
+	return found
+}
+
+// entails reports whether nothing can break the goal and respect the premises.
+func (s *Space) entails(given premises, goal bias.Candidate) bool {
+	if entailed, decided := s.entailsByCells(given, goal); decided {
+		return entailed
+	}
+	f := s.formula(given, goal)
+	if len(f.Vars) > len(s.Bias.Vars(goal.Scope)) {
+		return f.Refute(s.Problem(), wideProofBoxes)
+	}
+	_, found := f.Solve(s.Problem(), nil)
+	return !found
+}
+
+// entailsByCells decides the usual case, in which everything is on one scope, with a few ANDs.
+func (s *Space) entailsByCells(given premises, goal bias.Candidate) (entailed, decided bool) {
+	var respected bias.Mask
+	if len(given.known) > 0 {
+		return false, false
+	}
+	for _, c := range given.candidates {
+		if c.Scope != goal.Scope {
+			return false, false
+		}
+		respected = respected.Or(bias.Bit(c.Index))
+	}
+	for _, clause := range given.clauses {
+		if len(clause.Suspects) > 1 || clause.Suspects[0].Scope != goal.Scope {
+			return false, false
+		}
+	}
+	table := s.Bias.Table(goal.Scope)
+	for _, cell := range table.Cells {
+		if cell.Violated.Has(goal.Index) && !cell.Violated.Meets(respected) &&
+			!slices.ContainsFunc(given.clauses, func(c *Clause) bool { return c.Suspects[0].Mask.Within(cell.Violated) }) {
+			return false, true
+		}
+	}
+	return true, table.Exact()
+}
+
+// formula states that the goal is broken, and the premises are respected.
+func (s *Space) formula(given premises, goal bias.Candidate) *box.Formula {
+	f := &box.Formula{}
+	f.Break(s.Bias.Constraint(goal))
+	f.Satisfy(given.known...)
+	for _, c := range given.candidates {
+		f.Satisfy(s.Bias.Constraint(c))
+	}
+	for _, clause := range given.clauses {
+		var spared []box.Literal
+		for _, t := range clause.Suspects {
+			for i := range t.Mask.Members() {
+				spared = append(spared, box.Literal{Constraint: s.Bias.Constraint(bias.Candidate{Scope: t.Scope, Index: i})})
+			}
+		}
+		f.Clauses = append(f.Clauses, spared)
+	}
+	for _, clause := range f.Clauses {
+		for _, literal := range clause {
+			f.Vars = append(f.Vars, literal.Constraint.Scope...)
+		}
+	}
+	slices.Sort(f.Vars)
+	f.Vars = slices.Compact(f.Vars)
+	return f
+}
+
+// essential drops the premises that an entailed goal can do without, the newest clauses last.
+func (s *Space) essential(given premises, goal bias.Candidate) premises {
+	given = premises{slices.Clone(given.candidates), slices.Clone(given.known), slices.Clone(given.clauses)}
+	entailed := func() bool { return s.entails(given, goal) }
+	prune(&given.clauses, entailed)
+	// What was itself deduced goes before what it was deduced from.
+	slices.SortStableFunc(given.candidates, func(a, b bias.Candidate) int { return s.proofs[b].order - s.proofs[a].order })
+	prune(&given.candidates, entailed)
+	prune(&given.known, entailed)
+	return given
+}
+
+// prune removes each item in turn, and puts it back unless enough remains.
+func prune[T any](items *[]T, enough func() bool) {
+	for i := 0; i < len(*items); {
+		item := (*items)[i]
+		if *items = slices.Delete(*items, i, i+1); !enough() {
+			*items = slices.Insert(*items, i, item)
+			i++
+		}
+	}
+}
+
+// maxSkips is how many skipped questions on a scope it takes to give the scope up.
+const maxSkips = 3
+
+// Witness returns an assignment of a candidate's own scope that breaks it and is worth asking.
+// It spares implied candidates where it can. If there is none, Settle has a conclusion about the candidate.
+func (s *Space) Witness(c bias.Candidate, rng *rand.Rand) (model.Assignment, bool) {
+	vars := s.Bias.Vars(c.Scope)
+	except := slices.Clone(s.skipped.on(vars))
+	if len(except) >= maxSkips {
+		return nil, false
+	}
+	for _, q := range s.unexplained {
+		if within(VarsOf(q.Values), vars) {
+			except = append(except, q.Values)
+		}
+	}
+	given := s.heldWithin(c.Scope)
+	given.clauses = s.clausesWithin(c.Scope)
+	find := func(given premises) (model.Assignment, bool) {
+		if entailed, decided := s.entailsByCells(given, c); entailed && decided {
+			return nil, false
+		}
+		f := s.formula(given, c)
+		f.Except = except
+		return f.Solve(s.Problem(), rng)
+	}
+	if implied := s.membersWithin(c.Scope, s.implied); len(implied) > 0 {
+		wider := given
+		wider.candidates = append(implied, given.candidates...)
+		if a, found := find(wider); found || s.open.Has(c) && s.entails(premises{candidates: wider.candidates, known: given.known}, c) {
+			return a, found
+		}
+	}
+	return find(given)
+}
