@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 
 	"elicit/internal/fault"
 	"elicit/internal/solve"
+	"elicit/internal/table"
 	"elicit/internal/terminal"
 	"elicit/model"
 )
@@ -174,15 +174,15 @@ func showConflict(ctx context.Context, app *app, problem *model.Problem, network
 }
 
 func csvWriter(out io.Writer, problem *model.Problem) func(int, model.Assignment) error {
-	w := csv.NewWriter(out)
-	return func(before int, a model.Assignment) error {
+	w := table.NewWriter(out)
+	return func(before int, a model.Assignment) (err error) {
 		var header, row []string
 		for _, v := range problem.Values(a) {
 			header, row = append(header, v.Variable), append(row, v.Value.String())
 		}
 		if before == 0 {
-			return w.WriteAll([][]string{header, row})
+			err = w.Write(header)
 		}
-		return w.WriteAll([][]string{row})
+		return errors.Join(err, w.Write(row), w.Flush())
 	}
 }

@@ -28,6 +28,8 @@ type attempt struct {
 	round   int
 	// targets are the constraints that may yet be broken, if one must be.
 	targets []model.Constraint
+	// choices are lists of constraints, one of each of which must hold. Only gophersat heeds them.
+	choices [][]model.Constraint
 }
 
 // begin fixes the fixed values, until end.
@@ -81,6 +83,11 @@ func (a *attempt) find() (values []int, outcome Outcome, err error) {
 		}
 		a.round++
 	}
+	return a.vetted(values, outcome, err)
+}
+
+// vetted passes on a method's result, unless it was interrupted or is wrong.
+func (a *attempt) vetted(values []int, outcome Outcome, err error) ([]int, Outcome, error) {
 	if err = cmp.Or(err, a.ctx.Err()); err == nil && outcome == Found {
 		err = a.verify(values)
 	}
@@ -152,15 +159,18 @@ func (a *attempt) byRepair(work Budget) ([]int, Outcome) {
 }
 
 func (a *attempt) bySAT(work Budget) ([]int, Outcome, error) {
-	goals := make([]rule, len(a.targets))
-	for i, target := range a.targets {
-		goals[i] = a.rule(target, true)
+	var choices [][]rule
+	if len(a.targets) > 0 {
+		choices = append(choices, a.rulesOf(a.targets, true))
+	}
+	for _, choice := range a.choices {
+		choices = append(choices, a.rulesOf(choice, false))
 	}
 	first := make([]int, len(a.sets))
 	for x := range first {
 		first[x] = a.search.value(model.Var(x))
 	}
-	e := encode(&a.network, goals, first, int(min(work/literalWork, largestFormula)))
+	e := encode(&a.network, choices, first, int(min(work/literalWork, largestFormula)))
 	if e == nil {
 		return nil, Unknown, nil
 	}
@@ -188,6 +198,11 @@ func (a *attempt) verify(values []int) error {
 	breaks := func(target model.Constraint) bool { return a.rule(target, false).rejects(values) }
 	if len(a.targets) > 0 && !slices.ContainsFunc(a.targets, breaks) {
 		return errors.New("the solver's solution breaks none of the constraints that it had to")
+	}
+	for _, choice := range a.choices {
+		if !slices.ContainsFunc(choice, func(c model.Constraint) bool { return !breaks(c) }) {
+			return errors.New("the solver's solution breaks all the constraints of a choice")
+		}
 	}
 	return nil
 }

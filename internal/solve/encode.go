@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"elicit/internal/solve/sat"
+	"elicit/model"
 )
 
 // The work that gophersat is taken to do for a literal that it reads, and for a conflict.
@@ -29,11 +30,12 @@ type encoding struct {
 	clause  []sat.Lit // Scratch.
 }
 
-// encode states the network and that one of the goals holds, if there are any. The solver will try the
+// encode states the network and that one rule of each choice holds. The solver will try the
 // given values first. It returns nil where the formula would pass the limit.
-func encode(n *network, goals []rule, first []int, limit int) *encoding {
+func encode(n *network, choices [][]rule, first []int, limit int) *encoding {
 	e := &encoding{limit: limit}
-	if !e.fits(n, goals) {
+	options, clauses := number(choices)
+	if !e.fits(n, options) {
 		return nil
 	}
 	for x := range n.sets {
@@ -45,25 +47,50 @@ func encode(n *network, goals []rule, first []int, limit int) *encoding {
 	for i := range n.groups {
 		e.addGroup(n, &n.groups[i])
 	}
-	if len(goals) > 0 {
-		chosen := make([]sat.Lit, len(goals))
-		for i, goal := range goals {
-			chosen[i] = e.NewLit(false)
-			e.addRule(goal, -chosen[i])
+	chosen := make([]sat.Lit, len(options))
+	for i, option := range options {
+		chosen[i] = e.NewLit(false)
+		e.addRule(option, -chosen[i])
+	}
+	for _, clause := range clauses {
+		e.clause = e.clause[:0]
+		for _, option := range clause {
+			e.clause = append(e.clause, chosen[option])
 		}
-		e.Add(chosen...)
+		e.Add(e.clause...)
 	}
 	return e
 }
 
+// number lists the distinct rules of the choices, and restates each choice by their places in that list.
+func number(choices [][]rule) (options []rule, clauses [][]int) {
+	type key struct {
+		*shape // One that is wider than scope is never shared.
+		scope  [sharedArity]model.Var
+	}
+	places := map[key]int{}
+	clauses = make([][]int, len(choices))
+	for i, choice := range choices {
+		for _, r := range choice {
+			k := key{shape: r.shape}
+			copy(k.scope[:], r.scope)
+			if _, seen := places[k]; !seen {
+				places[k], options = len(options), append(options, r)
+			}
+			clauses[i] = append(clauses[i], places[k])
+		}
+	}
+	return options, clauses
+}
+
 // fits estimates the formula's size before any of it is built.
-func (e *encoding) fits(n *network, goals []rule) bool {
+func (e *encoding) fits(n *network, options []rule) bool {
 	const sizePerValue = 13
 	size := 0
 	for x := range n.sets {
 		size += sizePerValue * (n.sets[x].hi - n.sets[x].lo)
 	}
-	for _, r := range slices.Concat(n.rules, goals) {
+	for _, r := range slices.Concat(n.rules, options) {
 		if size > e.limit {
 			return false
 		}

@@ -86,9 +86,7 @@ func (c *compiler) solver(constraints []model.Constraint) *Solver {
 
 // Add adds constraints to the network.
 func (s *Solver) Add(constraints ...model.Constraint) {
-	for _, c := range constraints {
-		s.pending = append(s.pending, s.rule(c, false))
-	}
+	s.pending = append(s.pending, s.rulesOf(constraints, false)...)
 }
 
 // Find returns a solution of a network that is searched only once.
@@ -104,10 +102,22 @@ func (s *Solver) Find(ctx context.Context, o Options) (model.Assignment, Outcome
 	}
 	defer a.end()
 	values, outcome, err := a.find()
-	if outcome != Found {
-		return nil, outcome, err
+	return s.assignment(values), outcome, err
+}
+
+// FindChoosing is Find for a solution that also satisfies one constraint of each choice.
+// It uses gophersat alone, so the outcome is Unknown where the formula is too large for the budget.
+func (s *Solver) FindChoosing(ctx context.Context, choices [][]model.Constraint, o Options) (model.Assignment, Outcome, error) {
+	a, err := s.begin(ctx, o)
+	if err != nil {
+		return nil, Unknown, err
 	}
-	return s.assignment(values), Found, nil
+	defer a.end()
+	if a.choices = choices; a.outcome == None || a.halted {
+		return nil, a.outcome, ctx.Err()
+	}
+	values, outcome, err := a.vetted(a.bySAT(a.left()))
+	return s.assignment(values), outcome, err
 }
 
 // Each yields distinct solutions, and ignores BreakOneOf. The outcome is None once there are no more,
@@ -196,7 +206,7 @@ func (s *Solver) positions(a model.Assignment) ([]int, bool) {
 }
 
 func (s *Solver) assignment(values []int) model.Assignment {
-	a := make(model.Assignment, 0, len(values))
+	a := slices.Grow(model.Assignment(nil), len(values))
 	for x, i := range values {
 		if i != unset {
 			a = append(a, model.Binding{Var: model.Var(x), Value: s.problem.Variables[x].Domain.At(i)})

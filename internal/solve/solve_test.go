@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -72,6 +73,27 @@ func TestEachListsWhatBruteForceDoes(t *testing.T) {
 		slices.Sort(got)
 		if want := in.bruteForce(o); err != nil || outcome != None || !slices.Equal(got, want) {
 			t.Fatalf("seed %d: got %d solutions, %v, %v; want %d for %v", seed, len(got), outcome, err, len(want), in)
+		}
+	}
+}
+
+func TestChoicesMeanDisjunctions(t *testing.T) {
+	for seed := range uint64(randomCases / 4) {
+		in, o := randomCase(t, seed)
+		random, s := rand.New(rand.NewPCG(seed, 2)), in.solver()
+		pool := randomLines(random, 4)
+		var choices [][]model.Constraint
+		for range 3 {
+			choices = append(choices, in.parse(t, pool[random.IntN(4)], pool[random.IntN(4)]))
+		}
+		want := false
+		for way := range 8 {
+			picked := []model.Constraint{choices[0][way&1], choices[1][way>>1&1], choices[2][way>>2]}
+			want = want || len(instance{in.problem, append(picked, in.constraints...)}.bruteForce(o)) > 0
+		}
+		got, outcome, err := s.FindChoosing(t.Context(), choices, o)
+		if err != nil || outcome == Unknown || (outcome == Found) != want || want && !in.admits(got, o) {
+			t.Errorf("seed %d: got %v, %v, %v; want a solution: %v", seed, got, outcome, err, want)
 		}
 	}
 }
