@@ -1,0 +1,176 @@
+package guided
+
+import (
+	"math"
+
+	"elicit/internal/bias"
+	"elicit/model"
+)
+
+const (
+	// evenBet is the risk of a question whose answer tells the most.
+	evenBet = math.Ln2
+	// unlikely is the chance of a no below which the aim is to refute many candidates, not to find a rule.
+	unlikely = 0.02
+	// kindred is how likely the rest of a question must be, relative to the offer that it is built on.
+	// A no to a mix of likely and unlikely suspects takes more questions to trace.
+	kindred = 0.3
+)
+
+// A packer builds a question around an offer. It adds variables until a yes is an even bet.
+type packer struct {
+	*draft
+	offers *offers
+	shy    *shyness
+	anchor offer
+}
+
+// pack returns a question, or nil if the offer's cell cannot be reached with the values at hand.
+func (p *packer) pack(anchor offer) model.Assignment {
+	p.anchor = anchor
+	p.reset(anchor.chance < unlikely)
+	if !p.plant(anchor) {
+		return nil
+	}
+	defer p.offers.restore(len(p.offers.taken))
+	const mostWork = 60_000_000
+	for p.total.risk < evenBet && p.work < mostWork && len(p.placed) < p.shy.largest {
+		if !p.grow() && !p.plantAnother() {
+			break
+		}
+	}
+	return p.assignment()
+}
+
+// affords reports whether a price brings the question nearer to an even bet, and is worth its risk.
+func (p *packer) affords(cost price) bool {
+	if p.total.risk+cost.risk/2 > evenBet {
+		return false
+	}
+	if p.clearing {
+		return cost.worth > 0.5
+	}
+	return cost.worth > kindred*p.anchor.chance*max(cost.risk, kindred*p.anchor.chance)
+}
+
+// merit is the worth of a price for its risk. The margin favours larger steps among equally good ones.
+func (p *packer) merit(cost price) float32 {
+	margin := p.anchor.chance
+	if p.clearing {
+		margin = evenBet / 8
+	}
+	return cost.worth / (cost.risk + margin)
+}
+
+// grow gives one more variable a value, and reports false if none is worth it.
+func (p *packer) grow() bool {
+	bestVar, bestValue, bestMerit, ties := model.Var(0), unset, float32(0), 0
+	for v, prices := range p.prices {
+		if p.values[v] != unset || p.shy.about[v] {
+			continue
+		}
+		for value, cost := range prices {
+			if cost.worth <= 0 {
+				continue
+			}
+			merit := p.merit(cost)
+			if merit < bestMerit || !p.affords(cost) || !p.allows(model.Var(v), value) {
+				continue
+			}
+			if ties++; merit > bestMerit {
+				ties = 1
+			}
+			if ties == 1 || p.rng.IntN(ties) == 0 {
+				bestVar, bestValue, bestMerit = model.Var(v), value, merit
+			}
+		}
+	}
+	if bestValue != unset {
+		p.place(bestVar, bestValue)
+	}
+	return bestValue != unset
+}
+
+// plantAnother adds a scope that shares no variable with the question so far.
+func (p *packer) plantAnother() bool {
+	tries := 8
+	if p.clearing {
+		tries = 64
+	}
+	for range tries {
+		next, found := p.offers.next()
+		if !found || !p.clearing && next.chance < kindred*p.anchor.chance {
+			return false
+		}
+		if p.plant(next) {
+			return true
+		}
+	}
+	return false
+}
+
+// plant gives a scope's variables the least risky of some tuples of the offered cell.
+func (p *packer) plant(o offer) bool {
+	vars := p.bias.Vars(o.scope)
+	for _, v := range vars {
+		if p.values[v] != unset || p.shy.about[v] {
+			return false
+		}
+	}
+	first := len(p.placed) == 0
+	best, cost := p.safest(o)
+	if !first && !p.affords(cost) {
+		return false
+	}
+	before, placed := p.total, 0
+	for ; placed < len(vars) && p.allows(vars[placed], int(best[placed])); placed++ {
+		p.place(vars[placed], int(best[placed]))
+	}
+	// Scopes that join old variables with several new ones have only now been charged.
+	if placed == len(vars) && p.total.risk-before.risk < cost.risk+evenBet/4 && !p.barred(o.scope, best) {
+		return true
+	}
+	for _, v := range vars[:placed] {
+		p.lift(v)
+	}
+	return false
+}
+
+// safest returns the sample of a cell that adds the least risk, and its price.
+func (p *packer) safest(o offer) (best tuple, cost price) {
+	vars := p.bias.Vars(o.scope)
+	samples := p.scopes[o.scope].outlook.grid.cells[o.cell].samples
+	var costs [maxSamples]price
+	for inner := range p.bias.Within(vars) {
+		if len(p.bias.Vars(inner)) > 1 {
+			g, byCell := p.quote(inner, 1)
+			for i, sample := range samples {
+				costs[i].add(byCell[g.cellOf(p.bias.Vars(inner), vars, sample)])
+			}
+		}
+	}
+	cost.risk = math.MaxFloat32
+	start := p.rng.IntN(len(samples))
+	for k := range samples {
+		i := (start + k) % len(samples)
+		for at, v := range vars {
+			costs[i].add(p.prices[v][samples[i][at]])
+		}
+		if costs[i].risk < cost.risk {
+			best, cost = samples[i], costs[i]
+		}
+	}
+	return best, cost
+}
+
+// barred reports whether a tuple is sure of a no, on its scope or inside it.
+func (p *packer) barred(s bias.Scope, t tuple) bool {
+	vars := p.bias.Vars(s)
+	for inner := range p.bias.Within(vars) {
+		o := p.scopes[inner].outlook
+		if o.prospects[o.grid.cellOf(p.bias.Vars(inner), vars, t)].bar > 0 {
+			return true
+		}
+	}
+	return false
+}
