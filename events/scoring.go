@@ -92,8 +92,10 @@ type Shortlist struct {
 	Scores []int64     `json:"scores"`
 	// UpTo is the size up to which every set was tried.
 	UpTo int `json:"up_to"`
-	// Exact says that a set that is not listed cannot beat its listed subsets.
+	// Exact says that no larger set could matter.
 	Exact bool `json:"exact,omitempty"`
+	// Trimmed says that sets were left out that score no more than the last before the empty one.
+	Trimmed bool `json:"trimmed,omitempty"`
 }
 
 func (ScoringRequested) Kind() string { return "scoring.requested" }

@@ -1,10 +1,7 @@
 package swaps
 
 import (
-	"slices"
-
 	"elicit/events"
-	"elicit/internal/fault"
 	"elicit/internal/text"
 	"elicit/model"
 )
@@ -52,17 +49,14 @@ func verdict(ranking *Ranking, better, worse model.Outcome) events.Accuracy {
 	return events.Accuracy{Unknown: 1}
 }
 
-// Test counts how a net learned from d orders every pair of another table, or every swap of a rated one.
+// Test counts how a net learned from d orders every pair of a table from ReadTest, or every swap of a rated one.
 // A tie, a missing cell and a value that d never had all count as unknown.
-func (d *Data) Test(net *model.CPNet, test *Data) (accuracy events.Accuracy, err error) {
-	translate, err := d.translator(test)
-	if err != nil {
-		return accuracy, err
-	}
-	for column := range test.Attributes {
-		for _, s := range test.Swaps(column, Part{}) {
+func (d *Data) Test(net *model.CPNet, test *Data) (accuracy events.Accuracy) {
+	translate := d.translator(test)
+	for attribute := range test.Attributes {
+		for _, s := range test.Swaps(attribute, Part{}) {
 			first, second := test.unpack(s.At), test.unpack(s.At)
-			first[column], second[column] = int(s.A), int(s.B)
+			first[attribute], second[attribute] = int(s.A), int(s.B)
 			switch first, second = translate(first), translate(second); {
 			case first != nil && second != nil && net.Prefers(first, second):
 				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Wins, accuracy.Wrong+s.Losses
@@ -82,47 +76,29 @@ func (d *Data) Test(net *model.CPNet, test *Data) (accuracy events.Accuracy, err
 	if !test.Rated {
 		accuracy.Unknown += int64(test.Rows()+test.Incomplete) - accuracy.Total()
 	}
-	return accuracy, nil
+	return accuracy
 }
 
-// Matches refuses a test table whose columns are not the attributes of d.
-func (d *Data) Matches(test *Data) error {
-	_, err := d.translator(test)
-	return err
-}
-
-// translator matches another table's columns and values by name. The function that it returns
-// gives nil for an outcome with a value that d never had.
-func (d *Data) translator(other *Data) (func(model.Outcome) model.Outcome, error) {
-	names := text.NewIndex(d.Attributes.Names())
-	attributes, values := make([]int, len(other.Attributes)), make([][]int, len(other.Attributes))
-	for column, a := range other.Attributes {
-		attribute, ok := names.Find(a.Name)
-		if !ok || slices.Contains(attributes[:column], attribute) {
-			return nil, model.OneOf(fault.Inputf("the test table's column %q is not an attribute of the net", a.Name), a.Name, d.Attributes.Names())
-		}
-		attributes[column] = attribute
-		known := text.NewIndex(d.Attributes[attribute].Values)
-		for _, name := range a.Values {
+// translator matches the values of a table with the same attributes by name. The function that
+// it returns gives nil for an outcome with a value that d never had.
+func (d *Data) translator(other *Data) func(model.Outcome) model.Outcome {
+	values := make([][]int, len(d.Attributes))
+	for attribute, a := range d.Attributes {
+		known := text.NewIndex(a.Values)
+		for _, name := range other.Attributes[attribute].Values {
 			value, ok := known.Find(name)
 			if !ok {
 				value = model.Unset
 			}
-			values[column] = append(values[column], value)
+			values[attribute] = append(values[attribute], value)
 		}
 	}
-	for attribute, a := range d.Attributes {
-		if !slices.Contains(attributes, attribute) {
-			return nil, fault.Inputf("the test table has no column %q", a.Name).WithHint("give it the columns of the table to learn from")
-		}
-	}
-	return func(foreign model.Outcome) model.Outcome {
-		outcome := make(model.Outcome, len(foreign))
-		for column, value := range foreign {
-			if outcome[attributes[column]] = values[column][value]; values[column][value] == model.Unset {
+	return func(outcome model.Outcome) model.Outcome {
+		for attribute, value := range outcome {
+			if outcome[attribute] = values[attribute][value]; outcome[attribute] == model.Unset {
 				return nil
 			}
 		}
 		return outcome
-	}, nil
+	}
 }

@@ -1,7 +1,6 @@
 package swaps
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 
@@ -27,7 +26,7 @@ func (s *Stored) Add(hash string, part events.DataStored) error {
 	if part.Part < part.Parts {
 		return nil
 	}
-	if events.Hash(sha256.Sum256(s.bytes)).String() != hash {
+	if events.ContentHash(s.bytes) != hash {
 		return errors.New("the stored table does not have its content hash")
 	}
 	var err error

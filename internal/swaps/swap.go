@@ -116,9 +116,8 @@ func (d *Data) sortByContext(attribute int, parents []int, swaps []Swap) (order 
 		order = sorter.by(order, values, func(i int32) uint16 { return swaps[i].B })
 		order = sorter.by(order, values, func(i int32) uint16 { return swaps[i].A })
 	}
-	const digit = 1 << 8
-	for place := model.Context(1); place <= highest; place *= digit {
-		order = sorter.by(order, digit, func(i int32) uint16 { return uint16(contexts[i] / place % digit) })
+	for shift := 0; highest>>shift > 0; shift += 8 {
+		order = sorter.by(order, 1<<8, func(i int32) uint16 { return uint16(uint8(contexts[i] >> shift)) })
 	}
 	return order, contexts
 }

@@ -54,9 +54,28 @@ type Effort struct {
 // MaxSets bounds the length of a shortlist.
 const MaxSets = math.MaxUint16
 
-// Select returns the best acyclic choice, with the fewest arcs among equals, and an order of
-// the attributes that has parents first. Exact is false if it had to search over orders.
+// Select returns the best acyclic choice, with the fewest arcs among equals, and an order of the
+// attributes that has parents first. Exact is false if it had to search over orders, or if a set
+// that was trimmed from a list might have done better.
 func Select(lists []events.Shortlist, effort Effort) (parents []events.ParentSet, order []int, exact bool) {
+	// The empty set stands in for the trimmed ones, at the most that they could score.
+	hopeful := slices.Clone(lists)
+	for attribute, list := range lists {
+		if last := len(list.Scores) - 1; list.Trimmed {
+			hopeful[attribute].Scores = append(list.Scores[:last:last], list.Scores[last-1])
+		}
+	}
+	parents, order, exact = choose(hopeful, effort)
+	for attribute, set := range parents {
+		if set == 0 && lists[attribute].Trimmed {
+			parents, order, _ = choose(lists, effort)
+			return parents, order, false
+		}
+	}
+	return parents, order, exact
+}
+
+func choose(lists []events.Shortlist, effort Effort) (parents []events.ParentSet, order []int, exact bool) {
 	exact = true
 	for _, component := range components(lists) {
 		members := slices.Collect(component.All)

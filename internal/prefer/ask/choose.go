@@ -18,6 +18,16 @@ const panelSize = 256
 type claim struct {
 	outcome       model.Outcome
 	better, worse int
+	// skipped says that it predicts no preference, since the two values have only ever been skipped there.
+	skipped bool
+}
+
+// about reports whether an answer compares the claim's values, and how far it bears the claim out.
+func (c claim) about(a *answer) (lead int, ok bool) {
+	if lead = int(a.Wins - a.Losses); c.better > c.worse {
+		lead = -lead
+	}
+	return lead, int(a.A) == min(c.better, c.worse) && int(a.B) == max(c.better, c.worse)
 }
 
 // choose returns the most informative comparison, or nil if the rivals all bear the leader out.
@@ -31,7 +41,9 @@ func (in *inquiry) choose() *swaps.Comparison {
 			shared = in.sharedWith(outcome, shared[:0])
 			order := orders(outcome, shared)
 			for place := range len(order) - 1 {
-				c := claim{outcome, order[place], order[place+1]}
+				c := claim{outcome: outcome, better: order[place], worse: order[place+1]}
+				_, stated, skips := in.tally(in.leader, c, shared)
+				c.skipped = stated == 0 && skips > 0
 				if in.doubt(r, c, shared) > 0 && in.sharpen(&c, fixed, random) {
 					return in.comparison(c, random)
 				}
@@ -84,19 +96,26 @@ func (in *inquiry) outcomes(fixed events.ParentSet, random *rand.Rand) iter.Seq[
 // doubt is how many more answers for a claim it would take for a rival to bear it out, or to fall behind.
 // A skip counts as one, so that a context with no preference is not asked about for ever.
 func (in *inquiry) doubt(r rival, c claim, shared []events.ParentSet) int {
-	doubt := in.lead - (r.cost - in.cost)
-	low, high, sign := uint16(c.better), uint16(c.worse), 1
-	if low > high {
-		low, high, sign = high, low, -1
+	lead, _, skips := in.tally(r.set, c, shared)
+	if c.skipped {
+		return in.slack(r) - skips
 	}
+	return in.slack(r) - skips - lead
+}
+
+// tally counts the answers about a claim's values in its context under these parents.
+func (in *inquiry) tally(parents events.ParentSet, c claim, shared []events.ParentSet) (lead, stated, skips int) {
 	for i, set := range shared {
-		if a := &in.answers[i]; r.set.Within(set) && a.A == low && a.B == high {
-			if doubt -= sign * int(a.Wins-a.Losses); a.skipped() {
-				doubt--
-			}
+		if !parents.Within(set) {
+			continue
+		}
+		if bearing, ok := c.about(&in.answers[i]); ok && bearing == 0 {
+			skips++
+		} else if ok {
+			lead, stated = lead+bearing, stated+1
 		}
 	}
-	return doubt
+	return lead, stated, skips
 }
 
 // sharpen changes the attributes that are not fixed, one at a time, to raise the rivals' doubt
@@ -132,17 +151,14 @@ func (in *inquiry) sharpen(c *claim, fixed events.ParentSet, random *rand.Rand) 
 // worth adds up the panel's doubts. Of equal questions a new one is worth more, and a skipped one nothing.
 func (in *inquiry) worth(c claim, panel []rival) (worth int) {
 	shared := in.sharedWith(c.outcome, make([]events.ParentSet, 0, len(in.answers)))
-	for i, a := range in.answers {
-		if events.Others(len(in.attributes), in.attribute).Within(shared[i]) && int(a.A) == min(c.better, c.worse) && int(a.B) == max(c.better, c.worse) {
-			if worth--; a.skipped() {
-				return math.MinInt
-			}
-		}
+	_, repeats, skips := in.tally(events.Others(len(in.attributes), in.attribute), c, shared)
+	if skips > 0 {
+		return math.MinInt
 	}
 	for _, r := range panel {
 		worth += 2 * min(max(in.doubt(r, c, shared), 0), in.lead+1)
 	}
-	return worth
+	return worth - repeats
 }
 
 // comparison shows the two outcomes in a random order, so that a habit of choosing the first is noise.

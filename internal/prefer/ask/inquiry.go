@@ -38,15 +38,17 @@ type inquiry struct {
 
 	settings events.Settings
 	answers  []answer
-	// stated counts the answers that are not skips, and lead is what a rule needs.
-	stated, lead int
+	// stated counts the answers that are not skips.
+	stated int
+	// lead is the margin of answers that settles a rule, and parentLead the one that rules out fewer parents.
+	lead, parentLead int
 	// bySize has the parent sets of each size. Their costs are lower bounds, since answers only add to them.
 	bySize [][]rival
 	// horizon is the most parents considered.
 	horizon int
 	leader  events.ParentSet
 	cost    int
-	// rivals has the leader, then the sets that trail it by less than lead.
+	// rivals has the leader, then the sets that are not yet ruled out.
 	rivals []rival
 	// fallbacks has the leader and its subsets.
 	fallbacks events.Shortlist
@@ -67,7 +69,8 @@ func (in *inquiry) update(ledger *events.Ledger, interview *swaps.Interview) {
 	if !in.stale {
 		return
 	}
-	in.stale, in.settings, in.lead = false, ledger.Start.Settings, leadFor(ledger.Start.Settings.Noise)
+	in.stale, in.settings = false, ledger.Start.Settings
+	in.lead, in.parentLead = leadFor(ruleOdds, in.settings.Noise), leadFor(parentOdds, in.settings.Noise)
 	in.collect(ledger, interview)
 	last := min(lastHorizon, reach(in.attributes, in.attribute))
 	in.horizon = min(firstHorizon, last)
@@ -134,13 +137,12 @@ func (in *inquiry) elect() {
 	for size := range in.horizon + 1 {
 		sets := in.setsOf(size)
 		for i := range sets {
-			if sets[i].cost < in.cost+in.lead {
+			if sets[i].cost < in.cost+in.parentLead {
 				sets[i].cost = in.dissent(sets[i].set)
 				in.rivals, in.cost = append(in.rivals, sets[i]), min(in.cost, sets[i].cost)
 			}
 		}
 	}
-	in.rivals = slices.DeleteFunc(in.rivals, func(r rival) bool { return r.cost >= in.cost+in.lead })
 	slices.SortStableFunc(in.rivals, func(a, b rival) int { return cmp.Compare(a.cost, b.cost) })
 	// Among equals, the leader is the smallest set that best keeps the skips in contexts of their own.
 	leader, fewest := 0, in.ruledSkips(in.rivals[0].set)
@@ -151,6 +153,15 @@ func (in *inquiry) elect() {
 	}
 	in.rivals[0], in.rivals[leader] = in.rivals[leader], in.rivals[0]
 	in.leader, in.unfit = in.rivals[0].set, in.cost > plausible(in.settings.Noise, in.stated)
+	in.rivals = slices.DeleteFunc(in.rivals, func(r rival) bool { return in.slack(r) <= 0 })
+}
+
+// slack is how many more answers may contradict a rival before it is ruled out.
+func (in *inquiry) slack(r rival) int {
+	if r.set.Len() < in.leader.Len() {
+		return in.cost + in.parentLead - r.cost
+	}
+	return in.cost + in.lead - r.cost
 }
 
 func (in *inquiry) setsOf(size int) []rival {

@@ -23,8 +23,12 @@ const (
 	lastHorizon  = 4
 )
 
-// odds is how much likelier the answers must be under a rule than under its reverse.
-const odds = 2000
+// The answers must be so much likelier under the leader than under a rival. Some set among
+// hundreds will happen to explain a few slips, so the odds against fewer parents must be higher.
+const (
+	ruleOdds   = 2e3
+	parentOdds = 2e6
+)
 
 // Validate refuses a problem or settings past the limits.
 func Validate(start events.Started) error {
@@ -66,8 +70,8 @@ func reach(attributes model.Attributes, attribute int) int {
 	return len(sizes)
 }
 
-// leadFor is how many more answers must be for a rule than against it.
-func leadFor(noise float64) int {
+// leadFor is how many more answers must be for a rule than against it, to give it these odds.
+func leadFor(odds, noise float64) int {
 	return max(1, int(math.Ceil(math.Log(odds)/math.Log((1-noise)/noise))))
 }
 

@@ -17,13 +17,10 @@ type sweep struct {
 	*family
 	blocks []block
 	upTo   int
-	pairs  int
-	leads  []int64
 	// cells[j] has each swap's cell in the table of the first j chosen blocks.
 	cells [][]int32
 	// tables[i] is the buffer for a table with i attributes still to keep or sum out.
 	tables [swaps.MaxAttributes + 1][]int64
-	duels  []swaps.Duel
 }
 
 type block struct {
@@ -34,13 +31,9 @@ type block struct {
 }
 
 func (f *family) sweep(blocks []block, upTo int) {
-	values := f.values()
-	s := &sweep{family: f, blocks: blocks, upTo: upTo, pairs: values * (values - 1) / 2, leads: make([]int64, len(f.swaps))}
-	for range min(upTo, len(blocks)) {
+	s := &sweep{family: f, blocks: blocks, upTo: upTo, cells: [][]int32{f.cells(nil)}}
+	for len(s.cells) < min(upTo, len(blocks)) {
 		s.cells = append(s.cells, make([]int32, len(f.swaps)))
-	}
-	for i, swap := range f.swaps {
-		s.leads[i], s.cells[0][i] = swap.Wins-swap.Losses, int32(swap.B)*int32(swap.B-1)/2+int32(swap.A)
 	}
 	for b := range blocks {
 		blocks[b].codes = make([]int32, len(f.swaps))
@@ -48,7 +41,46 @@ func (f *family) sweep(blocks []block, upTo int) {
 			blocks[b].codes[i] = int32(f.data.Context(blocks[b].attributes, swap.At))
 		}
 	}
-	s.choose(0, nil, s.pairs)
+	s.choose(0, nil, f.pairs())
+}
+
+// cells returns each swap's cell in a table with one for each context and, within it, each pair of values.
+func (f *family) cells(parents []int) []int32 {
+	cells, pairs := make([]int32, len(f.swaps)), int32(f.pairs())
+	for i, s := range f.swaps {
+		cells[i] = int32(f.data.Context(parents, s.At))*pairs + int32(s.B)*int32(s.B-1)/2 + int32(s.A)
+	}
+	return cells
+}
+
+// extend scores a set with each candidate added in turn.
+func (f *family) extend(set events.ParentSet, candidates []int) {
+	parents := slices.Collect(set.All)
+	contexts, ok := f.data.Attributes.Contexts(parents)
+	if !ok {
+		return
+	}
+	var cells []int32
+	var table []int64
+	for _, candidate := range candidates {
+		wider, values := set|events.SetOf(candidate), len(f.data.Attributes[candidate].Values)
+		if _, tried := f.scores[wider]; tried || wider == set {
+			continue
+		}
+		if float64(contexts)*float64(values*f.pairs()) > min(mostCells, 8*float64(len(f.swaps))) {
+			f.try(wider)
+			continue
+		}
+		if cells == nil {
+			cells = f.cells(parents)
+		}
+		size := int(contexts) * f.pairs()
+		table = append(table[:0], make([]int64, size*values)...)
+		for i, cell := range cells {
+			table[int(f.data.Outcome(f.swaps[i].At)[candidate])*size+int(cell)] += f.leads[i]
+		}
+		f.record(wider, f.fitTable(table))
+	}
 }
 
 // A column is an attribute of a table of counts. Left is how many of its block's attributes come after it.
@@ -69,9 +101,7 @@ func (s *sweep) choose(first int, columns []column, size int) {
 		wider = append(wider, columns...)
 		table := s.table(len(wider), size*block.size)
 		clear(table)
-		for i, code := range block.codes {
-			table[cells[i]+code*int32(size)] += s.leads[i]
-		}
+		tally(table, cells, block.codes, int32(size), s.leads)
 		s.project(table, wider, 1, 0, false)
 		if depth+1 < len(s.cells) && b+1 < len(s.blocks) {
 			for i, code := range block.codes {
@@ -79,6 +109,13 @@ func (s *sweep) choose(first int, columns []column, size int) {
 			}
 			s.choose(b+1, wider, size*block.size)
 		}
+	}
+}
+
+func tally(table []int64, cells, codes []int32, stride int32, leads []int64) {
+	cells, leads = cells[:len(codes)], leads[:len(codes)]
+	for i, code := range codes {
+		table[cells[i]+code*stride] += leads[i]
 	}
 }
 
@@ -94,6 +131,12 @@ func (s *sweep) project(table []int64, columns []column, contexts int, kept even
 		s.record(kept, s.fitTable(table))
 		return
 	}
+	if kept.Len() == s.upTo && s.pairs() == 1 {
+		summed := s.table(0, contexts)
+		sumRuns(summed, table)
+		s.record(kept, s.fitTable(summed))
+		return
+	}
 	c, rest := columns[0], columns[1:]
 	if kept.Len()+1+c.blocksLeft <= s.upTo {
 		s.project(table, rest, contexts*c.size, kept|events.SetOf(c.attribute), c.left > 0)
@@ -107,19 +150,33 @@ func (s *sweep) project(table []int64, columns []column, contexts int, kept even
 
 // sumOut adds up each size consecutive runs of width cells.
 func sumOut(summed, table []int64, size, width int) {
-	for from, to := 0, 0; to < len(summed); from += width * (size - 1) {
-		for end := to + width; to < end; from, to = from+1, to+1 {
-			sum := table[from]
-			for i := 1; i < size; i++ {
-				sum += table[from+i*width]
+	for ; len(summed) > 0; summed, table = summed[width:], table[size*width:] {
+		sums, first, second := summed[:width], table[:width], table[width:][:width]
+		for i := range sums {
+			sums[i] = first[i] + second[i]
+		}
+		for run := 2; run < size; run++ {
+			for i, count := range table[run*width:][:width] {
+				sums[i] += count
 			}
-			summed[to] = sum
 		}
 	}
 }
 
-func (s *sweep) fitTable(table []int64) (total fit) {
-	if s.pairs == 1 {
+// sumRuns sums out every column that is left, at once.
+func sumRuns(summed, table []int64) {
+	width := len(table) / len(summed)
+	for i := range summed {
+		var sum int64
+		for _, count := range table[i*width:][:width] {
+			sum += count
+		}
+		summed[i] = sum
+	}
+}
+
+func (f *family) fitTable(table []int64) (total fit) {
+	if f.pairs() == 1 {
 		var rules int64
 		for _, lead := range table {
 			lead = max(lead, -lead)
@@ -128,19 +185,19 @@ func (s *sweep) fitTable(table []int64) (total fit) {
 		total.length = float64(rules) * math.Ln2
 		return total
 	}
-	for leads := range slices.Chunk(table, s.pairs) {
-		s.duels = s.duels[:0]
+	for leads := range slices.Chunk(table, f.pairs()) {
+		f.duels = f.duels[:0]
 		var a, b uint16 = 0, 1
 		for _, lead := range leads {
 			if lead != 0 {
-				s.duels = append(s.duels, swaps.Duel{Wins: max(0, lead), Losses: max(0, -lead), A: a, B: b})
+				f.duels = append(f.duels, swaps.Duel{Wins: max(0, lead), Losses: max(0, -lead), A: a, B: b})
 			}
 			if a++; a == b {
 				a, b = 0, b+1
 			}
 		}
-		if len(s.duels) > 0 {
-			s.addContext(&total, s.duels)
+		if len(f.duels) > 0 {
+			f.addContext(&total, f.duels)
 		}
 	}
 	return total

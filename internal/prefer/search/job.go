@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// longestShortlist bounds a result that guards against overfitting, which seldom has over a few dozen sets.
-	longestShortlist = 2048
+	// longestShortlist bounds a result that guards against overfitting. Nearly always its first set is chosen.
+	longestShortlist = 128
 	beamWidth        = 4
 )
 
@@ -44,7 +44,7 @@ func (f *family) shortlist(job events.Scoring, b budget, atLeast int) events.Sho
 		if blocks, _ := f.plan(among, upTo); blocks != nil {
 			f.sweep(blocks, upTo)
 		} else {
-			f.sortEach(nil, among, upTo)
+			f.tryEach(0, among, upTo)
 		}
 	}
 	if job.Grow && upTo < most {
@@ -54,7 +54,7 @@ func (f *family) shortlist(job events.Scoring, b budget, atLeast int) events.Sho
 	list.UpTo, list.Exact = upTo, upTo == most
 	if last := len(list.Sets) - 1; !f.bestFit && last > longestShortlist {
 		list.Sets, list.Scores = slices.Delete(list.Sets, longestShortlist, last), slices.Delete(list.Scores, longestShortlist, last)
-		list.UpTo, list.Exact = 0, false
+		list.Trimmed = true
 	}
 	if !f.ranker.Exact() {
 		list.UpTo, list.Exact = 0, false
@@ -62,14 +62,11 @@ func (f *family) shortlist(job events.Scoring, b budget, atLeast int) events.Sho
 	return list
 }
 
-// sortEach tries every way to add up to so many candidates to a set.
-func (f *family) sortEach(parents, among []int, upTo int) {
-	for i, candidate := range among {
-		wider := append(slices.Clip(parents), candidate)
-		f.try(events.SetOf(wider...))
-		if upTo > 1 {
-			f.sortEach(wider, among[i+1:], upTo-1)
-		}
+// tryEach tries every way to add up to so many candidates to a set.
+func (f *family) tryEach(set events.ParentSet, among []int, upTo int) {
+	f.extend(set, among)
+	for i := 0; upTo > 1 && i+1 < len(among); i++ {
+		f.tryEach(set|events.SetOf(among[i]), among[i+1:], upTo-1)
 	}
 }
 
@@ -94,11 +91,7 @@ func (f *family) grow(among []int, size, most int) {
 			return
 		}
 		for _, set := range beam {
-			for _, candidate := range among {
-				if _, tried := f.scores[set|events.SetOf(candidate)]; !tried {
-					f.try(set | events.SetOf(candidate))
-				}
-			}
+			f.extend(set, among)
 		}
 	}
 }
@@ -130,7 +123,7 @@ func Check(data *swaps.Data, job events.Scoring, lists []events.Shortlist) error
 		return errors.New("it does not have one shortlist for each fold")
 	}
 	for _, list := range lists {
-		if len(list.Sets) != len(list.Scores) || len(list.Sets) == 0 || len(list.Sets) > acyclic.MaxSets || list.Sets[len(list.Sets)-1] != 0 {
+		if len(list.Sets) != len(list.Scores) || len(list.Sets) == 0 || list.Trimmed && len(list.Sets) < 2 || len(list.Sets) > acyclic.MaxSets || list.Sets[len(list.Sets)-1] != 0 {
 			return errors.New("a shortlist does not have a score for each set, and the empty set last")
 		}
 		for i, set := range list.Sets {

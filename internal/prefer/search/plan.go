@@ -56,7 +56,7 @@ func (f *family) plan(among []int, upTo int) (blocks []block, steps float64) {
 		sizes[i] = float64(len(f.data.Attributes[attribute].Values))
 	}
 	sets, contexts, swaps := sum(subsets(len(among), upTo)), sum(products(sizes, upTo)), float64(len(f.swaps))
-	pairs := float64(f.values() * (f.values() - 1) / 2)
+	pairs := float64(f.pairs())
 	steps = sets * swaps * perSortedSwap * float64(1+upTo)
 	for _, limit := range []int{1, 4, 8, 16, 32, 128, 1 << 10, 1 << 15, 1 << 20} {
 		trial := f.blocks(among, limit)
@@ -99,7 +99,7 @@ func sweepSteps(blocks []block, upTo int, swaps, pairs float64) float64 {
 
 // rankingSteps estimates the work of ordering the values in one context.
 func (f *family) rankingSteps() float64 {
-	values := f.values()
+	values := f.values
 	switch {
 	case values <= 2:
 		return 0

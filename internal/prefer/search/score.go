@@ -15,11 +15,14 @@ const unit = 1000
 type family struct {
 	data      *swaps.Data
 	attribute int
+	values    int
 	swaps     []swaps.Swap
 	bestFit   bool
 
-	// total is the weight of all the swaps.
+	// total is the weight of all the swaps, and leads has each one's wins less its losses.
 	total int64
+	leads []int64
+	duels []swaps.Duel
 	// penalties has the cost in nats of naming each number of parents, and factorials that of ordering so many values.
 	penalties, factorials []float64
 	ranker                swaps.Ranker
@@ -38,16 +41,17 @@ type fit struct {
 
 func newFamily(data *swaps.Data, attribute, fold int, bestFit bool) *family {
 	f := &family{data: data, attribute: attribute, bestFit: bestFit, swaps: data.Swaps(attribute, swaps.Part{Fold: fold})}
+	f.values, f.leads = len(data.Attributes[attribute].Values), make([]int64, len(f.swaps))
 	for i := range f.swaps {
 		s := &f.swaps[i]
 		if !bestFit {
 			weight := unit * float64(s.Weight)
 			s.Wins, s.Losses = int64(weight*float64(s.Wins)+0.5), int64(weight*float64(s.Losses)+0.5)
 		}
-		f.total += s.Wins + s.Losses
+		f.total, f.leads[i] = f.total+s.Wins+s.Losses, s.Wins-s.Losses
 	}
 	f.penalties = penalties(len(data.Attributes))
-	f.factorials = make([]float64, f.values()+1)
+	f.factorials = make([]float64, f.values+1)
 	for k := 2; k < len(f.factorials); k++ {
 		f.factorials[k] = f.factorials[k-1] + math.Log(float64(k))
 	}
@@ -56,19 +60,18 @@ func newFamily(data *swaps.Data, attribute, fold int, bestFit bool) *family {
 	return f
 }
 
-// penalties charges k parents for naming one of the sets of at most k, and a nat for each parent.
-// Having any costs log n more, so that noise is unlikely to yield an arc anywhere among n attributes.
+// penalties charges k parents for naming the attribute, among n, and one of the sets of at most k.
 func penalties(n int) []float64 {
 	charges, exactly, atMost := make([]float64, n), 1.0, 1.0
 	for k := 1; k < n; k++ {
 		exactly *= float64(n-k) / float64(k)
 		atMost += exactly
-		charges[k] = math.Log(float64(n)*atMost) + float64(k)
+		charges[k] = math.Log(float64(n) * atMost)
 	}
 	return charges
 }
 
-func (f *family) values() int { return len(f.data.Attributes[f.attribute].Values) }
+func (f *family) pairs() int { return f.values * (f.values - 1) / 2 }
 
 // score counts the swaps that agree, for the best fit. Otherwise it is the nats saved, against
 // coin flips, by stating the parents, their rules, and which swaps are exceptions.

@@ -14,6 +14,9 @@ import (
 
 const allFolds = 1<<(swaps.Folds+1) - 1
 
+// anyArc is what a net is charged for having arcs at all: odds of about fifty to one. It keeps noise from yielding one.
+const anyArc = 4 * unit
+
 // A Search learns one net from the whole table, and one without each fold.
 type Search struct {
 	data     *swaps.Data
@@ -109,9 +112,20 @@ func (s *Search) choose(fold int, scored []events.Scored) {
 			extent = events.Structured{}
 		}
 	}
+	if !s.settings.BestFit && gain(lists, parents) <= anyArc {
+		clear(parents)
+	}
 	if s.parents = append(s.parents, parents); fold == 0 {
 		s.extent = extent
 	}
+}
+
+// gain is how much more a choice scores than the net with no arcs.
+func gain(lists []events.Shortlist, parents []events.ParentSet) (total int64) {
+	for attribute, list := range lists {
+		total += list.Scores[slices.Index(list.Sets, parents[attribute])] - list.Scores[len(list.Scores)-1]
+	}
+	return total
 }
 
 // refine takes each better set that was found among the attributes that come earlier.

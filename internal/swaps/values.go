@@ -1,0 +1,167 @@
+package swaps
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"elicit/internal/fault"
+	"elicit/internal/table"
+	"elicit/internal/text"
+	"elicit/model"
+)
+
+// missing stands for a cell that has no value.
+const missing = -1
+
+func isMissing(level table.Level) bool {
+	return slices.Contains([]string{"", "?", "NA", "N/A", "NAN", "NULL"}, strings.ToUpper(level.Text))
+}
+
+func isName(level table.Level) bool { return math.IsNaN(level.Number) }
+
+// values returns an attribute's values, numbers first and each sort ascending, and for each of
+// its columns the value in each row.
+func (r *reader) values(s source) (values []string, sides [][]int32, err error) {
+	levels, sides := make([][]table.Level, len(s.columns)), make([][]int32, len(s.columns))
+	for side, column := range s.columns {
+		if levels[side], sides[side], err = r.Levels(column); err != nil {
+			return nil, nil, err
+		}
+		if err := r.cut(s.name, levels[side]); err != nil {
+			return nil, nil, err
+		}
+	}
+	seen := map[string]bool{}
+	distinct := slices.DeleteFunc(slices.Concat(levels...), func(level table.Level) bool {
+		key := text.Fold(level.Text)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated || isMissing(level)
+	})
+	if len(distinct) > MaxValues {
+		return nil, nil, tooManyValues(s.name).At(r.File, r.HeaderLine)
+	}
+	slices.SortFunc(distinct, func(a, b table.Level) int {
+		if isName(a) != isName(b) {
+			return cmp.Compare(b.Number, a.Number) // NaN is the least.
+		}
+		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(text.Fold(a.Text), text.Fold(b.Text)))
+	})
+	for _, level := range distinct {
+		values = append(values, level.Text)
+	}
+	index := text.NewIndex(values)
+	for side, byRow := range sides {
+		recode(byRow, levels[side], func(level table.Level) int {
+			value, _ := index.Find(level.Text)
+			return value
+		})
+	}
+	return values, sides, r.checkUseful(s.name, len(values), sides[0])
+}
+
+// recode replaces each row's level by its code, or by missing.
+func recode(byRow []int32, levels []table.Level, code func(table.Level) int) {
+	codes := make([]int32, len(levels))
+	for i, level := range levels {
+		if codes[i] = missing; !isMissing(level) {
+			codes[i] = int32(code(level))
+		}
+	}
+	for row, level := range byRow {
+		byRow[row] = codes[level]
+	}
+}
+
+// cut makes a column of numbers two-valued. It leaves a column of names as it is.
+func (r *reader) cut(name string, levels []table.Level) error {
+	if r.Cut == nil || !slices.ContainsFunc(levels, func(level table.Level) bool { return !isName(level) }) {
+		return nil
+	}
+	for i, level := range levels {
+		switch {
+		case isMissing(level):
+		case isName(level):
+			return r.Fault(level.Row, "%q under %q is not a number, so it cannot be cut", text.Clip(level.Text), name).
+				WithHint("write a number there, or drop --cut")
+		default:
+			levels[i].Number = 0
+			if level.Number > *r.Cut {
+				levels[i].Number = 1
+			}
+			levels[i].Text = strconv.Itoa(int(levels[i].Number))
+		}
+	}
+	return nil
+}
+
+// checkUseful refuses a column that would leave the others with little or nothing to compare.
+func (r *reader) checkUseful(name string, values int, byRow []int32) error {
+	const fewRows = 3
+	filled := len(byRow)
+	for _, value := range byRow {
+		if value == missing {
+			filled--
+		}
+	}
+	var err *fault.Input
+	switch {
+	case !r.learning:
+		return nil
+	case 2*filled < len(byRow):
+		err = r.headerFault("%q is empty in %d of %d rows, and those rows could not be used", name, len(byRow)-filled, len(byRow))
+	case r.Score != "" && len(r.attributes) > 1 && values == filled && filled > fewRows:
+		err = r.headerFault("%q is different in every row, so there is nothing to compare in the other columns", name)
+	default:
+		return nil
+	}
+	return err.WithHint("if it is an id or a comment, leave it out with --ignore %q", name)
+}
+
+// ratings returns each row's rating as a rank, the worst lowest.
+func (r *reader) ratings() ([]int32, error) {
+	levels, byRow, err := r.Levels(r.rating)
+	if err != nil {
+		return nil, err
+	}
+	if r.Order != nil {
+		return byRow, r.rankLabels(levels, byRow)
+	}
+	var numbers []float64
+	for _, level := range levels {
+		if isName(level) && !isMissing(level) {
+			return nil, r.Fault(level.Row, "the rating %q is not a number", text.Clip(level.Text)).
+				WithHint(`if the ratings are labels, rank them with --order "worst,…,best"`)
+		}
+		numbers = append(numbers, level.Number)
+	}
+	slices.Sort(numbers)
+	recode(byRow, levels, func(level table.Level) int {
+		rank, _ := slices.BinarySearch(numbers, level.Number)
+		return rank
+	})
+	return byRow, nil
+}
+
+func (r *reader) rankLabels(levels []table.Level, byRow []int32) error {
+	ranks := map[string]int{}
+	for rank, label := range r.Order {
+		if number, err := strconv.ParseFloat(strings.TrimSpace(label), 64); err == nil {
+			label = strconv.FormatFloat(number, 'f', -1, 64)
+		}
+		if _, repeated := ranks[text.Fold(label)]; repeated {
+			return fault.Inputf("--order has the label %q twice", label).WithHint("list each once, worst first")
+		}
+		ranks[text.Fold(label)] = rank
+	}
+	for _, level := range levels {
+		if _, ok := ranks[text.Fold(level.Text)]; !ok && !isMissing(level) {
+			return model.OneOf(r.Fault(level.Row, "the rating %q is not one of the labels in --order", text.Clip(level.Text)), level.Text, r.Order)
+		}
+	}
+	recode(byRow, levels, func(level table.Level) int { return ranks[text.Fold(level.Text)] })
+	return nil
+}
