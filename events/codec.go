@@ -19,6 +19,7 @@ var kinds = byKind(
 	kindOf[Learned](),
 	kindOf[Implied](),
 	kindOf[Searched](),
+	kindOf[CutOff](),
 	kindOf[ScoringRequested](),
 	kindOf[Scored](),
 	kindOf[Structured](),
