@@ -57,7 +57,7 @@ type faultyLink struct {
 
 func (l faultyLink) Dial(network, address string) (net.Conn, error) {
 	conn, err := net.Dial(network, address)
-	return faultyConn{conn, l}, err
+	return &faultyConn{conn, l}, err
 }
 
 type faultyConn struct {

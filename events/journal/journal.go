@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -33,6 +34,9 @@ const (
 	atomicServer = "v2.14.0"
 
 	clusterReplicas = 3
+
+	// The fence stops duplicates. This is the least window allowed, and a starting server rereads all that is in it.
+	noDuplicateWindow = 100 * time.Millisecond
 )
 
 // Options adapt a journal to its broker.
@@ -104,6 +108,7 @@ func (j *Journal) openStream(ctx context.Context, atomic bool) (err error) {
 		Subjects:           []string{allSubjects},
 		Storage:            jetstream.FileStorage,
 		Replicas:           j.replicas,
+		Duplicates:         noDuplicateWindow,
 		DenyDelete:         true,
 		AllowRollup:        true, // Delete replaces a log with one empty message.
 		AllowAtomicPublish: atomic,

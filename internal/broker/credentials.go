@@ -85,7 +85,24 @@ func (c *credentials) clientOptions(id identity) ([]nats.Option, error) {
 	}, nil
 }
 
+// ServerTLS returns the broker's certificate from a file of credentials, for serving HTTPS beside it.
+func ServerTLS(path string) (*tls.Config, error) {
+	c, err := readCredentials(path)
+	if err != nil {
+		return nil, err
+	}
+	return c.serverTLS()
+}
+
 func (c *credentials) serverTLS() (*tls.Config, error) {
+	if c == nil {
+		return nil, fault.Inputf("listening beyond this machine needs credentials and TLS").
+			WithHint("make both with `elicit credentials DIR --host NAME` and pass --credentials DIR/%s, or listen on 127.0.0.1", serverFile)
+	}
+	if c.Server == nil {
+		return nil, fault.Inputf("these credentials hold no certificate to listen with").At(c.path, 0).
+			WithHint("pass the %s that was made with them", serverFile)
+	}
 	both := []byte(c.Server.Certificate)
 	certificate, err := tls.X509KeyPair(both, both)
 	if err != nil {

@@ -80,8 +80,8 @@ func (o outside) explain(err error) error {
 		e.Cause, e.Hint = "it refused the credentials", "use a file from the same run of `elicit credentials` as the broker's"
 	case untrusted:
 		e.Hint = "use a file from the same run of `elicit credentials` as the broker's, and a name that was given to its --host"
-	case errors.Is(err, nats.ErrSecureConnWanted):
-		e.Cause, e.Hint = "it does not offer TLS", "start it with its credentials, or connect without any"
+	case errors.Is(err, nats.ErrSecureConnWanted), errors.Is(err, nats.ErrNkeysNotSupported):
+		e.Cause, e.Hint = "it does not offer TLS with credentials", "start it with its credentials, or connect without any"
 	}
 	return e
 }

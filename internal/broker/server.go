@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -22,6 +23,7 @@ type listener struct {
 	host        string
 	port        int
 	credentials *credentials // Nil only on loopback.
+	tls         *tls.Config
 }
 
 // parseListener returns nil for no address.
@@ -38,16 +40,12 @@ func parseListener(address string, creds *credentials) (*listener, error) {
 	if host == "localhost" {
 		host = "127.0.0.1"
 	}
-	ip, _ := netip.ParseAddr(host) // Any other name counts as open to the network.
-	switch {
-	case creds == nil && !ip.IsLoopback():
-		return nil, fault.Inputf("listening on %s, beyond this machine, needs credentials and TLS", address).
-			WithHint("make both with `elicit credentials DIR --host NAME` and pass --credentials DIR/%s, or listen on 127.0.0.1", serverFile)
-	case creds != nil && creds.Server == nil:
-		return nil, fault.Inputf("these credentials hold no certificate to listen with").At(creds.path, 0).
-			WithHint("pass the %s that was made with them", serverFile)
+	l := &listener{host: host, port: int(port), credentials: creds}
+	// Any other name counts as open to the network.
+	if ip, _ := netip.ParseAddr(host); creds != nil || !ip.IsLoopback() {
+		l.tls, err = creds.serverTLS()
 	}
-	return &listener{host: host, port: int(port), credentials: creds}, nil
+	return l, err
 }
 
 func serverOptions(store string, port *listener) (*server.Options, error) {
@@ -72,15 +70,11 @@ func serverOptions(store string, port *listener) (*server.Options, error) {
 	if opts.DontListen = port == nil; opts.DontListen {
 		return opts, nil
 	}
-	opts.Host, opts.Port = port.host, port.port
+	opts.Host, opts.Port, opts.TLSConfig = port.host, port.port, port.tls
 	if port.port == 0 {
 		opts.Port = server.RANDOM_PORT
 	}
-	var err error
-	if port.credentials != nil {
-		opts.TLSConfig, err = port.credentials.serverTLS()
-	}
-	return opts, err
+	return opts, nil
 }
 
 func startServer(store string, port *listener, logger *slog.Logger) (*server.Server, error) {
