@@ -50,7 +50,12 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 		newDiffCommand(app),
 	)
 
-	addGroup(root, "Operate:")
+	addGroup(root, "Operate:",
+		newCredentialsCommand(app),
+		newImportCommand(app),
+		newDeleteCommand(app),
+		newRecoverCommand(app),
+	)
 
 	addCompletion(root)
 	return root

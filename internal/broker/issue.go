@@ -39,8 +39,8 @@ var hostName = regexp.MustCompile(`^(\*\.)?[\w-]+(\.[\w-]+)*$`)
 
 // A CredentialsFile is one file that WriteCredentials made, and whom it is for.
 type CredentialsFile struct {
-	Path string `json:"path"`
-	For  string `json:"for"`
+	Path string
+	For  string
 
 	content []byte
 }
