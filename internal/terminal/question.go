@@ -1,0 +1,116 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+
+	"elicit/events"
+	"elicit/model"
+)
+
+// A rule shows this many of its constraints until the person asks for all.
+const sampleOfRule = 4
+
+// A view words questions about one problem, within a width.
+type view struct {
+	problem *model.Problem
+	width   int
+}
+
+func (v view) question(q events.Question) (string, error) {
+	switch q.Form {
+	case events.Assignment:
+		return v.assignment(q.Values)
+	case events.Rule:
+		return Text(q.Text) + "\n\n" + Indent(ruleSample(q.Constraints)), nil
+	case events.Comparison:
+		return "Which do you prefer?\n\n" + Indent(v.comparison(q)), nil
+	case events.Conflict:
+		return "These answers cannot all be right. Which one is mistaken?\n\n" + Indent(Testimonies(v.problem, q.Between)), nil
+	}
+	return "", fmt.Errorf("%s is a %q question, which this release cannot show", q.ID, q.Form)
+}
+
+func (v view) assignment(values model.Values) (string, error) {
+	assignment, err := v.problem.Assignment(values)
+	if err != nil {
+		return "", err
+	}
+	ask := "Is this acceptable?"
+	if len(assignment) < len(v.problem.Variables) {
+		ask = "Is this acceptable so far? Judge only the values shown."
+	}
+	return ask + "\n\n" + Indent(Grid(v.problem, assignment, v.width-gutter)), nil
+}
+
+func ruleSample(constraints []string) string {
+	if len(constraints) <= sampleOfRule+1 {
+		return lines(constraints)
+	}
+	return lines(constraints[:sampleOfRule]) + fmt.Sprintf("… and %d more like these\n", len(constraints)-sampleOfRule)
+}
+
+func lines(texts []string) string {
+	var all strings.Builder
+	for _, text := range texts {
+		all.WriteString(Text(text) + "\n")
+	}
+	return all.String()
+}
+
+// comparison sets two outcomes side by side, and marks where they differ.
+func (v view) comparison(q events.Question) string {
+	rows := [][]string{{"", "1", "2"}}
+	for i := range min(len(q.First), len(q.Second)) {
+		first, second := q.First[i].Value.String(), q.Second[i].Value.String()
+		if first != second {
+			first, second = "["+first+"]", "["+second+"]"
+		}
+		rows = append(rows, []string{label(v.problem, q.First[i].Variable), first, second})
+	}
+	return Table(rows)
+}
+
+// Testimonies lists who said what, numbered from 1.
+func Testimonies(problem *model.Problem, said []events.Testimony) string {
+	var list strings.Builder
+	for i, t := range said {
+		fmt.Fprintf(&list, "%d. %s\n", i+1, Testimony(problem, t))
+	}
+	return list.String()
+}
+
+// Testimony is one answer on one line: `q4: ward.csv:3 said yes to x = 1, y = 2`.
+func Testimony(problem *model.Problem, t events.Testimony) string {
+	q := t.Question
+	var said string
+	switch {
+	case q.Form == events.Comparison && t.Verdict != events.Skip:
+		better, worse := q.First, q.Second
+		if t.Verdict == events.Second {
+			better, worse = worse, better
+		}
+		said = fmt.Sprintf("preferred (%s) to (%s)", Values(problem, better), Values(problem, worse))
+	case q.Form == events.Assignment:
+		said = fmt.Sprintf("said %s to %s", t.Verdict, Values(problem, q.Values))
+	default:
+		said = fmt.Sprintf("said %s to “%s”", t.Verdict, q.Text)
+	}
+	return Text(fmt.Sprintf("%s: %s %s", q.ID, t.Source, said))
+}
+
+// Values is an assignment on one line, with the labels of its arrays' axes.
+func Values(problem *model.Problem, values model.Values) string {
+	parts := make([]string, len(values))
+	for i, v := range values {
+		parts[i] = label(problem, v.Variable) + " = " + v.Value.String()
+	}
+	return Text(strings.Join(parts, ", "))
+}
+
+func label(problem *model.Problem, name string) string {
+	if v, known := problem.Lookup(name); known {
+		return problem.Label(v)
+	}
+	return name
+}
