@@ -11,15 +11,23 @@ import (
 	"elicit/model"
 )
 
+// MaxVariables bounds what is drawn. A larger network gets a note in place of its picture.
+const MaxVariables = 2500
+
 // Constraints draws a network: all-different groups as bands, a constraint on two variables as a line,
 // on one as a ring, and on more as a hub. A key names the relations.
 func Constraints(w io.Writer, problem *model.Problem, network []model.Constraint) error {
+	var c canvas
+	if len(problem.Variables) > MaxVariables {
+		note := fmt.Sprintf("A network of more than %d variables is not drawn.", MaxVariables)
+		c.text(r2.Vec{}, start, faintStyle, note)
+		return c.write(w, note)
+	}
 	groups, rest := problem.Cliques(network)
 	ties := slices.Clone(groups)
 	for _, constraint := range rest {
 		ties = append(ties, constraint.Scope)
 	}
-	var c canvas
 	p := arrange(&c, problem, ties)
 	p.drawGroups(&c, groups)
 	relations := p.drawConstraints(&c, rest)
@@ -44,7 +52,7 @@ func (p *places) drawConstraints(c *canvas, constraints []model.Constraint) []pe
 	penOf := map[*model.Relation]pen{}
 	drawn := map[[2]model.Var]int{}
 	// The more lines, the fainter, so that a dense network shows its shape.
-	c.printf(`<g stroke-width="1.6" opacity="%.2f">`, min(1, 0.25+60/float64(len(constraints)+1)))
+	c.printf(`<g stroke-width="1.6" opacity="%.2f">`, min(1, 0.4+60/float64(len(constraints)+1)))
 	for _, constraint := range constraints {
 		ink, known := penOf[constraint.Relation]
 		if !known {

@@ -14,9 +14,9 @@ import (
 
 // The widths of a group's band differ with its form, so that rows, blocks and scattered cells show through one another.
 const (
-	blockWidth   = 0.86 * pitch
-	lineWidth    = 0.56 * pitch
-	scatterWidth = 0.40 * pitch
+	blockWidth   = 0.84 * pitch
+	lineWidth    = 0.42 * pitch
+	scatterWidth = 0.60 * pitch
 	linkWidth    = 5
 	haloWidth    = 6
 )

@@ -20,6 +20,14 @@ type stop struct {
 	neighbours []*stop
 }
 
+// reach is the room that a stop needs on each side. Arcs may run close together.
+func (s *stop) reach() float64 {
+	if s.half.X == 0 {
+		return 3
+	}
+	return s.half.X + nodeGap/2
+}
+
 // An arc runs between two nodes, given by their positions in a list.
 type arc struct{ from, to int }
 
@@ -116,7 +124,7 @@ func untangle(layer []*stop) {
 func pack(layer []*stop) {
 	pushed := 0.0
 	for i, s := range layer[1:] {
-		x := max(s.at.X, layer[i].at.X+layer[i].half.X+nodeGap+s.half.X)
+		x := max(s.at.X, layer[i].at.X+layer[i].reach()+s.reach())
 		pushed, s.at.X = pushed+x-s.at.X, x
 	}
 	for _, s := range layer {

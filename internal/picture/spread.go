@@ -18,7 +18,7 @@ const (
 	largestRing = 14
 	nodeGap     = 16
 	// springWork bounds the nodes and ties that a layout visits, over all its rounds.
-	springWork = 600_000
+	springWork = 200_000
 )
 
 // spread places nodes around the origin, apart from one another, with the members of each tie close together.
@@ -28,13 +28,15 @@ func spread(nodes []shape, ties [][]int) {
 		return
 	}
 	g := newSprings(len(nodes), ties)
-	forces := layout.EadesR2{
-		Updates:   min(400, max(30, springWork/(len(g.ends)+g.count))),
-		Repulsion: 1, Rate: 0.1, Theta: 0.8,
-		Src: rand.NewPCG(1, 1),
-	}
+	rounds := min(300, max(100, springWork/(len(g.ends)+g.count)))
+	forces := layout.EadesR2{Updates: rounds, Theta: 1, Src: rand.NewPCG(1, 1)}
 	optimizer := layout.NewOptimizerR2(g, forces.Update)
-	for optimizer.Update() {
+	g.optimizer = optimizer
+	// The nodes start in a heap, which full repulsion would blow apart; and they must come to rest.
+	for round := range rounds {
+		done := float64(round) / float64(rounds)
+		forces.Repulsion, forces.Rate = math.Pow(0.1/float64(len(g.ends)*len(g.ends)), max(0, 1-4*done)), min(0.2, 0.5*(1.02-done))
+		optimizer.Update()
 	}
 	for i := range nodes {
 		nodes[i].at = optimizer.Coord2(int64(i))
@@ -74,21 +76,23 @@ func separate(nodes []shape) {
 	}
 }
 
-// fit centres the nodes, and scales them to leave room for the lines between them.
+// fit centres the nodes, scales them to leave room for the lines between them, and pulls in any that were flung away.
 func fit(nodes []shape) {
-	var centre r2.Vec
-	area, squares := 0.0, 0.0
-	for _, node := range nodes {
-		centre = r2.Add(centre, r2.Scale(1/float64(len(nodes)), node.at))
-		area += 4 * (node.half.X + nodeGap) * (node.half.Y + nodeGap)
+	median := func(of func(shape) float64) float64 {
+		values := make([]float64, len(nodes))
+		for i, node := range nodes {
+			values[i] = of(node)
+		}
+		slices.Sort(values)
+		return values[len(values)/2]
 	}
-	for _, node := range nodes {
-		squares += r2.Norm2(r2.Sub(node.at, centre))
-	}
-	// Points spread evenly over a disc have a mean square distance of its area over 2π.
-	scale := math.Sqrt(1.6 * area / (2 * math.Pi) / max(squares/float64(len(nodes)), 1e-9))
-	for i := range nodes {
-		nodes[i].at = r2.Scale(scale, r2.Sub(nodes[i].at, centre))
+	centre := r2.Vec{X: median(func(s shape) float64 { return s.at.X }), Y: median(func(s shape) float64 { return s.at.Y })}
+	distance := func(s shape) float64 { return r2.Norm(r2.Sub(s.at, centre)) }
+	room := median(func(s shape) float64 { return 4 * (s.half.X + nodeGap) * (s.half.Y + nodeGap) })
+	// The inner half of the nodes gets a disc of half as much room again as it needs.
+	inner, radius := max(median(distance), 1e-9), math.Sqrt(0.75*room*float64(len(nodes))/math.Pi)
+	for i, node := range nodes {
+		nodes[i].at = r2.Scale(radius/max(inner, distance(node)/2), r2.Sub(node.at, centre))
 	}
 }
 
@@ -96,8 +100,9 @@ func fit(nodes []shape) {
 // in a fixed order, so that one network always gives one picture.
 type springs struct {
 	*simple.WeightedUndirectedGraph
-	ends  [][]graph.Node
-	count int
+	ends      [][]graph.Node
+	count     int
+	optimizer layout.OptimizerR2
 }
 
 // newSprings joins a pair directly, and a larger tie through a hidden hub. One more hub
@@ -137,3 +142,10 @@ func (g *springs) Nodes() graph.Nodes {
 }
 
 func (g *springs) From(id int64) graph.Nodes { return iterator.NewOrderedNodes(g.ends[id]) }
+
+// Weight softens a long spring. Those of gonum stiffen as they stretch, until the steps overshoot and diverge.
+func (g *springs) Weight(a, b int64) (float64, bool) {
+	weight, ok := g.WeightedUndirectedGraph.Weight(a, b)
+	length := r2.Norm(r2.Sub(g.optimizer.Coord2(a), g.optimizer.Coord2(b)))
+	return weight / max(1, math.Log(length)), ok
+}
