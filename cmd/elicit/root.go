@@ -48,6 +48,8 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 	addGroup(root, "Use what was learned:",
 		newSolveCommand(app),
 		newDiffCommand(app),
+		newRecommendCommand(app),
+		newCompareCommand(app),
 	)
 
 	addGroup(root, "Operate:",

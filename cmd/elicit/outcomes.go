@@ -1,0 +1,72 @@
+package main
+
+import (
+	"encoding/csv"
+	"fmt"
+	"strings"
+
+	"elicit/internal/dominance"
+	"elicit/internal/fault"
+	"elicit/model"
+)
+
+// defaultBudget is a few seconds of search.
+const defaultBudget = 50_000_000
+
+// readAcyclicNet reads a CP-net for recommend and compare.
+func readAcyclicNet(file string) (*dominance.Net, error) {
+	net, err := model.ReadCPNet(file)
+	if err != nil {
+		return nil, err
+	}
+	return dominance.New(net)
+}
+
+// parseTerms reads lists of NAME=VALUE, separated by commas. A term that holds a comma goes in double quotes.
+func parseTerms(lists ...string) (model.Values, error) {
+	var values model.Values
+	for _, list := range lists {
+		reader := csv.NewReader(strings.NewReader(list))
+		reader.TrimLeadingSpace, reader.LazyQuotes = true, true
+		terms, err := reader.Read()
+		if err != nil {
+			terms = []string{list}
+		}
+		for _, term := range terms {
+			name, value, found := strings.Cut(term, "=")
+			if name, value = strings.TrimSpace(name), strings.TrimSpace(value); !found || value == "" {
+				return nil, fault.Inputf("%q gives no value", term).WithHint("write NAME=VALUE, with commas between several")
+			}
+			values = append(values, model.NamedValue{Variable: name, Value: model.Literal{Name: value}})
+		}
+	}
+	return values, nil
+}
+
+// formatOutcome writes what parseTerms reads.
+func formatOutcome(net *dominance.Net, o model.Outcome) string {
+	terms := make([]string, len(o))
+	for i, attribute := range net.Attributes {
+		terms[i] = attribute.Name + "=" + attribute.Values[o[i]]
+		if strings.ContainsAny(terms[i], `,"`) {
+			terms[i] = `"` + strings.ReplaceAll(terms[i], `"`, `""`) + `"`
+		}
+	}
+	return strings.Join(terms, ", ")
+}
+
+// describeGaps words the rules that a net lacks, or has for only some values.
+func describeGaps(net *dominance.Net, gaps []dominance.Gap) []string {
+	described := make([]string, len(gaps))
+	for i, gap := range gaps {
+		table := net.Tables[gap.Attribute]
+		described[i] = net.Attributes[gap.Attribute].Name
+		if len(table.Parents) > 0 {
+			described[i] += " if " + net.Attributes.Condition(table.Parents, gap.Context)
+		}
+		if order := table.Rules[gap.Context]; len(order) > 1 {
+			described[i] += fmt.Sprintf(" (beyond %s)", net.Attributes[gap.Attribute].Ranking(order))
+		}
+	}
+	return described
+}
