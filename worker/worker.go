@@ -119,8 +119,20 @@ func (w *worker) score(ctx context.Context, session string, task wire.Task) (wir
 	if err != nil {
 		return wire.Result{}, err
 	}
-	scored, err := data.Score(*task.Job)
-	return wire.Result{Scored: &scored}, err
+	// Scoring cannot be interrupted, so a worker that is leaving lets it run out unheard.
+	var scored events.Scored
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		scored, err = data.Score(*task.Job)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return wire.Result{Scored: &scored}, err
+	case <-ctx.Done():
+		return wire.Result{}, ctx.Err()
+	}
 }
 
 // count notes how a task went, and reports whether the worker can go on.

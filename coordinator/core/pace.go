@@ -17,6 +17,8 @@ const (
 	minPatience = 500 * time.Millisecond
 	// firstPatience allows for a program's start, and stands in for the pace of a worker that has none yet.
 	firstPatience = 3 * time.Second
+	// jobPatience is long because jobs differ in size, so that a slow one says little about its worker.
+	jobPatience = 10 * time.Second
 	// PersonPatience is how long others wait for a person, who may have walked away.
 	PersonPatience = 5 * time.Minute
 )
@@ -87,6 +89,8 @@ func (s *Session) overdue(t *task, limit time.Duration) bool {
 	for _, w := range t.holders {
 		allowed := limit
 		switch {
+		case t.Job != nil:
+			allowed = max(limit, jobPatience)
 		case w.kind == wire.Person:
 			allowed = max(limit, PersonPatience)
 		case w.results == 0:

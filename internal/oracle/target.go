@@ -1,0 +1,174 @@
+package oracle
+
+import (
+	"context"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/box"
+	"elicit/internal/fault"
+	"elicit/internal/text"
+	"elicit/model"
+)
+
+// Target returns a simulated oracle that answers from a file: a constraint file, or for preferences
+// a CP-net in XML. Workers may share it.
+func Target(problem *model.Problem, subject events.Subject, path string) (Oracle, error) {
+	data, err := text.ReadFile(path, model.MaxConstraintBytes)
+	if err != nil {
+		return nil, err
+	}
+	return ParseTarget(problem, subject, path, data)
+}
+
+// ParseTarget is Target for a file's content.
+func ParseTarget(problem *model.Problem, subject events.Subject, file string, data []byte) (Oracle, error) {
+	if subject == events.Preferences {
+		net, err := model.ParseCPNet(file, data)
+		if err != nil {
+			return nil, err
+		}
+		if err := checkNet(net, problem); err != nil {
+			return nil, fault.Inputf("the net does not fit the problem: %w", err).At(file, 0)
+		}
+		return Net(net), nil
+	}
+	constraints, err := problem.ParseConstraints(file, data)
+	if err != nil {
+		return nil, err
+	}
+	return Network(problem, constraints), nil
+}
+
+// Network returns a simulated oracle that holds these constraints.
+func Network(problem *model.Problem, constraints []model.Constraint) Oracle {
+	n := &network{problem: problem, byLast: make([][]model.Constraint, len(problem.Variables))}
+	for _, c := range constraints {
+		if len(c.Scope) == 0 {
+			n.void = n.void || !c.Relation.Holds(nil)
+			continue
+		}
+		last := slices.Max(c.Scope)
+		n.byLast[last] = append(n.byLast[last], c)
+	}
+	return n
+}
+
+type network struct {
+	problem *model.Problem
+	// byLast files each constraint under its last variable, so a question costs only what it touches.
+	byLast [][]model.Constraint
+	// void says that a constraint on no variable is false.
+	void bool
+}
+
+func (*network) Kind() Kind { return Simulated }
+
+func (n *network) Ask(_ context.Context, q events.Question) (Answer, error) {
+	var yes bool
+	var err error
+	switch q.Form {
+	case events.Assignment:
+		yes, err = n.accepts(q.Values)
+	case events.Rule:
+		yes, err = n.enforcesAll(q.Constraints)
+	default:
+		return Answer{Verdict: events.Skip}, nil
+	}
+	if err != nil {
+		return Answer{}, &Fault{Question: q, Msg: "could not read the question: " + err.Error()}
+	}
+	if yes {
+		return Answer{Verdict: events.Yes}, nil
+	}
+	return Answer{Verdict: events.No}, nil
+}
+
+func (n *network) accepts(values model.Values) (bool, error) {
+	assignment, err := n.problem.Assignment(values)
+	if err != nil {
+		return false, err
+	}
+	for _, b := range assignment {
+		for _, c := range n.byLast[b.Var] {
+			if c.Rejects(assignment) {
+				return false, nil
+			}
+		}
+	}
+	return !n.void, nil
+}
+
+func (n *network) enforcesAll(rule []string) (bool, error) {
+	for _, line := range rule {
+		c, err := n.problem.ParseConstraint(line)
+		if err != nil || !n.enforces(c) {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// enforces reports whether every way to break c would be rejected on c's variables alone.
+func (n *network) enforces(c model.Constraint) bool {
+	escape := box.Formula{Vars: slices.Sorted(slices.Values(c.Scope))}
+	escape.Break(c)
+	outside := func(v model.Var) bool { return !slices.Contains(c.Scope, v) }
+	for _, v := range c.Scope {
+		for _, held := range n.byLast[v] {
+			if held.Relation == c.Relation && slices.Equal(held.Scope, c.Scope) {
+				return true
+			}
+			if !slices.ContainsFunc(held.Scope, outside) {
+				escape.Satisfy(held)
+			}
+		}
+	}
+	_, escapes := escape.Solve(n.problem, nil)
+	return !escapes || n.void
+}
+
+// Net returns a simulated oracle that answers comparisons from a CP-net, and skips where it has no rule.
+func Net(net *model.CPNet) Oracle { return preferences{net} }
+
+type preferences struct{ net *model.CPNet }
+
+func (preferences) Kind() Kind { return Simulated }
+
+func (p preferences) Ask(_ context.Context, q events.Question) (Answer, error) {
+	if q.Form != events.Comparison {
+		return Answer{Verdict: events.Skip}, nil
+	}
+	var outcomes [2]model.Outcome
+	for i, values := range []model.Values{q.First, q.Second} {
+		outcome, err := p.net.Attributes.Outcome(values)
+		if err != nil {
+			return Answer{}, &Fault{Question: q, Msg: "could not read the question: " + err.Error()}
+		}
+		outcomes[i] = outcome
+	}
+	switch {
+	case p.net.Prefers(outcomes[0], outcomes[1]):
+		return Answer{Verdict: events.First}, nil
+	case p.net.Prefers(outcomes[1], outcomes[0]):
+		return Answer{Verdict: events.Second}, nil
+	}
+	return Answer{Verdict: events.Skip}, nil
+}
+
+// checkNet makes sure, before a session starts, that the net knows every outcome of the problem.
+func checkNet(net *model.CPNet, problem *model.Problem) error {
+	if len(net.Attributes) != len(problem.Variables) {
+		return fault.Inputf("it has %d variables, and the problem %d", len(net.Attributes), len(problem.Variables))
+	}
+	for _, v := range problem.Variables {
+		attribute, err := net.Attributes.Find(v.Name)
+		for i := 0; err == nil && i < v.Domain.Len(); i++ {
+			_, err = net.Attributes[attribute].Find(v.Domain.Literal(v.Domain.At(i)).String())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
