@@ -36,6 +36,18 @@ func (a Assignment) Value(v Var) (Value, bool) {
 	return 0, false
 }
 
+// On returns the part of the assignment that is on the given distinct variables.
+func (a Assignment) On(vars []Var) Assignment {
+	part := make(Assignment, 0, len(vars))
+	for _, v := range vars {
+		if value, ok := a.Value(v); ok {
+			part = append(part, Binding{v, value})
+		}
+	}
+	part.Sort()
+	return part
+}
+
 // Sort puts bindings in the order that an Assignment needs.
 func (a Assignment) Sort() {
 	slices.SortFunc(a, func(x, y Binding) int { return cmp.Compare(x.Var, y.Var) })

@@ -45,6 +45,17 @@ func (p *Problem) spellLabelled(v Var) string {
 	return p.spellings[v]
 }
 
+// Distinct returns the constraints without those that repeat an earlier one's text.
+func (p *Problem) Distinct(constraints []Constraint) (distinct []Constraint) {
+	seen := make(map[string]bool, len(constraints))
+	for _, c := range constraints {
+		if key := p.Format(c); !seen[key] {
+			seen[key], distinct = true, append(distinct, c)
+		}
+	}
+	return distinct
+}
+
 // ParseConstraint reads an expression over the problem's variables. It need not be in the language.
 func (p *Problem) ParseConstraint(source string) (Constraint, error) {
 	scope := make([]Var, 0, 2)

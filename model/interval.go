@@ -30,6 +30,12 @@ const (
 	alwaysFails
 )
 
+// Bounds encloses the results of e over an interval for each slot, leaving out the tuples that divide by zero.
+func (e *Expr) Bounds(box []Interval) Interval {
+	result, _ := e.bounds(box)
+	return result
+}
+
 // bounds encloses the results of e on the tuples of the box for which it does not fail.
 func (e *Expr) bounds(box []Interval) (Interval, failure) {
 	switch e.Op {

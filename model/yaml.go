@@ -1,14 +1,14 @@
 package model
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"elicit/internal/fault"
 	"elicit/internal/text"
@@ -23,6 +23,7 @@ type document struct {
 }
 
 func parseDocument(file, content string) (*document, error) {
+	content = joinSurrogates(content)
 	d := &document{file: file, lines: strings.Split(content, "\n")}
 	decoder := yaml.NewDecoder(strings.NewReader(content))
 	for {
@@ -46,6 +47,22 @@ func parseDocument(file, content string) (*document, error) {
 	}
 }
 
+var surrogatePair = regexp.MustCompile(`\\\\|(\\u[dD][89a-fA-F][[:xdigit:]]{2}){2}`)
+
+// joinSurrogates spells out the one escape of JSON that the YAML library refuses, as in "\ud83d\ude00".
+func joinSurrogates(content string) string {
+	if !strings.Contains(content, `\u`) || !json.Valid([]byte(content)) {
+		return content
+	}
+	return surrogatePair.ReplaceAllStringFunc(content, func(escape string) string {
+		var character string
+		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &character) != nil {
+			return escape
+		}
+		return character
+	})
+}
+
 // fits charges the budget for a node with its aliases written out, and stops as soon as it is spent.
 func fits(node *yaml.Node, budget *int, depth int) bool {
 	if *budget -= 1 + len(node.Value); *budget < 0 || depth > MaxNesting {
@@ -57,18 +74,18 @@ func fits(node *yaml.Node, budget *int, depth int) bool {
 	return !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !fits(child, budget, depth+1) })
 }
 
-var yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-
 func (d *document) syntaxFault(err error) error {
-	message, line := err.Error(), 1
-	if match := yamlError.FindStringSubmatch(message); match != nil {
-		message = match[2]
-		if n, err := strconv.Atoi(match[1]); err == nil {
-			line = n
+	message, line := err.Error(), 0
+	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
+		message, line = text.Clip(syntax.Message), syntax.Mark.Line
+		// The parser notices an unclosed bracket or quote only on the next line, or at the end of the file.
+		opened := syntax.ContextMark.Line
+		if opened > 0 && !strings.Contains(syntax.ContextMsg, "block") && (line == opened+1 || line >= len(d.lines)) {
+			line = opened
 		}
 	}
-	return fault.Inputf("this is not valid YAML: %s", text.Clip(message)).At(d.file, line).
-		WithHint("from this line on, check that brackets and quotes close, expressions are in quotes, indents are spaces and titles start with #")
+	return fault.Inputf("this is not valid YAML: %s", message).At(d.file, line).
+		WithHint("check that brackets and quotes close, that expressions are in quotes, that indents are even and of spaces, and that a title starts with #")
 }
 
 func (d *document) check(node *yaml.Node, err error) {

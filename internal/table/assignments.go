@@ -140,6 +140,7 @@ var headings = []heading{
 	func(v *model.Variable) string { return v.Array.Name + subscripts(v, bareLabel) },
 	func(v *model.Variable) string { return v.Array.Name + subscripts(v, model.Axis.Label) },
 	func(v *model.Variable) string { return subscripts(v, bareLabel) },
+	func(v *model.Variable) string { return subscripts(v, model.Axis.Label) },
 }
 
 // matchColumns returns each variable's column.

@@ -1,0 +1,85 @@
+package draft
+
+import (
+	"cmp"
+	"slices"
+
+	"elicit/internal/table"
+	"elicit/internal/text"
+	"elicit/model"
+)
+
+// values returns the distinct values in a group's columns: names in alphabetical order, then numbers in theirs.
+func (g group) values() (values []table.Level) {
+	seen := map[string]bool{"": true}
+	for _, c := range g.columns {
+		for _, level := range c.levels {
+			if key := text.Fold(level.Text); !seen[key] {
+				seen[key], values = true, append(values, level)
+			}
+		}
+	}
+	slices.SortFunc(values, func(x, y table.Level) int {
+		return cmp.Or(cmp.Compare(x.Number, y.Number), cmp.Compare(x.Text, y.Text))
+	})
+	return values
+}
+
+// strayName finds a value that keeps mostly whole numbers from being integers, such as "n/a".
+func strayName(values []table.Level) (table.Level, bool) {
+	others := slices.DeleteFunc(slices.Clone(values), isInteger)
+	if len(others) == 0 || 2*len(others) > len(values) {
+		return table.Level{}, false
+	}
+	return others[0], true
+}
+
+// domainOf fills the gaps between integers, unless they are so wide or so even that only those seen seem to be meant.
+func domainOf(values []table.Level) model.DomainSpec {
+	const sparse = 10 // Values in the range for each one seen.
+	names, numbers, step := make([]string, len(values)), make([]int, len(values)), 0
+	for i, v := range values {
+		names[i] = v.Text
+	}
+	for i, v := range values {
+		if !isInteger(v) {
+			return model.Names(names...)
+		}
+		numbers[i] = int(v.Number)
+		step = gcd(step, numbers[i]-numbers[0])
+	}
+	lo, hi := numbers[0], numbers[len(numbers)-1]
+	if hi-lo >= min(sparse*len(numbers), model.MaxDomainSize) || step > 1 && len(numbers) > 3 {
+		return model.Numbers(numbers...)
+	}
+	return model.Range(lo, hi)
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+func isNamed(d model.DomainSpec) bool { return d.List != nil && d.List[0].Name != "" }
+
+// alike reports whether columns seem to draw on one stock of values: most share one with another, or all hold numbers.
+func alike(columns []*column) bool {
+	owners, numeric := map[string]int{}, true
+	for _, c := range columns {
+		for _, level := range c.levels {
+			if level.Text != "" {
+				owners[text.Fold(level.Text)]++
+				numeric = numeric && isNumber(level)
+			}
+		}
+	}
+	loners := 0
+	for _, c := range columns {
+		if !slices.ContainsFunc(c.levels, func(l table.Level) bool { return owners[text.Fold(l.Text)] > 1 }) {
+			loners++
+		}
+	}
+	return numeric || 2*loners < len(columns)
+}

@@ -1,0 +1,105 @@
+package draft
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"elicit/internal/table"
+	"elicit/model"
+)
+
+const furtherRelations = `  # Others that may be of use:
+  # - "a != 3"             # some variables never take a value; quote a name, as in 'a != "Ann"'
+  # - "abs(a - b) > 1"     # two numbers keep a distance
+  # - "a + b == c"         # one number is the sum of two others
+
+# Rules that you are sure of need no questions. List them over the variables' names:
+`
+
+// write lays a problem out with comments for the person who will edit it.
+func write(spec *model.ProblemSpec, t *table.Table, notes []string) []byte {
+	var out bytes.Buffer
+	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
+	line("# Drafted from the %d past solutions in %q.", t.Len(), filepath.Base(t.File))
+	line("# Look it over, then give that table to `elicit learn constraints` with --examples.")
+	for _, note := range notes {
+		line("# %s", note)
+	}
+	if spec.Name != "" {
+		line("name: %s", scalar(spec.Name))
+	}
+	line("\n# What a solution decides. The domains come from the table: add any allowed value that it lacks.")
+	line("variables:")
+	for _, v := range spec.Variables {
+		line("  - name: %s", scalar(v.Name))
+		if v.Shape != nil {
+			line("    shape: %s", model.Numbers(v.Shape...))
+		}
+		if slices.ContainsFunc(v.Axes, func(axis model.Axis) bool { return axis.Labels != nil }) {
+			line("    axes:  # Questions use these names and labels. Constraints count indices from 0.")
+			for _, axis := range v.Axes {
+				line("      - {%s}", axisFields(axis))
+			}
+		}
+		line("    domain: %s", domain(v.Domain))
+	}
+	line("\n# The kinds of rule to look for, over any variables a, b, c and d.")
+	line("# A rule of another kind cannot be learned; each extra kind costs some questions.")
+	line("language:")
+	for _, relation := range spec.Language {
+		line("  - %s", expression(relation))
+	}
+	line("%sknown: []", furtherRelations)
+	return out.Bytes()
+}
+
+func axisFields(axis model.Axis) string {
+	var fields []string
+	if axis.Name != "" {
+		fields = append(fields, "name: "+scalar(axis.Name))
+	}
+	if axis.Labels != nil {
+		fields = append(fields, "labels: "+list(axis.Labels))
+	}
+	return strings.Join(fields, ", ")
+}
+
+func domain(d model.DomainSpec) string {
+	if !isNamed(d) {
+		return d.String()
+	}
+	names := make([]string, len(d.List))
+	for i, l := range d.List {
+		names[i] = l.Name
+	}
+	return list(names)
+}
+
+func list(items []string) string {
+	written := make([]string, len(items))
+	for i, item := range items {
+		written[i] = scalar(item)
+	}
+	return "[" + strings.Join(written, ", ") + "]"
+}
+
+var plainWords = regexp.MustCompile(`^\pL[\pL\pM\d_-]*( [\pL\pM\d_-]+)*$`)
+
+func scalar(s string) string {
+	if plainWords.MatchString(s) {
+		return s
+	}
+	return strconv.Quote(s)
+}
+
+func expression(s string) string {
+	if strings.Contains(s, `"`) {
+		return "'" + strings.ReplaceAll(s, "'", "''") + "'"
+	}
+	return `"` + s + `"`
+}

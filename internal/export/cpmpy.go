@@ -1,0 +1,88 @@
+package export
+
+import (
+	"strconv"
+
+	"elicit/model"
+)
+
+// Python's keywords, then the names that the script itself uses. CPMpy keeps the prefixes for its own variables.
+var cpmpyLexicon = lexicon{between: ", ", prefixes: []string{"IV", "BV"}, reserved: `
+	False None True and as assert async await break class continue def del elif else except finally for from global if
+	import in is lambda nonlocal not or pass raise return try while with yield
+	cp model cell abs print SystemExit`}
+
+var cpmpyNotation = notation{
+	rounding:   unreliable,
+	operators:  map[model.Op]string{model.OpDiv: "//", model.OpNot: "~", model.OpAnd: "&", model.OpOr: "|"},
+	calls:      map[model.Op][2]string{model.OpAbs: {"abs(", ")"}, model.OpMin: {"cp.min([", "])"}, model.OpMax: {"cp.max([", "])"}},
+	comma:      ", ",
+	tightLogic: true,
+}
+
+func writeCPMpy(d *document) error {
+	n := newNames(d.problem, cpmpyLexicon)
+	constraints, err := d.constraints(cpmpyNotation, n)
+	if err != nil {
+		return err
+	}
+	// Python would take a problem's name for the file's encoding, if it said "coding:" in the first two lines.
+	d.line("import cpmpy as cp\n\n# %s\nmodel = cp.Model()\n", d.title())
+	for code, name := range d.problem.ValueNames() {
+		d.line("%s = %d%s", n.value(code), code, renamed("#", n.value(code), name))
+	}
+	for _, v := range n.declarations {
+		d.declareInCPMpy(v)
+	}
+	d.line("")
+	for _, group := range d.groups {
+		d.line("model += cp.AllDifferent(%s)", joined(group, ", ", n.variable))
+	}
+	for _, c := range constraints {
+		d.line("model += %s", c)
+	}
+	for _, v := range d.unconstrained() {
+		d.line("model += %s >= %d  # CPMpy gives no value to a variable that nothing mentions.", n.variable(v), d.problem.Variables[v].Domain.Min())
+	}
+	d.line("\nif __name__ == \"__main__\":\n    if not model.solve():\n        raise SystemExit(\"no solution\")")
+	for _, v := range n.declarations {
+		d.line("    print(%s, %s.value())", strconv.Quote(v.name+" ="), v.id)
+	}
+	return nil
+}
+
+func (d *document) declareInCPMpy(v declaration) {
+	shape := ""
+	if v.shape != nil {
+		shape = "shape=(" + numbers(v.shape, ", ") + ",), "
+	}
+	d.line("%s = cp.intvar(%d, %d, %sname=%[1]q)%[5]s", v.id, v.domain.Min(), v.domain.Max(), shape, renamed("#", v.id, v.name))
+	switch {
+	case v.domain.Contiguous():
+	case v.shape == nil:
+		d.line("model += cp.InDomain(%s, [%s])", v.id, numbers(valuesOf(v.domain), ", "))
+	default:
+		d.line("model += [cp.InDomain(cell, [%s]) for cell in %s.flat]", numbers(valuesOf(v.domain), ", "), v.id)
+	}
+}
+
+func (d *document) unconstrained() (vars []model.Var) {
+	mentioned := make([]bool, len(d.problem.Variables))
+	mention := func(scope []model.Var) {
+		for _, v := range scope {
+			mentioned[v] = true
+		}
+	}
+	for _, group := range d.groups {
+		mention(group)
+	}
+	for _, c := range d.rest {
+		mention(c.Scope)
+	}
+	for v := range mentioned {
+		if !mentioned[v] {
+			vars = append(vars, model.Var(v))
+		}
+	}
+	return vars
+}
