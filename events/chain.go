@@ -84,7 +84,8 @@ func (c *Chain) verifyShares(records []Record) (int, error) {
 		start := *c
 		if from > 0 {
 			before, _ := split(records[from-1].Line)
-			start = Chain{Seq: c.Seq + uint64(from), Head: before.hash}
+			start.Seq += uint64(from)
+			_ = start.Head.UnmarshalText(before.digits)
 		}
 		wg.Go(func() {
 			n, err := start.verify(records[from:to])
@@ -120,15 +121,15 @@ func (c *Chain) verify(records []Record) (int, error) {
 
 func (r *Record) decode(seq uint64, previous Hash) error {
 	f, ok := split(r.Line)
+	r.Seq, r.Hash = seq, link(previous, f.body)
 	switch {
 	case !ok:
 		return errors.New("is cut short or altered: its line is not laid out as an event")
 	case f.seq != seq:
 		return fmt.Errorf("is missing or out of order: event %d stands in its place", f.seq)
-	case f.hash != link(previous, f.body):
+	case [hashDigits]byte(f.digits) != r.Hash.digits():
 		return errors.New("was altered: its hash does not follow from its text and the hash before it")
 	}
-	r.Seq, r.Hash = seq, f.hash
 	var err error
 	r.Event, err = Unmarshal(string(f.kind), f.data)
 	if err = cmp.Or(err, r.Time.UnmarshalText(f.time)); err != nil {

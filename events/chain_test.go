@@ -22,14 +22,14 @@ import (
 
 // sampleLog has a start, then the given number of questions with their answers.
 func sampleLog(questions int) []events.Event {
-	log := []events.Event{events.Started{Format: events.Format, Session: "étude", Subject: events.Constraints}}
+	log := []events.Event{events.Started{Format: events.Format, Session: `étude","data":,"hash":"`, Subject: events.Constraints}}
 	for i := range questions {
 		id := events.QuestionID(i + 1)
 		log = append(log,
 			events.Asked{Step: "findScope", Question: events.Question{ID: id, Form: events.Assignment, Values: model.Values{
 				{Variable: "roster[0][0]", Value: model.Literal{Number: i}},
 				{Variable: "roster[0][1]", Value: model.Literal{Number: -3}},
-				{Variable: "seq", Value: model.Literal{Name: `,"hash":"`}},
+				{Variable: "seq", Value: model.Literal{Name: "night"}},
 			}}},
 			events.Answered{Question: id, Verdict: events.No, Source: "worker-1"})
 	}

@@ -19,6 +19,11 @@ const hashDigits = 2 * sha256.Size
 
 func (h Hash) String() string { return hex.EncodeToString(h[:]) }
 
+func (h Hash) digits() (text [hashDigits]byte) {
+	hex.Encode(text[:], h[:])
+	return text
+}
+
 // MarshalText implements encoding.TextMarshaler.
 func (h Hash) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, h[:]), nil }
 
@@ -43,16 +48,18 @@ type Record struct {
 	Line []byte
 }
 
-// A line is these parts in this order, each followed by its value:
+// LineStart is how every line of a log begins.
+const LineStart = `{"seq":`
+
+// A line is LineStart and these parts in this order, each followed by its value:
 //
 //	{"seq":7,"time":"2026-05-04T09:30:00.25Z","kind":"question.answered","data":{…},"hash":"9f86…"}
 const (
-	LineStart = `{"seq":`
-	timeKey   = `,"time":"`
-	kindKey   = `","kind":"`
-	dataKey   = `","data":`
-	hashKey   = `,"hash":"`
-	lineEnd   = `"}`
+	timeKey = `,"time":"`
+	kindKey = `","kind":"`
+	dataKey = `","data":`
+	hashKey = `,"hash":"`
+	lineEnd = `"}`
 
 	sealLen = len(hashKey) + hashDigits + len(lineEnd)
 )
@@ -71,8 +78,7 @@ func appendSeal(dst []byte, h Hash) []byte {
 
 // link is the hash rule: SHA-256 of the previous hash's digits, then the line up to its own hash member.
 func link(previous Hash, body []byte) (h Hash) {
-	var digits [hashDigits]byte
-	hex.Encode(digits[:], previous[:])
+	digits := previous.digits()
 	digest := sha256.New()
 	digest.Write(digits[:])
 	digest.Write(body)
@@ -85,7 +91,7 @@ type fields struct {
 	seq              uint64
 	time, kind, data []byte
 	body             []byte
-	hash             Hash
+	digits           []byte // Of the hash.
 }
 
 func split(line []byte) (f fields, ok bool) {
@@ -95,6 +101,7 @@ func split(line []byte) (f fields, ok bool) {
 	f.body = line[:len(line)-sealLen]
 	digits, hasHash := bytes.CutPrefix(line[len(f.body):], []byte(hashKey))
 	digits, closed := bytes.CutSuffix(digits, []byte(lineEnd))
+	f.digits = digits
 	rest, opened := bytes.CutPrefix(f.body, []byte(LineStart))
 	seq, rest, _ := bytes.Cut(rest, []byte(timeKey))
 	f.time, rest, _ = bytes.Cut(rest, []byte(kindKey))
@@ -102,6 +109,5 @@ func split(line []byte) (f fields, ok bool) {
 
 	var err error
 	f.seq, err = strconv.ParseUint(string(seq), 10, 64)
-	sealed := hasHash && closed && f.hash.UnmarshalText(digits) == nil && !bytes.ContainsAny(digits, "ABCDEF")
-	return f, ok && opened && sealed && err == nil
+	return f, ok && opened && hasHash && closed && err == nil
 }
