@@ -38,9 +38,10 @@ services:
 
   coordinator:
     <<: *elicit
-    command: [serve, --http, "0.0.0.0:8080"]
+    command: [serve, --http, "0.0.0.0:8080", --url, "http://localhost:8080", --log-format, json]
     environment:
       ELICIT_NATS: tls://nats:4222
+      ELICIT_PLAIN_HTTP: "true" # The network is Compose's own, and ports are published on loopback only.
       ELICIT_CREDENTIALS: /credentials/coordinator.json
     depends_on: [nats]
     healthcheck:
@@ -55,9 +56,10 @@ services:
   # with --session and --oracle-cmd added.
   worker:
     <<: *elicit
-    command: [worker, --metrics, "0.0.0.0:9464"]
+    command: [worker, --metrics, "0.0.0.0:9464", --log-format, json]
     environment:
       ELICIT_NATS: tls://nats:4222
+      ELICIT_PLAIN_HTTP: "true"
       ELICIT_CREDENTIALS: /credentials/worker.json
     depends_on: [nats]
     deploy: {replicas: 2}

@@ -26,20 +26,23 @@ spec:
       containers:
         - name: coordinator
           image: elicit
-          args: [serve, --http, "0.0.0.0:8080"]
+          # Put an Ingress with TLS in front of the page, and give its address as --url.
+          args: [serve, --http, "0.0.0.0:8080", --plain-http, --page-secret, /credentials/page.secret, --log-format, json]
           env:
             - {name: ELICIT_NATS, value: "tls://nats-0.nats:4222,tls://nats-1.nats:4222,tls://nats-2.nats:4222"}
             - {name: ELICIT_CREDENTIALS, value: /credentials/coordinator.json}
-          readinessProbe:
+          livenessProbe:
             httpGet: {path: /healthz, port: 8080}
+          readinessProbe:
+            httpGet: {path: /readyz, port: 8080}
           resources:
             requests: {cpu: 500m, memory: 512Mi}
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true}
           volumeMounts:
             - {name: credentials, mountPath: /credentials, readOnly: true}
-            - {name: data, mountPath: /data}
+            - {name: tmp, mountPath: /tmp}
       volumes:
         - name: credentials
           secret: {secretName: elicit-coordinator}
-        - name: data
+        - name: tmp
           emptyDir: {}

@@ -18,7 +18,7 @@ spec:
       containers:
         - name: worker
           image: elicit
-          args: [worker, --metrics, "0.0.0.0:9464"]
+          args: [worker, --metrics, "0.0.0.0:9464", --plain-http, --log-format, json]
           env:
             - {name: ELICIT_NATS, value: "tls://nats-0.nats:4222,tls://nats-1.nats:4222,tls://nats-2.nats:4222"}
             - {name: ELICIT_CREDENTIALS, value: /credentials/worker.json}

@@ -1,0 +1,2 @@
+// Package deploy holds the files that run Elicit as a service, and the tests that check them.
+package deploy
