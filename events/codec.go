@@ -18,6 +18,7 @@ var kinds = byKind(
 	kindOf[Dropped](),
 	kindOf[Learned](),
 	kindOf[Implied](),
+	kindOf[Undecided](),
 	kindOf[Searched](),
 	kindOf[CutOff](),
 	kindOf[ScoringRequested](),

@@ -37,7 +37,8 @@ func VarsOf(a model.Assignment) []model.Var {
 	return vars
 }
 
-func within(vars, among []model.Var) bool {
+// Within reports whether all of some variables are among others.
+func Within(vars, among []model.Var) bool {
 	return !slices.ContainsFunc(vars, func(v model.Var) bool { return !slices.Contains(among, v) })
 }
 

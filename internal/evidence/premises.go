@@ -42,7 +42,7 @@ func (s *Space) clausesWithin(scope bias.Scope) []*Clause {
 	vars := s.Bias.Vars(scope)
 	var found []*Clause
 	for _, clause := range s.pending {
-		if !slices.ContainsFunc(clause.Suspects, func(t bias.Term) bool { return !within(s.Bias.Vars(t.Scope), vars) }) {
+		if !slices.ContainsFunc(clause.Suspects, func(t bias.Term) bool { return !Within(s.Bias.Vars(t.Scope), vars) }) {
 			found = append(found, clause)
 		}
 	}
@@ -151,7 +151,7 @@ func (s *Space) Witness(c bias.Candidate, rng *rand.Rand) (model.Assignment, boo
 		return nil, false
 	}
 	for _, q := range s.unexplained {
-		if within(VarsOf(q.Values), vars) {
+		if Within(VarsOf(q.Values), vars) {
 			except = append(except, q.Values)
 		}
 	}

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -67,6 +68,9 @@ func (s *Space) ask(e events.Asked) error {
 			return fmt.Errorf("%s: %w", e.ID, err)
 		}
 		s.questions = append(s.questions, q)
+		if e.Form == events.Rule {
+			s.rules = append(s.rules, q)
+		}
 	} else if !slices.Equal(e.Values, q.Asked.Values) || !slices.Equal(e.Constraints, q.Asked.Constraints) {
 		return fmt.Errorf("%s differs from %s, which it repeats", e.ID, e.Repeats)
 	}
@@ -77,6 +81,9 @@ func (s *Space) ask(e events.Asked) error {
 
 // interpret reads a question in the terms of the bias.
 func (s *Space) interpret(q *Question) (err error) {
+	if len(q.Asked.Values)+len(q.Asked.Constraints) == 0 {
+		return errors.New("the question is about nothing")
+	}
 	switch q.Asked.Form {
 	case events.Assignment:
 		q.Values, err = s.Problem().Assignment(q.Asked.Values)

@@ -21,6 +21,7 @@ type Space struct {
 	ledger    *events.Ledger
 	known     knownConstraints
 	questions []*Question // In the order of their first asking.
+	rules     []*Question
 	byID      []*Question // Repeats share their first asking's entry.
 	skipped   skips
 	// history holds the noes (*Question) and the conclusions (events), in order, for rebuild.

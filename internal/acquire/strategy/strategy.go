@@ -62,3 +62,6 @@ type Asker interface {
 	// Note records an event that only tells what the algorithm did.
 	Note(events.Event)
 }
+
+// A Constructor builds a strategy.
+type Constructor func(Env) Strategy

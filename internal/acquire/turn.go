@@ -1,0 +1,111 @@
+package acquire
+
+import (
+	"context"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/acquire/strategy"
+	"elicit/internal/bias"
+	"elicit/internal/evidence"
+	"elicit/internal/learning"
+	"elicit/model"
+)
+
+// A turn is one call of Advance. It is the strategy's Asker.
+type turn struct {
+	*Learner
+	ctx  context.Context
+	emit learning.Emit
+	room int
+	// concluded says that the space has changed, so the stages must be gone through again.
+	concluded bool
+}
+
+// record emits an event that changes what is known.
+func (t *turn) record(e events.Event) {
+	t.emit(e)
+	t.concluded = true
+}
+
+// conclude records every conclusion that is due.
+func (t *turn) conclude() {
+	for t.ctx.Err() == nil {
+		e := t.space.Conclusion()
+		if e == nil {
+			return
+		}
+		t.record(e)
+	}
+}
+
+// put asks a question, if there is room.
+func (t *turn) put(asked events.Asked) *evidence.Question {
+	if t.Room() == 0 {
+		return nil
+	}
+	t.room--
+	asked.ID = t.ledger.NextID()
+	t.emit(asked)
+	return t.space.Question(asked.ID)
+}
+
+// putAssignment asks about an assignment, even a settled one, unless it is in flight or was skipped.
+func (t *turn) putAssignment(a model.Assignment, purpose events.Purpose, step strategy.Step) *evidence.Question {
+	if t.Room() == 0 || t.space.Skipped(a) || t.inFlight(func(q *evidence.Question) bool { return slices.Equal(q.Values, a) }) {
+		return nil
+	}
+	question := events.Question{Form: events.Assignment, Values: t.space.Problem().Values(a)}
+	return t.put(events.Asked{Question: question, Purpose: purpose, Step: step.Name, Call: step.Call})
+}
+
+func (t *turn) inFlight(matches func(*evidence.Question) bool) bool {
+	return slices.ContainsFunc(t.ledger.Open(), func(id events.QuestionID) bool {
+		q := t.space.Question(id)
+		return q != nil && matches(q)
+	})
+}
+
+func (t *turn) waiting() bool { return len(t.ledger.Open()) > 0 }
+
+// Room implements strategy.Asker.
+func (t *turn) Room() int {
+	if t.ctx.Err() != nil {
+		return 0
+	}
+	return t.room
+}
+
+// Ask implements strategy.Asker.
+func (t *turn) Ask(a model.Assignment, step strategy.Step) *evidence.Question {
+	if t.Room() == 0 || t.space.Settled(a) != "" {
+		return nil
+	}
+	return t.putAssignment(a, "", step)
+}
+
+// Witness implements strategy.Asker.
+func (t *turn) Witness(c bias.Candidate) (model.Assignment, bool) {
+	if !t.space.Open(c.Scope).Has(c.Index) {
+		return nil, false
+	}
+	a, found := t.space.Witness(c, t.rng)
+	if !found {
+		t.record(t.space.Settle(c))
+		t.conclude()
+	}
+	return a, found
+}
+
+// Imply implements strategy.Asker.
+func (t *turn) Imply(goal bias.Candidate, by ...bias.Candidate) bool {
+	e := t.space.Implication(goal, by)
+	if e != nil {
+		t.record(e)
+		t.conclude()
+	}
+	return e != nil
+}
+
+// Note implements strategy.Asker.
+func (t *turn) Note(e events.Event) { t.emit(e) }

@@ -1,0 +1,52 @@
+package audit
+
+import (
+	"io"
+	"time"
+
+	"elicit/events"
+)
+
+// A Result is a session as it stands after the events that were audited.
+type Result struct {
+	Session  string
+	Subject  events.Subject
+	Settings events.Settings
+
+	// Finished says that the last event is an ending. Without one the status is Stopped.
+	Finished bool
+	Status   events.Status
+	Reason   string
+
+	// Questions counts every question of any kind that an oracle was asked.
+	Questions int
+	// Events and Head are the length of the log and its last hash, and Time is when that was written.
+	Events uint64
+	Head   events.Hash
+	Time   time.Time
+
+	// One of these is set, by the subject.
+	Constraints *ConstraintResult
+}
+
+// Result returns the network so far. It shares nothing that later events change.
+func (a *Audit) Result() (*Result, error) {
+	if err := a.usable(); err != nil {
+		return nil, err
+	}
+	start := a.ledger.Start
+	r := &Result{
+		Session: start.Session, Subject: start.Subject, Settings: start.Settings, Status: events.Stopped,
+		Questions: a.ledger.Questions(), Events: a.last.Seq, Head: a.last.Hash, Time: a.last.Time,
+	}
+	if end := a.ledger.End; end != nil {
+		r.Finished, r.Status, r.Reason = true, end.Status, end.Reason
+	}
+	a.subject.report(r)
+	return r, nil
+}
+
+// WriteNetwork writes a constraint file, or a CP-net as text or XML. The same log gives the same bytes.
+func (r *Result) WriteNetwork(w io.Writer, xml bool) error {
+	return r.Constraints.Problem.WriteConstraints(w, r.Constraints.Network)
+}

@@ -1,0 +1,51 @@
+package evidence
+
+import (
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/bias"
+)
+
+// Grounds returns a small set of answers that force some held or implied candidates, in the order asked:
+// the noes and rules of their proofs, and yeses that clear those noes' other suspects.
+func (s *Space) Grounds(goals ...bias.Candidate) []*Question {
+	var grounds []*Question
+	var cleared []bias.Term
+	seen := map[bias.Candidate]bool{}
+	for queue := slices.Clone(goals); len(queue) > 0; queue = queue[1:] {
+		c := queue[0]
+		proof := s.proofs[c]
+		if seen[c] || proof == nil {
+			continue
+		}
+		seen[c] = true
+		queue = append(queue, proof.By...)
+		grounds = append(grounds, proof.Answers...)
+		for _, q := range proof.Answers {
+			if q.Verdict == events.No {
+				cleared = append(cleared, s.rivals(q, c, proof)...)
+			}
+		}
+	}
+	grounds = append(grounds, s.Refuters(cleared)...)
+	slices.SortFunc(grounds, func(a, b *Question) int { return int(a.ID() - b.ID()) })
+	return slices.Compact(grounds)
+}
+
+// rivals returns the refuted candidates that could otherwise account for a no without the goal.
+func (s *Space) rivals(no *Question, goal bias.Candidate, proof *Proof) []bias.Term {
+	rivals := s.Refuted(no.Values)
+	for k, t := range rivals {
+		if t.Scope != goal.Scope {
+			continue
+		}
+		for i := range t.Mask.Members() {
+			given := premises{candidates: append([]bias.Candidate{{Scope: t.Scope, Index: i}}, proof.By...), known: proof.ByKnown}
+			if s.entails(given, goal) {
+				rivals[k].Mask = rivals[k].Mask.Without(bias.Bit(i))
+			}
+		}
+	}
+	return slices.DeleteFunc(rivals, func(t bias.Term) bool { return t.Mask.Empty() })
+}
