@@ -34,10 +34,10 @@ const (
 	OutOfBudget   SearchOutcome = "out-of-budget"
 )
 
-func (Learned) Kind() string  { return "constraint.learned" }
-func (Implied) Kind() string  { return "constraint.implied" }
+func (Learned) Kind() string   { return "constraint.learned" }
+func (Implied) Kind() string   { return "constraint.implied" }
 func (Undecided) Kind() string { return "constraint.undecided" }
-func (Searched) Kind() string { return "network.searched" }
+func (Searched) Kind() string  { return "network.searched" }
 
 // The steps of the closing check. A solution probe expects a yes, and an exception probe,
 // which breaks one constraint, a no.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"elicit/events"
+	"elicit/internal/acquire/guided"
+	"elicit/internal/acquire/paper"
 	"elicit/internal/acquire/strategy"
 	"elicit/internal/bias"
 	"elicit/internal/fault"
@@ -16,7 +18,12 @@ const DefaultProbes = 20
 // Algorithms lists the ways to choose questions, the default first.
 var Algorithms = []string{"guided", "multiacq", "macq-co", "quacq"}
 
-var strategies = map[string]strategy.Constructor{}
+var strategies = map[string]strategy.Constructor{
+	"guided":   func(env strategy.Env) strategy.Strategy { return guided.New(env) },
+	"multiacq": paper.MultiAcq,
+	"macq-co":  paper.MacqCo,
+	"quacq":    paper.QuAcq,
+}
 
 // Validate cheaply refuses a session that could not be learned.
 func Validate(start events.Started) error {

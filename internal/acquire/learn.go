@@ -24,8 +24,8 @@ func (t *turn) learn() (bool, error) {
 	if t.Room() == 0 || t.ledger.End != nil {
 		return true, nil
 	}
-	if chooser := t.chooser(); chooser != nil && t.skipStreak < skipsBeforeSmall {
-		if err := chooser.Next(t.ctx, t); err != nil {
+	if t.skipStreak < skipsBeforeSmall {
+		if err := t.chooser().Next(t.ctx, t); err != nil {
 			return true, err
 		}
 	}
@@ -40,7 +40,7 @@ func (l *Learner) chooser() strategy.Strategy {
 	if build == nil {
 		build = strategies[l.settings().Algorithm]
 	}
-	if l.strategy == nil && build != nil {
+	if l.strategy == nil {
 		l.strategy = build(strategy.Env{Space: l.space, Settings: l.settings(), Rand: l.rng, Now: l.options.Now})
 	}
 	return l.strategy

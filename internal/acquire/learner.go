@@ -48,6 +48,9 @@ func New(ledger *events.Ledger, options Options) (*Learner, error) {
 	if options.Now == nil {
 		options.Now = func() time.Time { return time.Time{} }
 	}
+	if err := Validate(ledger.Start); err != nil {
+		return nil, err
+	}
 	space, err := evidence.New(ledger)
 	if err != nil {
 		return nil, err
