@@ -4,11 +4,10 @@ package deploy
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,10 +16,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/prometheus/client_golang/api"
-	prometheus "github.com/prometheus/client_golang/api/prometheus/v1"
-	"github.com/prometheus/common/model"
 )
 
 // The problem is large enough, and its oracle slow enough, to stay live throughout the test.
@@ -39,13 +34,7 @@ done`
 
 func TestEveryQueryReturnsDataFromALiveRun(t *testing.T) {
 	queries := append(dashboardQueries(t), metricName.FindAllString(read(t, "prometheus/alerts.yml"), -1)...)
-	client, err := api.NewClient(api.Config{Address: "http://" + startMonitoredRun(t)})
-	must(t, err)
-	hasData := func(query string) bool {
-		result, _, _ := prometheus.NewAPI(client).Query(t.Context(), query, time.Now()) // It may still be starting.
-		samples, _ := result.(model.Vector)
-		return slices.ContainsFunc(samples, func(s *model.Sample) bool { return !math.IsNaN(float64(s.Value)) })
-	}
+	hasData := startMonitoredRun(t).hasData
 	queries = append(queries, `elicit_constraints_learned{session="ward"} > 0`, `elicit_worker_tasks_total > 0`)
 	for deadline := time.Now().Add(time.Minute); len(queries) > 0; time.Sleep(500 * time.Millisecond) {
 		if queries = slices.DeleteFunc(queries, hasData); time.Now().After(deadline) {
@@ -55,6 +44,27 @@ func TestEveryQueryReturnsDataFromALiveRun(t *testing.T) {
 	if hasData("elicit_no_such_metric") {
 		t.Error("a misspelt query counts as having data")
 	}
+}
+
+// A monitor is the address of a Prometheus.
+type monitor string
+
+func (m monitor) hasData(query string) bool {
+	type sample struct{ Value [2]any } // A time, and a number as text.
+	var reply struct{ Data struct{ Result []sample } }
+	return json.Unmarshal(get(string(m), "/api/v1/query?query="+url.QueryEscape(query)), &reply) == nil &&
+		slices.ContainsFunc(reply.Data.Result, func(s sample) bool { return s.Value[1] != "NaN" })
+}
+
+// get returns nothing while the server is still starting.
+func get(address, path string) []byte {
+	response, err := http.Get("http://" + address + path)
+	if err != nil {
+		return nil
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	return body
 }
 
 var metricName = regexp.MustCompile(`elicit_\w+`)
@@ -86,11 +96,11 @@ func dashboardQueries(t *testing.T) (queries []string) {
 	return append(queries, metricName.FindAllString(string(board.Templating), -1)...)
 }
 
-// startMonitoredRun starts a coordinator, a session, a worker and Prometheus, whose address it returns.
-func startMonitoredRun(t *testing.T) string {
+// startMonitoredRun starts a coordinator, a session, a worker and Prometheus.
+func startMonitoredRun(t *testing.T) monitor {
 	t.Helper()
 	elicit, dir := build(t), t.TempDir()
-	broker, page, worker, monitor := freeAddress(t), freeAddress(t), freeAddress(t), freeAddress(t)
+	broker, page, worker, prometheus := freeAddress(t), freeAddress(t), freeAddress(t), freeAddress(t)
 	for name, content := range map[string]string{
 		"ward.yaml": problem, "oracle.sh": allDifferent, "prometheus.yml": fmt.Sprintf(scrapeConfig, page, worker),
 	} {
@@ -104,24 +114,20 @@ func startMonitoredRun(t *testing.T) string {
 		must(t, cmd.Start())
 		t.Cleanup(func() { _ = cmd.Wait() })
 	}
-	start("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=series", "--web.listen-address="+monitor, "--log.level=warn")
+	start("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=series", "--web.listen-address="+prometheus, "--log.level=warn")
 	start(elicit, "serve", "--listen", broker, "--http", page)
 	start(elicit, "worker", "--nats", broker, "--session", "ward", "--oracle-cmd", "sh oracle.sh", "--metrics", worker)
 	awaitLeader(t, page)
 	start(elicit, "learn", "constraints", "ward.yaml", "--nats", broker, "--session", "ward", "--workers", "0")
-	return monitor
+	return monitor(prometheus)
 }
 
 // awaitLeader waits until serve leads: before that, learn would coordinate its session itself.
 func awaitLeader(t *testing.T, address string) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		if response, err := http.Get("http://" + address + "/metrics"); err == nil {
-			page, err := io.ReadAll(response.Body)
-			must(t, errors.Join(err, response.Body.Close()))
-			if strings.Contains(string(page), "\nelicit_leader 1\n") {
-				return
-			}
+		if strings.Contains(string(get(address, "/metrics")), "\nelicit_leader 1\n") {
+			return
 		}
 	}
 	t.Fatal("serve does not lead")
