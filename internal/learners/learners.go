@@ -2,7 +2,11 @@
 package learners
 
 import (
+	"time"
+
 	"elicit/events"
+	"elicit/internal/acquire"
+	"elicit/internal/acquire/paper"
 	"elicit/internal/fault"
 	"elicit/internal/learning"
 	"elicit/internal/prefer"
@@ -10,7 +14,10 @@ import (
 
 // New returns the learner for a ledger that holds just the Started event.
 func New(ledger *events.Ledger) (learning.Learner, error) {
-	if ledger.Start.Subject == events.Preferences {
+	switch ledger.Start.Subject {
+	case events.Constraints:
+		return acquire.New(ledger, acquire.Options{Now: time.Now})
+	case events.Preferences:
 		return prefer.New(ledger)
 	}
 	return nil, unknown(ledger.Start.Subject)
@@ -18,10 +25,13 @@ func New(ledger *events.Ledger) (learning.Learner, error) {
 
 // Validate cheaply refuses, with a *fault.Input, a session that could not be learned.
 func Validate(start events.Started) error {
-	if start.Subject == events.Preferences {
+	switch start.Subject {
+	case events.Constraints:
+		return acquire.Validate(start)
+	case events.Preferences:
 		return prefer.Validate(start)
 	}
-	return nil
+	return unknown(start.Subject)
 }
 
 // Algorithms lists a subject's algorithms, the default first.
@@ -29,14 +39,18 @@ func Algorithms(subject events.Subject) []string {
 	if subject == events.Preferences {
 		return prefer.Algorithms
 	}
-	return []string{"guided"}
+	return acquire.Algorithms
 }
 
 // Defaults are the settings of a session for which the user chose nothing, and which no person answers.
 func Defaults(subject events.Subject) events.Settings {
-	return events.Settings{Algorithm: Algorithms(subject)[0]}
+	settings := events.Settings{Algorithm: Algorithms(subject)[0]}
+	if subject == events.Constraints {
+		settings.Probes, settings.Cutoff = acquire.DefaultProbes, paper.DefaultCutoff
+	}
+	return settings
 }
 
 func unknown(subject events.Subject) error {
-	return fault.Inputf("Elicit learns %s or %s, and not %q", events.Constraints, events.Preferences, subject)
+	return fault.Inputf("a session learns %s or %s, and not %q", events.Constraints, events.Preferences, subject)
 }
