@@ -14,6 +14,8 @@ import (
 
 const output = "../grafana/dashboards/elicit.json"
 
+type builder = dashboard.DashboardBuilder //nolint:staticcheck // Every Grafana reads this schema; only the newest read its successor.
+
 func main() {
 	text, err := generate()
 	if err == nil {
@@ -25,7 +27,7 @@ func main() {
 }
 
 func generate() ([]byte, error) {
-	//nolint:staticcheck // Every Grafana reads this schema; only the newest read its successor.
+	//nolint:staticcheck // As for builder.
 	board := dashboard.NewDashboardBuilder("Elicit").Uid("elicit").
 		Time("now-30m", "now").Refresh("5s").Tooltip(dashboard.DashboardCursorSyncCrosshair).
 		WithVariable(dashboard.NewDatasourceVariableBuilder("datasource").Label("Data source").Type("prometheus")).
@@ -45,7 +47,7 @@ func generate() ([]byte, error) {
 	return append(text, '\n'), err
 }
 
-func atAGlance(board *dashboard.DashboardBuilder) {
+func atAGlance(board *builder) {
 	board.
 		WithPanel(figure("Leaders", "none", `sum(elicit_leader)`, from(0, "red"), from(1, "green"), from(2, "orange"))).
 		WithPanel(figure("Live sessions", "none", `sum(elicit_sessions_active)`)).
@@ -55,7 +57,7 @@ func atAGlance(board *dashboard.DashboardBuilder) {
 		WithPanel(figure("Oldest open task", "s", `max(`+bySession("oldest_task_seconds")+`)`, from(0, "green"), from(600, "orange"), from(3600, "red")))
 }
 
-func howFarAlong(board *dashboard.DashboardBuilder) {
+func howFarAlong(board *builder) {
 	board.WithRow(dashboard.NewRowBuilder("How far along")).
 		WithPanel(chart("Questions left, estimated", "short", sessions("questions_remaining"))).
 		WithPanel(chart("Candidates left", "short", sessions("candidates_left"))).
@@ -65,14 +67,14 @@ func howFarAlong(board *dashboard.DashboardBuilder) {
 		WithPanel(chart("Sessions ended since the start", "short", series{`sum by (status) (elicit_sessions_ended_total)`, "{{status}}"}))
 }
 
-func howFast(board *dashboard.DashboardBuilder) {
+func howFast(board *builder) {
 	board.WithRow(dashboard.NewRowBuilder("How fast")).
 		WithPanel(chart("Answers and scoring jobs", "ops", rateBy("answer", "answers_total"), total("scoring_jobs_total", "scoring jobs"))).
 		WithPanel(chart("Oracle latency", "s", quantiles("oracle_latency_seconds")...)).
 		WithPanel(chart("Log latency", "s", quantiles("log_append_seconds")...))
 }
 
-func whoIsStuck(board *dashboard.DashboardBuilder) {
+func whoIsStuck(board *builder) {
 	board.WithRow(dashboard.NewRowBuilder("Who is stuck")).
 		WithPanel(chart("Oldest open task", "s", sessions("oldest_task_seconds"))).
 		WithPanel(chart("Tasks waiting for a worker", "short", sessions("queue_depth"))).
