@@ -43,8 +43,10 @@ type Support struct {
 
 // CrossValidated records how nets learned from part of a table judged the rest of it.
 type CrossValidated struct {
-	Folds int      `json:"folds"`
-	Swaps Accuracy `json:"swaps"`
+	// The table was dealt into Folds, of which Tested were held out in turn.
+	Folds  int      `json:"folds"`
+	Tested int      `json:"tested"`
+	Swaps  Accuracy `json:"swaps"`
 	// Wide covers the pairs that differ in several attributes.
 	Wide Accuracy `json:"wide"`
 }

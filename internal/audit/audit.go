@@ -66,6 +66,8 @@ func (a *Audit) add(event events.Event) (err error) {
 		return a.subject.add(event)
 	case start.Subject == events.Constraints:
 		a.subject, err = newConstraintAudit(&a.ledger)
+	case start.Subject == events.Preferences:
+		a.subject, err = newPreferenceAudit(&a.ledger)
 	default:
 		err = fmt.Errorf("a session cannot learn %q", start.Subject)
 	}

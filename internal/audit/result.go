@@ -27,6 +27,7 @@ type Result struct {
 
 	// One of these is set, by the subject.
 	Constraints *ConstraintResult
+	Preferences *PreferenceResult
 }
 
 // Result returns the network so far. It shares nothing that later events change.
@@ -48,5 +49,11 @@ func (a *Audit) Result() (*Result, error) {
 
 // WriteNetwork writes a constraint file, or a CP-net as text or XML. The same log gives the same bytes.
 func (r *Result) WriteNetwork(w io.Writer, xml bool) error {
-	return r.Constraints.Problem.WriteConstraints(w, r.Constraints.Network)
+	switch {
+	case r.Preferences == nil:
+		return r.Constraints.Problem.WriteConstraints(w, r.Constraints.Network)
+	case xml:
+		return r.Preferences.Net.WriteXML(w)
+	}
+	return r.Preferences.WriteText(w)
 }

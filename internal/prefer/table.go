@@ -136,8 +136,9 @@ func (l *tableLearner) request(call int, jobs []events.Scoring, room int, emit l
 
 // crossValidate judges each fold by the net, arcs and all, that was learned without it.
 func (l *tableLearner) crossValidate(ctx context.Context) (events.CrossValidated, error) {
-	data, validation := l.stored.Data, events.CrossValidated{Folds: swaps.Folds}
-	for fold := 1; fold <= swaps.Folds && ctx.Err() == nil; fold++ {
+	data := l.stored.Data
+	validation := events.CrossValidated{Folds: swaps.Folds, Tested: data.TestFolds()}
+	for fold := 1; fold <= validation.Tested && ctx.Err() == nil; fold++ {
 		net, heldOut := l.method.Without(fold), swaps.Part{Fold: fold, HeldOut: true}
 		validation.Swaps = validation.Swaps.Plus(data.Judge(net, heldOut))
 		validation.Wide = validation.Wide.Plus(data.JudgeWide(net, swaps.Part{Fold: fold}, heldOut))

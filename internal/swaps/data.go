@@ -131,8 +131,14 @@ func (d *Data) sortRated() {
 	order := count(d.Rows())
 	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(d.ratings[a], d.ratings[b]), cmp.Compare(a, b)) })
 	var sorter sorter
-	for attribute, a := range slices.Backward(d.Attributes) {
-		order = sorter.by(order, len(a.Values), func(row int32) uint16 { return d.Outcome(row)[attribute] })
+	for attribute := len(d.Attributes) - 1; attribute >= 0; {
+		// Each pass sorts by as many attributes as fit in a key.
+		var digit []int
+		size := 1
+		for ; attribute >= 0 && size*len(d.Attributes[attribute].Values) <= 1<<12; attribute-- {
+			digit, size = slices.Insert(digit, 0, attribute), size*len(d.Attributes[attribute].Values)
+		}
+		order = sorter.by(order, size, func(row int32) uint16 { return uint16(d.Context(digit, row)) })
 	}
 	cells, ratings, lines := make([]uint16, 0, len(d.cells)), make([]int32, len(order)), make([]int32, len(order))
 	for i, row := range order {

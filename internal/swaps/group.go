@@ -23,51 +23,91 @@ const endOfGroup = -1
 
 func (d *Data) indexRated() *fault.Input {
 	g := &grouping{members: make([][]int32, len(d.Attributes))}
+	// shared counts the leading attributes on which each run agrees with the one before.
+	var shared []uint8
 	for row := range int32(d.Rows()) {
-		if row == 0 || !slices.Equal(d.Outcome(row), d.Outcome(row-1)) {
-			g.runs = append(g.runs, row)
+		same := 0
+		for row > 0 && same < len(d.Attributes) && d.Outcome(row)[same] == d.Outcome(row - 1)[same] {
+			same++
+		}
+		if same < len(d.Attributes) {
+			g.runs, shared = append(g.runs, row), append(shared, uint8(same))
 		}
 	}
-	order := count(len(g.runs))
 	g.runs = append(g.runs, int32(d.Rows()))
 	g.deal()
-	// In sorted order the last attribute's groups are adjacent. Moving it to the front of the
-	// sort key, which takes one stable pass, makes the groups of the one before it adjacent.
-	var sorter sorter
-	for attribute, a := range slices.Backward(d.Attributes) {
-		var pairs int
-		if g.members[attribute], pairs = d.adjacent(g.runs, order, attribute); pairs > MaxDistinctSwaps {
+	m := merger{data: d, runs: g.runs, order: make([]int32, len(shared)), spare: make([]int32, len(shared))}
+	for attribute, a := range d.Attributes {
+		if g.members[attribute] = m.groups(attribute, shared); m.pairs > MaxDistinctSwaps {
 			return fault.Inputf("over %d pairs of outcomes differ only in %q", MaxDistinctSwaps, a.Name).
 				WithHint("group its values, or leave it out with --ignore %q", a.Name)
 		}
-		order = sorter.by(order, len(a.Values), func(run int32) uint16 { return d.Outcome(g.runs[run])[attribute] })
 	}
 	d.groups = g
 	return nil
 }
 
-func (d *Data) adjacent(runs, order []int32, attribute int) (members []int32, pairs int) {
+// A merger finds one attribute's groups. Among the runs that agree on all the attributes before it,
+// those with each of its values are already sorted by the attributes after it; merging these
+// stretches brings each group together, and reads the table in order.
+type merger struct {
+	data               *Data
+	runs, order, spare []int32
+	attribute, pairs   int
+	members            []int32
+}
+
+func (m *merger) groups(attribute int, shared []uint8) []int32 {
+	m.attribute, m.pairs, m.members = attribute, 0, m.members[:0]
+	starts := []int{0}
+	for run := range len(shared) {
+		m.order[run] = int32(run)
+		if next := run + 1; next == len(shared) || int(shared[next]) < attribute {
+			if starts = append(starts, next); len(starts) > 2 {
+				m.merge(starts)
+				m.collect(m.order[starts[0]:next])
+			}
+			starts = append(starts[:0], next)
+		} else if int(shared[next]) == attribute {
+			starts = append(starts, next)
+		}
+	}
+	return slices.Clone(m.members)
+}
+
+// rest returns a run's values of the later attributes.
+func (m *merger) rest(run int32) []uint16 { return m.data.Outcome(m.runs[run])[m.attribute+1:] }
+
+// merge sorts, stably, the sorted stretches of order that lie between the bounds.
+func (m *merger) merge(bounds []int) {
+	if len(bounds) < 3 {
+		return
+	}
+	middle := len(bounds) / 2
+	m.merge(bounds[:middle+1])
+	m.merge(bounds[middle:])
+	left, right := append(m.spare[:0], m.order[bounds[0]:bounds[middle]]...), m.order[bounds[middle]:bounds[len(bounds)-1]]
+	for to := bounds[0]; len(left) > 0; to++ {
+		if len(right) > 0 && slices.Compare(m.rest(right[0]), m.rest(left[0])) < 0 {
+			m.order[to], right = right[0], right[1:]
+		} else {
+			m.order[to], left = left[0], left[1:]
+		}
+	}
+}
+
+func (m *merger) collect(order []int32) {
 	for len(order) > 0 {
-		first, size := d.Outcome(runs[order[0]]), 1
-		for size < len(order) && equalBut(attribute, first, d.Outcome(runs[order[size]])) {
+		first, size := m.rest(order[0]), 1
+		for size < len(order) && slices.Equal(first, m.rest(order[size])) {
 			size++
 		}
 		if size > 1 {
-			members = append(append(members, order[:size]...), endOfGroup)
-			pairs += size * (size - 1) / 2
+			m.members = append(append(m.members, order[:size]...), endOfGroup)
+			m.pairs += size * (size - 1) / 2
 		}
 		order = order[size:]
 	}
-	return slices.Clone(members), pairs
-}
-
-func equalBut(attribute int, a, b []uint16) bool {
-	for i := attribute - 1; i >= 0; i-- {
-		if a[i] != b[i] {
-			return false
-		}
-	}
-	return slices.Equal(a[attribute+1:], b[attribute+1:])
 }
 
 func (g *grouping) deal() {
@@ -101,7 +141,10 @@ func (g *grouping) of(attribute int) iter.Seq[[]int32] {
 // whole, and a share of the rows of large ones: its swaps then share no row with the others.
 func (d *Data) ratedSwaps(attribute int, part Part) []Swap {
 	g := d.groups
-	swaps := make([]Swap, 0, len(g.members[attribute])/3)
+	var swaps []Swap
+	if !part.HeldOut {
+		swaps = make([]Swap, 0, len(g.members[attribute])/3)
+	}
 	var ratings, ends []int32
 	for group := range g.of(attribute) {
 		ratings, ends = ratings[:0], append(ends[:0], 0)

@@ -1,6 +1,7 @@
 package swaps
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 
@@ -97,7 +98,19 @@ func (r *Ranking) number(t term) int32 {
 // samples lists the comparisons in part of the data, evenly thinned if there are very many.
 func (d *Data) samples(r *Ranking, part Part) []sample {
 	var samples []sample
+	// A survey puts the same few pairs to everybody.
+	places := map[string]int{}
+	var key []byte
 	add := func(first, second model.Outcome, wins, losses float64) {
+		key = key[:0]
+		for i := range first {
+			key = binary.AppendUvarint(key, uint64(first[i]*MaxValues+second[i]))
+		}
+		if i, seen := places[string(key)]; seen {
+			samples[i].wins, samples[i].losses = samples[i].wins+wins, samples[i].losses+losses
+			return
+		}
+		places[string(key)] = len(samples)
 		s := sample{wins: wins, losses: losses}
 		r.differences(first, second, func(a, b term) {
 			s.first, s.second = append(s.first, r.number(a)), append(s.second, r.number(b))

@@ -208,7 +208,8 @@ func (r *reader) read() (*Data, error) {
 	r.keepComplete(d, incomplete)
 	if !d.Rated {
 		d.indexPairs()
-	} else if d.sortRated(); d.Rows() > 0 {
+	} else if d.Rows() > 0 {
+		d.sortRated()
 		if err := d.indexRated(); err != nil {
 			return nil, err.At(r.File, r.HeaderLine)
 		}

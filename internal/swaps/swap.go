@@ -10,6 +10,14 @@ import (
 // Folds is the number of folds in cross-validation.
 const Folds = 5
 
+// TestFolds is how many of the folds are held out in turn. In a large table, one is as good as all.
+func (d *Data) TestFolds() int {
+	if d.Rows() > 250_000 {
+		return 1
+	}
+	return Folds
+}
+
 // A Part is some of the data. The zero value is all of it.
 type Part struct {
 	// Fold, from 1 to Folds, is left out, or is all that is kept if HeldOut is set.

@@ -13,7 +13,7 @@ type Witness struct {
 	BetterLine, WorseLine int
 }
 
-// Witnesses returns up to so many comparisons for each of the given rules of an attribute, and as
+// Witnesses returns up to so many comparisons for each rule of an attribute, and as
 // many against. Swaps come first. Of a rated table's swaps between two outcomes it gives one each way.
 func (d *Data) Witnesses(attribute int, table model.CPTable, most int) (with, against map[model.Context][]Witness) {
 	with, against = map[model.Context][]Witness{}, map[model.Context][]Witness{}
@@ -41,7 +41,7 @@ func (d *Data) witness(attribute int, at int32, better, worse uint16) Witness {
 		line := int(d.lines[at/2])
 		return Witness{d.unpack(at), d.unpack(at + 1), line, line}
 	}
-	// firstRow finds the first row that does not sort before the outcome with this value (above 0: nor is equal to it).
+	// The rows of an outcome start where the comparison with it reaches 0, and end where it reaches 1.
 	firstRow := func(value uint16, comparison int) int32 {
 		outcome := slices.Clone(d.Outcome(at))
 		outcome[attribute] = value

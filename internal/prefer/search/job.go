@@ -20,26 +20,29 @@ const (
 // Score does a worker's part: it shortlists the parent sets of one attribute, in each fold of the job.
 func Score(data *swaps.Data, job events.Scoring) []events.Shortlist {
 	var lists []events.Shortlist
-	// A fold looks at least as deep as the whole table proved to need, so that it measures the same learner.
-	needed := 0
+	// With the guard on, a fold tries every set as large as the whole table proved to need, and grows them.
+	depth := 0
 	for fold := range swaps.Folds + 1 {
 		if job.Folds>>fold&1 == 0 {
 			continue
 		}
 		f := newFamily(data, job.Attribute, fold, job.BestFit)
-		list := f.shortlist(job, f.budget(job.Thorough && fold == 0), needed)
+		list := f.shortlist(job, f.budget(job.Thorough && fold == 0), depth)
 		if fold == 0 && !job.BestFit {
-			needed = min(list.Sets[0].Len(), list.UpTo)
+			depth = min(max(2, list.Sets[0].Len()), list.UpTo)
 		}
 		lists = append(lists, list)
 	}
 	return lists
 }
 
-func (f *family) shortlist(job events.Scoring, b budget, atLeast int) events.Shortlist {
+// shortlist tries every set up to a size: upTo, or if that is 0 the largest within the budget.
+func (f *family) shortlist(job events.Scoring, b budget, upTo int) events.Shortlist {
 	among := slices.DeleteFunc(slices.Collect(job.Among.All), func(a int) bool { return len(f.data.Attributes[a].Values) < 2 })
 	most := min(job.Most, len(among), f.useful())
-	upTo := min(max(f.affordable(among, most, b), atLeast), most)
+	if upTo = min(upTo, most); upTo == 0 {
+		upTo = f.affordable(among, most, b)
+	}
 	if upTo > 0 {
 		if blocks, _ := f.plan(among, upTo); blocks != nil {
 			f.sweep(blocks, upTo)

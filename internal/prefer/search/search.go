@@ -12,8 +12,6 @@ import (
 	"elicit/model"
 )
 
-const allFolds = 1<<(swaps.Folds+1) - 1
-
 // anyArc is what a net is charged for having arcs at all: odds of about fifty to one. It keeps noise from yielding one.
 const anyArc = 4 * unit
 
@@ -40,7 +38,7 @@ func (s *Search) Learn(results func(call int, jobs []events.Scoring) []events.Sc
 		if scored == nil {
 			return nil, s.extent
 		}
-		for fold := range swaps.Folds + 1 {
+		for fold := range s.data.TestFolds() + 1 {
 			s.choose(fold, scored)
 		}
 	}
@@ -73,7 +71,7 @@ func (s *Search) job(attribute int, among events.ParentSet, folds uint8) events.
 func (s *Search) firstJobs() []events.Scoring {
 	jobs := make([]events.Scoring, len(s.data.Attributes))
 	for attribute := range jobs {
-		jobs[attribute] = s.job(attribute, events.Others(len(jobs), attribute), allFolds)
+		jobs[attribute] = s.job(attribute, events.Others(len(jobs), attribute), 1<<(s.data.TestFolds()+1)-1)
 		jobs[attribute].Thorough = s.settings.BestFit || s.settings.MaxParents != nil
 		jobs[attribute].Grow = !s.growsInOrder()
 	}

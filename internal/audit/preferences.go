@@ -1,0 +1,229 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/swaps"
+	"elicit/model"
+)
+
+// paperAlgorithm keeps the first rule that it meets in a context. Every other takes the majority's.
+const paperAlgorithm = "labernia"
+
+// A preferenceAudit checks a CP-net against the stored table, or against the comparisons that stand.
+type preferenceAudit struct {
+	ledger *events.Ledger
+	stored swaps.Stored
+	// interview is nil where the session learns from a table.
+	interview *swaps.Interview
+
+	// What the log has concluded since its last arcs. The net is nil until there are some.
+	structure  events.Structured
+	parents    []events.ParentSet
+	net        *model.CPNet
+	stated     [][]events.StatedRule
+	validation *events.CrossValidated
+	// recounted holds the rules once an ending has had them checked, until anything changes.
+	recounted []PreferenceTable
+	// closed says that the net has had an ending, and so takes no more rules.
+	closed bool
+}
+
+func newPreferenceAudit(ledger *events.Ledger) (*preferenceAudit, error) {
+	a := &preferenceAudit{ledger: ledger}
+	if ledger.Start.Problem == nil {
+		return a, nil
+	}
+	var err error
+	a.interview, err = swaps.NewInterview(ledger.Start.Problem)
+	return a, err
+}
+
+// data is nil while part of the table has yet to come.
+func (a *preferenceAudit) data() *swaps.Data {
+	if a.interview != nil {
+		return a.interview.Standing(a.ledger)
+	}
+	return a.stored.Data
+}
+
+func (a *preferenceAudit) add(event events.Event) error {
+	switch e := event.(type) {
+	case events.DataStored:
+		return a.stored.Add(a.ledger.Start.Table, e)
+	case events.Asked:
+		if a.interview == nil {
+			return errors.New("a session that learns from a table asks no questions")
+		}
+		return a.interview.Add(e.Question)
+	case events.Answered, events.Withdrawn:
+		a.recounted = nil
+	case events.Structured:
+		return a.addArcs(e)
+	case events.Ruled:
+		return a.addRules(e)
+	case events.CrossValidated:
+		a.validation = &e
+		if min(e.Swaps.Right, e.Swaps.Wrong, e.Swaps.Unknown, e.Wide.Right, e.Wide.Wrong, e.Wide.Unknown) < 0 {
+			return errors.New("a count is negative")
+		}
+	case events.Ended:
+		if e.Status != events.Stopped {
+			return a.checkEnding(e.Status)
+		}
+	}
+	return nil
+}
+
+func (a *preferenceAudit) addArcs(e events.Structured) error {
+	var attributes model.Attributes
+	switch {
+	case a.interview != nil:
+		attributes = a.interview.Attributes
+	case a.stored.Data != nil:
+		attributes = a.stored.Data.Attributes
+	default:
+		return errors.New("the log does not hold the whole of its table")
+	}
+	parents := make([]events.ParentSet, len(attributes))
+	for _, arc := range e.Arcs {
+		parent, child := attributes.Index(arc.Parent), attributes.Index(arc.Child)
+		if parent < 0 || child < 0 || parent == child {
+			return fmt.Errorf("the arc %q -> %q does not join two attributes", arc.Parent, arc.Child)
+		}
+		parents[child] |= events.SetOf(parent)
+	}
+	a.structure, a.parents, a.net = e, parents, swaps.Unruled(attributes, parents)
+	a.stated, a.validation, a.recounted, a.closed = make([][]events.StatedRule, len(attributes)), nil, nil, false
+	return a.checkArcs()
+}
+
+func (a *preferenceAudit) checkArcs() error {
+	settings := a.ledger.Start.Settings
+	for attribute, table := range a.net.Tables {
+		name := a.net.Attributes[attribute].Name
+		if settings.MaxParents != nil && len(table.Parents) > *settings.MaxParents {
+			return fmt.Errorf("%q has %d parents, and the bound is %d", name, len(table.Parents), *settings.MaxParents)
+		}
+		if _, ok := a.net.Attributes.Contexts(table.Parents); !ok {
+			return fmt.Errorf("%q has too many parents for its contexts to be numbered", name)
+		}
+	}
+	if _, err := a.net.Acyclic(); err != nil && !settings.AllowCycles {
+		return errors.New(err.Msg)
+	}
+	return nil
+}
+
+func (a *preferenceAudit) addRules(e events.Ruled) error {
+	if a.net == nil || a.closed || a.net.Attributes.Index(e.Attribute) < 0 {
+		return fmt.Errorf("there are rules for %q, but no unfinished net with such an attribute", e.Attribute)
+	}
+	attribute := a.net.Attributes.Index(e.Attribute)
+	table, values := a.net.Tables[attribute], len(a.net.Attributes[attribute].Values)
+	contexts, _ := a.net.Attributes.Contexts(table.Parents)
+	for _, rule := range e.Rules {
+		stated := a.stated[attribute]
+		if rule.Context < 0 || rule.Context >= contexts || len(stated) > 0 && rule.Context <= stated[len(stated)-1].Context {
+			return fmt.Errorf("a rule for %q has the context %d, which is out of range or out of order", e.Attribute, rule.Context)
+		}
+		for place, value := range rule.Order {
+			if value < 0 || value >= values || slices.Contains(rule.Order[:place], value) {
+				return fmt.Errorf("a rule for %q does not rank distinct values of it", e.Attribute)
+			}
+		}
+		table.Rules[rule.Context], a.stated[attribute] = rule.Order, append(stated, rule)
+	}
+	return nil
+}
+
+// checkEnding recounts every rule, and checks that the rules leave no swap out.
+func (a *preferenceAudit) checkEnding(status events.Status) error {
+	if a.net == nil {
+		return errors.New("the session ends with no net")
+	}
+	if err := a.checkArcs(); err != nil {
+		return err
+	}
+	data, settings := a.data(), a.ledger.Start.Settings
+	tables := recount(data, a.net)
+	for attribute, table := range tables {
+		if err := a.checkTable(data, attribute, table); err != nil {
+			return err
+		}
+		if a.interview != nil && status == events.Converged && settings.Noise == 0 && table.Agreement.Wrong > 0 {
+			return fmt.Errorf("the net contradicts %d answers about %q, and no noise was allowed", table.Agreement.Wrong, table.Attribute.Name)
+		}
+	}
+	a.recounted, a.closed = tables, true
+	return nil
+}
+
+func (a *preferenceAudit) checkTable(data *swaps.Data, attribute int, table PreferenceTable) error {
+	for i, stated := range a.stated[attribute] {
+		var counted events.Support
+		if i < len(table.Rules) && table.Rules[i].Context == stated.Context {
+			counted = table.Rules[i].Support
+		}
+		if counted != stated.Support || counted == (events.Support{}) {
+			return fmt.Errorf("the rule %q is recorded with %s, and a recount gives %s",
+				a.net.Rule(attribute, stated.Context), wordSupport(stated.Support), wordSupport(counted))
+		}
+	}
+	if table.Agreement.Unknown > 0 {
+		return fmt.Errorf("the rules for %q leave %d of its swaps unordered", table.Attribute.Name, table.Agreement.Unknown)
+	}
+	if a.ledger.Start.Settings.Algorithm == paperAlgorithm || len(table.Attribute.Values) > swaps.ExactValues {
+		return nil
+	}
+	if best := data.Agreeing(attribute, a.net.Tables[attribute].Parents, data.Swaps(attribute, swaps.Part{})); table.Agreement.Right < best {
+		return fmt.Errorf("the rules for %q agree with %d swaps, and others would agree with %d", table.Attribute.Name, table.Agreement.Right, best)
+	}
+	return nil
+}
+
+func recount(data *swaps.Data, net *model.CPNet) []PreferenceTable {
+	tables := make([]PreferenceTable, len(net.Tables))
+	for attribute, table := range net.Tables {
+		rules, unordered := data.Recount(attribute, table)
+		contexts, _ := net.Attributes.Contexts(table.Parents)
+		tables[attribute] = PreferenceTable{net.Attributes[attribute], rules, int64(contexts) - int64(len(rules)), swaps.Agreement(rules, unordered)}
+	}
+	return tables
+}
+
+func (a *preferenceAudit) report(result *Result) { result.Preferences = a.result() }
+
+// result is the net that the ending had checked. Before one, it is the best for the arcs so far.
+func (a *preferenceAudit) result() *PreferenceResult {
+	data := a.data()
+	if data == nil {
+		return &PreferenceResult{Net: model.NewCPNet(nil)}
+	}
+	r := &PreferenceResult{
+		Net: a.net, Tables: a.recounted, Census: data.Census(), Asked: a.interview != nil,
+		Exact: a.structure.Exact, UpTo: a.structure.UpTo, CrossValidated: a.validation,
+		settings: a.ledger.Start.Settings, data: data,
+	}
+	if r.Tables == nil {
+		parents := make([]events.ParentSet, len(data.Attributes))
+		copy(parents, a.parents)
+		r.Net = data.Fit(parents, swaps.Part{})
+		r.Tables, r.Exact, r.UpTo, r.provisional = recount(data, r.Net), false, 0, true
+	}
+	var agreement events.Accuracy
+	for _, table := range r.Tables {
+		agreement = agreement.Plus(table.Agreement)
+	}
+	r.Swaps, r.Agreeing, r.Agreement, r.Arcs = agreement.Total(), agreement.Right, agreement.Share(), r.Net.Arcs()
+	r.Wide = data.JudgeWide(r.Net, swaps.Part{}, swaps.Part{})
+	for _, entry := range a.ledger.Entries() {
+		if entry.Verdict() == events.Skip {
+			r.Skipped++
+		}
+	}
+	return r
+}

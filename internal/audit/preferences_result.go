@@ -1,0 +1,255 @@
+package audit
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"elicit/events"
+	"elicit/internal/swaps"
+	"elicit/model"
+)
+
+// A PreferenceResult is a CP-net and the evidence for it.
+type PreferenceResult struct {
+	Net *model.CPNet
+	// Tables has one entry for each of the net's attributes.
+	Tables []PreferenceTable
+	Arcs   int
+
+	// Agreement is the share of the Swaps that are Agreeing with the net.
+	Swaps, Agreeing int64
+	Agreement       float64
+	// Wide says how the net's ranking of outcomes orders the pairs that differ in several attributes.
+	Wide   events.Accuracy
+	Census swaps.Census
+	// Asked says that the comparisons were questions, and not rows; Skipped counts those with no preference.
+	Asked   bool
+	Skipped int
+
+	// What follows is as the learner recorded it; see events.Structured.
+	Exact bool
+	UpTo  int
+	// CrossValidated is nil for a session that asked, or has not ended.
+	CrossValidated *events.CrossValidated
+
+	settings    events.Settings
+	data        *swaps.Data
+	provisional bool
+}
+
+// A PreferenceTable has the rules for one attribute.
+type PreferenceTable struct {
+	Attribute model.Attribute
+	Rules     []swaps.Rule
+	// Unknown counts the contexts that have no rule.
+	Unknown   int64
+	Agreement events.Accuracy
+}
+
+// Test counts how the net orders every pair of another table. Its share is the test agreement.
+func (r *PreferenceResult) Test(table *swaps.Data) events.Accuracy {
+	if r.data == nil {
+		return events.Accuracy{}
+	}
+	return r.data.Test(r.Net, table)
+}
+
+// HeldOut is the cross-validated accuracy over comparisons of both sorts.
+func (r *PreferenceResult) HeldOut() events.Accuracy {
+	if r.CrossValidated == nil {
+		return events.Accuracy{}
+	}
+	return r.CrossValidated.Swaps.Plus(r.CrossValidated.Wide)
+}
+
+// BeatsChance reports whether held-out comparisons are ordered rightly more often than coin flips would explain.
+// Folds share their training data, so it asks for three standard deviations.
+func (r *PreferenceResult) BeatsChance() bool {
+	held := r.HeldOut()
+	return held.Share() > 0.5 && held.Lead > 3*math.Sqrt(held.Weight)
+}
+
+// WriteText writes the rules in words, each with its support, and then Notes.
+func (r *PreferenceResult) WriteText(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	for attribute := range r.Tables {
+		r.writeTable(out, attribute)
+	}
+	for _, note := range r.Notes() {
+		fmt.Fprintln(out, note)
+	}
+	return out.Flush()
+}
+
+func (r *PreferenceResult) writeTable(out io.Writer, attribute int) {
+	const mostUnknownListed = 8
+	table, parents := r.Tables[attribute], r.Net.Tables[attribute].Parents
+	fmt.Fprint(out, model.Printable(table.Attribute.Name))
+	if len(parents) > 0 {
+		fmt.Fprint(out, " depends on ", wordAttributes(r.Net.Attributes, parents))
+	}
+	fmt.Fprintln(out)
+	row := func(context model.Context, text string) {
+		if len(parents) > 0 {
+			text = "if " + r.Net.Attributes.Condition(parents, context) + ": " + text
+		}
+		fmt.Fprintln(out, " ", text)
+	}
+	for _, rule := range table.Rules {
+		row(rule.Context, fmt.Sprintf("%s  (%s)", table.Attribute.Ranking(rule.Order), wordEvidence(table.Attribute, rule)))
+	}
+	if table.Unknown > mostUnknownListed {
+		fmt.Fprintf(out, "  unknown in %d other contexts\n", table.Unknown)
+	} else {
+		for context := range model.Context(len(table.Rules)) + model.Context(table.Unknown) {
+			if r.Net.Tables[attribute].Rules[context] == nil {
+				row(context, "unknown")
+			}
+		}
+	}
+	fmt.Fprintln(out)
+}
+
+func wordAttributes(attributes model.Attributes, which []int) string {
+	names := make([]string, len(which))
+	for i, attribute := range which {
+		names[i] = model.Printable(attributes[attribute].Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func wordSupport(s events.Support) string {
+	words := fmt.Sprintf("%d for, %d against", s.For, s.Against)
+	if s.WideFor+s.WideAgainst > 0 {
+		words += fmt.Sprintf("; in wider pairs %d for, %d against", s.WideFor, s.WideAgainst)
+	}
+	return words
+}
+
+// wordEvidence gives a rule's support, and says what the rule guesses or leaves out.
+func wordEvidence(a model.Attribute, rule swaps.Rule) string {
+	const mostNamed = 4
+	words := wordSupport(rule.Support)
+	if len(rule.Guessed) > mostNamed {
+		words += fmt.Sprintf("; %d neighbours never compared", len(rule.Guessed))
+	} else {
+		for _, place := range rule.Guessed {
+			words += "; " + a.Ranking(rule.Order[place:place+2]) + " is a guess"
+		}
+	}
+	if missing := len(a.Values) - len(rule.Order); missing > mostNamed {
+		words += fmt.Sprintf("; %d values unknown", missing)
+	} else if missing > 0 {
+		for value, name := range a.Values {
+			if !slices.Contains(rule.Order, value) {
+				words += "; " + model.Printable(name) + " unknown"
+			}
+		}
+	}
+	return words
+}
+
+// Notes say, a sentence each, how well the net fits, how it was found, and which data was used.
+func (r *PreferenceResult) Notes() []string {
+	if r.data == nil {
+		return []string{"The table has not been stored in full."}
+	}
+	notes := []string{fmt.Sprintf("Arcs: %d.", r.Arcs)}
+	if r.Swaps > 0 {
+		notes = append(notes, fmt.Sprintf("Agreement: %.4f (%d of %d swaps).", r.Agreement, r.Agreeing, r.Swaps))
+	}
+	if decided := r.Wide.Right + r.Wide.Wrong; decided > 0 {
+		notes = append(notes, fmt.Sprintf("Agreement on wider pairs: %s, by a ranking that is consistent with the net.", wordAccuracy(r.Wide)))
+	}
+	if r.CrossValidated != nil {
+		notes = append(notes, r.validationNote())
+	}
+	if _, cycle := r.Net.Acyclic(); cycle != nil {
+		notes = append(notes, "Warning: "+cycle.Msg+", so it ranks no outcomes.")
+	}
+	return append(notes, "Search: "+r.searchNote()+".", r.dataNote())
+}
+
+func wordAccuracy(a events.Accuracy) string {
+	return fmt.Sprintf("%.4f (%d of %d)", a.Share(), a.Right, a.Total())
+}
+
+func (r *PreferenceResult) validationNote() string {
+	v := r.CrossValidated
+	note := fmt.Sprintf("Cross-validated accuracy: %s in %d folds", wordAccuracy(r.HeldOut()), v.Folds)
+	if v.Tested < v.Folds {
+		note += fmt.Sprintf(", %d of them tested", v.Tested)
+	}
+	if v.Swaps.Total() > 0 && v.Wide.Total() > 0 {
+		note += fmt.Sprintf(", %.4f on swaps and %.4f on wider pairs", v.Swaps.Share(), v.Wide.Share())
+	}
+	if !r.BeatsChance() {
+		note += ". Allowing for the amount of data, that is no better than chance"
+	}
+	return note + "."
+}
+
+func (r *PreferenceResult) searchNote() string {
+	nets, aim := "acyclic net", "scores better, allowing for overfitting"
+	if r.settings.AllowCycles {
+		nets = "net"
+	}
+	if r.Asked {
+		aim = "that fits the answers as well prefers otherwise"
+	} else if r.settings.BestFit {
+		aim = "agrees with more swaps"
+	}
+	within := func(parents int) string {
+		return fmt.Sprintf("no %s with up to %d parents each %s", nets, parents, aim)
+	}
+	switch {
+	case r.provisional:
+		return "unfinished; these are the best rules for the arcs found so far"
+	case r.Exact && r.settings.MaxParents != nil:
+		return "exact; " + within(*r.settings.MaxParents)
+	case r.Exact:
+		return fmt.Sprintf("exact; no %s %s", nets, aim)
+	case r.Asked && r.UpTo > 0:
+		return within(r.UpTo) + "; --max-parents looks further"
+	case r.Asked:
+		return "the answers fit no net well; this is the nearest"
+	case r.UpTo > 0:
+		return within(r.UpTo) + "; larger parent sets were searched locally, so one of those may"
+	case r.settings.Algorithm == paperAlgorithm:
+		return "greedy, one counterexample at a time; a better net may exist"
+	}
+	return "local, over orders; a better net may exist"
+}
+
+func (r *PreferenceResult) dataNote() string {
+	c := r.Census
+	if r.Asked {
+		return fmt.Sprintf("Answers: %d stand, and %d were skipped.", c.InSwaps, r.Skipped)
+	}
+	var used, unused []string
+	tell := func(list *[]string, rows int, sort string) {
+		if rows > 0 {
+			*list = append(*list, fmt.Sprintf("%d %s", rows, sort))
+		}
+	}
+	if r.data.Rated {
+		tell(&used, c.InSwaps, "in swaps")
+		tell(&unused, c.Idle, "in no swap")
+	} else {
+		tell(&used, c.InSwaps, "differing in one attribute")
+		if _, cycle := r.Net.Sorted(); cycle == nil {
+			tell(&used, c.Wide, "differing in several")
+		} else {
+			tell(&unused, c.Wide, "differing in several attributes")
+		}
+		tell(&unused, c.Idle, "with equal outcomes")
+	}
+	tell(&unused, c.Incomplete, "with a missing cell")
+	list := func(sorts []string) string { return cmp.Or(strings.Join(sorts, ", "), "none") }
+	return fmt.Sprintf("Rows used: %s. Not used: %s.", list(used), list(unused))
+}
