@@ -67,9 +67,6 @@ func (a *preferenceAudit) add(event events.Event) error {
 		return a.addRules(e)
 	case events.CrossValidated:
 		a.validation = &e
-		if min(e.Swaps.Right, e.Swaps.Wrong, e.Swaps.Unknown, e.Wide.Right, e.Wide.Wrong, e.Wide.Unknown) < 0 {
-			return errors.New("a count is negative")
-		}
 	case events.Ended:
 		if e.Status != events.Stopped {
 			return a.checkEnding(e.Status)
@@ -150,13 +147,19 @@ func (a *preferenceAudit) checkEnding(status events.Status) error {
 	}
 	data, settings := a.data(), a.ledger.Start.Settings
 	tables := recount(data, a.net)
+	var total int64
 	for attribute, table := range tables {
+		total += table.Agreement.Total()
 		if err := a.checkTable(data, attribute, table); err != nil {
 			return err
 		}
 		if a.interview != nil && status == events.Converged && settings.Noise == 0 && table.Agreement.Wrong > 0 {
 			return fmt.Errorf("the net contradicts %d answers about %q, and no noise was allowed", table.Agreement.Wrong, table.Attribute.Name)
 		}
+	}
+	// Only a learner could repeat a cross-validation.
+	if v := a.validation; v != nil && (v.Swaps.Total() > total || v.Wide.Total() > int64(data.Rows())) {
+		return errors.New("the cross-validation counts more comparisons than the table has")
 	}
 	a.recounted, a.closed = tables, true
 	return nil

@@ -205,6 +205,9 @@ func (r *PreferenceResult) searchNote() string {
 		aim = "agrees with more swaps"
 	}
 	within := func(parents int) string {
+		if parents == 1 {
+			return fmt.Sprintf("no %s with up to 1 parent each %s", nets, aim)
+		}
 		return fmt.Sprintf("no %s with up to %d parents each %s", nets, parents, aim)
 	}
 	switch {

@@ -50,7 +50,39 @@ func (in *inquiry) choose() *swaps.Comparison {
 			}
 		}
 	}
+	if in.settings.MaxParents == nil {
+		return in.probe(orders, random)
+	}
 	return nil
+}
+
+// probe returns a comparison that is new, until the leader has some answers to spare.
+// Ruling out small sets can take so few questions that a larger one goes unnoticed.
+func (in *inquiry) probe(orders func(model.Outcome, []events.ParentSet) model.Order, random *rand.Rand) *swaps.Comparison {
+	const tries = 20
+	contexts, _ := in.attributes.Contexts(slices.Collect(in.leader.All))
+	links := len(in.attributes[in.attribute].Values) - 1
+	if links == 0 || len(in.answers) >= int(contexts)*links+spareAnswers {
+		return nil
+	}
+	for range tries {
+		outcome, place := in.randomOutcome(random), random.IntN(links)
+		shared := in.sharedWith(outcome, nil)
+		order := orders(outcome, shared)
+		c := claim{outcome: outcome, better: order[place], worse: order[place+1]}
+		if _, stated, skips := in.tally(events.Others(len(in.attributes), in.attribute), c, shared); stated+skips == 0 {
+			return in.comparison(c, random)
+		}
+	}
+	return nil
+}
+
+func (in *inquiry) randomOutcome(random *rand.Rand) model.Outcome {
+	outcome := make(model.Outcome, len(in.attributes))
+	for attribute, a := range in.attributes {
+		outcome[attribute] = random.IntN(len(a.Values))
+	}
+	return outcome
 }
 
 // orders returns the leader's ranking of all the values in an outcome's context.
@@ -76,10 +108,7 @@ func (in *inquiry) orders() func(model.Outcome, []events.ParentSet) model.Order 
 // outcomes yields a random outcome with each combination of the fixed attributes' values in turn.
 func (in *inquiry) outcomes(fixed events.ParentSet, random *rand.Rand) iter.Seq[model.Outcome] {
 	return func(yield func(model.Outcome) bool) {
-		outcome := make(model.Outcome, len(in.attributes))
-		for attribute, a := range in.attributes {
-			outcome[attribute] = random.IntN(len(a.Values))
-		}
+		outcome := in.randomOutcome(random)
 		start := slices.Clone(outcome)
 		for more := true; more && yield(outcome); {
 			more = false

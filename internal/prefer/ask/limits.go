@@ -17,10 +17,12 @@ const (
 	MaxContexts = 1024
 )
 
-// With no bound given, it starts by ruling out sets of two parents, and looks one further than an attribute proves to need.
+// With no bound given, it starts by ruling out sets of two parents, and looks one further than an
+// attribute proves to need. Each attribute also gets spare answers, beyond those that state its table.
 const (
 	firstHorizon = 2
 	lastHorizon  = 4
+	spareAnswers = 8
 )
 
 // The answers must be so much likelier under the leader than under a rival. Some set among
