@@ -24,6 +24,7 @@ type app struct {
 	settingsFile string
 	origins      config.Origins
 	broker       broker.Options
+	plainHTTP    bool
 	// parsed is set once cobra has accepted the command line: any earlier error is bad usage.
 	parsed bool
 }

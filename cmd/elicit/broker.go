@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"elicit/config"
+	"elicit/coordinator"
 	"elicit/internal/broker"
 )
 
@@ -22,4 +23,16 @@ func (a *app) connect(ctx context.Context) (*broker.Conn, error) {
 		a.broker.URL = ""
 	}
 	return broker.Open(ctx, a.broker)
+}
+
+// coordinate connects to the broker, and runs do with a coordinator on it.
+func (a *app) coordinate(ctx context.Context, options coordinator.Options, do func(*coordinator.Coordinator) error) error {
+	conn, err := a.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	c := coordinator.New(conn, options)
+	defer c.Close()
+	return do(c)
 }

@@ -15,6 +15,7 @@ import (
 	"elicit/events/journal"
 	"elicit/internal/broker"
 	"elicit/internal/fault"
+	"elicit/internal/oracle"
 	"elicit/internal/terminal"
 )
 
@@ -82,6 +83,8 @@ func diagnose(err error) (code exitCode, hint string) {
 		case *journal.DamagedError:
 			return exitFault, "`elicit recover` saves what is intact"
 		case *broker.ConnectError:
+			return exitFault, e.Hint
+		case *oracle.Fault:
 			return exitFault, e.Hint
 		case hinted:
 			return exitFault, e.hint

@@ -38,12 +38,17 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 
 	addGroup(root, "Learn:",
 		newInitCommand(app),
+		newLearnCommand(app),
+		newResumeCommand(app),
+		newRetractCommand(app),
 		newExamplesCommand(app),
 	)
 
 	addGroup(root, "Audit:",
 		newSessionsCommand(app),
 		newLogCommand(app),
+		newReplayCommand(app),
+		newExplainCommand(app),
 	)
 
 	addGroup(root, "Use what was learned:",
@@ -56,6 +61,8 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 	)
 
 	addGroup(root, "Operate:",
+		newServeCommand(app),
+		newWorkerCommand(app),
 		newCredentialsCommand(app),
 		newImportCommand(app),
 		newDeleteCommand(app),

@@ -3,6 +3,8 @@ package terminal
 import (
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -52,4 +54,9 @@ func ShowProgress(out *os.File, status func() string) (stop func()) {
 		close(done)
 		drawing.Wait()
 	}
+}
+
+// Join puts the parts of a status on one line, and leaves out the empty ones.
+func Join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }

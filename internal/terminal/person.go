@@ -34,7 +34,7 @@ func (p *Person) Ask(ctx context.Context, q events.Question) (oracle.Answer, err
 	if err != nil {
 		return oracle.Answer{}, err
 	}
-	fmt.Fprintf(p.out, "\n── %s · %s\n%s\n", q.ID, p.status(), text)
+	fmt.Fprintf(p.out, "\n── %s\n%s\n", Join(q.ID.String(), p.status()), text)
 	for {
 		chosen, err := p.choose(ctx, menuFor(q))
 		switch {

@@ -99,7 +99,7 @@ func Testimony(problem *model.Problem, t events.Testimony) string {
 	return Text(fmt.Sprintf("%s: %s %s", q.ID, t.Source, said))
 }
 
-// Values is an assignment on one line, with the labels of its arrays' axes.
+// Values is an assignment on one line, with the labels of its arrays' axes unless problem is nil.
 func Values(problem *model.Problem, values model.Values) string {
 	parts := make([]string, len(values))
 	for i, v := range values {
@@ -109,6 +109,9 @@ func Values(problem *model.Problem, values model.Values) string {
 }
 
 func label(problem *model.Problem, name string) string {
+	if problem == nil {
+		return name
+	}
 	if v, known := problem.Lookup(name); known {
 		return problem.Label(v)
 	}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"elicit/events"
+	"elicit/internal/summary"
+)
+
+func newExplainCommand(app *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "explain LOG_OR_SESSION CLAIM",
+		Short: "Show the answers behind a constraint or an arc, or behind its absence",
+		Example: `  elicit explain ward 'roster[0][2] != roster[1][0]'
+  elicit explain dinners.jsonl 'main -> wine'`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			checked, err := auditLog(app.anyLog(cmd.Context(), args[0]), func(events.Record) {})
+			if err != nil {
+				return err
+			}
+			explanation, err := checked.Explain(args[1])
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return app.printJSON(explanation)
+			}
+			return summary.WriteExplanation(app.stdout, explanation)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the explanation as one JSON object")
+	return cmd
+}

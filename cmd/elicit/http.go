@@ -1,0 +1,68 @@
+package main
+
+import (
+	"cmp"
+	"crypto/tls"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"elicit/internal/broker"
+	"elicit/internal/fault"
+)
+
+// An endpoint is an open HTTP port.
+type endpoint struct {
+	listener net.Listener
+	// url is where this machine reaches it.
+	url string
+}
+
+func addPlainHTTPFlag(flags *pflag.FlagSet, app *app) {
+	flags.BoolVar(&app.plainHTTP, "plain-http", false, "serve HTTP beyond this machine without TLS, since a proxy or a private network protects it")
+}
+
+// listen opens the port that a flag names. An address with no host is on the loopback.
+// Any other host takes TLS, from the credentials, unless the user has waived it.
+func (a *app) listen(flag, address string) (*endpoint, error) {
+	host, port, err := net.SplitHostPort(address)
+	var local *net.TCPAddr
+	if err == nil {
+		local, err = net.ResolveTCPAddr("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+	}
+	if err != nil {
+		return nil, fault.Inputf("--%s: %w", flag, err).WithHint("write it as host:port, such as 127.0.0.1:8080")
+	}
+	var secure *tls.Config
+	if !local.IP.IsLoopback() && !a.plainHTTP {
+		if secure, err = broker.ServerTLS(a.broker.Credentials); err != nil {
+			return nil, fault.Inputf("--%s %s is open to other machines, which needs credentials and TLS: %v", flag, address, err).
+				WithHint("make both with `elicit credentials`, or listen on 127.0.0.1; behind a proxy that adds TLS, pass --plain-http")
+		}
+	}
+	listener, err := net.Listen("tcp", local.String())
+	if err != nil {
+		return nil, fault.Inputf("--%s: %w", flag, err).WithHint("name a free port, or port 0 for any")
+	}
+	if host == "" || local.IP.IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	_, port, _ = net.SplitHostPort(listener.Addr().String())
+	if secure != nil {
+		return &endpoint{tls.NewListener(listener, secure), "https://" + net.JoinHostPort(host, port)}, nil
+	}
+	return &endpoint{listener, "http://" + net.JoinHostPort(host, port)}, nil
+}
+
+// serve answers requests until stop is called.
+func (e *endpoint) serve(handler http.Handler, logger *slog.Logger) (stop func()) {
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelDebug),
+	}
+	go server.Serve(e.listener) //nolint:errcheck // It retries passing errors, and returns when it is closed.
+	return func() { server.Close() }
+}

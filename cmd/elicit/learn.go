@@ -1,0 +1,125 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"elicit/coordinator"
+	"elicit/events"
+	"elicit/events/journal"
+	"elicit/examples"
+	"elicit/internal/fault"
+	"elicit/internal/learners"
+	"elicit/internal/oracle"
+	"elicit/internal/session"
+	"elicit/model"
+)
+
+func newLearnCommand(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "learn",
+		Short: "Learn constraints or preferences",
+		Example: `  elicit learn constraints --example roster
+  elicit learn preferences --example dinners`,
+	}
+	cmd.AddCommand(newLearnConstraintsCommand(app), newLearnPreferencesCommand(app))
+	requireSubcommand(cmd)
+	return cmd
+}
+
+// A start is the run of a new session.
+type start struct {
+	*run
+	asking  askingFlags
+	started events.Started
+
+	exampleName string
+	// example is set where the input is built in.
+	example *examples.Example
+	// input names the problem or the table.
+	input string
+}
+
+func newStart(app *app, cmd *cobra.Command, subject events.Subject) *start {
+	flags, algorithms := cmd.Flags(), learners.Algorithms(subject)
+	s := &start{run: newRun(app, flags), started: events.Started{Subject: subject, Settings: learners.Defaults(subject)}}
+	flags.StringVar(&s.started.Session, "session", "", "the session's `NAME` (default a new one, after the input)")
+	flags.StringVar(&s.started.Settings.Algorithm, "algorithm", algorithms[0], "learn with `NAME`: "+anyOf(algorithms))
+	flags.Uint64Var(&s.started.Settings.Seed, "seed", 1, "seed the random choices with `N`")
+	flags.StringVar(&s.exampleName, "example", "", "learn the built-in example `NAME`, in place of a file")
+	flags.Bool(flagSimulate, false, "let the example answer its own questions")
+	complete(cmd, "algorithm", algorithms)
+	complete(cmd, "example", examples.Names(subject))
+	return s
+}
+
+func complete(cmd *cobra.Command, flag string, choices []string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// check finds the input, which may be none, and refuses what can be refused before reading it.
+func (s *start) check(args []string, otherInputs ...string) error {
+	if known, name := learners.Algorithms(s.started.Subject), s.started.Settings.Algorithm; !slices.Contains(known, name) {
+		return fault.Inputf("%q is not an algorithm for %s", name, s.started.Subject).WithHint("choose %s", anyOf(known))
+	}
+	if s.app.origins.Given("session") {
+		if err := journal.CheckName(s.started.Session); err != nil {
+			return err
+		}
+	}
+	if err := s.run.check(append(otherInputs, args...)...); err != nil {
+		return err
+	}
+	if len(args) == 1 {
+		s.input = args[0]
+		return s.app.refuse("is for built-in examples, and a file is named; known solutions go in --examples", "example", flagSimulate)
+	}
+	if s.exampleName == "" {
+		return nil
+	}
+	example, err := examples.Find(s.started.Subject, s.exampleName)
+	s.example, s.input = &example, example.Input
+	return err
+}
+
+func (s *start) noInput(what string) error {
+	return fault.Inputf("there is nothing to learn from").WithHint("name %s, or try `elicit learn %s --example %s`",
+		what, s.started.Subject, examples.Names(s.started.Subject)[0])
+}
+
+func (s *start) readProblem() (*model.Problem, error) {
+	if s.example != nil {
+		return s.example.Problem()
+	}
+	return model.ReadProblem(s.input)
+}
+
+// ask plans a session of questions about a problem.
+func (s *start) ask(problem *model.Problem) error {
+	s.started.Problem = problem.Spec()
+	session.AnsweredBy(s.byPeople(), s.started.Subject, &s.started.Settings)
+	if err := s.asking.apply(s.app, s.started.Subject, &s.started.Settings); err != nil {
+		return err
+	}
+	if s.oracles.chosen != flagSimulate || s.example == nil {
+		return s.answerWith(problem, s.started.Subject)
+	}
+	target, err := examples.Files.ReadFile(s.example.Target)
+	if err != nil {
+		return err
+	}
+	simulated, err := oracle.ParseTarget(problem, s.started.Subject, s.example.Target, target)
+	s.plan.Oracles = s.oracles.shared(simulated)
+	return err
+}
+
+// submit names the session, and runs it.
+func (s *start) submit(cmd *cobra.Command, submission coordinator.Submission) error {
+	if s.started.Session == "" {
+		s.started.Session = session.NewName(s.input)
+	}
+	submission.Started = s.started
+	s.plan.Name, s.plan.Start = s.started.Session, &submission
+	return s.coordinate(cmd, func(c *coordinator.Coordinator) error { return s.execute(cmd, c) })
+}

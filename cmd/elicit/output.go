@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"elicit/events"
+	"elicit/internal/audit"
+	"elicit/internal/fault"
+	"elicit/internal/picture"
+	"elicit/internal/summary"
+)
+
+// outputFlags say what to do with an audited result.
+type outputFlags struct {
+	network, picture destination
+	json             bool
+	table            tableFlags
+}
+
+func (f *outputFlags) add(flags *pflag.FlagSet) {
+	f.network.flag, f.picture.flag = "out", "picture"
+	flags.StringVar(&f.network.path, "out", "", "write the network to `FILE`; a CP-net named *.xml is in GenCPnet's format")
+	flags.StringVar(&f.picture.path, "picture", "", "draw the network in `FILE`, as SVG")
+	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
+}
+
+func (f *outputFlags) check(inputs []string, others ...destination) error {
+	if path := f.picture.path; filepath.Ext(path) != "" && !hasExtension(path, ".svg") {
+		return fault.Inputf("--picture writes SVG, which %s does not suggest", path).WithHint("give it a name that ends in .svg")
+	}
+	return checkDestinations(append(inputs, f.table.testFile), append(others, f.network, f.picture)...)
+}
+
+func hasExtension(path, extension string) bool {
+	return strings.EqualFold(filepath.Ext(path), extension)
+}
+
+// present writes the result's files and prints its summary, even if a file fails.
+func (f *outputFlags) present(app *app, result *audit.Result, took time.Duration) error {
+	network, drawing := f.network.unlessKept(app, result), f.picture.unlessKept(app, result)
+	written := cmp.Or(
+		network.write(func(w io.Writer) error { return result.WriteNetwork(w, hasExtension(network.path, ".xml")) }),
+		drawing.write(func(w io.Writer) error { return draw(w, result) }))
+
+	accuracy, untested := f.table.accuracy(app, result.Preferences)
+	outcome := summary.Summary{Result: result, Took: took, Test: accuracy}
+	if written == nil {
+		outcome.SavedTo = network.path
+	}
+	if f.json {
+		return cmp.Or(app.printJSON(outcome.Object()), written, untested)
+	}
+	return cmp.Or(outcome.Write(app.stdout), written, untested)
+}
+
+// unlessKept never lets an unconverged result replace a file.
+func (d destination) unlessKept(app *app, result *audit.Result) destination {
+	if result.Status == events.Converged || !d.taken() {
+		return d
+	}
+	app.say("%s is left as it was, since the session has not converged.", d.path)
+	return destination{}
+}
+
+func draw(w io.Writer, result *audit.Result) error {
+	if result.Preferences != nil {
+		return picture.CPNet(w, result.Preferences.Net)
+	}
+	return picture.Constraints(w, result.Constraints.Problem, result.Constraints.Network)
+}
+
+// ending is the error, if any, by which a command exits as its session did.
+func ending(status events.Status) error {
+	switch status {
+	case events.Converged:
+		return nil
+	case events.Collapsed:
+		return exitCollapsed
+	}
+	return exitStopped
+}

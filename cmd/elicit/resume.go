@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"elicit/coordinator"
+	"elicit/events"
+	"elicit/events/journal"
+	"elicit/internal/fault"
+	"elicit/internal/session"
+	"elicit/model"
+)
+
+// A resumption is the run of a session that exists.
+type resumption struct {
+	*run
+	asking  askingFlags
+	problem string
+}
+
+func newResumeCommand(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "resume SESSION",
+		Short: "Carry on a stopped or crashed session",
+		Long: `Carry on a session with every answer kept. It keeps its settings unless a flag changes them.
+Say again who answers: with no oracle flag, you do.`,
+		Example: `  elicit resume ward
+  elicit resume ward --problem wider.yaml --oracle-cmd ./oracle --out ward.constraints`,
+		Args: cobra.ExactArgs(1),
+	}
+	r := &resumption{run: newRun(app, cmd.Flags())}
+	r.asking.add(cmd.Flags())
+	r.output.table.add(cmd.Flags())
+	cmd.Flags().StringVar(&r.problem, "problem", "", "go on with `PROBLEM`, which has the same variables and a wider language")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		r.plan.Name = args[0]
+		if err := cmp.Or(r.check(r.problem, r.asking.examples), r.output.table.onlyForTest(app)); err != nil {
+			return err
+		}
+		return r.coordinate(cmd, func(c *coordinator.Coordinator) error {
+			if err := r.prepare(cmd.Context(), c); err != nil {
+				return err
+			}
+			return r.execute(cmd, c)
+		})
+	}
+	return cmd
+}
+
+func (r *resumption) prepare(ctx context.Context, c *coordinator.Coordinator) error {
+	state, err := readSettings(ctx, c.Conn().Journal, r.plan.Name)
+	if err != nil {
+		return err
+	}
+	started := state.Start
+	if started.Problem == nil {
+		r.scoreHere()
+		return r.app.refuse("has no use in a session that learns from a table", append(constraintFlags, "noise", "problem", flagWeb)...)
+	}
+	problem, err := r.readProblem(started.Problem)
+	if err != nil {
+		return err
+	}
+	if r.plan.Resume.Examples, err = r.asking.readExamples(problem); err != nil {
+		return err
+	}
+	// Attaching to what programs are answering elsewhere is no offer to answer in their place.
+	if r.atTerminal() && !r.app.origins.Given("workers") && !started.Settings.Person && state.End == nil && c.Served(ctx) {
+		r.oracles.workers = 0
+	}
+	settings := started.Settings
+	finished := state.End != nil && state.End.Status != events.Stopped && r.problem == "" && r.asking.examples == ""
+	if !finished && r.oracles.workers > 0 && r.oracles.chosen != flagDetach {
+		session.AnsweredBy(r.byPeople(), started.Subject, &settings)
+	}
+	if err := r.asking.apply(r.app, started.Subject, &settings); err != nil {
+		return err
+	}
+	if settings != started.Settings {
+		r.plan.Resume.Settings = &settings
+	}
+	return r.answerWith(problem, started.Subject)
+}
+
+// readProblem returns the session's problem, or the wider one that takes its place.
+func (r *resumption) readProblem(stored *model.ProblemSpec) (*model.Problem, error) {
+	old, err := stored.Compile()
+	if err != nil || r.problem == "" {
+		return old, err
+	}
+	wider, err := model.ReadProblem(r.problem)
+	if err != nil {
+		return nil, err
+	}
+	r.plan.Resume.Problem = wider.Spec()
+	return wider, fault.Locate(wider.Widens(old), r.problem, 0)
+}
+
+// readSettings folds a session's log for its settings, problem and ending alone.
+func readSettings(ctx context.Context, log *journal.Journal, name string) (*events.Ledger, error) {
+	var ledger events.Ledger
+	for record, err := range log.Read(ctx, name) {
+		if err != nil {
+			return nil, err
+		}
+		switch record.Event.(type) {
+		case events.Started, events.Resumed, events.Ended:
+			if err := ledger.Apply(record.Event); err != nil {
+				return nil, err
+			}
+		default:
+			ledger.End = nil
+		}
+	}
+	return &ledger, nil
+}

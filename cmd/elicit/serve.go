@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"elicit/coordinator"
+	"elicit/worker"
+)
+
+type serveFlags struct {
+	listen  string
+	scorers int
+	page    pageFlags
+	logging loggingFlags
+}
+
+func newServeCommand(app *app) *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run a broker, a coordinator and the web page",
+		Long: `Coordinate every session that is submitted, until interrupted, and serve the web page, /metrics,
+/healthz and /readyz. It prints the page's link, which opens every session.
+
+It runs a broker of its own unless --nats names one. There, a second serve stands by to take over.`,
+		Example: `  elicit serve --listen 127.0.0.1:4222 --http 127.0.0.1:8080
+  elicit serve --nats tls://broker:4222 --credentials coordinator.json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), app) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.listen, "listen", "127.0.0.1:4222", "take NATS connections on `ADDR`")
+	flags.IntVar(&f.scorers, "workers", 0, "also score tables here, in `N` workers")
+	f.page.add(flags, "127.0.0.1:8080")
+	f.logging.add(flags)
+	addPlainHTTPFlag(flags, app)
+	return cmd
+}
+
+func (f *serveFlags) run(ctx context.Context, app *app) error {
+	if err := within("workers", f.scorers, 0, maxWorkers); err != nil {
+		return err
+	}
+	logger, err := f.logging.logger(app.stderr)
+	if err != nil {
+		return err
+	}
+	chosen, err := app.oneOf("nats", "listen")
+	if err != nil {
+		return err
+	}
+	if chosen != "nats" {
+		app.broker.URL, app.broker.Listen = "", f.listen
+	}
+	at, err := app.listen("http", f.page.address)
+	if err != nil && !app.origins.Given("http") {
+		logger.Warn("taking any free port for the page", "reason", err)
+		at, err = app.listen("http", "127.0.0.1:0")
+	}
+	if err != nil {
+		return err
+	}
+	app.broker.Logger = logger
+	return app.coordinate(ctx, coordinator.Options{Logger: logger}, func(c *coordinator.Coordinator) error {
+		site, err := f.page.open(app, at, c)
+		if err != nil {
+			return err
+		}
+		defer site.stop()
+		logger.Info("serving", "broker", c.Conn().URL(), "http", at.url)
+		// The link is a key to every session, so it stays out of the logs.
+		fmt.Fprintln(app.stdout, site.url)
+		return f.work(ctx, c, logger)
+	})
+}
+
+func (f *serveFlags) work(ctx context.Context, c *coordinator.Coordinator, logger *slog.Logger) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return c.Serve(ctx) })
+	tables := worker.NewTables()
+	for _, name := range worker.Names(f.scorers) {
+		group.Go(func() error {
+			return worker.Run(ctx, c.Conn().Work, worker.Config{Source: name, Tables: tables, Logger: logger, Metrics: c.Metrics()})
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,93 @@
+package summary
+
+import (
+	"time"
+
+	"elicit/events"
+	"elicit/internal/audit"
+	"elicit/model"
+)
+
+// An Object is a summary as JSON. It has the members of one subject.
+type Object struct {
+	Session   string         `json:"session"`
+	Subject   events.Subject `json:"subject"`
+	Algorithm string         `json:"algorithm"`
+	Status    events.Status  `json:"status"`
+	Reason    string         `json:"reason,omitempty"`
+	Questions int            `json:"questions"`
+	Seconds   float64        `json:"seconds"`
+	*constraintMembers
+	*preferenceMembers
+	Events uint64      `json:"events"`
+	Head   events.Hash `json:"head"`
+}
+
+type constraintMembers struct {
+	Constraints  int                  `json:"constraints"`
+	Proviso      string               `json:"proviso,omitempty"`
+	Probes       int                  `json:"probes"`
+	ProbesPassed int                  `json:"probes_passed"`
+	Search       events.SearchOutcome `json:"search,omitempty"`
+	Open         int                  `json:"open,omitempty"`
+	Unknown      []string             `json:"unknown,omitempty"`
+	Surprises    []surprise           `json:"surprises,omitempty"`
+	Conflict     []events.Testimony   `json:"conflict,omitempty"`
+}
+
+type surprise struct {
+	Question    events.QuestionID  `json:"question"`
+	Values      model.Values       `json:"values"`
+	Suggestions []audit.Suggestion `json:"suggestions,omitempty"`
+}
+
+type preferenceMembers struct {
+	Swaps          int64    `json:"swaps"`
+	Arcs           int      `json:"arcs"`
+	Agreement      float64  `json:"agreement"`
+	TestAgreement  *float64 `json:"test_agreement,omitempty"`
+	CrossValidated *float64 `json:"cross_validated,omitempty"`
+	Exact          bool     `json:"exact"`
+	Notes          []string `json:"notes"`
+}
+
+// Object returns the summary for a program to read.
+func (s Summary) Object() Object {
+	o := Object{
+		Session: s.Session, Subject: s.Subject, Algorithm: s.Settings.Algorithm, Status: s.Status, Reason: s.Reason,
+		Questions: s.Questions, Seconds: s.Took.Round(time.Millisecond).Seconds(), Events: s.Events, Head: s.Head,
+	}
+	if s.Preferences != nil {
+		o.preferenceMembers = s.preferenceMembers()
+	} else {
+		o.constraintMembers = s.constraintMembers()
+	}
+	return o
+}
+
+func (s Summary) constraintMembers() *constraintMembers {
+	c := s.Constraints
+	m := &constraintMembers{
+		Constraints: len(c.Network), Probes: c.Probes, ProbesPassed: c.ProbesPassed,
+		Search: c.Search, Open: c.Open, Unknown: unknown(c), Conflict: c.Conflict,
+	}
+	if s.Status == events.Converged {
+		m.Proviso = proviso
+	}
+	for _, found := range c.Surprises {
+		m.Surprises = append(m.Surprises, surprise(found))
+	}
+	return m
+}
+
+func (s Summary) preferenceMembers() *preferenceMembers {
+	p := s.Preferences
+	m := &preferenceMembers{Swaps: p.Swaps, Arcs: p.Arcs, Agreement: p.Agreement, Exact: p.Exact, Notes: p.Notes()}
+	if s.Test != nil {
+		m.TestAgreement = new(s.Test.Share())
+	}
+	if p.CrossValidated != nil {
+		m.CrossValidated = new(p.HeldOut().Share())
+	}
+	return m
+}
