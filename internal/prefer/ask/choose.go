@@ -50,10 +50,7 @@ func (in *inquiry) choose() *swaps.Comparison {
 			}
 		}
 	}
-	if in.settings.MaxParents == nil {
-		return in.probe(orders, random)
-	}
-	return nil
+	return in.probe(orders, random)
 }
 
 // probe returns a comparison that is new, until the leader has some answers to spare.

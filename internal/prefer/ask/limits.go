@@ -18,12 +18,14 @@ const (
 )
 
 // With no bound given, it starts by ruling out sets of two parents, and looks one further than an
-// attribute proves to need. Each attribute also gets spare answers, beyond those that state its table.
+// attribute proves to need.
 const (
 	firstHorizon = 2
 	lastHorizon  = 4
-	spareAnswers = 8
 )
+
+// spareAnswers is how many answers each attribute gets at least, beyond those that state its table.
+const spareAnswers = 8
 
 // The answers must be so much likelier under the leader than under a rival. Some set among
 // hundreds will happen to explain a few slips, so the odds against fewer parents must be higher.
