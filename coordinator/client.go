@@ -9,7 +9,6 @@ import (
 
 	"elicit/events"
 	"elicit/events/journal"
-	"elicit/internal/learners"
 )
 
 // A Submission is a new session.
@@ -35,12 +34,9 @@ func (s Submission) opening() []events.Event {
 // Start creates a session and sets it going. A name in use gives a *journal.ExistsError.
 // Nothing is stored unless the learner accepts the whole submission.
 func (c *Coordinator) Start(ctx context.Context, s Submission) error {
-	name, opening := s.Started.Session, s.opening()
-	if err := learners.Validate(opening[0].(events.Started)); err != nil {
-		return err
-	}
+	name := s.Started.Session
 	h := c.newHost(name)
-	if err := h.core.Begin(opening, s.Examples); err != nil {
+	if err := h.core.Begin(s.opening(), s.Examples); err != nil {
 		return err
 	}
 	return c.exclusively(ctx, name, func() (err error) {
