@@ -63,7 +63,7 @@ func (t *turn) probe() (bool, error) {
 			c.asked++
 		}
 	}
-	return t.waiting(), nil
+	return t.waiting() || t.spotCheck(), nil
 }
 
 func (t *turn) startClosing() error {
@@ -131,7 +131,10 @@ func (t *turn) recheck() (busy bool) {
 
 // end closes the session once every answer is in.
 func (t *turn) end() (bool, error) {
-	if !t.waiting() {
+	if t.waiting() {
+		return true, nil
+	}
+	if t.withdrawOutvoted(); !t.concluded {
 		t.record(t.ending())
 	}
 	return true, nil

@@ -55,16 +55,21 @@ func (t *turn) doubts() []doubt {
 	return append(t.doubtYeses(yeses, t.lead(ordinary[events.No])), t.doubtNoes(t.lead(ordinary[events.Yes]))...)
 }
 
-// doubtNoes lists the noes and the rules behind learned constraints.
+// doubtNoes lists the noes and the rules behind learned constraints. A constraint that completes a pattern
+// is no surprise, and the pattern counts as one vote for it.
 func (t *turn) doubtNoes(margin int) []doubt {
 	var doubts []doubt
 	listed := map[*evidence.Question]bool{}
 	for _, c := range t.space.Learned() {
 		for _, q := range t.space.Proof(c).Answers {
-			if !listed[q] {
-				listed[q] = true
+			switch {
+			case listed[q]:
+			case margin > 2 && t.finder().Regular(c):
+				doubts = append(doubts, doubt{q, margin - 1})
+			default:
 				doubts = append(doubts, doubt{q, margin})
 			}
+			listed[q] = true
 		}
 	}
 	return doubts

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"elicit/events"
+	"elicit/internal/acquire/rules"
 	"elicit/internal/acquire/strategy"
 	"elicit/internal/evidence"
 	"elicit/internal/learning"
@@ -29,7 +30,7 @@ type Learner struct {
 	options Options
 
 	// These follow the log.
-	disputed   []*evidence.Question // Their askings disagree.
+	unsure     []*evidence.Question // They may need a second opinion.
 	conflicts  []*events.Entry      // The conflicts put to people.
 	skipStreak int
 	partial    partialAnswers
@@ -39,6 +40,7 @@ type Learner struct {
 	epoch    int
 	rng      *rand.Rand
 	strategy strategy.Strategy
+	patterns *rules.Finder
 	closing  *closing
 	swept    int
 }
@@ -87,8 +89,8 @@ func (l *Learner) noteAnswer(e events.Answered) {
 	if q == nil {
 		return
 	}
-	if q.Against > 0 {
-		l.disputed = append(l.disputed, q)
+	if l.deservesSecondOpinion(q) {
+		l.unsure = append(l.unsure, q)
 	}
 	l.partial.note(q, len(l.space.Problem().Variables))
 }
@@ -99,9 +101,10 @@ type stage func(*turn) (busy bool, err error)
 // Advance implements learning.Learner.
 func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) error {
 	stages := []stage{
-		(*turn).settleDisputes,
+		(*turn).secondOpinions,
 		(*turn).checkPartial,
 		(*turn).investigate,
+		(*turn).askRule,
 		(*turn).learn,
 		(*turn).probe,
 		(*turn).confirm,
@@ -128,7 +131,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 // enterEpoch drops what was derived from a space that has since been rebuilt.
 func (l *Learner) enterEpoch() {
 	if l.epoch != l.space.Epoch() {
-		l.epoch, l.strategy, l.closing, l.swept = l.space.Epoch(), nil, nil, 0
+		l.epoch, l.strategy, l.patterns, l.closing, l.swept = l.space.Epoch(), nil, nil, nil, 0
 		l.rng = rand.New(rand.NewPCG(l.settings().Seed, uint64(l.ledger.NextID())))
 	}
 }

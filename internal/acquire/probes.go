@@ -84,7 +84,7 @@ func (t *turn) fresh(a model.Assignment) bool {
 }
 
 // suspects orders the constraints by how likely they are to be too strict: those that leave no solution,
-// then those never asked on their own scope.
+// then one of each rule, then those never asked on their own scope.
 func (t *turn) suspects() []bias.Candidate {
 	c := t.closing
 	suspects := slices.Clone(c.core)
@@ -110,7 +110,7 @@ func (t *turn) suspects() []bias.Candidate {
 	if len(clashing) > 0 {
 		return clashing
 	}
-	return append(untested, rest...)
+	return slices.Concat(t.uncheckedRules(), untested, rest)
 }
 
 // exception returns values, not yet tried, that break a constraint and no other of the network; or nil.

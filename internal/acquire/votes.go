@@ -46,11 +46,29 @@ func (t *turn) voteAll(questions []*evidence.Question, margin int) bool {
 	return over
 }
 
-// settleDisputes asks again where two answers to one question differ, and withdraws the losers.
-func (t *turn) settleDisputes() (bool, error) {
-	t.disputed = slices.DeleteFunc(t.disputed, func(q *evidence.Question) bool { return q.Against == 0 })
-	for _, q := range t.disputed {
-		if t.concluded || !t.vote(q, max(2, t.lead(0))) {
+// secondOpinions asks again, before anything is built on them, the answers that would mislead the most:
+// those that another answer contradicts and, where answers can be wrong, those that clear or suspect many candidates.
+func (t *turn) secondOpinions() (bool, error) {
+	margin := max(2, t.lead(0))
+	t.unsure = slices.DeleteFunc(t.unsure, func(q *evidence.Question) bool { return q.Verdict == "" || t.vote(q, margin) })
+	return len(t.unsure) > 0, nil
+}
+
+// deservesSecondOpinion says which answers secondOpinions is for. A no on one scope costs little if it is
+// wrong, and waits for the confirmation at the end.
+func (l *Learner) deservesSecondOpinion(q *evidence.Question) bool {
+	if q.Against > 0 || l.settings().Noise == 0 || q.Asked.Purpose != "" {
+		return q.Against > 0
+	}
+	_, oneScope := l.space.Bias.Scope(evidence.VarsOf(q.Values)...)
+	return q.Verdict == events.Yes || q.Values != nil && !oneScope
+}
+
+// withdrawOutvoted leaves each question with one answer. It comes last, since until then the losers
+// must count against the winners' margin.
+func (t *turn) withdrawOutvoted() {
+	for _, q := range t.space.Questions() {
+		if q.Against == 0 {
 			continue
 		}
 		winner := q.Verdict
@@ -59,7 +77,6 @@ func (t *turn) settleDisputes() (bool, error) {
 		}
 		t.withdraw(q, winner, events.Withdrawn{Reason: "outvoted when asked again"})
 	}
-	return len(t.disputed) > 0, nil
 }
 
 // withdraw takes back every asking of a question that has a yes or a no other than the one to keep.

@@ -36,9 +36,11 @@ func (f *Formula) Break(c model.Constraint) {
 	f.Clauses = append(f.Clauses, []Literal{{Constraint: c, Broken: true}})
 }
 
-// Refute reports whether the formula is shown to have no solution within a number of boxes.
-func (f *Formula) Refute(p *model.Problem, boxes int) bool {
-	return !f.start(p, nil, boxes).descend(0)
+// Refute reports whether the formula is shown to have no solution within a number of boxes,
+// and which of its clauses that took.
+func (f *Formula) Refute(p *model.Problem, boxes int) (used []bool, refuted bool) {
+	s := f.start(p, nil, boxes)
+	return s.used, !s.descend(0)
 }
 
 func (f *Formula) start(p *model.Problem, rng *rand.Rand, boxes int) *search {
@@ -49,6 +51,7 @@ func (f *Formula) start(p *model.Problem, rng *rand.Rand, boxes int) *search {
 		s.sides[i].set(0, domain.Len()-1)
 	}
 	s.undecided = make([]int, len(f.Clauses)+len(f.Except), 8*(len(f.Clauses)+len(f.Except)))
+	s.used = make([]bool, len(s.undecided))
 	for i := range s.undecided {
 		s.undecided[i] = i
 	}
@@ -91,6 +94,7 @@ type search struct {
 	boxes   int // How many more may be tried. The search then gives up, as if it had found a solution.
 	// undecided is a stack of lists, one for each level of the search. Exceptions follow clauses in the numbering.
 	undecided []int
+	used      []bool // Which conditions have ruled a box out.
 	args      []model.Interval
 	// widest is the longest side that an undecided clause depends on.
 	widest *side
@@ -106,6 +110,7 @@ func (s *search) descend(from int) bool {
 		before := s.widest
 		switch s.truth(condition) {
 		case model.Never:
+			s.used[condition] = true
 			return false
 		case model.Sometimes:
 			s.undecided = append(s.undecided, condition)

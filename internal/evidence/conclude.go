@@ -61,10 +61,10 @@ func (s *Space) learn(e events.Learned, fresh bool) error {
 		given.clauses = slices.DeleteFunc(s.clausesWithin(c.Scope), func(clause *Clause) bool {
 			return fresh && !slices.Contains(e.Because, clause.Question.ID())
 		})
-		if len(given.clauses) == 0 || !s.entails(given, c) {
+		given, entailed := s.argue(given, c)
+		if !entailed {
 			return fmt.Errorf("%s does not follow from the answers to %v", e.Constraint, e.Because)
 		}
-		given = s.essential(given, c)
 		proof = &Proof{By: given.candidates, ByKnown: given.known}
 		for _, clause := range given.clauses {
 			proof.Answers = append(proof.Answers, clause.Question)

@@ -143,14 +143,11 @@ func (s *Space) deduce(scope bias.Scope, among bias.Mask) events.Event {
 		}
 	}
 	if len(clauses) > 0 {
-		given := premises{held.candidates, held.known, clauses}
+		given := premises{held.known, held.candidates, clauses}
 		for _, c := range goals {
-			if !s.entails(given, c) {
-				continue
-			}
-			if needed := s.essential(given, c).clauses; len(needed) > 0 {
+			if used, entailed := s.argue(given, c); entailed && len(used.clauses) > 0 {
 				e := events.Learned{Constraint: s.Bias.Text(c)}
-				for _, clause := range needed {
+				for _, clause := range used.clauses {
 					e.Because = append(e.Because, clause.Question.ID())
 				}
 				return e
@@ -172,18 +169,20 @@ func (s *Space) impliedAmong(goals []bias.Candidate, given premises) events.Even
 	if given.empty() {
 		return nil
 	}
-	first := slices.IndexFunc(goals, func(c bias.Candidate) bool { return s.entails(given, c) })
-	if first < 0 {
-		return nil
-	}
-	given = s.essential(given, goals[first])
-	implied := []bias.Candidate{goals[first]}
-	for _, c := range goals[first+1:] {
-		if s.entails(given, c) {
-			implied = append(implied, c)
+	for i, first := range goals {
+		used, entailed := s.argue(given, first)
+		if !entailed {
+			continue
 		}
+		implied := []bias.Candidate{first}
+		for _, c := range goals[i+1:] {
+			if s.entails(used, c) {
+				implied = append(implied, c)
+			}
+		}
+		return s.implication(used, implied)
 	}
-	return s.implication(given, implied)
+	return nil
 }
 
 func (s *Space) implication(given premises, goals []bias.Candidate) events.Implied {

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -15,8 +16,8 @@ const wideProofBoxes = 100_000
 
 // premises are facts to argue from.
 type premises struct {
-	candidates []bias.Candidate
 	known      []model.Constraint // Outside the language.
+	candidates []bias.Candidate
 	clauses    []*Clause
 }
 
@@ -51,15 +52,34 @@ func (s *Space) clausesWithin(scope bias.Scope) []*Clause {
 
 // entails reports whether nothing can break the goal and respect the premises.
 func (s *Space) entails(given premises, goal bias.Candidate) bool {
-	if entailed, decided := s.entailsByCells(given, goal); decided {
-		return entailed
+	entailed, decided := s.entailsByCells(given, goal)
+	if !decided {
+		_, entailed = s.refute(given, goal)
 	}
-	f := s.formula(given, goal)
+	return entailed
+}
+
+// refute searches for a way to break the goal. If there is none, it returns the premises that it used.
+func (s *Space) refute(given premises, goal bias.Candidate) (used premises, refuted bool) {
+	f, boxes := s.formula(given, goal), math.MaxInt
 	if len(f.Vars) > len(s.Bias.Vars(goal.Scope)) {
-		return f.Refute(s.Problem(), wideProofBoxes)
+		boxes = wideProofBoxes
 	}
-	_, found := f.Solve(s.Problem(), nil)
-	return !found
+	marks, refuted := f.Refute(s.Problem(), boxes)
+	marks = marks[1:]
+	used.known, marks = marked(given.known, marks)
+	used.candidates, marks = marked(given.candidates, marks)
+	used.clauses, _ = marked(given.clauses, marks)
+	return used, refuted
+}
+
+func marked[T any](items []T, marks []bool) (kept []T, rest []bool) {
+	for i, item := range items {
+		if marks[i] {
+			kept = append(kept, item)
+		}
+	}
+	return kept, marks[len(items):]
 }
 
 // entailsByCells decides the usual case, in which everything is on one scope, with a few ANDs.
@@ -89,7 +109,7 @@ func (s *Space) entailsByCells(given premises, goal bias.Candidate) (entailed, d
 	return true, table.Exact()
 }
 
-// formula states that the goal is broken, and the premises are respected.
+// formula states that the goal is broken, then that each premise is respected, in the order of their fields.
 func (s *Space) formula(given premises, goal bias.Candidate) *box.Formula {
 	f := &box.Formula{}
 	f.Break(s.Bias.Constraint(goal))
@@ -100,6 +120,10 @@ func (s *Space) formula(given premises, goal bias.Candidate) *box.Formula {
 	for _, clause := range given.clauses {
 		var spared []box.Literal
 		for _, t := range clause.Suspects {
+			if t.Scope == goal.Scope {
+				// The goal is broken, and a search would walk its whole boundary to see that.
+				t.Mask = t.Mask.Without(bias.Bit(goal.Index))
+			}
 			for i := range t.Mask.Members() {
 				spared = append(spared, box.Literal{Constraint: s.Bias.Constraint(bias.Candidate{Scope: t.Scope, Index: i})})
 			}
@@ -116,16 +140,21 @@ func (s *Space) formula(given premises, goal bias.Candidate) *box.Formula {
 	return f
 }
 
-// essential drops the premises that an entailed goal can do without, the newest clauses last.
-func (s *Space) essential(given premises, goal bias.Candidate) premises {
-	given = premises{slices.Clone(given.candidates), slices.Clone(given.known), slices.Clone(given.clauses)}
-	entailed := func() bool { return s.entails(given, goal) }
-	prune(&given.clauses, entailed)
-	// What was itself deduced goes before what it was deduced from.
-	slices.SortStableFunc(given.candidates, func(a, b bias.Candidate) int { return s.proofs[b].order - s.proofs[a].order })
-	prune(&given.candidates, entailed)
-	prune(&given.known, entailed)
-	return given
+// argue reports whether the premises entail a goal, and returns few of them that do.
+func (s *Space) argue(given premises, goal bias.Candidate) (premises, bool) {
+	entailed, decided := s.entailsByCells(given, goal)
+	if !decided {
+		return s.refute(given, goal)
+	}
+	if entailed {
+		given = premises{candidates: slices.Clone(given.candidates), clauses: slices.Clone(given.clauses)}
+		enough := func() bool { return s.entails(given, goal) }
+		prune(&given.clauses, enough)
+		// What was itself deduced goes before what it was deduced from.
+		slices.SortStableFunc(given.candidates, func(a, b bias.Candidate) int { return s.proofs[b].order - s.proofs[a].order })
+		prune(&given.candidates, enough)
+	}
+	return given, entailed
 }
 
 // prune removes each item in turn, and puts it back unless enough remains.
