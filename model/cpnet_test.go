@@ -97,7 +97,7 @@ func TestCPNetErrorsHaveAPlaceAndAHint(t *testing.T) {
 		{"NAME>dish", "NAME>wine", "two attributes", 10},
 		{"</PREFERENCE-SPECIFICATION>", "", "malformed", 46},
 		{"PREFERENCE-SPECIFICATION", "html", "not a <PREFERENCE-SPECIFICATION>", 1},
-		{"PREFERENCE-STATEMENT", "PREFERENCE-STATMENT", "does not belong", 22},
+		{"PREFERENCE-STATEMENT", "PREFERENCE-RULE", "does not belong", 22},
 	} {
 		_, err := model.ParseCPNet("net.xml", []byte(strings.ReplaceAll(netXML(t, dinnerNet()), c.old, c.new)))
 		input, ok := errors.AsType[*fault.Input](err)

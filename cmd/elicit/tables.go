@@ -45,7 +45,7 @@ func (f *tableFlags) onlyForTest(app *app) error {
 // readTest reads the test table, if there is one and it is not yet read, with the columns of these attributes.
 func (f *tableFlags) readTest(app *app, attributes model.Attributes) (err error) {
 	if f.testFile != "" && f.test == nil {
-		f.test, err = (&swaps.Data{Attributes: attributes}).ReadTest(f.testFile, f.options(app))
+		f.test, err = swaps.ReadTest(f.testFile, attributes, f.options(app))
 	}
 	return err
 }

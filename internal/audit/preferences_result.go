@@ -101,7 +101,7 @@ func (r *PreferenceResult) writeTable(out io.Writer, attribute int) {
 		fmt.Fprintln(out, " ", text)
 	}
 	for _, rule := range table.Rules {
-		row(rule.Context, fmt.Sprintf("%s  (%s)", table.Attribute.Ranking(rule.Order), wordEvidence(table.Attribute, rule)))
+		row(rule.Context, fmt.Sprintf("%s  (%s)", table.Attribute.Ranking(rule.Order), table.Evidence(rule)))
 	}
 	if table.Unknown > mostUnknownListed {
 		fmt.Fprintf(out, "  unknown in %d other contexts\n", table.Unknown)
@@ -131,27 +131,27 @@ func wordSupport(s events.Support) string {
 	return words
 }
 
-// wordEvidence gives a rule's support, and says what the rule guesses or leaves out.
-func wordEvidence(a model.Attribute, rule swaps.Rule) string {
+// Evidence words a rule's support, and what the rule guesses or leaves out.
+func (t PreferenceTable) Evidence(rule swaps.Rule) string {
 	const mostNamed = 4
-	words := wordSupport(rule.Support)
+	a, remarks := t.Attribute, []string{wordSupport(rule.Support)}
 	if len(rule.Guessed) > mostNamed {
-		words += fmt.Sprintf("; %d neighbours never compared", len(rule.Guessed))
+		remarks = append(remarks, fmt.Sprintf("%d neighbours never compared", len(rule.Guessed)))
 	} else {
 		for _, place := range rule.Guessed {
-			words += "; " + a.Ranking(rule.Order[place:place+2]) + " is a guess"
+			remarks = append(remarks, a.Ranking(rule.Order[place:place+2])+" is a guess")
 		}
 	}
 	if missing := len(a.Values) - len(rule.Order); missing > mostNamed {
-		words += fmt.Sprintf("; %d values unknown", missing)
+		remarks = append(remarks, fmt.Sprintf("%d values unknown", missing))
 	} else if missing > 0 {
 		for value, name := range a.Values {
 			if !slices.Contains(rule.Order, value) {
-				words += "; " + model.Printable(name) + " unknown"
+				remarks = append(remarks, model.Printable(name)+" unknown")
 			}
 		}
 	}
-	return words
+	return strings.Join(remarks, "; ")
 }
 
 // Notes say, a sentence each, how well the net fits, how it was found, and which data was used.

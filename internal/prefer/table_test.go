@@ -129,6 +129,13 @@ func TestSearchGrowsSetsPastThoseThatItTriesInFull(t *testing.T) {
 	}
 }
 
+func TestASmallTableThatFitsExactlyKeepsItsArc(t *testing.T) {
+	const table = "a,b,c,overall\n0,0,0,1\n0,1,0,0\n1,0,0,2\n1,1,0,3\n0,0,1,5\n0,1,1,4\n1,0,1,6\n1,1,1,7\n"
+	if got := fromTable(t, rated([]byte(table)), events.Settings{}).finish(); got.Arcs != 1 || got.Agreement != 1 {
+		t.Errorf("got\n%s", words(got))
+	}
+}
+
 func TestCoinFlipsYieldNoArcAndAreCalledChance(t *testing.T) {
 	target := families.CPNet(6, 2, 2, 1)
 	for seed := range uint64(20) {

@@ -60,7 +60,7 @@ type merger struct {
 func (m *merger) groups(attribute int, shared []uint8) []int32 {
 	m.attribute, m.pairs, m.members = attribute, 0, m.members[:0]
 	starts := []int{0}
-	for run := range len(shared) {
+	for run := range shared {
 		m.order[run] = int32(run)
 		if next := run + 1; next == len(shared) || int(shared[next]) < attribute {
 			if starts = append(starts, next); len(starts) > 2 {
@@ -86,7 +86,8 @@ func (m *merger) merge(bounds []int) {
 	middle := len(bounds) / 2
 	m.merge(bounds[:middle+1])
 	m.merge(bounds[middle:])
-	left, right := append(m.spare[:0], m.order[bounds[0]:bounds[middle]]...), m.order[bounds[middle]:bounds[len(bounds)-1]]
+	left := m.spare[:copy(m.spare, m.order[bounds[0]:bounds[middle]])]
+	right := m.order[bounds[middle]:bounds[len(bounds)-1]]
 	for to := bounds[0]; len(left) > 0; to++ {
 		if len(right) > 0 && slices.Compare(m.rest(right[0]), m.rest(left[0])) < 0 {
 			m.order[to], right = right[0], right[1:]

@@ -40,9 +40,9 @@ func ParseTable(file string, content []byte, options Options) (*Data, error) {
 	return fromTable(t, options)
 }
 
-// ReadTest reads a table on which to test what is learned from d, which was read with these options.
-// It may be of the other sort, and its columns that d does not use are left out.
-func (d *Data) ReadTest(path string, options Options) (*Data, error) {
+// ReadTest reads a table on which to test a net over these attributes, and leaves its other columns out.
+// If it has pairs and no rating column, the options about ratings do not apply.
+func ReadTest(path string, attributes model.Attributes, options Options) (*Data, error) {
 	t, err := table.Read(path)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func (d *Data) ReadTest(path string, options Options) (*Data, error) {
 	}
 	all := r.attributes
 	r.attributes = nil
-	for _, a := range d.Attributes {
+	for _, a := range attributes {
 		i := slices.IndexFunc(all, func(s source) bool { return s.name == a.Name })
 		if i < 0 {
 			i = slices.IndexFunc(all, func(s source) bool { return table.Key(s.name) == table.Key(a.Name) })

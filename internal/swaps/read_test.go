@@ -125,7 +125,7 @@ func TestATestTableCountsEveryPair(t *testing.T) {
 		if err := os.WriteFile(path, []byte(file), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		return d.ReadTest(path, flatOptions())
+		return ReadTest(path, d.Attributes, flatOptions())
 	}
 	test := must(read(`who,better.Rent,better.size,worse.rent,worse.size
 a right swap,10,big,10,small

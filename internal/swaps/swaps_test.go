@@ -33,7 +33,7 @@ func randomRated(random *rand.Rand) (*Data, [][]int) {
 	file.WriteString("score\n")
 	rows := make([][]int, 60+random.IntN(60))
 	for i := range rows {
-		for _, size := range append(sizes, 4) {
+		for _, size := range slices.Concat(sizes, []int{4}) {
 			rows[i] = append(rows[i], random.IntN(size))
 		}
 		fmt.Fprintln(&file, strings.ReplaceAll(strings.Trim(fmt.Sprint(rows[i]), "[]"), " ", ","))

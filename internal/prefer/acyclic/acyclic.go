@@ -62,7 +62,7 @@ func Select(lists []events.Shortlist, effort Effort) (parents []events.ParentSet
 	hopeful := slices.Clone(lists)
 	for attribute, list := range lists {
 		if last := len(list.Scores) - 1; list.Trimmed {
-			hopeful[attribute].Scores = append(list.Scores[:last:last], list.Scores[last-1])
+			hopeful[attribute].Scores = slices.Concat(list.Scores[:last], list.Scores[last-1:last])
 		}
 	}
 	parents, order, exact = choose(hopeful, effort)

@@ -25,7 +25,9 @@ type family struct {
 	duels []swaps.Duel
 	// penalties has the cost in nats of naming each number of parents, and factorials that of ordering so many values.
 	penalties, factorials []float64
-	ranker                swaps.Ranker
+	// naming is the cost of saying which attribute has parents. Rules with no exception are spared it.
+	naming float64
+	ranker swaps.Ranker
 	// scores holds the empty set, and the sets that beat it.
 	scores map[events.ParentSet]int64
 	floor  int64
@@ -50,7 +52,7 @@ func newFamily(data *swaps.Data, attribute, fold int, bestFit bool) *family {
 		}
 		f.total, f.leads[i] = f.total+s.Wins+s.Losses, s.Wins-s.Losses
 	}
-	f.penalties = penalties(len(data.Attributes))
+	f.penalties, f.naming = penalties(len(data.Attributes)), math.Log(float64(len(data.Attributes)))
 	f.factorials = make([]float64, f.values+1)
 	for k := 2; k < len(f.factorials); k++ {
 		f.factorials[k] = f.factorials[k-1] + math.Log(float64(k))
@@ -60,13 +62,13 @@ func newFamily(data *swaps.Data, attribute, fold int, bestFit bool) *family {
 	return f
 }
 
-// penalties charges k parents for naming the attribute, among n, and one of the sets of at most k.
+// penalties charges k parents for naming one of the sets of at most k, among n attributes.
 func penalties(n int) []float64 {
 	charges, exactly, atMost := make([]float64, n), 1.0, 1.0
 	for k := 1; k < n; k++ {
 		exactly *= float64(n-k) / float64(k)
 		atMost += exactly
-		charges[k] = math.Log(float64(n) * atMost)
+		charges[k] = math.Log(atMost)
 	}
 	return charges
 }
@@ -80,11 +82,14 @@ func (f *family) score(parents int, fit fit) int64 {
 	if f.bestFit {
 		return agreeing
 	}
-	saved := float64(f.total) * math.Ln2
+	saved, length := float64(f.total)*math.Ln2, fit.length+f.penalties[parents]
 	if share := float64(agreeing) / float64(f.total); agreeing > 0 && agreeing < f.total {
 		saved += float64(f.total) * (share*math.Log(share) + (1-share)*math.Log(1-share))
+		if parents > 0 {
+			length += f.naming
+		}
 	}
-	return int64(math.Round(saved - unit*(fit.length+f.penalties[parents])))
+	return int64(math.Round(saved - unit*length))
 }
 
 // useful is the most parents that could still beat having none.

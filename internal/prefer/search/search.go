@@ -110,7 +110,7 @@ func (s *Search) choose(fold int, scored []events.Scored) {
 			extent = events.Structured{}
 		}
 	}
-	if !s.settings.BestFit && gain(lists, parents) <= anyArc {
+	if !s.settings.BestFit && gain(lists, parents) <= anyArc && !s.flawless(parents, fold) {
 		clear(parents)
 	}
 	if s.parents = append(s.parents, parents); fold == 0 {
@@ -124,6 +124,20 @@ func gain(lists []events.Shortlist, parents []events.ParentSet) (total int64) {
 		total += list.Scores[slices.Index(list.Sets, parents[attribute])] - list.Scores[len(list.Scores)-1]
 	}
 	return total
+}
+
+// flawless reports whether every swap agrees with a choice. Noise does not do that, even in a small table.
+func (s *Search) flawless(parents []events.ParentSet, fold int) bool {
+	for attribute, set := range parents {
+		all, total := s.data.Swaps(attribute, swaps.Part{Fold: fold}), int64(0)
+		for _, swap := range all {
+			total += swap.Wins + swap.Losses
+		}
+		if s.data.Agreeing(attribute, slices.Collect(set.All), all) < total {
+			return false
+		}
+	}
+	return true
 }
 
 // refine takes each better set that was found among the attributes that come earlier.
