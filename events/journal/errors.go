@@ -1,17 +1,8 @@
 package journal
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"slices"
-	"strings"
-	"syscall"
-	"time"
-
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 )
 
 var (
@@ -53,87 +44,3 @@ func (e *DamagedError) Error() string {
 }
 
 func (e *DamagedError) Unwrap() error { return e.Cause }
-
-const (
-	// attemptTimeout is short because a request to a dead leader is never answered, and repeats are harmless.
-	attemptTimeout = 2 * time.Second
-	// patience outlasts a cluster's elections and a broker's restart.
-	patience   = 30 * time.Second
-	retryPause = 50 * time.Millisecond
-)
-
-// errUnsettled marks an attempt whose outcome another attempt will show.
-var errUnsettled = errors.New("an earlier write is still in progress")
-
-// Error codes of nats-server that the client library does not name.
-const (
-	codeNoResources   jetstream.ErrorCode = 10023
-	codeAccountFull   jetstream.ErrorCode = 10002
-	codeNoStorage     jetstream.ErrorCode = 10047
-	codeNoPeers       jetstream.ErrorCode = 10005
-	codeStreamOffline jetstream.ErrorCode = 10118
-)
-
-// retry repeats an attempt while the broker is away. It always finishes the attempt that it has
-// begun, so that cancelling does not leave a write in doubt.
-func retry(ctx context.Context, attempt func(context.Context) error) error {
-	deadline := time.Now().Add(patience)
-	for {
-		once, cancel := context.WithTimeout(context.WithoutCancel(ctx), attemptTimeout)
-		err := attempt(once)
-		cancel()
-		switch {
-		case full(err):
-			return fmt.Errorf("%w: %w", ErrFull, err)
-		case !transient(err):
-			return err
-		case time.Now().After(deadline):
-			return fmt.Errorf("%w: %s", ErrUnavailable, err.Error())
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(retryPause):
-		}
-	}
-}
-
-func transient(err error) bool {
-	if api, ok := errors.AsType[*jetstream.APIError](err); ok {
-		switch api.ErrorCode {
-		case codeNoPeers, codeStreamOffline:
-			return true
-		case jetstream.JSErrCodeJetStreamNotEnabled, jetstream.JSErrCodeJetStreamNotEnabledForAccount:
-			return false
-		default:
-			return api.Code == http.StatusServiceUnavailable || api.Code == http.StatusTooManyRequests
-		}
-	}
-	for _, passing := range []error{
-		errUnsettled, context.DeadlineExceeded, jetstream.ErrNoStreamResponse,
-		nats.ErrTimeout, nats.ErrNoResponders, nats.ErrReconnectBufExceeded, nats.ErrDisconnected,
-	} {
-		if errors.Is(err, passing) {
-			return true
-		}
-	}
-	return false
-}
-
-func full(err error) bool {
-	if api, ok := errors.AsType[*jetstream.APIError](err); ok {
-		// The server passes on the system's refusal only as text.
-		return hasCode(err, codeNoResources, codeAccountFull, codeNoStorage) ||
-			strings.Contains(api.Description, syscall.ENOSPC.Error())
-	}
-	return errors.Is(err, syscall.ENOSPC)
-}
-
-func hasCode(err error, codes ...jetstream.ErrorCode) bool {
-	api, ok := errors.AsType[*jetstream.APIError](err)
-	return ok && slices.Contains(codes, api.ErrorCode)
-}
-
-func refusedAtFence(err error) bool {
-	return hasCode(err, jetstream.JSErrCodeStreamWrongLastSequence, jetstream.JSErrCodeStreamWrongLastSequenceConstant)
-}

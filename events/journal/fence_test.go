@@ -245,3 +245,41 @@ func TestALogOutlivesItsClusterLeader(t *testing.T) {
 	add(t, w, answered(1))
 	wantLog(t, j, "ward", asked(1), answered(1))
 }
+
+func TestAFollowerOutlivesItsConsumer(t *testing.T) {
+	t.Parallel()
+	j, js := connect(t, runServer(t, &server.Options{}).ClientURL(), "")
+	w := create(t, j, "ward")
+	stream, err := js.Stream(t.Context(), journal.Stream)
+	must(t, err)
+	seq := 0
+	for r, err := range j.Follow(t.Context(), "ward") {
+		if seq++; err != nil || r.Seq != uint64(seq) {
+			t.Fatalf("got event %d, %v; want event %d", r.Seq, err, seq)
+		}
+		if seq == 4 {
+			return
+		}
+		for name := range stream.ConsumerNames(t.Context()).Name() {
+			must(t, stream.DeleteConsumer(t.Context(), name))
+		}
+		add(t, w, asked(seq))
+	}
+}
+
+func TestALostMessageIsDamageEvenWithoutHeads(t *testing.T) {
+	t.Parallel()
+	j, js := connect(t, runServer(t, &server.Options{}).ClientURL(), "")
+	w := create(t, j, "ward")
+	add(t, w, asked(1))
+	add(t, w, answered(1))
+	stream, err := js.Stream(t.Context(), journal.Stream)
+	must(t, err)
+	must(t, stream.Purge(t.Context(), jetstream.WithPurgeKeep(1)))
+
+	_, err = drain(j.Read(t.Context(), "ward"))
+	_ = wantError[*journal.DamagedError](t, err)
+	if broken := wantError[*events.BrokenError](t, err); broken.Seq != 1 {
+		t.Errorf("got %v", err)
+	}
+}

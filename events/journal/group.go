@@ -23,6 +23,7 @@ const (
 // so those that arrive while it is busy are sent as one atomic batch.
 type group struct {
 	js      jetstream.JetStream
+	link    *link
 	enabled bool
 
 	mu      sync.Mutex
@@ -112,7 +113,7 @@ func (g *group) together(turn []*ticket) []uint64 {
 	commit := member(len(turn) - 1)
 	commit.Header.Set("Nats-Batch-Commit", "1")
 
-	ctx, cancel := context.WithTimeout(context.Background(), attemptTimeout)
+	ctx, cancel := g.link.attempt()
 	defer cancel()
 	if last, err := g.alone(ctx, commit); err == nil {
 		for i := range positions {

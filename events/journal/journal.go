@@ -52,6 +52,7 @@ type Options struct {
 type Journal struct {
 	js       jetstream.JetStream
 	stream   jetstream.Stream
+	link     *link
 	group    *group
 	heads    heads
 	holder   string
@@ -72,13 +73,13 @@ func New(ctx context.Context, nc *nats.Conn, opts Options) (*Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Journal{js: js, heads: heads(opts.Heads), holder: opts.Holder, replicas: 1}
+	j := &Journal{js: js, link: watch(nc), heads: heads(opts.Heads), holder: opts.Holder, replicas: 1}
 	if nc.ConnectedClusterName() != "" {
 		j.replicas = clusterReplicas
 	}
 	// A cluster's Raft log already shares its syncs.
 	atomic := j.replicas == 1 && semver.Compare(version, atomicServer) >= 0
-	if err := retry(ctx, func(ctx context.Context) error { return j.openStream(ctx, atomic) }); err != nil {
+	if err := j.link.retry(ctx, func(ctx context.Context) error { return j.openStream(ctx, atomic) }); err != nil {
 		return nil, err
 	}
 	config := j.stream.CachedInfo().Config
@@ -86,7 +87,7 @@ func New(ctx context.Context, nc *nats.Conn, opts Options) (*Journal, error) {
 		return nil, fmt.Errorf("the stream %s has layout %q, and this release reads layout %d", Stream, found, layout)
 	}
 	j.replicas = config.Replicas
-	j.group = &group{js: js, enabled: atomic && config.AllowAtomicPublish}
+	j.group = &group{js: js, link: j.link, enabled: atomic && config.AllowAtomicPublish}
 	return j, nil
 }
 

@@ -94,7 +94,7 @@ func (l *Lease) keep(held context.Context) {
 // claim takes or renews the lease, or returns the entry of the rival that holds it.
 // A lease that has merely lapsed, while a laptop slept or the broker restarted, is taken again.
 func (l *Lease) claim(ctx context.Context) (rival jetstream.KeyValueEntry, err error) {
-	err = retry(ctx, func(ctx context.Context) error {
+	err = l.journal.link.retry(ctx, func(ctx context.Context) error {
 		bucket, err := l.journal.bucket(ctx)
 		if err == nil {
 			rival, err = l.write(ctx, bucket)
@@ -142,7 +142,7 @@ func (l *Lease) remove() {
 	if !l.journal.js.Conn().IsConnected() {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), attemptTimeout)
+	ctx, cancel := l.journal.link.attempt()
 	defer cancel()
 	if bucket, err := l.journal.bucket(ctx); err == nil {
 		_ = bucket.Delete(ctx, l.key, jetstream.LastRevision(l.revision)) // Else it lapses.

@@ -3,8 +3,10 @@ package journal
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -47,10 +49,19 @@ func (j *Journal) List(ctx context.Context) ([]Summary, error) {
 
 // lastMessages returns the last message under each name, without its payload.
 func (j *Journal) lastMessages(ctx context.Context) (map[string]message, error) {
-	messages, err := j.scan(ctx, jetstream.OrderedConsumerConfig{
-		FilterSubjects: []string{allSubjects},
-		DeliverPolicy:  jetstream.DeliverLastPerSubjectPolicy,
-		HeadersOnly:    true,
+	for start := time.Now(); time.Since(start) < patience; {
+		if lasts, err := j.scanLast(ctx); !errors.Is(err, errStalled) {
+			return lasts, err
+		}
+	}
+	return nil, ErrUnavailable
+}
+
+func (j *Journal) scanLast(ctx context.Context) (map[string]message, error) {
+	messages, err := j.scan(ctx, jetstream.ConsumerConfig{
+		FilterSubject: allSubjects,
+		DeliverPolicy: jetstream.DeliverLastPerSubjectPolicy,
+		HeadersOnly:   true,
 	})
 	if err != nil {
 		return nil, err
@@ -61,7 +72,7 @@ func (j *Journal) lastMessages(ctx context.Context) (map[string]message, error) 
 	names := messages.pending
 	lasts := make(map[string]message, names)
 	for messages.pending > 0 && uint64(len(lasts)) < names {
-		m, err := messages.next(ctx, true)
+		m, err := messages.next(ctx, attemptTimeout)
 		if err != nil {
 			return nil, err
 		}

@@ -46,14 +46,7 @@ func (r *reading) run(ctx context.Context, j *Journal) error {
 	if !last.Summary.exists() {
 		return lost
 	}
-	messages, err := j.scan(ctx, jetstream.OrderedConsumerConfig{
-		FilterSubjects: []string{subjectOf(r.session)},
-		DeliverPolicy:  jetstream.DeliverByStartSequencePolicy,
-		OptStartSeq:    last.Origin + 1,
-	})
-	if err != nil {
-		return err
-	}
+	messages := cursor{journal: j, session: r.session, position: last.Origin}
 	defer messages.stop()
 	for {
 		m, err := messages.next(ctx, messages.position < last.position)
@@ -118,7 +111,7 @@ func (j *Journal) last(ctx context.Context, session string) (last message, err e
 	if err != nil {
 		return last, err
 	}
-	err = retry(ctx, func(ctx context.Context) (err error) {
+	err = j.link.retry(ctx, func(ctx context.Context) (err error) {
 		last, err = j.fetchLast(ctx, session)
 		return err
 	})

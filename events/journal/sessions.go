@@ -151,7 +151,7 @@ func (j *Journal) Delete(ctx context.Context, session string) error {
 		return err
 	}
 	tombstone.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
-	err = retry(ctx, func(ctx context.Context) (err error) {
+	err = j.link.retry(ctx, func(ctx context.Context) (err error) {
 		last, err := j.fetchLast(ctx, session)
 		w.position = last.position
 		return err

@@ -111,7 +111,7 @@ func (w *Writer) commit(ctx context.Context, next pending) error {
 // publish stores a message right after the writer's last one, exactly once.
 func (w *Writer) publish(ctx context.Context, msg *nats.Msg) error {
 	msg.Header.Set(jetstream.ExpectedLastSubjSeqHeader, strconv.FormatUint(w.position, 10))
-	return retry(ctx, func(ctx context.Context) error {
+	return w.journal.link.retry(ctx, func(ctx context.Context) error {
 		position, err := w.journal.group.publish(ctx, msg)
 		if refusedAtFence(err) {
 			position, err = w.readBack(ctx, err)
