@@ -36,7 +36,7 @@ func (a *app) run(ctx context.Context, args []string) exitCode {
 	if err != nil && !a.parsed {
 		err = usageError(cmd, err)
 	}
-	return report(a.stderr, err)
+	return reportError(a.stderr, err)
 }
 
 // configure fills the command's remaining flags from the environment and the settings file.

@@ -44,8 +44,8 @@ func withHint(err error, format string, args ...any) error {
 	return hinted{err, fmt.Sprintf(format, args...)}
 }
 
-// report prints an error and its hint, and returns the exit code that it calls for.
-func report(w io.Writer, err error) exitCode {
+// reportError prints an error and its hint, and returns the exit code that it calls for.
+func reportError(w io.Writer, err error) exitCode {
 	if err == nil {
 		return exitOK
 	}

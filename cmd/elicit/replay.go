@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"strconv"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/fault"
+	"elicit/internal/report"
 )
 
 type replayFlags struct {
@@ -94,6 +96,7 @@ func (f *replayFlags) replay(app *app, log records) error {
 	}
 	return cmp.Or(
 		f.output.present(app, result, last.Sub(first)),
+		f.report.write(func(w io.Writer) error { return report.Write(w, kept) }),
 		ending(result.Status))
 }
 

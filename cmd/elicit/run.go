@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"runtime"
 	"sync/atomic"
@@ -122,10 +121,14 @@ func (r *run) execute(cmd *cobra.Command, c *coordinator.Coordinator) error {
 	if r.oracles.chosen == flagDetach {
 		return r.detach(cmd, c)
 	}
-	stopShowing, err := r.show(cmd.Context(), c)
-	if err != nil {
-		return err
+	if r.oracles.chosen == flagWeb {
+		closePage, err := r.showPage(cmd.Context(), c)
+		if err != nil {
+			return err
+		}
+		defer closePage()
 	}
+	stopShowing := r.show()
 	r.plan.Record = r.log.record
 	r.plan.Progress = func(status coordinator.Status) { r.latest.Store(&status) }
 	result, failure := session.Run(cmd.Context(), c, r.plan)
@@ -142,18 +145,16 @@ func (r *run) execute(cmd *cobra.Command, c *coordinator.Coordinator) error {
 }
 
 // show tells the user what is going on, until stop is called.
-func (r *run) show(ctx context.Context, c *coordinator.Coordinator) (stop func(), err error) {
+func (r *run) show() (stop func()) {
 	switch {
-	case r.oracles.chosen == flagWeb:
-		return r.showPage(ctx, c)
-	case r.plan.Source != "":
-		return func() {}, nil
+	case r.byPeople():
+		return func() {}
 	case len(r.plan.Oracles)+r.plan.Scorers == 0:
 		r.plan.Opened = func() { r.app.say("Session %s is waiting for other processes' workers.", r.plan.Name) }
 	}
 	return terminal.ShowProgress(r.app.stderr, func() string {
 		return terminal.Join(r.plan.Name, fmt.Sprintf("%d answered", r.latest.Load().Answers), r.status())
-	}), nil
+	})
 }
 
 func (r *run) detach(cmd *cobra.Command, c *coordinator.Coordinator) error {

@@ -74,7 +74,7 @@ func (f *serveFlags) run(ctx context.Context, app *app) error {
 		defer site.stop()
 		logger.Info("serving", "broker", c.Conn().URL(), "http", at.url)
 		// The link is a key to every session, so it stays out of the logs.
-		fmt.Fprintln(app.stdout, site.url)
+		fmt.Fprintln(app.stdout, site.url+site.HomePath())
 		return f.work(ctx, c, logger)
 	})
 }

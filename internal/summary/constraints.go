@@ -39,7 +39,9 @@ func (s Summary) writeConstraints(out page) {
 		out.line("")
 	}
 	s.writeEnding(out, count(len(c.Network), "constraint"))
-	s.writeAssurance(out)
+	for _, sentence := range Assurances(s.Result) {
+		out.line("%s", sentence)
+	}
 }
 
 func writeSurprises(out page, c *audit.ConstraintResult) {
@@ -63,26 +65,28 @@ func writeSurprises(out page, c *audit.ConstraintResult) {
 	}
 }
 
-// writeAssurance says what the ending does and does not promise.
-func (s Summary) writeAssurance(out page) {
+// Assurances say, a sentence each, what the ending of a constraint session does and does not promise.
+func Assurances(s *audit.Result) (sentences []string) {
+	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	c := s.Constraints
 	if s.Status == events.Converged {
-		out.line("It has the same solutions as the oracle's network, %s.", proviso)
+		say("It has the same solutions as the oracle's network, %s.", proviso)
 	}
 	if c.Open > 0 {
-		out.line("Still to be asked about: %s.", count(c.Open, "candidate"))
+		say("Still to be asked about: %s.", count(c.Open, "candidate"))
 	}
 	switch {
 	case c.Probes > 0:
-		out.line("Closing check: %d of %s passed.", c.ProbesPassed, count(c.Probes, "probe"))
+		say("Closing check: %d of %s passed.", c.ProbesPassed, count(c.Probes, "probe"))
 	case s.Status == events.Converged && s.Settings.Probes == 0:
-		out.line("The closing check was off, so no probes tested that proviso.")
+		say("The closing check was off, so no probes tested that proviso.")
 	case s.Status == events.Converged:
-		out.line("Closing check: the answers left no new probes to ask.")
+		say("Closing check: the answers left no new probes to ask.")
 	}
 	if c.Search == events.OutOfBudget {
-		out.line("The search for a solution ran out of budget and found none: the network may have no solution.")
+		say("The search for a solution ran out of budget and found none: the network may have no solution.")
 	}
+	return sentences
 }
 
 func unknown(c *audit.ConstraintResult) []string {

@@ -1,0 +1,141 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"elicit/events"
+	"elicit/model"
+)
+
+// A summary names this many of an assignment's values.
+const summaryValues = 6
+
+// A Question is ready for the template of that name.
+type Question struct {
+	ID           events.QuestionID
+	Form         events.Form
+	Prompt, Note string
+
+	Grids  []Grid  // Assignment.
+	Values []Value // Assignment; for a comparison, what both outcomes have.
+
+	Constraints []string // Rule.
+
+	First, Second []Value // Comparison: where the outcomes differ.
+
+	Between []Said // Conflict.
+}
+
+// Ask lays a question out for a person.
+func Ask(problem *model.Problem, q events.Question) (Question, error) {
+	shown := Question{ID: q.ID, Form: q.Form}
+	switch q.Form {
+	case events.Assignment:
+		return shown, shown.assignment(problem, q.Values)
+	case events.Rule:
+		return shown, shown.rule(problem, q)
+	case events.Comparison:
+		shown.comparison(problem, q)
+		return shown, nil
+	case events.Conflict:
+		return shown, shown.conflict(problem, q.Between)
+	}
+	return shown, fmt.Errorf("%s is a %q question, which this release cannot show", q.ID, q.Form)
+}
+
+func (q *Question) assignment(problem *model.Problem, values model.Values) error {
+	assignment, err := problem.Assignment(values)
+	if err != nil {
+		return err
+	}
+	q.Prompt = "Is this acceptable?"
+	if len(assignment) < len(problem.Variables) {
+		q.Prompt, q.Note = "Is this acceptable so far?", "Judge only the values shown, whatever the rest might be."
+	}
+	q.Grids, q.Values = grids(problem, assignment)
+	return nil
+}
+
+func (q *Question) rule(problem *model.Problem, asked events.Question) error {
+	constraints := make([]model.Constraint, len(asked.Constraints))
+	for i, text := range asked.Constraints {
+		var err error
+		if constraints[i], err = problem.ParseConstraint(text); err != nil {
+			return err
+		}
+	}
+	q.Prompt, q.Note, q.Constraints = asked.Text, "Say no if there is any exception.", problem.Describe(constraints)
+	return nil
+}
+
+func (q *Question) comparison(problem *model.Problem, asked events.Question) {
+	q.Prompt = "Which do you prefer?"
+	first, second := labelled(problem, asked.First), labelled(problem, asked.Second)
+	for i := range min(len(first), len(second)) {
+		if first[i] == second[i] {
+			q.Values = append(q.Values, first[i])
+		} else {
+			q.First, q.Second = append(q.First, first[i]), append(q.Second, second[i])
+		}
+	}
+}
+
+func (q *Question) conflict(problem *model.Problem, between []events.Testimony) (err error) {
+	q.Prompt = "These answers cannot all be right. Which one is mistaken?"
+	q.Between, err = Testimonies(problem, between)
+	return err
+}
+
+// summary is the question on one line.
+func (q *Question) summary(problem *model.Problem, asked events.Question) string {
+	switch q.Form {
+	case events.Assignment:
+		summary := join(labelled(problem, asked.Values[:min(len(asked.Values), summaryValues)]))
+		if more := len(asked.Values) - summaryValues; more > 0 {
+			summary += fmt.Sprintf(" and %d more", more)
+		}
+		return summary
+	case events.Comparison:
+		return join(q.First) + " or " + join(q.Second)
+	}
+	return q.Prompt
+}
+
+func join(values []Value) string {
+	terms := make([]string, len(values))
+	for i, v := range values {
+		terms[i] = v.Label + " = " + v.Value
+	}
+	return strings.Join(terms, ", ")
+}
+
+// Said is one answer, ready for the template of that name.
+type Said struct {
+	Question Question
+	Summary  string
+	Verdict  events.Verdict
+	Source   string
+	// Time is zero where it is not known.
+	Time      time.Time
+	Withdrawn bool
+}
+
+// Say lays an answer out for a person.
+func Say(problem *model.Problem, t events.Testimony) (Said, error) {
+	question, err := Ask(problem, t.Question)
+	return Said{Question: question, Summary: question.summary(problem, t.Question), Verdict: t.Verdict, Source: t.Source}, err
+}
+
+// Testimonies lays several answers out.
+func Testimonies(problem *model.Problem, testimonies []events.Testimony) ([]Said, error) {
+	said := make([]Said, len(testimonies))
+	for i, t := range testimonies {
+		var err error
+		if said[i], err = Say(problem, t); err != nil {
+			return nil, err
+		}
+	}
+	return said, nil
+}

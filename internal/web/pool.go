@@ -1,0 +1,112 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+)
+
+var errClosing = &refusal{Status: http.StatusServiceUnavailable, Message: "The server is stopping."}
+
+// A runner works until its context ends, or it can do no more.
+type runner interface{ run(context.Context) }
+
+// A pool shares runners by name. Each runs while it is in use, and lingers a little after.
+type pool[T runner] struct {
+	ctx     context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
+	linger  time.Duration
+	limit   int
+	what    string
+
+	mu      sync.Mutex
+	tenants map[string]*tenant[T]
+}
+
+type tenant[T runner] struct {
+	runner T
+	stop   context.CancelFunc
+	users  int
+	idle   *time.Timer
+}
+
+func newPool[T runner](linger time.Duration, limit int, what string) *pool[T] {
+	ctx, stop := context.WithCancel(context.Background())
+	return &pool[T]{ctx: ctx, stop: stop, linger: linger, limit: limit, what: what, tenants: map[string]*tenant[T]{}}
+}
+
+// use returns the runner of that name, started if need be, and the function that ends this use of it.
+func (p *pool[T]) use(name string, open func() T) (runner T, release func(), err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	t := p.tenants[name]
+	switch {
+	case p.ctx.Err() != nil:
+		return runner, nil, errClosing
+	case t == nil && len(p.tenants) >= p.limit:
+		return runner, nil, &refusal{http.StatusTooManyRequests, fmt.Sprintf("There are %d %s already.", p.limit, p.what), "Try again in a few minutes."}
+	case t == nil:
+		t = p.start(name, open())
+	}
+	t.users++
+	t.idle.Stop()
+	return t.runner, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if t.users--; t.users == 0 {
+			t.idle.Reset(p.linger)
+		}
+	}, nil
+}
+
+func (p *pool[T]) start(name string, runner T) *tenant[T] {
+	ctx, stop := context.WithCancel(p.ctx)
+	t := &tenant[T]{runner: runner, stop: stop}
+	t.idle = time.AfterFunc(p.linger, func() { p.evict(name, func(u *tenant[T]) bool { return u == t && t.users == 0 }) })
+	p.tenants[name] = t
+	p.running.Go(func() {
+		runner.run(ctx)
+		p.evict(name, func(u *tenant[T]) bool { return u == t })
+	})
+	return t
+}
+
+// drop stops a runner at once, in use or not.
+func (p *pool[T]) drop(name string) { p.evict(name, func(*tenant[T]) bool { return true }) }
+
+func (p *pool[T]) evict(name string, due func(*tenant[T]) bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if t := p.tenants[name]; t != nil && due(t) {
+		t.stop()
+		delete(p.tenants, name)
+	}
+}
+
+func (p *pool[T]) inUse(name string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.tenants[name] != nil && p.tenants[name].users > 0
+}
+
+func (p *pool[T]) anyInUse() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, t := range p.tenants {
+		if t.users > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// close stops every runner, and waits for them.
+func (p *pool[T]) close() {
+	p.mu.Lock()
+	p.stop()
+	p.mu.Unlock()
+	p.running.Wait()
+}
