@@ -21,6 +21,7 @@ var kinds = byKind(
 	kindOf[Undecided](),
 	kindOf[Searched](),
 	kindOf[CutOff](),
+	kindOf[Exhausted](),
 	kindOf[ScoringRequested](),
 	kindOf[Scored](),
 	kindOf[Structured](),

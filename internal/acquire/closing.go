@@ -154,7 +154,11 @@ func (t *turn) ending() events.Ended {
 		return events.Ended{Status: events.Collapsed, Reason: "the network has no solution: nothing satisfies " + brief(t.closing.clash, problem.Format)}
 	}
 	if undecided := t.space.Undecided(); len(undecided) > 0 {
-		return events.Ended{Status: events.Stopped, Reason: "the oracle could not tell whether these hold: " + brief(undecided, t.space.Bias.Text)}
+		reason := "the oracle could not tell whether these hold: "
+		if t.settings().CompleteOnly {
+			reason = "complete questions did not separate these candidates, and more --examples may: "
+		}
+		return events.Ended{Status: events.Stopped, Reason: reason + brief(undecided, t.space.Bias.Text)}
 	}
 	return events.Ended{Status: events.Converged}
 }

@@ -2,6 +2,7 @@ package acquire
 
 import (
 	"elicit/events"
+	"elicit/internal/acquire/complete"
 	"elicit/internal/acquire/strategy"
 	"elicit/internal/bias"
 )
@@ -24,12 +25,12 @@ func (t *turn) learn() (bool, error) {
 	if t.Room() == 0 || t.ledger.End != nil {
 		return true, nil
 	}
-	if t.skipStreak < skipsBeforeSmall {
+	if (t.skipStreak < skipsBeforeSmall || t.settings().CompleteOnly) {
 		if err := t.chooser().Next(t.ctx, t); err != nil {
 			return true, err
 		}
 	}
-	if !t.waiting() && !t.concluded {
+	if !t.waiting() && !t.concluded && !t.settings().CompleteOnly {
 		t.sweep()
 	}
 	return true, nil
@@ -37,6 +38,9 @@ func (t *turn) learn() (bool, error) {
 
 func (l *Learner) chooser() strategy.Strategy {
 	build := l.options.Strategy
+	if build == nil && l.settings().CompleteOnly {
+		build = complete.New
+	}
 	if build == nil {
 		build = strategies[l.settings().Algorithm]
 	}

@@ -107,5 +107,11 @@ func (t *turn) Imply(goal bias.Candidate, by ...bias.Candidate) bool {
 	return e != nil
 }
 
+// Conclude implements strategy.Asker.
+func (t *turn) Conclude(e events.Event) {
+	t.record(e)
+	t.conclude()
+}
+
 // Note implements strategy.Asker.
 func (t *turn) Note(e events.Event) { t.emit(e) }

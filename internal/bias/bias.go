@@ -129,6 +129,25 @@ func (b *Bias) Constraint(c Candidate) model.Constraint {
 	return b.Table(c.Scope).Forms[c.Index].on(b.Vars(c.Scope))
 }
 
+// Constraints spells candidates out.
+func (b *Bias) Constraints(candidates []Candidate) []model.Constraint {
+	constraints := make([]model.Constraint, len(candidates))
+	for i, c := range candidates {
+		constraints[i] = b.Constraint(c)
+	}
+	return constraints
+}
+
+// Candidates lists the members of some terms.
+func Candidates(terms iter.Seq[Term]) (members []Candidate) {
+	for t := range terms {
+		for i := range t.Mask.Members() {
+			members = append(members, Candidate{Scope: t.Scope, Index: i})
+		}
+	}
+	return members
+}
+
 // Text writes a candidate as a line of a constraint file.
 func (b *Bias) Text(c Candidate) string { return b.Problem.Format(b.Constraint(c)) }
 

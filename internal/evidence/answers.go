@@ -13,7 +13,16 @@ import (
 type Clause struct {
 	Question *Question
 	Suspects []bias.Term // In the order of their scopes.
+
+	sketch sketch
 }
+
+// A sketch sums up a set of scopes in a word, so that most tests for a subset fail at once.
+type sketch uint64
+
+func sketchOf(scope bias.Scope) sketch { return 1 << (scope % 64) }
+
+func (k sketch) within(other sketch) bool { return k&^other == 0 }
 
 // Pending lists the clauses, oldest first, without those that a narrower one subsumes.
 // It is valid until the next event.
@@ -25,17 +34,17 @@ func (s *Space) Settled(a model.Assignment) events.Verdict {
 	if s.BreaksKnown(a) || s.holdsUnexplained(a) {
 		return events.No
 	}
-	suspected := false
+	var suspected sketch
 	for t := range s.Bias.Violations(a, s.live) {
 		if t.Mask.Meets(s.Held(t.Scope)) {
 			return events.No
 		}
-		suspected = true
+		suspected |= sketchOf(t.Scope)
 	}
 	switch {
-	case !suspected:
+	case suspected == 0:
 		return events.Yes
-	case slices.ContainsFunc(s.pending, func(c *Clause) bool { return s.breaksAll(a, c.Suspects) }):
+	case slices.ContainsFunc(s.pending, func(c *Clause) bool { return c.sketch.within(suspected) && s.breaksAll(a, c.Suspects) }):
 		return events.No
 	case s.Skipped(a):
 		return events.Skip
@@ -82,6 +91,7 @@ func (s *Space) reject(q *Question) {
 			return
 		}
 		clause.Suspects = append(clause.Suspects, t)
+		clause.sketch |= sketchOf(t.Scope)
 	}
 	switch {
 	case len(clause.Suspects) == 0:
@@ -97,11 +107,13 @@ func (s *Space) reject(q *Question) {
 func (s *Space) narrowPending() {
 	for _, clause := range s.pending {
 		kept, changed := clause.Suspects[:0], false
+		clause.sketch = 0
 		for _, t := range clause.Suspects {
 			live := t.Mask.And(s.Live(t.Scope))
 			changed = changed || live != t.Mask
 			if !live.Empty() {
 				kept = append(kept, bias.Term{Scope: t.Scope, Mask: live})
+				clause.sketch |= sketchOf(t.Scope)
 			}
 		}
 		if clause.Suspects = kept; len(kept) == 0 {
@@ -124,7 +136,7 @@ func (c *Clause) On(scope bias.Scope) bias.Mask {
 }
 
 func (c *Clause) subsumes(wider *Clause) bool {
-	return len(c.Suspects) <= len(wider.Suspects) &&
+	return c.sketch.within(wider.sketch) && len(c.Suspects) <= len(wider.Suspects) &&
 		!slices.ContainsFunc(c.Suspects, func(t bias.Term) bool { return !t.Mask.Within(wider.On(t.Scope)) })
 }
 

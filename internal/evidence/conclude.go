@@ -34,6 +34,8 @@ func (s *Space) conclude(event events.Event, fresh bool) error {
 		return s.learn(e, fresh)
 	case events.Implied:
 		return s.imply(e, fresh)
+	case events.Exhausted:
+		return s.exhaust(e)
 	case events.Undecided:
 		undecided, err := s.candidates(e.Constraints)
 		for _, c := range undecided {

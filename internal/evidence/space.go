@@ -94,7 +94,7 @@ func (s *Space) Apply(event events.Event) error {
 		s.recount(e.Question)
 	case events.Resumed:
 		return s.resume(e)
-	case events.Learned, events.Implied, events.Undecided:
+	case events.Learned, events.Implied, events.Undecided, events.Exhausted:
 		if err := s.conclude(e, true); err != nil {
 			return fmt.Errorf("unsupported conclusion: %w", err)
 		}

@@ -174,6 +174,10 @@ func (a *attempt) bySAT(work Budget) ([]int, Outcome, error) {
 	if e == nil {
 		return nil, Unknown, nil
 	}
+	// Solutions in one canonical form would disappoint a caller who leads with gophersat for variety.
+	if !a.options.SATFirst && a.interchangeable(choices) {
+		e.orderValues()
+	}
 	perConflict := conflictWork + e.Size()/50
 	result, err := sat.Solve(a.ctx, &e.Formula, int64(work)/int64(perConflict))
 	a.spend(e.Size()*literalWork + int(result.Conflicts)*perConflict)

@@ -5,7 +5,7 @@ import "slices"
 // forbidden returns boxes that together hold exactly the tuples that break the shape, or false if
 // finding them takes more steps than the limit.
 func (s *shape) forbidden(limit int) ([]span, bool) {
-	if s.allBoxes || limit <= s.boxLimit {
+	if s.allBoxes || limit/2 < s.boxLimit { // Trying again is worth it only with far more steps.
 		return s.boxes, s.allBoxes
 	}
 	c := carver{shape: s, steps: limit}

@@ -23,7 +23,7 @@ func Difference(ctx context.Context, problem *model.Problem, first, second []mod
 
 // spelling is a constraint's text, the same for x != y as for y != x.
 func spelling(problem *model.Problem, c model.Constraint) string {
-	if text := c.Relation.String(); text == "a != b" || text == "a == b" {
+	if comparesOnly(c.Relation) {
 		c.Scope = slices.Sorted(slices.Values(c.Scope))
 	}
 	return problem.Format(c)

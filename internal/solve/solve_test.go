@@ -229,3 +229,18 @@ func BenchmarkTwentySolutions(b *testing.B) {
 		})
 	}
 }
+
+// gophersat is told of the symmetry between a colouring's values, which must lose it no solution.
+func TestOrderingValuesKeepsColouringsSolvable(t *testing.T) {
+	for seed := range uint64(randomCases / 4) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		some := func(share float64) func(int, int) bool {
+			return func(_, _ int) bool { return random.Float64() < share }
+		}
+		in := parse(t, array(6, fmt.Sprint("1..", 2+seed%3)), append(pairs(6, differ, some(0.6)), pairs(6, "x[%d] == x[%d]", some(0.05))...)...)
+		_, outcome, err := in.solver().FindChoosing(t.Context(), nil, Options{})
+		if want := len(in.bruteForce(Options{})) > 0; err != nil || outcome == Unknown || (outcome == Found) != want {
+			t.Errorf("seed %d: got %v, %v for %v", seed, outcome, err, in)
+		}
+	}
+}

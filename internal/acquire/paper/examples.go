@@ -40,9 +40,7 @@ func newGenerator(env strategy.Env) *generator {
 // next returns an example whose answer is not settled, or nil once no candidate is open. It is complete where
 // possible. Otherwise it is partial, and at the least one candidate's own scope.
 func (g *generator) next(ctx context.Context, ask strategy.Asker) (example model.Assignment, err error) {
-	for _, c := range g.Space.Learned()[g.added:] {
-		g.solver.Add(g.Space.Bias.Constraint(c))
-	}
+	g.solver.Add(g.Space.Bias.Constraints(g.Space.Learned()[g.added:])...)
 	g.added = len(g.Space.Learned())
 
 	// An example that settled nothing was skipped, and so would others of its size be.
@@ -81,10 +79,7 @@ func (g *generator) complete(ctx context.Context) (model.Assignment, error) {
 		if len(targets) == 0 {
 			return nil, nil
 		}
-		options.Seed, options.BreakOneOf = g.Rand.Uint64(), nil
-		for _, c := range targets {
-			options.BreakOneOf = append(options.BreakOneOf, g.Space.Bias.Constraint(c))
-		}
+		options.Seed, options.BreakOneOf = g.Rand.Uint64(), g.Space.Bias.Constraints(targets)
 		example, outcome, err := g.solver.Find(ctx, options)
 		if outcome == solve.Unknown {
 			g.backoff = 2*g.backoff + 1

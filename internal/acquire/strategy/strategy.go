@@ -59,6 +59,9 @@ type Asker interface {
 	// It reports false, and records nothing, unless it finds a quick proof.
 	Imply(goal bias.Candidate, by ...bias.Candidate) bool
 
+	// Conclude records a conclusion, which the space checks.
+	Conclude(events.Event)
+
 	// Note records an event that only tells what the algorithm did.
 	Note(events.Event)
 }
