@@ -59,5 +59,8 @@ func newResult(audited *audit.Result) *Result {
 			r.Constraints = append(r.Constraints, learned.Problem.Format(c))
 		}
 	}
+	if audited.Preferences != nil {
+		r.Net = audited.Preferences.Net
+	}
 	return r
 }

@@ -127,10 +127,22 @@ func (t *term) open(msg *nats.Msg) {
 	}()
 }
 
-// heed opens a session that a worker waits for. Workers repeat themselves, so under load it can ignore them.
+// heed opens a session that a worker waits for, or says that it is over.
+// Workers repeat themselves, so under load it can ignore them.
 func (t *term) heed(msg *nats.Msg) {
-	if session := string(msg.Data); len(t.slots) < maxWaking && journal.CheckName(session) == nil {
+	session := string(msg.Data)
+	if len(t.slots) == maxWaking || journal.CheckName(session) != nil {
+		return
+	}
+	summary, err := t.conn.Journal.Stat(t.ctx, session)
+	switch {
+	case err != nil: // Most likely the worker is early.
+	case summary.Status == "":
 		t.wake(session)
+	case summary.Status != events.Stopped:
+		if reply, err := (wire.Reply{Turn: wire.NoTurn, Ended: &events.Ended{Status: summary.Status}}).Encode(); err == nil {
+			respondToWorker(msg, reply)
+		}
 	}
 }
 
@@ -155,7 +167,7 @@ func (t *term) wake(session string) {
 	go func() {
 		err := t.adopt(t.ctx, session)
 		<-t.slots
-		if _, early := errors.AsType[*journal.NotFoundError](err); err != nil && !early && t.ctx.Err() == nil {
+		if err != nil && t.ctx.Err() == nil {
 			t.options.Logger.Error("cannot open session", "session", session, "error", err)
 			pause(t.ctx, retryPause) // Its workers would have this repeated at each heartbeat.
 			t.retry(session, err)

@@ -2,6 +2,7 @@ package coordinator_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -21,6 +22,7 @@ import (
 	"elicit/internal/oracle"
 	"elicit/internal/session"
 	"elicit/model"
+	"elicit/worker"
 )
 
 func TestAServeKeepsASessionThatItsClientLeaves(t *testing.T) {
@@ -82,6 +84,28 @@ func TestAWorkerWakesASessionWhoseCoordinatorHasGone(t *testing.T) {
 		status, err := alone.Status(t.Context(), "ward")
 		return err == nil && status.End != nil
 	})
+}
+
+func TestAWorkerThatMissedTheEndingHearsOfItFromTheServe(t *testing.T) {
+	conn := brokertest.Open(t)
+	alone := open(t, conn, quiz(3))
+	must(t, alone.Start(t.Context(), submission("ward")))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	left := make(chan error)
+	go func() {
+		left <- worker.Run(ctx, conn.Work, worker.Config{Session: "ward", Source: "a", Oracle: upTo(1)})
+	}()
+	awaitQuestion(t, alone, "ward", 2)
+	alone.Close()
+	w, err := conn.Journal.Open(t.Context(), "ward", func(events.Record) error { return nil })
+	must(t, err)
+	_, err = w.Append(t.Context(), events.Ended{Status: events.Converged})
+	w.Close()
+	must(t, err)
+
+	serve(t, open(t, conn, quiz(3)))
+	must(t, errors.Join(<-left, ctx.Err()))
 }
 
 // learnMany has a serve coordinate n sessions at once, and checks each network.

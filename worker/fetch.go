@@ -48,7 +48,7 @@ func fetch(ctx context.Context, nc *nats.Conn, session string, document wire.Doc
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case transient(err):
-			wake(nc, session)
+			_ = nc.Publish(wire.Wake, []byte(session)) // It is repeated for as long as it is needed.
 			awaitCall(ctx, calls)
 		case err != nil:
 			return nil, fmt.Errorf("fetching the %s of session %s: %w", document, session, err)
@@ -59,9 +59,6 @@ func fetch(ctx context.Context, nc *nats.Conn, session string, document wire.Doc
 		}
 	}
 }
-
-// wake asks a serve, if there is one, to open a session. It is repeated for as long as it is needed.
-func wake(nc *nats.Conn, session string) { _ = nc.Publish(wire.Wake, []byte(session)) }
 
 // request is nats.Conn.Request with an inbox of the kind that workers are answered on.
 func request(ctx context.Context, nc *nats.Conn, subject string, data []byte) ([]byte, error) {

@@ -28,8 +28,9 @@ type visit struct {
 	talk           *wire.Conversation
 	messages       chan *nats.Msg
 	attempt        *attempt // Nil while idle.
-	// over says that the session has ended, in a way that ends the visit.
-	over bool
+	// met says that the session has replied, and over that it has ended in a way that ends the visit.
+	met, over bool
+	woke      bool // In this heartbeat.
 }
 
 // An attempt is the task in hand. It runs beside the visit, which keeps up the heartbeat.
@@ -71,6 +72,7 @@ func (v *visit) work(ctx context.Context, timeUp <-chan time.Time) error {
 		case <-timeUp:
 			last = true
 		case <-heartbeat.C:
+			v.woke = false
 			err = v.send()
 		case msg := <-v.messages:
 			err = v.receive(ctx, msg)
@@ -109,7 +111,7 @@ func (v *visit) receive(ctx context.Context, msg *nats.Msg) error {
 		return v.send() // A coordinator has just opened the session.
 	}
 	if unanswered(msg) {
-		wake(v.nc, v.session)
+		v.wake()
 		return nil
 	}
 	reply, err := wire.DecodeReply(msg.Data)
@@ -119,6 +121,7 @@ func (v *visit) receive(ctx context.Context, msg *nats.Msg) error {
 	if reply.Rejection != "" {
 		return fmt.Errorf("session %s turned this worker away: %s", v.session, wire.Printable(reply.Rejection))
 	}
+	v.met = true
 	cue := v.talk.Hear(reply)
 	if r := cue.Recorded; r != nil && r.Scored == nil {
 		v.acknowledge(events.Answered{Question: events.QuestionID(r.Ticket.ID), Verdict: r.Verdict, Mistaken: r.Mistaken, Source: v.Source})
@@ -133,6 +136,20 @@ func (v *visit) receive(ctx context.Context, msg *nats.Msg) error {
 		v.over = reply.Ended.Status != events.Stopped || v.Session == ""
 	}
 	return nil
+}
+
+// wake asks a serve, if there is one, to open the session. A worker that has been at the session
+// also asks to be told if it missed the ending; any other waits, since the session may be resumed.
+func (v *visit) wake() {
+	if v.woke {
+		return // With no serve, the wake itself comes back unanswered.
+	}
+	v.woke = true
+	msg := &nats.Msg{Subject: wire.Wake, Data: []byte(v.session)}
+	if v.met {
+		msg.Reply = v.inbox
+	}
+	_ = v.nc.PublishMsg(msg) // It is repeated at each heartbeat.
 }
 
 func (v *visit) acknowledge(answer events.Answered) {

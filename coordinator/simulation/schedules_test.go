@@ -62,7 +62,7 @@ func simulate(t *testing.T, seed uint64) *world {
 		s.hire()
 	}
 	for range w.rng.IntN(16) {
-		w.after(w.upTo(storm), s.strike)
+		w.after(w.upTo(w.upTo(storm)), s.strike) // Mostly early, while even a quick session runs.
 	}
 	w.after(storm, func() {
 		w.weather = weather{latency: time.Millisecond, sync: time.Millisecond}
@@ -83,8 +83,8 @@ type saboteur struct {
 }
 
 func (s *saboteur) hire() {
-	kind := []wire.Kind{wire.Program, wire.Program, wire.Simulated, wire.Person}[s.rng.IntN(4)]
-	usual := []time.Duration{time.Millisecond, 300 * time.Millisecond, 300 * time.Millisecond, 10 * time.Second}[s.rng.IntN(4)]
+	kind := []wire.Kind{wire.Program, wire.Simulated, wire.Simulated, wire.Person}[s.rng.IntN(4)]
+	usual := []time.Duration{time.Millisecond, 300 * time.Millisecond, 2 * time.Second, 10 * time.Second}[s.rng.IntN(4)]
 	s.hired = append(s.hired, s.world.hire(kind, func() time.Duration { return s.upTo(usual) }))
 }
 

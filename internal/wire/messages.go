@@ -139,6 +139,9 @@ func CheckSource(name string) error {
 	return nil
 }
 
+// NoTurn is the turn of a reply that acknowledges nothing.
+const NoTurn = -1
+
 // A Reply tells a worker what it should hold in one turn, and acknowledges the result that began the turn.
 type Reply struct {
 	Turn int `json:"turn"`
