@@ -70,7 +70,7 @@ type Data struct{ table *swaps.Data }
 
 // Load reads a table as a log stores it.
 func Load(stored []byte) (*Data, error) {
-	table, err := swaps.Decode(stored)
+	table, err := swaps.Load(stored)
 	if err != nil {
 		return nil, err
 	}

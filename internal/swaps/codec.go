@@ -65,8 +65,7 @@ func widest(numbers []int32) int {
 	return bits.Len32(uint32(all))
 }
 
-// Decode reads what Encode wrote.
-func Decode(stored []byte) (*Data, error) {
+func decode(stored []byte) (*Data, error) {
 	line, body, _ := bytes.Cut(stored, []byte{'\n'})
 	var h header
 	if err := json.Unmarshal(line, &h); err != nil {

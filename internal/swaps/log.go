@@ -30,7 +30,7 @@ func (s *Stored) Add(hash string, part events.DataStored) error {
 		return errors.New("the stored table does not have its content hash")
 	}
 	var err error
-	s.Data, err = Decode(s.bytes)
+	s.Data, err = Load(s.bytes)
 	s.bytes = nil
 	return err
 }

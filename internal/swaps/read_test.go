@@ -158,7 +158,7 @@ func FuzzTable(f *testing.F) {
 			}
 			return
 		}
-		if back, err := Decode(d.Encode()); err != nil || back.Census() != d.Census() {
+		if back, err := Load(d.Encode()); err != nil || back.Census() != d.Census() {
 			t.Fatalf("it did not survive storing: %v", err)
 		}
 	})

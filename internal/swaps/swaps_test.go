@@ -192,13 +192,13 @@ func storedExamples() []*Data {
 func TestStoredDataComesBackWhole(t *testing.T) {
 	for _, d := range storedExamples() {
 		stored := d.Encode()
-		if back, err := Decode(stored); err != nil || !reflect.DeepEqual(back, d) {
+		if back, err := Load(stored); err != nil || !reflect.DeepEqual(back, d) {
 			t.Errorf("got %+v, %v", back, err)
 		}
-		if _, err := Decode(stored[:len(stored)-1]); err == nil {
+		if _, err := Load(stored[:len(stored)-1]); err == nil {
 			t.Error("a cut table was read")
 		}
-		if _, err := Decode(bytes.Replace(stored, []byte(`"format":1`), []byte(`"format":2`), 1)); err == nil || !strings.Contains(err.Error(), "format 2") {
+		if _, err := Load(bytes.Replace(stored, []byte(`"format":1`), []byte(`"format":2`), 1)); err == nil || !strings.Contains(err.Error(), "format 2") {
 			t.Errorf("a newer format gave %v", err)
 		}
 	}
@@ -209,11 +209,11 @@ func FuzzDecode(f *testing.F) {
 		f.Add(d.Encode())
 	}
 	f.Fuzz(func(t *testing.T, stored []byte) {
-		d, err := Decode(stored)
+		d, err := Load(stored)
 		if err != nil {
 			return
 		}
-		if back, err := Decode(d.Encode()); err != nil || back.Census() != d.Census() {
+		if back, err := Load(d.Encode()); err != nil || back.Census() != d.Census() {
 			t.Fatalf("it did not survive a second storing: %v", err)
 		}
 	})

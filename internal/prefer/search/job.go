@@ -20,7 +20,8 @@ const (
 // Score does a worker's part: it shortlists the parent sets of one attribute, in each fold of the job.
 func Score(data *swaps.Data, job events.Scoring) []events.Shortlist {
 	var lists []events.Shortlist
-	// With the guard on, a fold tries every set as large as the whole table proved to need, and grows them.
+	// A fold tries every set as large as the whole table proved to need. A best fit may need nearly
+	// all the attributes, and then its folds keep to their budget.
 	depth := 0
 	for fold := range swaps.Folds + 1 {
 		if job.Folds>>fold&1 == 0 {
@@ -28,8 +29,13 @@ func Score(data *swaps.Data, job events.Scoring) []events.Shortlist {
 		}
 		f := newFamily(data, job.Attribute, fold, job.BestFit)
 		list := f.shortlist(job, f.budget(job.Thorough && fold == 0), depth)
-		if fold == 0 && !job.BestFit {
-			depth = min(max(2, list.Sets[0].Len()), list.UpTo)
+		if needed := list.Sets[0].Len(); fold == 0 && (!job.BestFit || 2*needed < job.Among.Len()) {
+			depth = min(max(2, needed), list.UpTo)
+		}
+		if !job.BestFit {
+			trim(&list, longestShortlist)
+		} else if fold > 0 {
+			trim(&list, mostBestFitFoldSets)
 		}
 		lists = append(lists, list)
 	}
@@ -55,14 +61,17 @@ func (f *family) shortlist(job events.Scoring, b budget, upTo int) events.Shortl
 	}
 	list := acyclic.Shortlist(f.scores)
 	list.UpTo, list.Exact = upTo, upTo == most
-	if last := len(list.Sets) - 1; !f.bestFit && last > longestShortlist {
-		list.Sets, list.Scores = slices.Delete(list.Sets, longestShortlist, last), slices.Delete(list.Scores, longestShortlist, last)
-		list.Trimmed = true
-	}
 	if !f.ranker.Exact() {
 		list.UpTo, list.Exact = 0, false
 	}
 	return list
+}
+
+// trim keeps the best sets, and the empty one.
+func trim(list *events.Shortlist, keep int) {
+	if last := len(list.Sets) - 1; last > keep {
+		list.Sets, list.Scores, list.Trimmed = slices.Delete(list.Sets, keep, last), slices.Delete(list.Scores, keep, last), true
+	}
 }
 
 // tryEach tries every way to add up to so many candidates to a set.
