@@ -49,7 +49,7 @@ func encode(n *network, choices [][]rule, first []int, limit int) *encoding {
 	}
 	chosen := make([]sat.Lit, len(options))
 	for i, option := range options {
-		chosen[i] = e.NewLit(false)
+		chosen[i] = e.NewLit(!option.rejects(first))
 		e.addRule(option, -chosen[i])
 	}
 	for _, clause := range clauses {
