@@ -53,8 +53,10 @@ func writeCPMpy(d *document) error {
 
 func (d *document) declareInCPMpy(v declaration) {
 	shape := ""
-	if v.shape != nil {
-		shape = "shape=(" + numbers(v.shape, ", ") + ",), "
+	if len(v.shape) == 1 {
+		shape = "shape=(" + strconv.Itoa(v.shape[0]) + ",), " // A bare 1 would make a scalar.
+	} else if v.shape != nil {
+		shape = "shape=(" + numbers(v.shape, ", ") + "), "
 	}
 	d.line("%s = cp.intvar(%d, %d, %sname=%[1]q)%[5]s", v.id, v.domain.Min(), v.domain.Max(), shape, renamed("#", v.id, v.name))
 	switch {
@@ -64,25 +66,4 @@ func (d *document) declareInCPMpy(v declaration) {
 	default:
 		d.line("model += [cp.InDomain(cell, [%s]) for cell in %s.flat]", numbers(valuesOf(v.domain), ", "), v.id)
 	}
-}
-
-func (d *document) unconstrained() (vars []model.Var) {
-	mentioned := make([]bool, len(d.problem.Variables))
-	mention := func(scope []model.Var) {
-		for _, v := range scope {
-			mentioned[v] = true
-		}
-	}
-	for _, group := range d.groups {
-		mention(group)
-	}
-	for _, c := range d.rest {
-		mention(c.Scope)
-	}
-	for v := range mentioned {
-		if !mentioned[v] {
-			vars = append(vars, model.Var(v))
-		}
-	}
-	return vars
 }

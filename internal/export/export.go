@@ -77,3 +77,25 @@ func (d *document) title() string {
 	}
 	return fmt.Sprintf("The constraint network %q, exported by Elicit.", d.problem.Name)
 }
+
+// unconstrained lists the variables in no constraint, which some solvers would leave out of their solutions.
+func (d *document) unconstrained() (vars []model.Var) {
+	mentioned := make([]bool, len(d.problem.Variables))
+	mention := func(scope []model.Var) {
+		for _, v := range scope {
+			mentioned[v] = true
+		}
+	}
+	for _, group := range d.groups {
+		mention(group)
+	}
+	for _, c := range d.rest {
+		mention(c.Scope)
+	}
+	for v := range mentioned {
+		if !mentioned[v] {
+			vars = append(vars, model.Var(v))
+		}
+	}
+	return vars
+}

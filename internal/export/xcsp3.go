@@ -55,6 +55,9 @@ func writeXCSP3(d *document) error {
 	for _, c := range constraints {
 		d.line("    <intension> %s </intension>", c)
 	}
+	for _, v := range d.unconstrained() {
+		d.line(`    <intension note="otherwise free"> ge(%s,%d) </intension>`, n.variable(v), d.problem.Variables[v].Domain.Min())
+	}
 	d.line("  </constraints>")
 	d.line("</instance>")
 	return nil
