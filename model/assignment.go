@@ -18,8 +18,7 @@ type Assignment []Binding
 
 // Value returns the value of v, if it has one.
 func (a Assignment) Value(v Var) (Value, bool) {
-	// A variable stands no later than at its own number, and exactly there in a complete assignment.
-	lo, hi := 0, min(len(a), int(v)+1)
+	lo, hi := 0, min(len(a), int(v)+1) // A variable stands no later than at its own number, and often just there.
 	if hi > 0 && a[hi-1].Var == v {
 		return a[hi-1].Value, true
 	}

@@ -17,8 +17,13 @@ type Constraint struct {
 
 // Rejects reports whether the assignment gives values to the whole scope, and they break the constraint.
 func (c Constraint) Rejects(a Assignment) bool {
-	args := make([]Value, 0, 8)
+	args := make([]Value, 0, 4)
 	for _, v := range c.Scope {
+		// In a complete assignment, each variable stands at its own number.
+		if int(v) < len(a) && a[v].Var == v {
+			args = append(args, a[v].Value)
+			continue
+		}
 		value, ok := a.Value(v)
 		if !ok {
 			return false

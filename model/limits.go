@@ -2,7 +2,8 @@ package model
 
 // Limits on problem and constraint files. Each is checked before the memory that it guards is taken.
 const (
-	MaxProblemBytes    = 8 << 20 // With YAML aliases written out.
+	MaxProblemBytes    = 4 << 20 // With YAML aliases written out.
+	MaxProblemItems    = 350_000 // Keys, items of lists and lines.
 	MaxConstraintBytes = 128 << 20
 	MaxVariables       = 100_000
 	MaxDimensions      = 8

@@ -134,6 +134,9 @@ func TestFaultyProblemFiles(t *testing.T) {
 		x + "known: [x[0] > 1]\n":            "p.yaml:3: this is not valid YAML",
 		x + "known:\n- 'x > 1\n\n\n":         "p.yaml:4: this is not valid YAML",
 		x + "  - name: y\n   domain: 1..2\n": "p.yaml:4: this is not valid YAML",
+		"variables:\n\t- {name: y}":          "indent with spaces",
+		"name:\u00a0ward\n" + x:              "no-break space",
+		"```yaml\n" + x + "```":              "delete the lines of ```",
 		x + "langauge: []":                   `p.yaml:3: a problem file has no key "langauge" | did you mean "language"?`,
 		x + x:                                `p.yaml:3: the key "variables" appears twice`,
 		x + "---\n" + x:                      "p.yaml:3: a second YAML document",
@@ -168,6 +171,7 @@ func TestFaultyProblemFiles(t *testing.T) {
 		second("name: y, domain: -9223372036854775808..0"):              "beyond the limit",
 		second("name: y, domain: [2000000]") + "language: [a*b*c > 0]":  "p.yaml:4: the arithmetic in a * b * c > 0 could pass",
 
+		"variables: [" + strings.Repeat("1,", 400_000): "p.yaml: the file has more than the limit of 350000",
 		aliasBomb():                               "with its aliases written out",
 		"variables: &v [*v]":                      "with its aliases written out",
 		strings.Repeat("[", 100_000):              "p.yaml:1: this is not valid YAML",

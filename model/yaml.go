@@ -23,6 +23,10 @@ type document struct {
 }
 
 func parseDocument(file, content string) (*document, error) {
+	if countItems(content) > MaxProblemItems {
+		return nil, fault.Inputf("the file has more than the limit of %d keys, list items and lines", MaxProblemItems).At(file, 0).
+			WithHint("write ranges such as 1..100, and let variables with one domain form an array")
+	}
 	content = joinSurrogates(content)
 	d := &document{file: file, lines: strings.Split(content, "\n")}
 	decoder := yaml.NewDecoder(strings.NewReader(content))
@@ -45,6 +49,26 @@ func parseDocument(file, content string) (*document, error) {
 				At(file, 0).WithHint("repeat less by aliases; variables with one domain can form an array")
 		}
 	}
+}
+
+// countItems estimates a document's nodes by the signs that start them, since the library takes hundreds of bytes for each.
+func countItems(content string) (items int) {
+	last := ','
+	for _, r := range content {
+		switch r {
+		case ' ', '\t':
+			continue
+		case ',', ':':
+			items++
+		case '\n':
+			items += bit(last != ',' && last != '\n')
+		case '[', '{', '-', '?':
+			// After anything else, these are a subscript or a minus sign.
+			items += bit(strings.ContainsRune("[{-?", last))
+		}
+		last = r
+	}
+	return items
 }
 
 var surrogatePair = regexp.MustCompile(`\\\\|(\\u[dD][89a-fA-F][[:xdigit:]]{2}){2}`)
@@ -84,8 +108,22 @@ func (d *document) syntaxFault(err error) error {
 			line = opened
 		}
 	}
-	return fault.Inputf("this is not valid YAML: %s", message).At(d.file, line).
-		WithHint("check that brackets and quotes close, that expressions are in quotes, that indents are even and of spaces, and that a title starts with #")
+	return fault.Inputf("this is not valid YAML: %s", message).At(d.file, line).WithHint("%s", d.syntaxHint(line))
+}
+
+// syntaxHint looks on a line and the one before it for the usual causes, most of which are hard to see.
+func (d *document) syntaxHint(line int) string {
+	line = min(line, len(d.lines))
+	near := "\n" + strings.Join(d.lines[max(0, line-2):line], "\n")
+	switch {
+	case strings.Contains(near, "\n\t"):
+		return "indent with spaces, not tabs"
+	case strings.Contains(near, "\u00a0"):
+		return "there is a no-break space here; type a plain one"
+	case strings.Contains(near, "\n```"):
+		return "delete the lines of ``` around the file"
+	}
+	return "check that brackets and quotes close, that expressions are in quotes, that indents are even, and that a title or a comment starts with #"
 }
 
 func (d *document) check(node *yaml.Node, err error) {

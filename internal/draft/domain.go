@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"elicit/internal/table"
@@ -25,14 +26,17 @@ func (g group) values() (values []table.Level) {
 	return values
 }
 
-// strayName finds a value that keeps mostly whole numbers from being integers, such as "n/a".
+// strayName finds a value that keeps what look like numbers from being read as such: n/a, 2.5 among integers, or $12.
 func strayName(values []table.Level) (table.Level, bool) {
-	others := slices.DeleteFunc(slices.Clone(values), isInteger)
-	if len(others) == 0 || 2*len(others) > len(values) {
-		return table.Level{}, false
+	for _, fits := range []func(table.Level) bool{isInteger, isNumber} {
+		if others := slices.DeleteFunc(slices.Clone(values), fits); len(others) > 0 && 2*len(others) <= len(values) {
+			return others[0], true
+		}
 	}
-	return others[0], true
+	return values[0], !slices.ContainsFunc(values, func(l table.Level) bool { return !quantity.MatchString(l.Text) })
 }
+
+var quantity = regexp.MustCompile(`^(-?\p{Sc} ?[-\d.,]+|[-\d.,]+( ?[\p{Sc}%]| \pL{1,3}))$`)
 
 // domainOf fills the gaps between integers, unless they are so wide or so even that only those seen seem to be meant.
 func domainOf(values []table.Level) model.DomainSpec {

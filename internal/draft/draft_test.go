@@ -96,6 +96,14 @@ func TestDomainsAndNotes(t *testing.T) {
 	}
 }
 
+func TestNumbersThatAreReadAsNamesAreNoted(t *testing.T) {
+	for cells, want := range map[string]int{"$12\n$15": 1, "3 kg\n4 kg": 1, "2.5\n3.5\nNaN": 1, "2.5\n3.5": 0, "V6\nV8": 0} {
+		if d, _, err := drafted(t, "x\n"+cells); err != nil || len(d.Notes) != want {
+			t.Errorf("%q: got %+v, %v", cells, d, err)
+		}
+	}
+}
+
 func TestTheLanguageSuitsTheValues(t *testing.T) {
 	for content, want := range map[string]string{
 		"x0,x1\nAnn,Bob\nBob,Ann\n": "[a == b a != b]",

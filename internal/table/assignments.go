@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/width"
-
 	"elicit/internal/fault"
 	"elicit/model"
 )
@@ -84,7 +82,7 @@ func (t *Table) values(col int, p *model.Problem, v model.Var) ([]model.Value, e
 	}
 	names := namesByNumber(domain)
 	for _, code := range odd {
-		spelling := width.Fold.String(c.values[code])
+		spelling := c.values[code]
 		if !math.IsNaN(numbers[code]) {
 			spelling = formatNumber(numbers[code])
 		}

@@ -19,8 +19,8 @@ func parseCSV(file string, data []byte) (*Table, error) {
 	if err := checkWidth(file, content, separator); err != nil {
 		return nil, err
 	}
-	t := &Table{File: file, pointIsDecimal: separator != ';'}
-	if err := t.fill(csvRecords(file, content, separator), false); err != nil {
+	t := &Table{File: file, separator: separator}
+	if err := t.fill(csvRecords(file, content, separator)); err != nil {
 		return nil, err
 	}
 	return t, nil

@@ -40,8 +40,8 @@ func (c *column) code(cell string) int32 {
 // firstRow returns the first row that has the value with this code.
 func (c *column) firstRow(code int) int { return slices.Index(c.codes, int32(code)) }
 
-// fill finds the header and takes the rows under it. A sheet's rows are ragged: they end at their last value.
-func (t *Table) fill(rows records, ragged bool) error {
+// fill finds the header and takes the rows under it.
+func (t *Table) fill(rows records) error {
 	head, err := sample(rows)
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func (t *Table) fill(rows records, ragged bool) error {
 	if err := t.setHeader(header); err != nil {
 		return err
 	}
-	f := newFiller(t, header, ragged)
+	f := newFiller(t, header)
 	for r, err := range rows {
 		if err == nil && r.line > header.line {
 			err = f.add(r)
@@ -76,7 +76,7 @@ func (t *Table) setHeader(header record) error {
 	seen := map[string]bool{}
 	for _, cell := range header.cells {
 		// A spreadsheet's heading may wrap over several lines.
-		name := strings.Join(strings.Fields(cell), " ")
+		name := text.OneLine(cell)
 		if seen[name] {
 			return fault.Inputf("two columns are named %q", text.Clip(name)).At(t.File, header.line).WithHint("the header is one row that gives each column a name of its own")
 		}
@@ -93,11 +93,10 @@ type filler struct {
 	table  *Table
 	header []string
 	into   []*column // By place in the file, up to the last name; nil where a column has none.
-	ragged bool
 }
 
-func newFiller(t *Table, header record, ragged bool) *filler {
-	f := &filler{table: t, header: header.cells, ragged: ragged}
+func newFiller(t *Table, header record) *filler {
+	f := &filler{table: t, header: header.cells}
 	for place, named := 0, 0; named < len(t.columns); place++ {
 		f.into = append(f.into, nil)
 		if header.cells[place] != "" {
@@ -117,7 +116,7 @@ func (f *filler) add(r record) error {
 	switch {
 	case t.Len()*len(t.columns) > MaxCells:
 		return t.Fault(t.Len()-1, "the table has more than the limit of %d cells", MaxCells).WithHint("use a sample of its rows")
-	case len(r.cells) < len(f.into) && !f.ragged:
+	case len(r.cells) < len(f.into) && t.separator != 0: // A sheet's rows end at their last value.
 		return t.Fault(t.Len()-1, "the row has %d cells, and the header on line %d has %d", len(r.cells), t.HeaderLine, len(f.into)).
 			WithHint("give every row a cell for each column, with the same separator")
 	}

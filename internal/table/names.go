@@ -5,15 +5,13 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
-
 	"elicit/internal/text"
 )
 
 // Key is the same for headings with the same words and numbers, whatever their case and punctuation:
 // "Lug boot" and "lug_boot", or "x[1][2]" and "X1.2".
 func Key(name string) string {
-	words := Words(text.Fold(width.Fold.String(name)))
+	words := Words(text.Fold(name))
 	if len(words) == 0 {
 		return name
 	}

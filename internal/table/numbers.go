@@ -59,7 +59,7 @@ func (t *Table) numbers(col int) ([]float64, error) {
 			numbers[code] = r.point
 		case r.onlyComma() || commas && !points:
 			numbers[code] = r.comma
-		case !commas && (points || t.pointIsDecimal && !strings.Contains(c.values[code], ",")):
+		case !commas && (points || t.plainlyDecimal(c.values[code])):
 			numbers[code] = r.point
 		default:
 			return nil, t.Fault(c.firstRow(code), "%s under %q could be %s or %s", c.values[code], t.Header[col], formatNumber(r.point), formatNumber(r.comma)).
@@ -67,6 +67,12 @@ func (t *Table) numbers(col int) ([]float64, error) {
 		}
 	}
 	return numbers, nil
+}
+
+// plainlyDecimal judges a cell such as 1.234 by its file. Where semicolons separate, a point may mark thousands;
+// so it may where a program would have dropped a last zero, as from 1.200, unless commas separate.
+func (t *Table) plainlyDecimal(cell string) bool {
+	return !strings.Contains(cell, ",") && (t.separator == ',' || t.separator != ';' && !strings.HasSuffix(cell, "0"))
 }
 
 // formatNumber keeps the 15 digits that a spreadsheet does, and so drops the noise of binary fractions.
@@ -105,34 +111,49 @@ type Level struct {
 var spreadsheetError = regexp.MustCompile(`^#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|###+)$`)
 
 // Levels returns a column's distinct values in order of first appearance, and the index of each row's.
-// Spellings of one number are one level, as are names that differ only in letter case.
+// Spellings of one number are one level, as are names that differ only in letter case; the commonest stands for them.
 func (t *Table) Levels(col int) (levels []Level, byRow []int32, err error) {
 	numbers, err := t.numbers(col)
 	if err != nil {
 		return nil, nil, err
 	}
 	c := t.columns[col]
+	uses, firstRows := make([]int, len(c.values)), make([]int, len(c.values))
+	for row, code := range slices.Backward(c.codes) {
+		uses[code]++
+		firstRows[code] = row
+	}
 	merged := make([]int32, len(c.values))
-	byKey := map[string]int32{}
-	row := 0
+	byKey := make(map[string]int32, len(c.values))
+	var mostUses []int // By level.
 	for code, cell := range c.values {
-		row += slices.Index(c.codes[row:], int32(code))
 		if spreadsheetError.MatchString(cell) {
-			return nil, nil, t.Fault(row, "%s under %q is a spreadsheet's error, not a value", cell, t.Header[col]).WithHint("mend the cell, or delete the row")
+			return nil, nil, t.Fault(firstRows[code], "%s under %q is a spreadsheet's error, not a value", cell, t.Header[col]).
+				WithHint("mend the cell, or delete the row")
 		}
-		if !math.IsNaN(numbers[code]) {
-			cell = formatNumber(numbers[code])
+		spelling, key := spell(cell, numbers[code])
+		level, ok := byKey[key]
+		if !ok {
+			level = int32(len(levels))
+			byKey[key], mostUses = level, append(mostUses, 0)
+			levels = append(levels, Level{Number: numbers[code], Row: firstRows[code]})
 		}
-		key := text.Fold(width.Fold.String(cell))
-		if _, ok := byKey[key]; !ok {
-			byKey[key] = int32(len(levels))
-			levels = append(levels, Level{Text: cell, Number: numbers[code], Row: row})
+		if merged[code] = level; uses[code] > mostUses[level] {
+			levels[level].Text, mostUses[level] = spelling, uses[code]
 		}
-		merged[code] = byKey[key]
 	}
 	byRow = make([]int32, t.Len())
 	for row, code := range c.codes {
 		byRow[row] = merged[code]
 	}
 	return levels, byRow, nil
+}
+
+// spell tidies a cell, and gives the key that it shares with other spellings of its value.
+func spell(cell string, number float64) (spelling, key string) {
+	if math.IsNaN(number) {
+		return text.OneLine(cell), text.Fold(cell)
+	}
+	spelling = formatNumber(number)
+	return spelling, spelling
 }

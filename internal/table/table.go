@@ -22,10 +22,9 @@ type Table struct {
 	Header     []string // Distinct, and none blank.
 	HeaderLine int
 
-	columns []*column
-	lines   []int32
-	// pointIsDecimal says that 1.234 is a little over one. Where semicolons separate, it may be over a thousand.
-	pointIsDecimal bool
+	columns   []*column
+	lines     []int32
+	separator rune // Zero for a workbook.
 }
 
 // A record is a row of a file, with its line. Its cells are valid until the next record.

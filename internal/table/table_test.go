@@ -117,6 +117,7 @@ func TestDoubtfulFilesAreRefusedWithTheirLine(t *testing.T) {
 		{"a,b\n1,\"2\n3,4\n", "t.csv:2: a quotation mark"},
 		{"a;b\n1;2\n1;1,234\n", `t.csv:3: 1,234 under "b" could be 1234 or 1.234`},
 		{"a;b\n1;1.234\n", `t.csv:2: 1.234 under "b" could be 1.234 or 1234`},
+		{workbook(t, sheet{"Cars", "A1", [][]any{{"a", "b"}, {1.234, "1.200"}}}), `t.csv:2: 1.200 under "b" could be 1.2 or 1200`},
 		{"a,b\n1,2\n3,#DIV/0!\n", "t.csv:3: #DIV/0! under"},
 		{"a,b\n1,2\n3,4\nTotal,6\n", "t.csv:4: the last row starts with"},
 		{"a,b\n1,2\nJos\xe9,3\n", "t.csv:3: this is not UTF-8"},
@@ -173,8 +174,8 @@ func TestAColumnSettlesItsDecimalMark(t *testing.T) {
 }
 
 func TestLevelsMergeSpellings(t *testing.T) {
-	levels, byRow, err := parse(t, "a,b\nCafé,1\nCAFE\u0301,1\n2,1\n2.0,1\n").Levels(0)
-	if got := fmt.Sprint(levels, byRow, err); got != "[{Café NaN 0} {2 2 2}] [0 0 1 1] <nil>" {
+	levels, byRow, err := parse(t, "a,b\n\"LE\nCAFE\u0301\",1\nle café,1\nle café,1\nｌｅ\u00a0café,1\n2,1\n2.0,1\n").Levels(0)
+	if got := fmt.Sprint(levels, byRow, err); got != "[{le café NaN 0} {2 2 4}] [0 0 0 0 1 1] <nil>" {
 		t.Error(got)
 	}
 }

@@ -19,8 +19,8 @@ func parseWorkbook(file string, data []byte) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{File: file, pointIsDecimal: true}
-	if err := t.fill(sheetRecords(file, book, sheet), true); err != nil {
+	t := &Table{File: file}
+	if err := t.fill(sheetRecords(file, book, sheet)); err != nil {
 		return nil, err
 	}
 	return t, nil

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"elicit/internal/fault"
 )
@@ -68,10 +69,13 @@ func Decode(file string, data []byte) (string, error) {
 	return text, nil
 }
 
-// Fold maps names to one key if they differ only in letter case, spacing or how accents are encoded.
+// Fold maps names to one key if they differ only in letter case, width, spacing or how accents are encoded.
 func Fold(name string) string {
-	return norm.NFC.String(cases.Fold().String(strings.Join(strings.Fields(name), " ")))
+	return norm.NFC.String(cases.Fold().String(width.Fold.String(OneLine(name))))
 }
+
+// OneLine puts one plain space for each run of spaces, tabs and line breaks, and none at the ends.
+func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 // Clip shortens s for a message.
 func Clip(s string) string {
