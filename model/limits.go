@@ -3,12 +3,12 @@ package model
 // Limits on problem and constraint files. Each is checked before the memory that it guards is taken.
 const (
 	MaxProblemBytes    = 4 << 20 // With YAML aliases written out.
-	MaxProblemItems    = 350_000 // Keys, items of lists and lines.
+	MaxProblemItems    = 200_000 // Keys, items of lists and lines.
 	MaxConstraintBytes = 128 << 20
 	MaxVariables       = 100_000
 	MaxDimensions      = 8
 	MaxDomainSize      = 1_000_000
-	MaxListedValues    = 2_000_000 // Over all the domains that are lists.
+	MaxListedValues    = 1_000_000 // Over all the domains that are lists.
 	MaxRelations       = 10_000
 	MaxNameLength      = 200 // In characters.
 	MaxNesting         = 100 // Parentheses within parentheses.

@@ -171,7 +171,7 @@ func TestFaultyProblemFiles(t *testing.T) {
 		second("name: y, domain: -9223372036854775808..0"):              "beyond the limit",
 		second("name: y, domain: [2000000]") + "language: [a*b*c > 0]":  "p.yaml:4: the arithmetic in a * b * c > 0 could pass",
 
-		"variables: [" + strings.Repeat("1,", 400_000): "p.yaml: the file has more than the limit of 350000",
+		"variables: [" + strings.Repeat("1,", 400_000): "p.yaml: the file has more than the limit of 200000",
 		aliasBomb():                               "with its aliases written out",
 		"variables: &v [*v]":                      "with its aliases written out",
 		strings.Repeat("[", 100_000):              "p.yaml:1: this is not valid YAML",

@@ -18,6 +18,7 @@ import (
 type document struct {
 	file  string
 	lines []string
+	runes map[int][]rune // By line, as needed: one line may hold every expression.
 	root  *yaml.Node
 	err   error
 }
@@ -28,7 +29,7 @@ func parseDocument(file, content string) (*document, error) {
 			WithHint("write ranges such as 1..100, and let variables with one domain form an array")
 	}
 	content = joinSurrogates(content)
-	d := &document{file: file, lines: strings.Split(content, "\n")}
+	d := &document{file: file, lines: strings.Split(content, "\n"), runes: map[int][]rune{}}
 	decoder := yaml.NewDecoder(strings.NewReader(content))
 	for {
 		var node yaml.Node
@@ -202,7 +203,10 @@ func (d *document) scalar(node *yaml.Node, what string) string {
 // expression is scalar for an expression, whose leading "! " YAML would drop as a tag, turning its meaning round.
 func (d *document) expression(node *yaml.Node) string {
 	if node.Style == 0 && node.Line <= len(d.lines) && strings.HasPrefix(node.Value, "(") {
-		if line := []rune(d.lines[node.Line-1]); node.Column <= len(line) && line[node.Column-1] == '!' {
+		if d.runes[node.Line] == nil {
+			d.runes[node.Line] = []rune(d.lines[node.Line-1])
+		}
+		if line := d.runes[node.Line]; node.Column <= len(line) && line[node.Column-1] == '!' {
 			d.fail(node, "put it in quotes", "YAML takes the ! that starts this expression for a tag")
 		}
 	}
