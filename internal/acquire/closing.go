@@ -32,10 +32,19 @@ type closing struct {
 	// tainted are those that rest on a no which a rule outside the language may have caused.
 	tainted []bias.Candidate
 
-	asked                     int
-	noSolutions, noExceptions bool // No fresh probe of that sort is left.
+	// How many probes there have been in all, and how many of each sort were made for the purpose.
+	asked, solutions, exceptions int
+	noSolutions, noExceptions    bool // No fresh probe of that sort is left.
 
 	doubts []doubt
+}
+
+func (c *closing) count(step string) {
+	if step == events.ExceptionProbe {
+		c.exceptions++
+	} else {
+		c.solutions++
+	}
 }
 
 // probe is the closing check. Each answer so far was read as if the oracle's rules were in the language.
@@ -61,6 +70,7 @@ func (t *turn) probe() (bool, error) {
 		}
 		if a != nil && t.putAssignment(a, events.Probe, strategy.Step{Name: step}) != nil {
 			c.asked++
+			c.count(step)
 		}
 	}
 	return t.waiting() || t.spotCheck(), nil
@@ -69,10 +79,10 @@ func (t *turn) probe() (bool, error) {
 func (t *turn) startClosing() error {
 	c := &closing{learned: len(t.space.Learned()), core: t.space.Core(), network: t.space.Network()}
 	c.solver = solve.New(t.space.Problem(), c.network)
-	for _, q := range t.space.Questions() {
-		if q.Asked.Purpose == events.Probe && q.ID() >= t.widenedAt && (q.Verdict != "" || q.Skips > 0) {
-			c.asked++
-		}
+	probes, standingIn := t.space.Probes()
+	c.asked = len(probes) + len(standingIn)
+	for _, q := range probes {
+		c.count(q.Asked.Step)
 	}
 	_, outcome, err := c.solver.Find(t.ctx, solve.Options{Seed: t.rng.Uint64(), Budget: searchBudget})
 	switch {

@@ -34,7 +34,6 @@ type Learner struct {
 	conflicts  []*events.Entry      // The conflicts put to people.
 	skipStreak int
 	partial    partialAnswers
-	widenedAt  events.QuestionID // Earlier probes tested another language.
 
 	// These are derived from the space, for one epoch.
 	epoch    int
@@ -74,9 +73,6 @@ func (l *Learner) Apply(event events.Event) error {
 		l.noteAnswer(e)
 	case events.Resumed:
 		l.skipStreak, l.epoch = 0, 0
-		if e.Problem != nil {
-			l.widenedAt = l.ledger.NextID()
-		}
 	}
 	return nil
 }

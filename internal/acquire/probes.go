@@ -11,13 +11,18 @@ import (
 	"elicit/model"
 )
 
-// exceptionEvery is how often a probe breaks a constraint. The others are solutions.
-const exceptionEvery = 4
+const (
+	// One probe in exceptionEvery breaks a constraint. The others are solutions.
+	exceptionEvery = 4
+	// extremes is how many of the solutions, the first ones, are by turns the lowest and the highest that can be found.
+	extremes = 6
+)
 
 // nextProbe returns a probe and the name of its sort. It returns nil on finding that a sort has run out.
 func (t *turn) nextProbe() (model.Assignment, string, error) {
 	c := t.closing
-	if !c.noExceptions && (c.noSolutions || c.asked%exceptionEvery == exceptionEvery-1) {
+	due := c.exceptions < t.settings().Probes/exceptionEvery && c.exceptions < c.solutions
+	if !c.noExceptions && (c.noSolutions || due) {
 		for ; len(c.suspects) > 0 && !t.settings().CompleteOnly; c.suspects = c.suspects[1:] {
 			if a := t.exception(c.suspects[0]); a != nil {
 				c.suspects = append(c.suspects[1:], c.suspects[0])
@@ -33,19 +38,18 @@ func (t *turn) nextProbe() (model.Assignment, string, error) {
 }
 
 // solution returns an assignment that the network accepts and no yes contains: a solution if a fresh one
-// comes quickly, else the largest part of one. Many have the lowest or the highest values that they can,
-// since that is where sums and bounds bite.
+// comes quickly, else the largest part of one. The extremes are there
+// because that is where sums and bounds bite.
 func (t *turn) solution() (model.Assignment, error) {
 	const tries = 12
 	c, variables := t.closing, t.space.Problem().Variables
 	if c.solver == nil {
 		return nil, nil
 	}
-	orders := []solve.Order{solve.Low, solve.High, solve.Random, solve.Random, solve.Random}
 	for try := range tries {
 		options := solve.Options{Seed: t.rng.Uint64(), Budget: solve.Quick}
-		if try == 0 {
-			options.Prefer = orders[c.asked%len(orders)]
+		if try == 0 && c.solutions < extremes {
+			options.Prefer = []solve.Order{solve.Low, solve.High}[c.solutions%2]
 		}
 		if try > 2 { // Solutions are few, so leave them.
 			v := t.rng.IntN(len(variables))

@@ -135,8 +135,9 @@ func (a *constraintAudit) report(result *Result) {
 	for _, c := range space.Undecided() {
 		r.Unknown = append(r.Unknown, space.Bias.Constraint(c))
 	}
-	for _, q := range space.Questions() {
-		if q.Asked.Purpose == events.Probe && q.Verdict != "" {
+	probes, standingIn := space.Probes()
+	for _, q := range append(probes, standingIn...) {
+		if q.Verdict != "" {
 			r.Probes++
 			if (q.Verdict == events.No) == (q.Asked.Step == events.ExceptionProbe) {
 				r.ProbesPassed++

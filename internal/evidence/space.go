@@ -27,6 +27,8 @@ type Space struct {
 	// history holds the noes (*Question) and the conclusions (events), in order, for rebuild.
 	history []any
 	epoch   int
+	// The first questions after the language was last widened, and after the last constraint was learned.
+	widenedAt, learnedAt events.QuestionID
 
 	deductions
 }
@@ -99,6 +101,9 @@ func (s *Space) Apply(event events.Event) error {
 			return fmt.Errorf("unsupported conclusion: %w", err)
 		}
 		s.history = append(s.history, e)
+		if _, learned := e.(events.Learned); learned {
+			s.learnedAt = s.ledger.NextID()
+		}
 	}
 	return nil
 }
@@ -111,6 +116,7 @@ func (s *Space) resume(e events.Resumed) error {
 		s.rebuild()
 	}
 	if e.Problem != nil {
+		s.widenedAt = s.ledger.NextID()
 		return s.adoptProblem()
 	}
 	return nil

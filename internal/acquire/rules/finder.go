@@ -38,14 +38,18 @@ type Finder struct {
 	standing []pattern // Those with members, in the order found.
 	noted    map[*evidence.Question]bool
 	granted  map[bias.Candidate]bool
+	// surprisal is how unlikely it is, in nats, that the examples spare one of a relation's candidates.
+	surprisal map[*model.Relation]float64
 }
 
 // NewFinder returns a finder that has looked at nothing yet.
 func NewFinder(space *evidence.Space) *Finder {
-	return &Finder{
+	f := &Finder{
 		space: space, places: locate(space.Problem()), members: map[pattern][]bias.Candidate{},
-		noted: map[*evidence.Question]bool{}, granted: map[bias.Candidate]bool{},
+		noted: map[*evidence.Question]bool{}, granted: map[bias.Candidate]bool{}, surprisal: map[*model.Relation]float64{},
 	}
+	f.readExamples()
+	return f
 }
 
 // Next returns the rule most worth asking about, if any is. Its constraints take at most size bytes.
@@ -53,11 +57,7 @@ func (f *Finder) Next(size int) (Rule, bool) {
 	f.noteGrants()
 	for _, c := range f.space.Learned()[f.read:] {
 		if !f.granted[c] {
-			for _, p := range patternsOf(f.space.Bias.Constraint(c), f.places) {
-				if _, seen := f.members[p]; !seen && f.expand(p) != nil {
-					f.standing = append(f.standing, p)
-				}
-			}
+			f.consider(c)
 		}
 	}
 	f.read = len(f.space.Learned())
@@ -71,6 +71,7 @@ func (f *Finder) Next(size int) (Rule, bool) {
 		if refuted || open < minSaving || f.asked(members) || len(members)*(len(f.space.Bias.Text(members[len(members)-1]))+8) > size {
 			return true
 		}
+		seen += int(float64(open) * f.surprisal[p.relation] / natsPerInstance)
 		if score := math.Log(float64(open*seen)) - p.rarity(); seen >= needed && score > bestScore {
 			best, bestScore = p, score
 		}
@@ -80,6 +81,15 @@ func (f *Finder) Next(size int) (Rule, bool) {
 		return Rule{}, false
 	}
 	return Rule{Text: best.question(), Members: f.members[best]}, true
+}
+
+// consider takes up the patterns that a candidate is an instance of.
+func (f *Finder) consider(c bias.Candidate) {
+	for _, p := range patternsOf(f.space.Bias.Constraint(c), f.places) {
+		if _, seen := f.members[p]; !seen && f.expand(p) != nil {
+			f.standing = append(f.standing, p)
+		}
+	}
 }
 
 // Regular reports whether a constraint belongs to a sizeable pattern of which every member is held.
