@@ -36,13 +36,6 @@ func (s *Space) conclude(event events.Event, fresh bool) error {
 		return s.imply(e, fresh)
 	case events.Exhausted:
 		return s.exhaust(e)
-	case events.Undecided:
-		undecided, err := s.candidates(e.Constraints)
-		for _, c := range undecided {
-			s.undecided = append(s.undecided, termOf(c))
-			s.close(termOf(c))
-		}
-		return err
 	}
 	return nil
 }

@@ -94,9 +94,11 @@ func (s *Space) Apply(event events.Event) error {
 		s.recount(e.Question)
 	case events.Dropped:
 		s.recount(e.Question)
+	case events.Undecided:
+		return s.giveUp(e)
 	case events.Resumed:
 		return s.resume(e)
-	case events.Learned, events.Implied, events.Undecided, events.Exhausted:
+	case events.Learned, events.Implied, events.Exhausted:
 		if err := s.conclude(e, true); err != nil {
 			return fmt.Errorf("unsupported conclusion: %w", err)
 		}
@@ -108,11 +110,20 @@ func (s *Space) Apply(event events.Event) error {
 	return nil
 }
 
+// giveUp closes candidates until the next rebuild, after which there may be something to ask again.
+func (s *Space) giveUp(e events.Undecided) error {
+	undecided, err := s.candidates(e.Constraints)
+	for _, c := range undecided {
+		s.undecided = append(s.undecided, termOf(c))
+		s.close(termOf(c))
+	}
+	return err
+}
+
 func (s *Space) resume(e events.Resumed) error {
 	if s.openCount == 0 && len(s.undecided) > 0 {
 		// All that is left is what could not be told, so resuming means trying that again.
 		s.skipped = skips{}
-		s.forget(func(fact any) bool { _, undecided := fact.(events.Undecided); return undecided })
 		s.rebuild()
 	}
 	if e.Problem != nil {
