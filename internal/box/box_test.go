@@ -69,6 +69,34 @@ func TestSearchMatchesBruteForce(t *testing.T) {
 	}
 }
 
+func TestAMemoTellsFormulasApart(t *testing.T) {
+	p, err := model.ParseProblem("test.yaml", []byte("variables: [{name: x, shape: [4], domain: 1..3}, {name: y, domain: 1..9}]"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var memo box.Memo
+	for _, c := range []struct {
+		constraints string
+		vars        []model.Var
+		refuted     bool
+	}{
+		{"x[0] + 3 == x[1]", []model.Var{0, 1}, true},
+		{"x[2] + 3 == x[3]", []model.Var{2, 3}, true},
+		{"x[2] + 3 == y", []model.Var{2, 4}, false},
+		{"y + 3 == x[2]", []model.Var{2, 4}, true},
+	} {
+		constraints, err := p.ParseConstraints("test", []byte(c.constraints))
+		if err != nil {
+			t.Fatal(err)
+		}
+		f := box.Formula{Vars: c.vars}
+		f.Satisfy(constraints...)
+		if _, refuted := memo.Refute(&f, p, math.MaxInt); refuted != c.refuted {
+			t.Errorf("%s: refuted is %v", c.constraints, refuted)
+		}
+	}
+}
+
 func TestAProofOutOfBudgetIsNoProof(t *testing.T) {
 	p, err := model.ParseProblem("test.yaml", []byte("variables: [{name: x, shape: [3], domain: 1..1000}]"))
 	if err != nil {

@@ -65,7 +65,7 @@ func (s *Space) refute(given premises, goal bias.Candidate) (used premises, refu
 	if len(f.Vars) > len(s.Bias.Vars(goal.Scope)) {
 		boxes = wideProofBoxes
 	}
-	marks, refuted := f.Refute(s.Problem(), boxes)
+	marks, refuted := s.memo.Refute(f, s.Problem(), boxes)
 	marks = marks[1:]
 	used.known, marks = marked(given.known, marks)
 	used.candidates, marks = marked(given.candidates, marks)
@@ -187,7 +187,7 @@ func (s *Space) Witness(c bias.Candidate, rng *rand.Rand) (model.Assignment, boo
 	given := s.heldWithin(c.Scope)
 	given.clauses = s.clausesWithin(c.Scope)
 	find := func(given premises) (model.Assignment, bool) {
-		if entailed, decided := s.entailsByCells(given, c); entailed && decided {
+		if s.entails(given, c) {
 			return nil, false
 		}
 		f := s.formula(given, c)

@@ -11,6 +11,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/bias"
+	"elicit/internal/box"
 	"elicit/model"
 )
 
@@ -24,6 +25,7 @@ type Space struct {
 	rules     []*Question
 	byID      []*Question // Repeats share their first asking's entry.
 	skipped   skips
+	memo      box.Memo
 	// history holds the noes (*Question) and the conclusions (events), in order, for rebuild.
 	history []any
 	epoch   int
