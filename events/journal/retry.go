@@ -74,11 +74,11 @@ func (l *link) retry(ctx context.Context, attempt func(context.Context) error) e
 		cancel()
 		switch {
 		case full(err):
-			return fmt.Errorf("%w: %w", ErrFull, err)
+			return ErrFull
 		case !transient(err):
 			return err
 		case time.Now().After(deadline):
-			return fmt.Errorf("%w: %s", ErrUnavailable, err.Error())
+			return fmt.Errorf("%w (%s): it may be down, lack a majority, or have a full disk", ErrUnavailable, err.Error())
 		}
 		select {
 		case <-ctx.Done():
@@ -116,7 +116,7 @@ func full(err error) bool {
 		return hasCode(err, codeNoResources, codeAccountFull, codeNoStorage) ||
 			strings.Contains(api.Description, syscall.ENOSPC.Error())
 	}
-	return errors.Is(err, syscall.ENOSPC)
+	return false
 }
 
 func hasCode(err error, codes ...jetstream.ErrorCode) bool {

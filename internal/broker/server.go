@@ -9,10 +9,13 @@ import (
 	"net"
 	"net/netip"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
 
+	"elicit/events/journal"
 	"elicit/internal/fault"
 )
 
@@ -86,7 +89,13 @@ func startServer(store string, port *listener, logger *slog.Logger) (*server.Ser
 	if err != nil {
 		return nil, err
 	}
-	log := &serverLog{logger: logger}
+	log := &serverLog{logger: logger, writeFailed: func(cause string) {
+		// The connection ends with the server, which cannot write again until it is restarted.
+		nc, err := nats.Connect("", nats.InProcessServer(s), nats.UserInfo(string(asControl), ""), nats.NoReconnect())
+		if err == nil {
+			_ = journal.Refuse(nc, cause) // Else writers wait until their patience ends.
+		}
+	}}
 	s.SetLogger(log, false, false)
 	s.Start() // It returns once the server is ready, or has logged why not.
 	if cause := log.fatal.Load(); cause != nil {
@@ -101,19 +110,29 @@ func stopServer(s *server.Server) {
 	s.WaitForShutdown()
 }
 
-// serverLog passes on what an operator should see of the server's log, and keeps why it could not start.
+// serverLog passes on what an operator should see of the server's log, and notes its failures.
 type serverLog struct {
 	logger *slog.Logger
 	fatal  atomic.Pointer[string]
+	// writeFailed is told of a write that the disk refused. The server reports that nowhere else.
+	writeFailed func(cause string)
 }
 
 func (l *serverLog) Fatalf(format string, args ...any) {
 	l.fatal.CompareAndSwap(nil, new(fmt.Sprintf(format, args...)))
 }
 
-func (l *serverLog) Errorf(format string, args ...any) { l.Warnf(format, args...) }
+func (l *serverLog) Errorf(format string, args ...any) {
+	if strings.HasPrefix(format, "JetStream stream") && strings.Contains(format, "critical write error") {
+		go l.writeFailed(fmt.Sprint(args[len(args)-1])) // The server holds locks while it logs.
+	}
+	l.Warnf(format, args...)
+}
 
 func (l *serverLog) Warnf(format string, args ...any) {
+	if strings.HasPrefix(format, "Plaintext passwords") {
+		return // The server says so of users that have none.
+	}
 	l.logger.Warn("the broker reports trouble", "message", fmt.Sprintf(format, args...))
 }
 
