@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -280,6 +281,17 @@ func TestALostMessageIsDamageEvenWithoutHeads(t *testing.T) {
 	_, err = drain(j.Read(t.Context(), "ward"))
 	_ = wantError[*journal.DamagedError](t, err)
 	if broken := wantError[*events.BrokenError](t, err); broken.Seq != 1 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARefusalForLackOfSpaceIsErrFull(t *testing.T) {
+	t.Parallel()
+	j, js := connect(t, runServer(t, &server.Options{}).ClientURL(), "")
+	w := create(t, j, "ward")
+	must(t, js.DeleteStream(t.Context(), journal.Stream))
+	must(t, journal.Refuse(js.Conn(), "write 1.blk: "+syscall.ENOSPC.Error()))
+	if _, err := w.Append(t.Context(), asked(1)); !errors.Is(err, journal.ErrFull) {
 		t.Errorf("got %v", err)
 	}
 }

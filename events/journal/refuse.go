@@ -13,7 +13,7 @@ import (
 func Refuse(nc *nats.Conn, cause string) error {
 	const storeFailed = 10077
 	refusal, err := json.Marshal(map[string]jetstream.APIError{
-		"error": {Code: http.StatusInsufficientStorage, ErrorCode: storeFailed, Description: cause},
+		"error": {Code: http.StatusInsufficientStorage, ErrorCode: storeFailed, Description: "the broker cannot write to its disk: " + cause},
 	})
 	if err != nil {
 		return err

@@ -1,19 +1,17 @@
 package broker_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"elicit/events"
-	"elicit/events/journal"
 	"elicit/internal/broker"
 	"elicit/internal/broker/brokertest"
 )
 
-func TestAFullDiskIsNamedEvenToARemoteWriter(t *testing.T) {
+func TestAFailedWriteIsReportedEvenToARemoteWriter(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
 	url := brokertest.With(t, broker.Options{Data: data, Listen: "127.0.0.1:0"}).URL()
@@ -22,7 +20,6 @@ func TestAFullDiskIsNamedEvenToARemoteWriter(t *testing.T) {
 
 	// The disk fills as the server moves on to its second block.
 	must(t, os.Symlink("/dev/full", filepath.Join(data, filepath.Dir(firstBlock), "2.blk")))
-	if _, err := w.Append(t.Context(), events.Ended{Reason: strings.Repeat("x", 9<<20)}); !errors.Is(err, journal.ErrFull) {
-		t.Errorf("got %v", err)
-	}
+	_, err := w.Append(t.Context(), events.Ended{Reason: strings.Repeat("x", 9<<20)})
+	wantError[error](t, err, "cannot write to its disk")
 }
