@@ -108,6 +108,7 @@ func TestBadTablesNameTheCause(t *testing.T) {
 		{"id,a,stars\n1,x,1\n2,x,2\n3,y,3\n4,y,1\n", stars, `"id" is different in every row`},
 		{"a,note,stars\nx,,1\ny,,2\nx,nice,3\n", stars, `"note" is empty in 2 of 3 rows`},
 		{"a,stars\n1,1\n3,2\nlots,2\n", Options{Score: "stars", Cut: new(2.0)}, `t.csv:4: "lots"`},
+		{"better.a,worse.a\n" + strings.Repeat("1,2\n", 20) + "1O,2\n", Options{}, `t.csv:22: "1O" is the only cell`},
 		{"stars\n1\n2\n", stars, "0 attributes"},
 	} {
 		_, err := ParseTable("t.csv", []byte(c.file), c.options)

@@ -30,7 +30,7 @@ func (r *reader) values(s source) (values []string, sides [][]int32, err error) 
 		if levels[side], sides[side], err = r.Levels(column); err != nil {
 			return nil, nil, err
 		}
-		if err := r.cut(s.name, levels[side]); err != nil {
+		if err := cmp.Or(r.checkNumbers(column, levels[side], sides[side]), r.cut(s.name, levels[side])); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -74,6 +74,30 @@ func recode(byRow []int32, levels []table.Level, code func(table.Level) int) {
 	for row, level := range byRow {
 		byRow[row] = codes[level]
 	}
+}
+
+// checkNumbers refuses one lone name in a long column of numbers: it is a typo or a unit, not a value.
+func (r *reader) checkNumbers(column int, levels []table.Level, byRow []int32) error {
+	const longColumn = 20
+	var names []table.Level
+	numbers, named := 0, make([]bool, len(levels))
+	for i, level := range levels {
+		named[i] = isName(level) && !isMissing(level)
+	}
+	for _, i := range byRow {
+		if !isName(levels[i]) {
+			numbers++
+		} else if named[i] {
+			if names = append(names, levels[i]); len(names) > 1 {
+				return nil
+			}
+		}
+	}
+	if names == nil || numbers < longColumn {
+		return nil
+	}
+	return r.Fault(names[0].Row, "%q is the only cell under %q that is not a number", text.Clip(names[0].Text), r.Header[column]).
+		WithHint("write a number there, empty the cell, or delete the row")
 }
 
 // cut makes a column of numbers two-valued. It leaves a column of names as it is.
