@@ -18,6 +18,8 @@ type Grid struct {
 	Name     string
 	Headings [][]sheet.Heading
 	Rows     []Row
+	// Named says that the values are words, which need wider cells.
+	Named bool
 }
 
 // A Row has an empty cell for each variable that is not in question.
@@ -51,7 +53,7 @@ func grid(problem *model.Problem, s sheet.Sheet, assigned model.Assignment) Grid
 	if s.Columns <= mostColumns {
 		columns = sheet.All(s.Columns)
 	}
-	g := Grid{Name: s.Array.Name, Headings: s.Headings(columns)}
+	g := Grid{Name: s.Array.Name, Headings: s.Headings(columns), Named: problem.Variables[s.Array.First].Domain.Named()}
 	for _, row := range rows {
 		cells := make([]string, len(columns))
 		for i, column := range columns {

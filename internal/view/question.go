@@ -10,7 +10,7 @@ import (
 )
 
 // A summary names this many of an assignment's values.
-const summaryValues = 6
+const summaryValues = 4
 
 // A Question is ready for the template of that name.
 type Question struct {
@@ -66,7 +66,8 @@ func (q *Question) rule(problem *model.Problem, asked events.Question) error {
 			return err
 		}
 	}
-	q.Prompt, q.Note, q.Constraints = asked.Text, "Say no if there is any exception.", problem.Describe(constraints)
+	q.Prompt, q.Constraints = asked.Text, problem.Describe(constraints)
+	q.Note = fmt.Sprintf("In full, it is the %s below. Say no if there is any exception.", Count(len(q.Constraints), "line"))
 	return nil
 }
 
@@ -88,9 +89,9 @@ func (q *Question) conflict(problem *model.Problem, between []events.Testimony) 
 	return err
 }
 
-// summary is the question on one line.
-func (q *Question) summary(problem *model.Problem, asked events.Question) string {
-	switch q.Form {
+// summary is the question on one line. That of a comparison holds its answer too.
+func (q *Question) summary(problem *model.Problem, t events.Testimony) string {
+	switch asked := t.Question; q.Form {
 	case events.Assignment:
 		summary := join(labelled(problem, asked.Values[:min(len(asked.Values), summaryValues)]))
 		if more := len(asked.Values) - summaryValues; more > 0 {
@@ -98,6 +99,12 @@ func (q *Question) summary(problem *model.Problem, asked events.Question) string
 		}
 		return summary
 	case events.Comparison:
+		switch t.Verdict {
+		case events.First:
+			return join(q.First) + " over " + join(q.Second)
+		case events.Second:
+			return join(q.Second) + " over " + join(q.First)
+		}
 		return join(q.First) + " or " + join(q.Second)
 	}
 	return q.Prompt
@@ -125,7 +132,7 @@ type Said struct {
 // Say lays an answer out for a person.
 func Say(problem *model.Problem, t events.Testimony) (Said, error) {
 	question, err := Ask(problem, t.Question)
-	return Said{Question: question, Summary: question.summary(problem, t.Question), Verdict: t.Verdict, Source: t.Source}, err
+	return Said{Question: question, Summary: question.summary(problem, t), Verdict: t.Verdict, Source: t.Source}, err
 }
 
 // Testimonies lays several answers out.

@@ -34,7 +34,7 @@ func TestAnAssignmentIsDrawnAsLabelledGrids(t *testing.T) {
 	}})
 	want := []Grid{
 		{
-			Name: "duty",
+			Name: "duty", Named: true,
 			Headings: [][]sheet.Heading{
 				{{Label: "early", Span: 2}, {Label: "late", Span: 2}},
 				{{Label: "lead", Span: 1}, {Label: "aide", Span: 1}, {Label: "lead", Span: 1}, {Label: "aide", Span: 1}},

@@ -37,7 +37,7 @@ func (b tab) press(field, value string) {
 func TestTwoPeopleGoFromUploadToDownloadThroughARestart(t *testing.T) {
 	_, truth := target(t)
 	s, folder := newServer(t), t.TempDir()
-	ada, bo := newTab(t, s), newTab(t, s)
+	ada, bo := newTab(t, s.home), newTab(t, s.home)
 	upload := func(content string) {
 		path := filepath.Join(folder, "ward.yaml")
 		must(0, os.WriteFile(path, []byte(content), 0o600))(t)
@@ -142,8 +142,9 @@ const stopwatch = `{
 }`
 
 func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
-	s := newServer(t)
-	b := newTab(t, s)
+	const byKeyboard = 24
+	s := newSite(t)
+	b := newTab(t, s.home)
 	for name, subject := range map[string]events.Subject{"roster": events.Constraints, "customer": events.Preferences} {
 		example := must(examples.Find(subject, name))(t)
 		read := func(file string) []byte { return must(examples.Files.ReadFile(file))(t) }
@@ -166,9 +167,9 @@ func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
 
 		evaluate(b, chromedp.Evaluate[bool](stopwatch))
 		seen := map[events.Form]int{}
-		for id := b.next(second); id != "ended"; id = b.next(id) {
+		for id, n := b.next(second), 0; id != "ended" && n < byKeyboard; id, n = b.next(id), n+1 {
 			form := log.entry(id).Form
-			if seen[form]++; seen[form] == 1 || seen[form] == 15 {
+			if seen[form]++; seen[form] == 1 || seen[form] == 12 {
 				b.look(fmt.Sprint(name, "-", form, "-", seen[form]))
 			}
 			b.press(log.truth(truth, id))
@@ -177,6 +178,9 @@ func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
 		slices.Sort(waits)
 		t.Logf("%s: the next of %d questions came after a median of %.0f ms, and at most %.0f ms", name, len(waits), waits[len(waits)/2], waits[len(waits)-1])
 
+		// The rest is watched, while someone else answers.
+		b.click("header form button")
+		log.join("Bo").finish(truth, "")
 		b.awaitText("#turn", "converged")
 		b.look(name + "-converged")
 		b.click("#recent li:first-child button")
@@ -184,5 +188,23 @@ func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
 		b.click("#recent a")
 		b.awaitText("main", "Retracting an answer")
 		b.look(name + "-answers")
+	}
+}
+
+func TestAConflictIsSettledByKeyboard(t *testing.T) {
+	log := newSiteWith(t, doubting()).startProblem(t, "ward")
+	b := newTab(t, log.link)
+	b.join(log.link, "Ada")
+	id := b.next("")
+	for _, key := range []string{"y", "n", "2"} {
+		if id == "q3" {
+			b.click("#turn summary")
+			b.look("conflict")
+		}
+		b.do(chromedp.KeyEvent(key))
+		id = b.next(id)
+	}
+	if ruling := log.entry("q3").Answers[0]; ruling.Mistaken != 2 {
+		t.Errorf("the log has %+v", ruling)
 	}
 }

@@ -67,7 +67,7 @@ type tab struct {
 
 // newTab starts a browser that can reach only the loopback. The test fails if the page
 // asks for anything elsewhere, breaks its own content policy, or throws.
-func newTab(t *testing.T, s *server) tab {
+func newTab(t *testing.T, site string) tab {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
@@ -88,7 +88,7 @@ func newTab(t *testing.T, s *server) tab {
 			t.Error(fault)
 		}
 	})
-	own := "http://" + s.address + "/"
+	own := "http://" + must(url.Parse(site))(t).Host + "/"
 	must(0, chromedp.Listen(ctx, func(event any) {
 		mu.Lock()
 		defer mu.Unlock()
@@ -153,5 +153,5 @@ const shownQuestion = `document.querySelector("#answer [name=question]")?.value`
 // next waits for a question other than the last, or for "ended".
 func (b tab) next(last string) string {
 	b.t.Helper()
-	return b.await(fmt.Sprintf(`document.querySelector("#turn .badge") ? "ended" : (%s ?? %q) != %[2]q && %[1]s`, shownQuestion, last))
+	return b.await(fmt.Sprintf(`document.getElementById("ending") ? "ended" : (%s ?? %q) != %[2]q && %[1]s`, shownQuestion, last))
 }

@@ -26,6 +26,8 @@ type turn struct {
 	Name    string
 	End     *events.Ended
 	CanUndo bool
+	// Again says that the question repeats an earlier one, which might else pass for a page that is stuck.
+	Again bool
 	// FromTable says that nobody is asked anything.
 	FromTable bool
 
@@ -42,8 +44,9 @@ type scene struct {
 // scene runs under the room's lock.
 func (v *visit) scene(s *seat) scene {
 	t := turn{Name: v.name, End: v.ledger.End, CanUndo: v.spoke[v.name], FromTable: v.problem == nil, problem: v.problem}
-	if s != nil && t.End == nil {
-		t.asking = s.asking
+	if s != nil && s.asking != nil && t.End == nil {
+		entry := v.ledger.Entry(s.asking.question.ID)
+		t.asking, t.Again = s.asking, entry != nil && entry.Repeats != 0
 	}
 	return scene{t, v.panels}
 }

@@ -79,7 +79,12 @@ type site struct {
 
 func newSite(t *testing.T) *site {
 	t.Helper()
-	c := coordinator.New(brokertest.Open(t), coordinator.Options{})
+	return newSiteWith(t, coordinator.Options{})
+}
+
+func newSiteWith(t *testing.T, options coordinator.Options) *site {
+	t.Helper()
+	c := coordinator.New(brokertest.Open(t), options)
 	t.Cleanup(c.Close)
 	page := must(web.New(c, web.Options{Secret: []byte("a secret for the tests alone"), Hosts: []string{"elicit.test"}}))(t)
 	server := httptest.NewServer(page)
@@ -210,7 +215,7 @@ func (v *visitor) next(last string) (id, turn string) {
 		if match := questionField.FindStringSubmatch(html); match != nil && match[1] != last {
 			id = match[1]
 		}
-		return id != "" || strings.Contains(html, `class="badge`)
+		return id != "" || strings.Contains(html, `id="ending"`)
 	})
 	return id, turn
 }
