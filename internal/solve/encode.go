@@ -114,7 +114,7 @@ func (e *encoding) addVariable(set *valueSet, first int) {
 		}
 	}
 	for i, is := range l.is {
-		outside := l.outside(e.clause[:0], span{l.lo + i, l.lo + i})
+		outside := l.outside(make([]sat.Lit, 0, 3), span{l.lo + i, l.lo + i})
 		for _, beyond := range outside {
 			e.Add(-is, -beyond)
 		}
@@ -124,8 +124,7 @@ func (e *encoding) addVariable(set *valueSet, first int) {
 		if len(outside) == 2 {
 			e.Add(-outside[0], -outside[1])
 		}
-		e.clause = append(outside, is)
-		e.Add(e.clause...)
+		e.Add(append(outside, is)...)
 	}
 	e.ladders = append(e.ladders, l)
 }

@@ -65,7 +65,7 @@ func (in instance) bruteForce(o Options) (solutions []string) {
 		}
 		domain := in.problem.Variables[len(a)].Domain
 		for i := range domain.Len() {
-			if longer := append(a, model.Binding{Var: model.Var(len(a)), Value: domain.At(i)}); !breaksAny(in.constraints, longer) {
+			if longer := append(slices.Clip(a), model.Binding{Var: model.Var(len(a)), Value: domain.At(i)}); !breaksAny(in.constraints, longer) {
 				extend(longer)
 			}
 		}

@@ -35,13 +35,12 @@ func (e *encoding) orderValues() {
 		e.Add(e.ladders[0].upTo[i])
 	}
 	for _, l := range e.ladders[1:] {
-		for i := len(above) - 1; i >= 0; i-- {
+		for i, earlier := range slices.Backward(above) {
 			if i > 0 {
 				e.Add(l.upTo[i], above[i-1])
 			}
-			next := e.NewLit(true)
-			e.Add(-next, above[i], -l.upTo[i])
-			above[i] = next
+			above[i] = e.NewLit(true)
+			e.Add(-above[i], earlier, -l.upTo[i])
 		}
 	}
 }
