@@ -124,7 +124,7 @@ func (r *Record) decode(seq uint64, previous Hash) error {
 	r.Seq, r.Hash = seq, link(previous, f.body)
 	switch {
 	case !ok:
-		return errors.New("is cut short or altered: its line is not laid out as an event")
+		return errors.New("is cut short, altered or reformatted: its line is not laid out as Elicit writes it")
 	case f.seq != seq:
 		return fmt.Errorf("is missing or out of order: event %d stands in its place", f.seq)
 	case [hashDigits]byte(f.digits) != r.Hash.digits():

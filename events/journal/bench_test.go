@@ -65,3 +65,18 @@ func BenchmarkFirstSession(b *testing.B) {
 		conn.Close()
 	}
 }
+
+// BenchmarkReadSession reads a session that was stored one answer at a time, as resuming does.
+func BenchmarkReadSession(b *testing.B) {
+	const answers = 5000
+	j := brokertest.Open(b).Journal
+	w := create(b, j, "ward")
+	for id := range answers {
+		add(b, w, asked(id+1), answered(id+1))
+	}
+	for b.Loop() {
+		_, err := drain(j.Read(b.Context(), "ward"))
+		must(b, err)
+	}
+	b.ReportMetric(float64(b.N*answers)/b.Elapsed().Seconds(), "answers/s")
+}

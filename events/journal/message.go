@@ -1,7 +1,9 @@
 package journal
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/goccy/go-json"
 	"github.com/nats-io/nats.go"
@@ -65,19 +67,27 @@ func decodeMessage(position uint64, header nats.Header, payload []byte) (message
 }
 
 // An assembly joins the parts of appends.
-type assembly struct{ parts []byte }
+type assembly struct {
+	texts [][]byte
+	open  []byte // The start of a line that the next part continues.
+}
 
-// add returns the lines that a message completes. It forgets an append that its writer left unfinished.
-func (a *assembly) add(m message) []byte {
+// add returns the append that a message completes, in texts of whole lines, so that a very large one
+// need not be decoded all at once. It forgets an append that its writer left unfinished.
+func (a *assembly) add(m message) (texts [][]byte) {
 	if m.Part == 0 {
-		a.parts = nil
-		if !m.More {
-			return m.payload
+		*a = assembly{}
+	}
+	end := bytes.LastIndexByte(m.payload, '\n') + 1
+	if end > 0 {
+		whole := m.payload[:end]
+		if len(a.open) > 0 {
+			whole = slices.Concat(a.open, whole)
 		}
+		a.texts, a.open = append(a.texts, whole), nil
 	}
-	a.parts = append(a.parts, m.payload...)
-	if m.More {
-		return nil
+	if a.open = append(a.open, m.payload[end:]...); !m.More {
+		texts, *a = a.texts, assembly{}
 	}
-	return a.parts
+	return texts
 }

@@ -67,20 +67,22 @@ func (r *reading) take(m message) (bool, error) {
 	if m.Deleted {
 		return false, &NotFoundError{Session: r.session} // It was deleted meanwhile.
 	}
-	records, err := r.chain.Verify(r.assembly.add(m))
-	for _, record := range records {
-		if !r.yield(record, nil) {
-			return false, nil
+	for _, text := range r.assembly.add(m) {
+		records, err := r.chain.Verify(text)
+		for _, record := range records {
+			if !r.yield(record, nil) {
+				return false, nil
+			}
+		}
+		if _, broken := errors.AsType[*events.BrokenError](err); broken {
+			err = &DamagedError{Session: r.session, Cause: err}
+		}
+		if err != nil {
+			return false, err
 		}
 	}
-	if _, newer := errors.AsType[*events.NewerFormatError](err); newer {
-		return false, err
-	}
-	if err == nil && r.chain != m.Summary.chain() {
-		err = &events.BrokenError{Seq: r.chain.Seq + 1, Problem: "is missing"}
-	}
-	if err != nil {
-		return false, &DamagedError{Session: r.session, Cause: err}
+	if r.chain != m.Summary.chain() {
+		return false, &DamagedError{Session: r.session, Cause: &events.BrokenError{Seq: r.chain.Seq + 1, Problem: "is missing"}}
 	}
 	return true, nil
 }

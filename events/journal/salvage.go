@@ -65,7 +65,8 @@ func (s *Salvage) unwrap(f frame, stored []byte) []byte {
 		s.parts[session] = &assembly{}
 	}
 	_, payload, _ := bytes.Cut(stored, []byte("\r\n\r\n"))
-	return s.parts[session].add(message{frame: f, payload: payload[:max(0, min(f.Size, len(payload)))]})
+	payload = payload[:max(0, min(f.Size, len(payload)))]
+	return slices.Concat(s.parts[session].add(message{frame: f, payload: payload})...)
 }
 
 // attach adds a line to the log that it continues, which is most likely the given session's.
