@@ -90,7 +90,7 @@ func (h *host) command(data []byte) outcome {
 	}
 	if c.Stop != nil {
 		// A stop does not wait for the learner to finish thinking.
-		h.interrupt(stopRequest(*c.Stop))
+		h.interrupt(stopError(*c.Stop))
 		<-h.done
 		if h.status.Load().End != nil {
 			return outcome{}

@@ -68,3 +68,26 @@ func respond(msg *nats.Msg, reply any) {
 		_ = msg.Respond(data) // The caller times out.
 	}
 }
+
+// subscriptions begin and end together.
+type subscriptions struct {
+	all []*nats.Subscription
+	err error
+}
+
+func (s *subscriptions) keep(sub *nats.Subscription, err error) {
+	if s.err = errors.Join(s.err, err); err == nil {
+		s.all = append(s.all, sub)
+	}
+}
+
+// close lets the handlers answer the requests that are under way. It fails only on a closed connection, which has none.
+func (s *subscriptions) close() {
+	for _, sub := range s.all {
+		if sub.Type() == nats.AsyncSubscription {
+			_ = sub.Drain()
+		} else {
+			_ = sub.Unsubscribe()
+		}
+	}
+}

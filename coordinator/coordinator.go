@@ -98,7 +98,7 @@ func (c *Coordinator) Close() {
 	c.releaseAll()
 }
 
-func (c *Coordinator) releaseAll() {
+func (c *Coordinator) releaseAll() (sessions []string) {
 	c.mu.Lock()
 	hosts := slices.Collect(maps.Values(c.hosts))
 	c.mu.Unlock()
@@ -107,7 +107,9 @@ func (c *Coordinator) releaseAll() {
 	}
 	for _, h := range hosts {
 		<-h.done
+		sessions = append(sessions, h.name)
 	}
+	return sessions
 }
 
 // exclusively keeps this process's goroutines from waiting on each other's lease of a session.

@@ -29,10 +29,10 @@ const (
 // errReleased interrupts a host that is to let go of its session without ending it.
 var errReleased = errors.New("the session was released")
 
-// A stopRequest interrupts a host that is to stop its session, for this reason.
-type stopRequest string
+// A stopError interrupts a host that is to stop its session, for this reason.
+type stopError string
 
-func (r stopRequest) Error() string { return string(r) }
+func (r stopError) Error() string { return string(r) }
 
 // A host is the loop around one session's core.
 type host struct {
@@ -81,14 +81,15 @@ func (h *host) launch() error {
 	h.requests, h.orders = make(chan *nats.Msg, 4096), make(chan order)
 	h.publish()
 
-	unsubscribe, err := h.subscribe()
+	subs := &subscriptions{}
+	err := h.subscribe(subs)
 	if err == nil {
 		err = h.register(h)
 	}
 	if err != nil {
 		close(h.done)
 		interrupt(err)
-		unsubscribe()
+		subs.close()
 		h.writer.Close()
 		return err
 	}
@@ -97,7 +98,7 @@ func (h *host) launch() error {
 	go func() {
 		fault := h.conclude(h.run(ctx))
 		interrupt(nil)
-		unsubscribe()
+		subs.close()
 		forget()
 		h.writer.Close()
 		h.announce()
@@ -183,7 +184,7 @@ func (h *host) checkWanted() error {
 
 // conclude saves what can be saved once the loop is over, and returns the fault to report, if any.
 func (h *host) conclude(cause error) (fault error) {
-	if reason, ok := errors.AsType[stopRequest](cause); ok {
+	if reason, ok := errors.AsType[stopError](cause); ok {
 		h.core.Stop(string(reason))
 	} else if _, ok := errors.AsType[learnerError](cause); ok {
 		h.core.Stop(cause.Error())

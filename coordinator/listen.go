@@ -13,36 +13,19 @@ import (
 
 // subscribe opens the session to workers and clients. All but requests and orders are answered
 // beside the loop, so that a learner deep in thought does not look dead.
-func (h *host) subscribe() (unsubscribe func(), err error) {
-	var subs []*nats.Subscription
-	keep := func(sub *nats.Subscription, failure error) {
-		if err = errors.Join(err, failure); failure == nil {
-			subs = append(subs, sub)
-		}
-	}
+func (h *host) subscribe(subs *subscriptions) error {
 	work, control, table := h.conn.Work, h.conn.Control, h.core.Table()
-
-	keep(work.ChanSubscribe(wire.Ready(h.name), h.requests))
-	keep(work.Subscribe(wire.Fetch(h.name), func(msg *nats.Msg) { h.servePart(msg, table) }))
+	subs.keep(work.ChanSubscribe(wire.Ready(h.name), h.requests))
+	subs.keep(work.Subscribe(wire.Fetch(h.name), func(msg *nats.Msg) { h.servePart(msg, table) }))
 	if h.core.Start().Table != "" {
-		keep(work.QueueSubscribe(wire.Pool, "sessions", func(msg *nats.Msg) { respondToWorker(msg, []byte(h.name)) }))
+		subs.keep(work.QueueSubscribe(wire.Pool, "sessions", func(msg *nats.Msg) { respondToWorker(msg, []byte(h.name)) }))
 	}
-	keep(control.Subscribe(probeSubject(h.name), func(msg *nats.Msg) {
+	subs.keep(control.Subscribe(probeSubject(h.name), func(msg *nats.Msg) {
 		h.watched.Store(true)
 		respond(msg, h.status.Load())
 	}))
-	keep(control.Subscribe(commandSubject(h.name), func(msg *nats.Msg) { go func() { respond(msg, h.command(msg.Data)) }() }))
-
-	return func() {
-		for _, sub := range subs {
-			// Draining answers the requests that are under way. On a closed connection there are none.
-			if sub.Type() == nats.AsyncSubscription {
-				_ = sub.Drain()
-			} else {
-				_ = sub.Unsubscribe()
-			}
-		}
-	}, errors.Join(err, work.Publish(wire.Call(h.name), nil))
+	subs.keep(control.Subscribe(commandSubject(h.name), func(msg *nats.Msg) { go func() { respond(msg, h.command(msg.Data)) }() }))
+	return errors.Join(subs.err, work.Publish(wire.Call(h.name), nil))
 }
 
 func (h *host) servePart(msg *nats.Msg, table []byte) {

@@ -30,7 +30,7 @@ const (
 // stands by, and takes over that one's sessions when its lease lapses.
 func (c *Coordinator) Serve(ctx context.Context) error {
 	log := c.options.Logger
-	for standing := false; ; {
+	for standing := false; ctx.Err() == nil; {
 		lease, err := c.conn.Journal.Acquire(ctx, "serve")
 		switch {
 		case err == nil:
@@ -50,10 +50,8 @@ func (c *Coordinator) Serve(ctx context.Context) error {
 			log.Warn("cannot reach the lease", "error", err)
 			pause(ctx, retryPause)
 		}
-		if ctx.Err() != nil {
-			return nil
-		}
 	}
+	return nil
 }
 
 // Leading reports whether this process is the serve that leads.
@@ -74,40 +72,49 @@ type term struct {
 	waking sync.Map
 }
 
+// lead serves one term, which ends with ctx or with the lease.
 func (c *Coordinator) lead(ctx context.Context, lease *journal.Lease) error {
-	ctx, cancel := context.WithCancel(ctx)
-	t := &term{Coordinator: c, ctx: ctx, slots: make(chan struct{}, maxWaking)}
-	c.term.Store(t)
-	c.options.Metrics.Leader.Set(1)
+	defer lease.Release()
 	c.options.Logger.Info("leading")
-	defer func() {
-		cancel()
-		c.releaseAll()
-		c.term.Store(nil)
-		c.options.Metrics.Leader.Set(0)
-		lease.Release()
-	}()
+	c.options.Metrics.Leader.Set(1)
+	defer c.options.Metrics.Leader.Set(0)
 
-	for _, listen := range []func() (*nats.Subscription, error){
-		func() (*nats.Subscription, error) { return c.conn.Control.Subscribe(leaderOpen, t.open) },
-		func() (*nats.Subscription, error) { return c.conn.Work.Subscribe(wire.Wake, t.heed) },
-		func() (*nats.Subscription, error) {
-			return c.conn.Control.Subscribe(leaderProbe, func(msg *nats.Msg) { respond(msg, outcome{}) })
-		},
-	} {
-		sub, err := listen()
-		if err != nil {
-			return fmt.Errorf("listening for sessions: %w", err)
+	lasting, end := context.WithCancel(ctx)
+	t := &term{Coordinator: c, ctx: lasting, slots: make(chan struct{}, maxWaking)}
+	c.term.Store(t)
+	err := t.run(lease.Lost())
+	end()
+	released := c.releaseAll()
+	c.term.Store(nil)
+	if err != nil || ctx.Err() != nil {
+		return err
+	}
+
+	// The new leader may have found these in use, and passed them over.
+	c.options.Logger.Warn("deposed: another serve has the lease")
+	for _, session := range released {
+		if err := c.handOver(ctx, session); err != nil {
+			c.options.Logger.Warn("cannot hand a session to the new leader", "session", session, "error", err)
+			break
 		}
-		defer func() { _ = sub.Unsubscribe() }()
+	}
+	return nil
+}
+
+func (t *term) run(lost <-chan struct{}) error {
+	subs := &subscriptions{}
+	defer subs.close()
+	subs.keep(t.conn.Control.Subscribe(leaderOpen, t.open))
+	subs.keep(t.conn.Control.Subscribe(leaderProbe, func(msg *nats.Msg) { respond(msg, outcome{}) }))
+	subs.keep(t.conn.Work.Subscribe(wire.Wake, t.heed))
+	if subs.err != nil {
+		return fmt.Errorf("listening for sessions: %w", subs.err)
 	}
 	go t.inherit()
 	go t.tidy()
-
 	select {
-	case <-ctx.Done():
-	case <-lease.Lost():
-		c.options.Logger.Warn("deposed: another serve has the lease")
+	case <-t.ctx.Done():
+	case <-lost:
 	}
 	return nil
 }

@@ -48,7 +48,7 @@ func TestAStandbyTakesOverAndKeepsTheAnswerInFlight(t *testing.T) {
 	serve(t, standby)
 	must(t, client.Start(t.Context(), submission("ward")))
 	asked, proceed := 0, make(chan struct{})
-	hire(t, conn, "ward", oracle.Func(func(ctx context.Context, q events.Question) (events.Verdict, error) {
+	hire(t, conn, "ward", oracle.Func(func(_ context.Context, q events.Question) (events.Verdict, error) {
 		if asked++; q.ID == 4 {
 			<-proceed
 		}

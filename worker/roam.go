@@ -29,8 +29,9 @@ func (w *worker) roam(ctx context.Context) error {
 			if err := w.visit(ctx, string(session), time.After(stint)); err != nil {
 				return err
 			}
+		case ctx.Err() != nil:
 		case !transient(err):
-			return ignoreEnd(ctx, err)
+			return fmt.Errorf("asking for a session: %w", err)
 		case !awaitCall(ctx, calls):
 			w.Tables.clear()
 		}
@@ -44,11 +45,4 @@ func awaitCall(ctx context.Context, calls *nats.Subscription) bool {
 	defer cancel()
 	_, err := calls.NextMsgWithContext(ctx)
 	return err == nil
-}
-
-func ignoreEnd(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return nil
-	}
-	return err
 }

@@ -64,11 +64,11 @@ func (p *process) start() {
 	cmd.Stdout, cmd.Stderr = output, output
 	must(p.t, cmd.Start())
 	p.cmd, p.exited = cmd, exited
-	go func() { cmd.Wait(); close(exited) }()
+	go func() { _ = cmd.Wait(); close(exited) }()
 }
 
 func (p *process) kill() {
-	p.cmd.Process.Kill()
+	_ = p.cmd.Process.Kill() // It may have exited.
 	<-p.exited
 }
 

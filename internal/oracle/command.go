@@ -127,7 +127,7 @@ func (c *command) diagnose(ctx context.Context, q events.Question, err error) er
 		fault.Hint = fmt.Sprintf(`answer with one line such as {"id":%q,"answer":%q}, and print all else to standard error`, q.ID, example)
 		p.kill()
 	} else if p.stop() {
-		fault.Msg = p.ending() + " without answering"
+		fault.Msg, fault.Exited = p.ending()+" without answering", true
 	}
 	fault.Stderr = p.stderr.String()
 	return fault

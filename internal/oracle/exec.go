@@ -64,6 +64,6 @@ func (s script) run(ctx context.Context, q events.Question, subject any, yes, no
 	case s.options.NoExit:
 		return Answer{Verdict: no}, nil
 	}
-	return Answer{}, &Fault{Question: q, Msg: p.ending(), Stderr: p.stderr.String(),
+	return Answer{}, &Fault{Question: q, Msg: p.ending(), Exited: true, Stderr: p.stderr.String(),
 		Hint: fmt.Sprintf("exit 0 means %s and %d means %s; --no-exit names another code for %[3]s", yes, s.options.NoExit, no)}
 }

@@ -60,6 +60,8 @@ type Fault struct {
 	Question events.Question
 	// Msg completes "the oracle …".
 	Msg string
+	// Exited says that the program ended by itself.
+	Exited bool
 	// Stderr is the end of what the program wrote there.
 	Stderr string
 	Hint   string

@@ -53,7 +53,7 @@ func Run(ctx context.Context, c *coordinator.Coordinator, plan Plan) (*audit.Res
 	for _, config := range plan.workers(running, c, stop) {
 		workers.Go(func() {
 			if err := worker.Run(running, c.Conn().Work, config); err != nil {
-				stop(workerFault{err})
+				stop(workerError{err})
 			}
 		})
 	}
@@ -108,7 +108,7 @@ func (p *Plan) workers(ctx context.Context, c *coordinator.Coordinator, stop con
 // A session on a serve is left to its other workers.
 func halt(ctx context.Context, c *coordinator.Coordinator, name string, cause error) (fault error) {
 	reason := "interrupted"
-	if _, failed := errors.AsType[workerFault](cause); failed {
+	if _, failed := errors.AsType[workerError](cause); failed {
 		fault = errors.Unwrap(cause)
 		reason = oracle.Brief(fault)
 	}
@@ -118,15 +118,15 @@ func halt(ctx context.Context, c *coordinator.Coordinator, name string, cause er
 	return cmp.Or(fault, c.Stop(ctx, name, reason))
 }
 
-// A workerFault tells a worker's failure from the caller's own reasons to stop.
-type workerFault struct{ error }
+// A workerError tells a worker's failure from the caller's own reasons to stop.
+type workerError struct{ error }
 
-func (f workerFault) Unwrap() error { return f.error }
+func (f workerError) Unwrap() error { return f.error }
 
 // suggestCompleteOnly names the likeliest cause of a failure on a partial assignment.
 func suggestCompleteOnly(err error, result *audit.Result) {
 	fault, ok := errors.AsType[*oracle.Fault](err)
-	if !ok || result == nil || result.Constraints == nil {
+	if !ok || !fault.Exited || result == nil || result.Constraints == nil {
 		return
 	}
 	if q := fault.Question; q.Form == events.Assignment && len(q.Values) < len(result.Constraints.Problem.Variables) {

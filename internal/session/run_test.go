@@ -96,7 +96,7 @@ func TestAFailureOnAPartialQuestionNamesTheFlag(t *testing.T) {
 	c, plan, _ := setUp(t)
 	plan.Oracles = []oracle.Oracle{oracle.Func(func(_ context.Context, q events.Question) (events.Verdict, error) {
 		if len(q.Values) < 5 {
-			return "", &oracle.Fault{Question: q, Msg: "ended", Stderr: "secret"}
+			return "", &oracle.Fault{Question: q, Msg: "ended", Exited: true, Stderr: "secret"}
 		}
 		return events.No, nil
 	})}
