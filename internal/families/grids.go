@@ -67,39 +67,34 @@ func adjacent(i, j, n int) bool {
 	return rows*rows+columns*columns == 1
 }
 
-// jigsawRegions starts from the rows, and lets cells trade regions while each stays in one piece.
-// Only cells with the same value in a fixed Latin square trade, so that square stays a solution.
+// jigsawRegions deals each value of a Latin square to the regions, so that the square is a solution.
+// Cells with the same value then trade regions while that brings them nearer to the regions' middles.
 func jigsawRegions(n int, seed uint64) []int {
 	rng := source(seed)
-	region := make([]int, n*n)
-	for cell := range region {
-		region[cell] = cell / n
+	region, middles, shifts := make([]int, n*n), make([][2]int, n), rng.Perm(n)
+	holding := func(value, row int) int { return row*n + (value+shifts[row])%n }
+	for value := range n {
+		for row, r := range rng.Perm(n) {
+			region[holding(value, row)] = r
+			middles[r][0], middles[r][1] = middles[r][0]+row, middles[r][1]+holding(value, row)%n
+		}
 	}
-	shifts := rng.Perm(n)
-	for range 40 * n * n {
-		value, rows := rng.IntN(n), rng.Perm(n)
-		i, j := rows[0]*n+(value+shifts[rows[0]])%n, rows[1]*n+(value+shifts[rows[1]])%n
-		region[i], region[j] = region[j], region[i]
-		if !connected(region, i, n) || !connected(region, j, n) {
-			region[i], region[j] = region[j], region[i]
+	// The middles are kept as sums, so as to stay whole.
+	distance := func(cell, r int) int {
+		rows, columns := cell/n*n-middles[r][0], cell%n*n-middles[r][1]
+		return rows*rows + columns*columns
+	}
+	move := func(r, from, to int) {
+		region[to] = r
+		middles[r][0], middles[r][1] = middles[r][0]+to/n-from/n, middles[r][1]+to%n-from%n
+	}
+	for range 40 * n * n * n {
+		value := rng.IntN(n)
+		i, j := holding(value, rng.IntN(n)), holding(value, rng.IntN(n))
+		if a, b := region[i], region[j]; distance(i, b)+distance(j, a) < distance(i, a)+distance(j, b) {
+			move(a, i, j)
+			move(b, j, i)
 		}
 	}
 	return region
-}
-
-// connected reports whether the region of a cell is in one piece, corners counting as joins.
-func connected(region []int, cell, n int) bool {
-	reached, seen := []int{cell}, map[int]bool{cell: true}
-	for next := 0; next < len(reached); next++ {
-		row, column := reached[next]/n, reached[next]%n
-		for r := max(row-1, 0); r <= min(row+1, n-1); r++ {
-			for c := max(column-1, 0); c <= min(column+1, n-1); c++ {
-				if other := r*n + c; region[other] == region[cell] && !seen[other] {
-					seen[other] = true
-					reached = append(reached, other)
-				}
-			}
-		}
-	}
-	return len(reached) == n
 }

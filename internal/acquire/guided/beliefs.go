@@ -1,9 +1,11 @@
 package guided
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
+	"elicit/events"
 	"elicit/internal/acquire/guided/prior"
 	"elicit/internal/acquire/guided/shape"
 	"elicit/internal/bias"
@@ -25,6 +27,7 @@ type beliefs struct {
 	standings map[facts]*standing
 	scopes    []belief
 	ranking   ranking
+	remaining float64 // The sum of the costs.
 	// needs holds the noes that are put down to one scope, and that nothing held explains yet.
 	needs map[bias.Scope][]bias.Mask
 
@@ -46,8 +49,27 @@ type belief struct {
 	outlook *outlook
 	chance  float32 // That it is linked, before its own answers are counted,
 	linked  float32 // and after.
+	cost    float32 // The questions that it is expected to take.
 	label   prior.Label
 	age     uint16
+	plain   bool // The shape accounts for its link.
+}
+
+// sure is the chance of a no from which it teaches next to nothing.
+const sure = 0.9
+
+// patient reports whether to pass over the hasty cells for now. Their no is sure, and will not be needed
+// if a stronger rule turns up on the scope.
+func (b *belief) patient() bool {
+	return b.plain && b.linked*b.outlook.likeliest > sure && b.outlook.unhasty > 0
+}
+
+// priority is the highest chance of a no among the cells to be asked about.
+func (b *belief) priority() float32 {
+	if b.patient() {
+		return b.linked * b.outlook.unhasty
+	}
+	return b.linked * b.outlook.likeliest
 }
 
 func newBeliefs(space *evidence.Space, rng *rand.Rand) *beliefs {
@@ -63,19 +85,38 @@ func newBeliefs(space *evidence.Space, rng *rand.Rand) *beliefs {
 			b.levels[arity] = level{prior.NewLinks(arrangement, len(b.palettes), arity), prior.NewForms(arrangement, arity)}
 		}
 	}
+	given := sparedByExamples(space)
 	for s := range bias.Scope(len(b.scopes)) {
-		g := b.grid(s)
-		blank := facts{grid: g, knowledge: prior.Knowledge{Live: g.table.All}, open: g.table.All}
+		g, live := b.grid(s), given.At(s)
+		blank := facts{grid: g, menu: g.menus.For(b.bias.Vars(s)), knowledge: prior.Knowledge{Given: live, Live: live}, open: live}
 		b.scopes[s].outlook = b.standing(blank).outlook(0)
 		b.rescore(s)
 	}
 	// What is already known is taught in a scattered order, so that any part of it is a fair sample.
-	for _, s := range rng.Perm(len(b.scopes)) {
-		if b.update(bias.Scope(s)) && s%64 == 0 {
+	changed := slices.Compact(slices.Sorted(slices.Values(space.Trail())))
+	rng.Shuffle(len(changed), func(i, j int) { changed[i], changed[j] = changed[j], changed[i] })
+	due := 0
+	for i, s := range changed {
+		if i >= due {
+			due += 1 + i/32
 			b.review()
 		}
+		b.current(s)
+		b.update(s)
 	}
 	return b
+}
+
+func sparedByExamples(space *evidence.Space) *bias.Set {
+	spared := space.Bias.Everything()
+	for _, q := range space.Questions() {
+		if q.Asked.Purpose == events.Example && q.Verdict == events.Yes {
+			for t := range space.Bias.Violations(q.Values, spared) {
+				spared.Remove(t.Scope, t.Mask)
+			}
+		}
+	}
+	return spared
 }
 
 func (b *beliefs) grid(s bias.Scope) *grid {
@@ -110,31 +151,30 @@ func (b *beliefs) catchUp() {
 	}
 }
 
-// update takes in the changes to one scope, and reports whether there were any.
-func (b *beliefs) update(s bias.Scope) bool {
+// update takes in the changes to one scope.
+func (b *beliefs) update(s bias.Scope) {
 	belief := &b.scopes[s]
 	before := &belief.outlook.facts
-	after := b.facts(s, before.grid)
+	after := b.facts(s, before)
 	if after == *before {
-		return false
+		return
 	}
 	vars := b.bias.Vars(s)
 	if after.knowledge != before.knowledge {
-		after.grid.forms.Learn(vars, after.grid.menu, &before.knowledge, &after.knowledge, float64(belief.chance))
+		after.grid.forms.Learn(vars, after.menu, &before.knowledge, &after.knowledge, float64(belief.chance))
 	}
 	belief.outlook = b.standing(after).outlook(belief.outlook.class)
 	b.score(s, vars)
-	return true
 }
 
-func (b *beliefs) facts(s bias.Scope, g *grid) facts {
+func (b *beliefs) facts(s bias.Scope, before *facts) facts {
 	held := b.space.Held(s)
-	f := facts{grid: g, open: b.space.Open(s), barred: held.Or(b.space.Implied(s))}
-	f.knowledge.Live = b.space.Live(s)
+	f := facts{grid: before.grid, menu: before.menu, open: b.space.Open(s), barred: held.Or(b.space.Implied(s))}
+	f.knowledge.Given, f.knowledge.Live = before.knowledge.Given, b.space.Live(s)
 	for i := range held.Members() {
 		// What only follows from other constraints says nothing of the oracle's rules on this scope.
 		if proof := b.space.Proof(bias.Candidate{Scope: s, Index: i}); proof.Known || len(proof.Answers) > 0 {
-			f.knowledge.Need(g.implying(i).And(f.knowledge.Live))
+			f.knowledge.Need(f.grid.implying(i).And(f.knowledge.Live))
 		}
 	}
 	for _, need := range b.needs[s] {
@@ -154,7 +194,8 @@ func (b *beliefs) rescore(s bias.Scope) {
 	}
 	vars := b.bias.Vars(s)
 	if !belief.outlook.knowledge.Linked() {
-		belief.chance = float32(b.levels[len(vars)].links.Chance(vars))
+		chance, plain := b.levels[len(vars)].links.Chance(vars)
+		belief.chance, belief.plain = float32(chance), plain
 	}
 	b.score(s, vars)
 }
@@ -170,11 +211,13 @@ func (b *beliefs) score(s bias.Scope, vars []model.Var) {
 		o.refresh()
 	}
 	belief.linked = float32(prior.Linked(&o.knowledge, o.posterior.Survival, float64(belief.chance)))
-	b.ranking.set(s, belief.linked*o.likeliest)
+	b.ranking.set(s, belief.priority())
+	cost := questionsFor(belief.linked * o.likeliest)
+	b.remaining, belief.cost = b.remaining+float64(cost-belief.cost), cost
 
 	label := prior.Label{Linked: o.knowledge.Linked()}
 	if !label.Linked {
-		label.Absent = float32(1-o.posterior.Survival) * (1 - belief.linked)
+		label.Absent = float32(o.posterior.Exposure) * (1 - belief.linked)
 	}
 	const smallChange = 0.12
 	if change := label.Absent - belief.label.Absent; label.Linked != belief.label.Linked || max(change, -change) > smallChange {
@@ -182,12 +225,20 @@ func (b *beliefs) score(s bias.Scope, vars []model.Var) {
 	}
 }
 
+// questionsFor is about how many questions it takes to learn of something that has a given chance:
+// its bits of information, but a whole no if it is there.
+func questionsFor(chance float32) float32 {
+	// A float's bits are its logarithm to within a tenth, which is plenty, at a tenth of the cost.
+	bits := 127 - float32(math.Float32bits(chance))/(1<<23)
+	return chance * max(1, bits+(1-chance)/math.Ln2)
+}
+
 func (b *beliefs) relabel(belief *belief, vars []model.Var, label prior.Label) {
 	const mostNearby = 4
 	b.levels[len(vars)].links.Relabel(vars, belief.label, label)
 	belief.label = label
 	b.labels++
-	if len(vars) == 2 {
+	if len(vars) == 2 && !belief.plain {
 		for _, v := range vars {
 			if !slices.Contains(b.nearby, v) {
 				b.nearby = append(b.nearby[max(0, len(b.nearby)+1-mostNearby):], v)

@@ -21,20 +21,27 @@ type draft struct {
 	placed []model.Var
 	prices [][]price // By variable and value.
 	total  price
-	// clearing says what a question is worth: the candidates that a yes would refute, or else how
-	// concentrated its risk is on a few likely scopes.
-	clearing bool
+	// revising keeps the prices of the placed variables up to date too, which doubles the work.
+	// Without it, only the last variable placed can be lifted.
+	revising bool
 	work     int // Prices changed so far.
 
 	byCell []price // Scratch.
 }
 
 // A price is the risk of a no, and what is to be had for it.
-type price struct{ risk, worth float32 }
+type price struct {
+	risk float32
+	// focus sums the squares of the chances of a no. It is high where the risk lies on a few likely scopes.
+	focus float32
+	gain  float32 // What a yes would refute.
+}
 
-func (p *price) add(q price) { p.risk, p.worth = p.risk+q.risk, p.worth+q.worth }
+func (p price) plus(q price) price { return price{p.risk + q.risk, p.focus + q.focus, p.gain + q.gain} }
 
-func (p price) negated() price { return price{-p.risk, -p.worth} }
+func (p price) times(factor float32) price {
+	return price{factor * p.risk, factor * p.focus, factor * p.gain}
+}
 
 func newDraft(b *beliefs, c *claims) *draft {
 	d := &draft{
@@ -53,8 +60,8 @@ func newDraft(b *beliefs, c *claims) *draft {
 }
 
 // reset starts an empty question.
-func (d *draft) reset(clearing bool) {
-	d.placed, d.total, d.work, d.clearing = d.placed[:0], price{}, 0, clearing
+func (d *draft) reset(revising bool) {
+	d.placed, d.total, d.work, d.revising = d.placed[:0], price{}, 0, revising
 	for v := range d.values {
 		d.values[v] = unset
 		clear(d.prices[v])
@@ -64,9 +71,19 @@ func (d *draft) reset(clearing bool) {
 	}
 }
 
+// load starts over with the given values, ready to revise them.
+func (d *draft) load(values []int) {
+	d.reset(true)
+	for v, value := range values {
+		if value != unset {
+			d.place(model.Var(v), value)
+		}
+	}
+}
+
 func (d *draft) place(v model.Var, value int) {
 	d.values[v] = value
-	d.total.add(d.prices[v][value])
+	d.total = d.total.plus(d.prices[v][value])
 	d.spread(v, 1)
 	d.placed = append(d.placed, v)
 }
@@ -75,7 +92,7 @@ func (d *draft) lift(v model.Var) {
 	at := slices.Index(d.placed, v)
 	d.placed = slices.Delete(d.placed, at, at+1)
 	d.spread(v, -1)
-	d.total.add(d.prices[v][d.values[v]].negated())
+	d.total = d.total.plus(d.prices[v][d.values[v]].times(-1))
 	d.values[v] = unset
 }
 
@@ -83,7 +100,7 @@ func (d *draft) lift(v model.Var) {
 func (d *draft) spread(v model.Var, sign float32) {
 	if d.levels[2].links != nil {
 		for other := range model.Var(len(d.values)) {
-			if other != v {
+			if other != v && (d.revising || d.values[other] == unset) {
 				d.charge(d.bias.Pair(v, other), other, sign)
 			}
 		}
@@ -105,7 +122,7 @@ func (d *draft) spreadOver(sign float32, given ...model.Var) {
 	slices.Sort(given)
 	var buffer [bias.MaxArity]model.Var
 	for other := range model.Var(len(d.values)) {
-		if at, among := slices.BinarySearch(given, other); !among {
+		if at, among := slices.BinarySearch(given, other); !among && (d.revising || d.values[other] == unset) {
 			s, _ := d.bias.Scope(slices.Insert(append(buffer[:0], given...), at, other)...)
 			d.charge(s, other, sign)
 		}
@@ -128,7 +145,7 @@ func (d *draft) charge(s bias.Scope, v model.Var, sign float32) {
 	}
 	prices := d.prices[v]
 	for value := range prices {
-		prices[value].add(byCell[g.cellAt[at]])
+		prices[value] = prices[value].plus(byCell[g.cellAt[at]])
 		at += stride
 	}
 	d.work += len(prices) + len(byCell)
@@ -142,15 +159,12 @@ func (d *draft) quote(s bias.Scope, sign float32) (*grid, []price) {
 	claimed := d.claims.on(s)
 	for id, p := range o.prospects {
 		chance := belief.linked * p.chance
-		worth := chance * chance
-		if d.clearing {
-			worth = p.gain
-		}
+		cost := price{riskOf(chance) + p.bar, chance * chance, p.gain}
 		if !claimed.Empty() && o.grid.cells[id].breaks.Meets(claimed) {
 			// Another question is about to tell. This one would run the risk for nothing.
-			worth = -2 * chance * chance
+			cost.focus, cost.gain = -2*cost.focus, 0
 		}
-		byCell[id] = price{sign * (riskOf(chance) + p.bar), sign * worth}
+		byCell[id] = cost.times(sign)
 	}
 	return o.grid, byCell
 }

@@ -1,17 +1,13 @@
 package guided
 
 import (
-	"math"
 	"math/rand/v2"
+	"slices"
 
 	"elicit/internal/acquire/guided/prior"
 	"elicit/internal/bias"
 	"elicit/model"
 )
-
-// A palette lists the positions in a domain that questions are built from: all of them, unless the
-// domain is large. A candidate that no tuple of the palettes breaks is asked about by itself.
-type palette []int
 
 // A tuple gives each variable of a scope an index into its palette.
 type tuple [bias.MaxArity]uint8
@@ -20,7 +16,7 @@ type tuple [bias.MaxArity]uint8
 type grid struct {
 	table   *bias.Table
 	forms   *prior.Forms
-	menu    *prior.Menu
+	menus   *prior.Menus
 	sizes   []int    // Of the palettes.
 	strides []int    // Into cellAt.
 	cellAt  []uint16 // For each tuple.
@@ -30,53 +26,17 @@ type grid struct {
 }
 
 type cell struct {
-	breaks  bias.Mask
-	tuples  int
+	breaks bias.Mask
+	tuples int
+	// hasty holds the candidates that a no here would not prove, though a no in another cell would.
+	hasty   bias.Mask
 	samples []tuple
 }
 
 const (
-	maxPalette = 128
-	// maxTuples bounds one grid, and allTuples all of them together.
-	maxTuples, allTuples = 400_000, 40_000_000
-	maxCells             = 1024
-	maxSamples           = 48
+	maxCells   = 1024
+	maxSamples = 48
 )
-
-// palettes chooses a palette for each variable.
-func palettes(b *bias.Bias) []palette {
-	arity := 1
-	for _, table := range b.Tables() {
-		arity = max(arity, len(table.Domains))
-	}
-	tuples := min(maxTuples, allTuples/max(1, len(b.Tables())))
-	size := min(maxPalette, int(math.Pow(float64(tuples), 1/float64(arity))))
-
-	byDomain := map[*model.Domain]palette{}
-	all := make([]palette, len(b.Problem.Variables))
-	for i, v := range b.Problem.Variables {
-		if byDomain[v.Domain] == nil {
-			byDomain[v.Domain] = paletteOf(v.Domain.Len(), size)
-		}
-		all[i] = byDomain[v.Domain]
-	}
-	return all
-}
-
-// paletteOf takes a run of the lowest positions, which gives every small difference, and spreads the rest evenly.
-func paletteOf(positions, size int) palette {
-	run := min(positions, size)
-	if positions > size {
-		run = size * 2 / 3
-	}
-	p := make(palette, min(positions, size))
-	for i := range p {
-		if p[i] = i; i >= run {
-			p[i] = positions - 1 - (positions-run)/(size-run)*(size-1-i)
-		}
-	}
-	return p
-}
 
 func newGrid(table *bias.Table, palettes []palette, forms *prior.Forms, rng *rand.Rand) *grid {
 	g := &grid{table: table, forms: forms}
@@ -106,11 +66,12 @@ func newGrid(table *bias.Table, palettes []palette, forms *prior.Forms, rng *ran
 		}
 		g.advance(&t)
 	}
+	g.markHasty()
 	tightness := g.tightness()
 	for _, share := range tightness {
 		g.rarity = append(g.rarity, float32(1/max(share, 1e-3)))
 	}
-	g.menu = forms.Menu(table, tightness)
+	g.menus = forms.Menus(table, tightness)
 	return g
 }
 
@@ -130,6 +91,20 @@ func (c *cell) sample(t tuple, rng *rand.Rand) {
 		c.samples = append(c.samples, t)
 	} else if i := rng.IntN(c.tuples); i < maxSamples {
 		c.samples[i] = t
+	}
+}
+
+// markHasty finds the candidates that one no can prove: some cell breaks them, and nothing that they imply.
+func (g *grid) markHasty() {
+	for i := range g.table.Forms {
+		weaker := g.table.Weaker(i).Without(bias.Bit(i))
+		if slices.ContainsFunc(g.cells, func(c cell) bool { return c.breaks.Has(i) && !c.breaks.Meets(weaker) }) {
+			for id := range g.cells {
+				if c := &g.cells[id]; c.breaks.Meets(weaker) {
+					c.hasty = c.hasty.Or(bias.Bit(i))
+				}
+			}
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ package guided
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"elicit/internal/acquire/strategy"
@@ -79,6 +80,9 @@ func (s *Strategy) Next(ctx context.Context, ask strategy.Asker) error {
 	return ctx.Err()
 }
 
+// Remaining implements strategy.Estimator.
+func (s *Strategy) Remaining() int { return int(math.Ceil(max(0, s.beliefs.remaining))) }
+
 func (s *Strategy) catchUp(ask strategy.Asker) {
 	s.chains.extend(ask)
 	s.shy.catchUp()
@@ -88,7 +92,7 @@ func (s *Strategy) catchUp(ask strategy.Asker) {
 
 // revise spends credit on fresh predictions; little of it while there are sure things to ask.
 func (s *Strategy) revise() {
-	const sure, little = 0.9, 64
+	const little = 64
 	scopes := min(s.credit, len(s.beliefs.scopes))
 	if best, _ := s.beliefs.ranking.best(); s.beliefs.ranking.score(best) > sure {
 		scopes = min(scopes, little)
@@ -122,7 +126,7 @@ func (s *Strategy) trace(ask strategy.Asker, last bool) {
 		if presumed {
 			lead.asked = ask.Ask(evidence.Project(no, s.space.Bias.Vars(lead.culprit.Scope)), split)
 		} else {
-			lead.asked = ask.Ask(s.leads.half(lead.clause), split)
+			lead.asked = ask.Ask(halve(s.space.Bias, lead.clause, s.leads.risks(lead.clause)), split)
 		}
 		lead.stuck = lead.asked == nil
 	}

@@ -6,12 +6,11 @@ import (
 
 	"elicit/internal/bias"
 	"elicit/internal/evidence"
-	"elicit/model"
 )
 
 // presumption is how likely one scope must be to explain a no for the search to rest there. The other
 // suspects have to be refuted anyway, and once later yeses have done that, the no is traced for free.
-const presumption = 0.9
+const presumption = 0.95
 
 // A lead is the search for the rule behind one no.
 type lead struct {
@@ -22,7 +21,6 @@ type lead struct {
 	// suspects is how many scopes were suspected when the chances were last weighed.
 	suspects int
 	stuck    bool // No part of the no can be asked about.
-	seen     bool
 }
 
 // leads follows the space's pending noes.
@@ -59,11 +57,27 @@ func (l *leads) catchUp() {
 // culprit returns the suspects on the scope that very likely explains a no, if one does.
 func (l *leads) culprit(clause *evidence.Clause) bias.Term {
 	risks := l.risks(clause)
-	total, top := sum(risks), slices.Max(risks)
-	if len(risks) == 1 || chanceOf(top) >= presumption*chanceOf(total) {
-		return clause.Suspects[slices.Index(risks, top)]
+	top := slices.Index(risks, slices.Max(risks))
+	// The others get the benefit of being as likely to be linked. A link that was thought unlikely, and
+	// went unseen behind a presumed one, would leave only answers that make its like less likely still.
+	rivals := 0.0
+	for i, t := range clause.Suspects {
+		if i != top {
+			posterior := &l.scopes[t.Scope].outlook.posterior
+			rivals += max(risks[i], float64(l.scopes[clause.Suspects[top].Scope].chance)*posterior.Survival*posterior.Any(t.Mask))
+		}
 	}
-	return bias.Term{}
+	if risks[top] < presumption*(risks[top]+rivals) {
+		return bias.Term{}
+	}
+	// A rule inside the scope would cause a no on every scope around it, and each would seem to confirm the others.
+	culprit := clause.Suspects[top]
+	for inner := range l.bias.Within(l.bias.Vars(culprit.Scope)) {
+		if inner != culprit.Scope && !clause.On(inner).Empty() {
+			return bias.Term{}
+		}
+	}
+	return culprit
 }
 
 // blame changes a lead's culprit.
@@ -98,58 +112,3 @@ func sum(numbers []float64) (total float64) {
 	}
 	return total
 }
-
-// half returns a part of a no that is about as likely as not to hold its cause, and that lacks some suspect.
-// It drops variables, each time the one that takes the most risk with it without going too far.
-func (l *leads) half(clause *evidence.Clause) model.Assignment {
-	risks := l.risks(clause)
-	total := sum(risks)
-	excess := total + math.Log1p(-chanceOf(total)/2)
-
-	type suspect struct {
-		risk  float64
-		terms []int
-		left  int
-	}
-	no := clause.Question.Values
-	suspects := make([]suspect, no[len(no)-1].Var+1)
-	for i, t := range clause.Suspects {
-		for _, v := range l.bias.Vars(t.Scope) {
-			s := &suspects[v]
-			s.risk, s.terms, s.left = s.risk+risks[i], append(s.terms, i), s.left+1
-		}
-	}
-	for left := len(risks); ; {
-		var fits, nearest *suspect
-		for _, b := range no {
-			s := &suspects[b.Var]
-			switch {
-			case s.left == 0 || s.left == left:
-			case s.risk <= excess && (fits == nil || s.risk > fits.risk):
-				fits = s
-			case s.risk > excess && (nearest == nil || s.risk < nearest.risk):
-				nearest = s
-			}
-		}
-		drop := fits
-		if nearest != nil && (nearest.risk-excess < closeEnough*total || fits == nil && (nearest.risk < 2*excess || left == len(risks))) {
-			drop = nearest
-		}
-		if drop == nil || excess < closeEnough*total {
-			break
-		}
-		for _, i := range drop.terms {
-			if risks[i] == 0 {
-				continue
-			}
-			for _, v := range l.bias.Vars(clause.Suspects[i].Scope) {
-				suspects[v].risk -= risks[i]
-				suspects[v].left--
-			}
-			excess, risks[i], left = excess-risks[i], 0, left-1
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(no), func(b model.Binding) bool { return suspects[b.Var].left == 0 })
-}
-
-const closeEnough = 0.03

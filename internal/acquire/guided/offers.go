@@ -14,7 +14,7 @@ type offer struct {
 const (
 	// inDoubt is the chance of a no from which a cell goes before a likelier one of the same scope.
 	// Its no may well imply the other's.
-	inDoubt = 0.15
+	inDoubt = 0.25
 	// contested is the chance of a no from which a claim keeps other questions off the whole scope.
 	contested = 0.1
 )
@@ -70,9 +70,10 @@ func (o *offers) offerOf(s bias.Scope) (best offer, likeliest float32) {
 	if !claimed.Empty() && o.chance(bias.Term{Scope: s, Mask: claimed}) > contested {
 		return offer{}, 0
 	}
+	patient := belief.patient()
 	var below, above offer // The nearest to an even chance on each side.
 	for id, p := range belief.outlook.prospects {
-		if p.gain == 0 || belief.outlook.grid.cells[id].breaks.Meets(claimed) {
+		if p.gain == 0 || patient && belief.outlook.hasty(id) || belief.outlook.grid.cells[id].breaks.Meets(claimed) {
 			continue
 		}
 		this := offer{s, id, belief.linked * p.chance}

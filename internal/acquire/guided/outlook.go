@@ -13,6 +13,7 @@ type standing struct {
 
 type facts struct {
 	grid      *grid
+	menu      *prior.Menu
 	knowledge prior.Knowledge
 	open      bias.Mask
 	barred    bias.Mask // Held or implied: no question should break these.
@@ -27,6 +28,8 @@ type outlook struct {
 	prospects []prospect // By cell.
 	// likeliest is the highest chance of a no among the cells worth asking about.
 	likeliest float32
+	// unhasty is the same, among those that are not hasty.
+	unhasty float32
 }
 
 // A prospect is what a question stands to lose and to gain by giving a linked scope a tuple of some cell.
@@ -70,18 +73,23 @@ func (f *facts) prospect(c cell) prospect {
 	return p
 }
 
+func (o *outlook) hasty(cell int) bool { return o.grid.cells[cell].hasty.Meets(o.open) }
+
 func (o *outlook) stale() bool { return o.version != o.grid.forms.Version() }
 
 // refresh brings the chances up to date with the prior.
 func (o *outlook) refresh() {
 	// The floor keeps a cell that is worth asking about in the ranking, however unlikely a no is.
 	const floor = 1e-9
-	o.version, o.likeliest = o.grid.forms.Version(), 0
-	o.grid.forms.Predict(&o.posterior, o.grid.menu, o.class, &o.knowledge)
+	o.version, o.likeliest, o.unhasty = o.grid.forms.Version(), 0, 0
+	o.grid.forms.Predict(&o.posterior, o.menu, o.class, &o.knowledge)
 	for id := range o.prospects {
 		if p := &o.prospects[id]; p.gain > 0 {
 			p.chance = float32(max(floor, o.posterior.Any(o.grid.cells[id].breaks)))
 			o.likeliest = max(o.likeliest, p.chance)
+			if !o.hasty(id) {
+				o.unhasty = max(o.unhasty, p.chance)
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package guided
 
 import (
 	"math"
+	"slices"
 
 	"elicit/internal/bias"
 	"elicit/model"
@@ -11,10 +12,13 @@ const (
 	// evenBet is the risk of a question whose answer tells the most.
 	evenBet = math.Ln2
 	// unlikely is the chance of a no below which the aim is to refute many candidates, not to find a rule.
-	unlikely = 0.02
-	// kindred is how likely the rest of a question must be, relative to the offer that it is built on.
-	// A no to a mix of likely and unlikely suspects takes more questions to trace.
-	kindred = 0.3
+	unlikely = 0.03
+	// likely is the chance of a no from which a question carries nothing but its like.
+	likely = 0.3
+	// kindred is how likely those must be, relative to the offer that the question is built on.
+	kindred = 0.4
+	// someGain tells a gain, which is at least one, from the rounding errors of sums.
+	someGain = 0.5
 )
 
 // A packer builds a question around an offer. It adds variables until a yes is an even bet.
@@ -23,72 +27,79 @@ type packer struct {
 	offers *offers
 	shy    *shyness
 	anchor offer
+	// clearing says that the aim is to refute many candidates, not to find a rule.
+	clearing bool
+	budget   float32 // The risk to aim at.
 }
 
 // pack returns a question, or nil if the offer's cell cannot be reached with the values at hand.
 func (p *packer) pack(anchor offer) model.Assignment {
-	p.anchor = anchor
-	p.reset(anchor.chance < unlikely)
+	p.anchor, p.clearing, p.budget = anchor, anchor.chance < unlikely, evenBet
+	p.reset(false)
 	if !p.plant(anchor) {
 		return nil
 	}
 	defer p.offers.restore(len(p.offers.taken))
-	const mostWork = 60_000_000
-	for p.total.risk < evenBet && p.work < mostWork && len(p.placed) < p.shy.largest {
-		if !p.grow() && !p.plantAnother() {
-			break
-		}
+	p.fill()
+	switch {
+	case p.clearing && p.total.risk < evenBet*3/4 && len(p.placed) < p.shy.largest:
+		p.polish()
+	case !p.clearing && anchor.chance < likely:
+		// Unlikely candidates ride along on the risk that is left.
+		p.clearing, p.budget = true, min(p.total.risk+evenBet/2, evenBet)
+		p.fill()
 	}
 	return p.assignment()
 }
 
+func (p *packer) fill() {
+	const mostWork = 60_000_000
+	for p.total.risk < p.budget && p.work < mostWork && len(p.placed) < p.shy.largest {
+		if !p.grow() && !p.plantAnother() {
+			return
+		}
+	}
+}
+
 // affords reports whether a price brings the question nearer to an even bet, and is worth its risk.
 func (p *packer) affords(cost price) bool {
-	if p.total.risk+cost.risk/2 > evenBet {
+	if p.total.risk+cost.risk/2 > p.budget {
 		return false
 	}
 	if p.clearing {
-		return cost.worth > 0.5
+		return cost.gain > someGain
 	}
-	return cost.worth > kindred*p.anchor.chance*max(cost.risk, kindred*p.anchor.chance)
+	return cost.focus > kindred*p.anchor.chance*max(cost.risk, kindred*p.anchor.chance)
 }
 
-// merit is the worth of a price for its risk. The margin favours larger steps among equally good ones.
+// merit is what a price gives for its risk. A margin on the risk favours larger steps among equally good ones.
 func (p *packer) merit(cost price) float32 {
-	margin := p.anchor.chance
 	if p.clearing {
-		margin = evenBet / 8
+		return cost.gain / (cost.risk + evenBet/8)
 	}
-	return cost.worth / (cost.risk + margin)
+	return cost.focus / (cost.risk + p.anchor.chance)
 }
 
 // grow gives one more variable a value, and reports false if none is worth it.
 func (p *packer) grow() bool {
-	bestVar, bestValue, bestMerit, ties := model.Var(0), unset, float32(0), 0
+	choice := newChoice(p.rng, 0)
 	for v, prices := range p.prices {
 		if p.values[v] != unset || p.shy.about[v] {
 			continue
 		}
 		for value, cost := range prices {
-			if cost.worth <= 0 {
+			if cost.gain < someGain || cost.risk > certainRisk/2 {
 				continue
 			}
-			merit := p.merit(cost)
-			if merit < bestMerit || !p.affords(cost) || !p.allows(model.Var(v), value) {
-				continue
-			}
-			if ties++; merit > bestMerit {
-				ties = 1
-			}
-			if ties == 1 || p.rng.IntN(ties) == 0 {
-				bestVar, bestValue, bestMerit = model.Var(v), value, merit
+			if merit := p.merit(cost); merit >= choice.merit && p.affords(cost) && p.allows(model.Var(v), value) {
+				choice.consider(model.Var(v), value, merit)
 			}
 		}
 	}
-	if bestValue != unset {
-		p.place(bestVar, bestValue)
+	if choice.value != unset {
+		p.place(choice.v, choice.value)
 	}
-	return bestValue != unset
+	return choice.value != unset
 }
 
 // plantAnother adds a scope that shares no variable with the question so far.
@@ -130,7 +141,7 @@ func (p *packer) plant(o offer) bool {
 	if placed == len(vars) && p.total.risk-before.risk < cost.risk+evenBet/4 && !p.barred(o.scope, best) {
 		return true
 	}
-	for _, v := range vars[:placed] {
+	for _, v := range slices.Backward(vars[:placed]) {
 		p.lift(v)
 	}
 	return false
@@ -145,7 +156,7 @@ func (p *packer) safest(o offer) (best tuple, cost price) {
 		if len(p.bias.Vars(inner)) > 1 {
 			g, byCell := p.quote(inner, 1)
 			for i, sample := range samples {
-				costs[i].add(byCell[g.cellOf(p.bias.Vars(inner), vars, sample)])
+				costs[i] = costs[i].plus(byCell[g.cellOf(p.bias.Vars(inner), vars, sample)])
 			}
 		}
 	}
@@ -154,7 +165,7 @@ func (p *packer) safest(o offer) (best tuple, cost price) {
 	for k := range samples {
 		i := (start + k) % len(samples)
 		for at, v := range vars {
-			costs[i].add(p.prices[v][samples[i][at]])
+			costs[i] = costs[i].plus(p.prices[v][samples[i][at]])
 		}
 		if costs[i].risk < cost.risk {
 			best, cost = samples[i], costs[i]

@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"math"
 	"slices"
 
 	"elicit/internal/evidence"
@@ -20,7 +21,7 @@ type shyness struct {
 
 func newShyness(space *evidence.Space) *shyness {
 	variables := len(space.Problem().Variables)
-	return &shyness{space: space, about: make([]bool, variables), largest: variables}
+	return &shyness{space: space, about: make([]bool, variables), largest: math.MaxInt}
 }
 
 func (s *shyness) catchUp() {

@@ -9,21 +9,21 @@ import (
 
 // The features of a pair of variables.
 const (
-	constant      = iota
-	byShape       // The log odds that the views give.
-	degrees       // How often each of the two is linked.
-	busier        // The same, of the one that is linked more often.
-	saturation    // How near one is to having as many links as any.
-	shared        // How many neighbours they share.
-	sharedAny     // Whether they share one.
-	leastLoyalty  // How much more often than usual one is linked to the other's neighbours: the lower figure,
-	mostLoyalty   // and the higher.
-	twinsLinked   // Twins of one are linked to the other.
-	twinsApart    // Twins of one are not.
-	besideLinked  // Move one of the two by a step, and the pair is linked.
-	besideApart   // Or it is not.
-	movedLinked   // Move both.
-	movedApart    //
+	constant     = iota
+	byShape      // The log odds that the views give.
+	degrees      // How often each of the two is linked.
+	busier       // The same, of the one that is linked more often.
+	saturation   // How near one is to having as many links as any.
+	shared       // How many neighbours they share.
+	sharedAny    // Whether they share one.
+	leastLoyalty // How much more often than usual one is linked to the other's neighbours: the lower figure,
+	mostLoyalty  // and the higher.
+	twinsLinked  // Twins of one are linked to the other.
+	twinsApart   // Twins of one are not.
+	besideLinked // Move one of the two by a step, and the pair is linked.
+	besideApart  // Or it is not.
+	movedLinked  // Move both.
+	movedApart
 	laterHasOlder // The later of the two is already linked to an earlier variable, as a child is to its one parent.
 	featureCount
 )
@@ -32,22 +32,22 @@ type features [featureCount]float64
 
 // firstBeliefs start the regression: it trusts the views, and expects like to go with like.
 var firstBeliefs = [featureCount]struct{ weight, spread float64 }{
-	constant:      {0, 0.5},
+	constant:      {0, 0.4},
 	byShape:       {1, 0.1},
-	degrees:       {0, 0.4},
-	busier:        {0, 0.4},
-	saturation:    {0, 0.7},
-	shared:        {0.2, 0.5},
-	sharedAny:     {0, 0.5},
-	leastLoyalty:  {0.2, 0.5},
-	mostLoyalty:   {0.2, 0.5},
-	twinsLinked:   {0.5, 1},
-	twinsApart:    {-0.5, 1},
-	besideLinked:  {0.2, 0.6},
-	besideApart:   {0, 0.6},
-	movedLinked:   {0.2, 0.6},
-	movedApart:    {0, 0.6},
-	laterHasOlder: {0, 0.7},
+	degrees:       {0, 0.3},
+	busier:        {0, 0.3},
+	saturation:    {0, 0.5},
+	shared:        {0.2, 0.4},
+	sharedAny:     {0, 0.4},
+	leastLoyalty:  {0.2, 0.4},
+	mostLoyalty:   {0.2, 0.4},
+	twinsLinked:   {0.5, 0.8},
+	twinsApart:    {-0.5, 0.8},
+	besideLinked:  {0.2, 0.45},
+	besideApart:   {0, 0.45},
+	movedLinked:   {0.2, 0.45},
+	movedApart:    {0, 0.45},
+	laterHasOlder: {0, 0.5},
 }
 
 // describe fills in the features of a pair x < y, to which the shape alone gave some chance.

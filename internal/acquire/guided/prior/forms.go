@@ -1,8 +1,6 @@
 package prior
 
 import (
-	"math"
-
 	"elicit/internal/acquire/guided/shape"
 	"elicit/internal/bias"
 	"elicit/model"
@@ -12,12 +10,13 @@ import (
 // order of the variables) the odds that it is a rule. It keeps odds for all scopes, and for each class of
 // each view, and predicts by the view that has done best.
 type Forms struct {
-	views   []shape.View
-	ids     map[bias.Form]int
+	shape   *shape.Shape
+	ids     map[formKey]int
 	overall []odds
 	byClass [][][]odds // By view, class and form; nil until the class is met.
 	contest contest
 	best    int
+	met     int // How many forms have been met. With only one, classes have nothing to tell apart.
 
 	// version changes when predictions have drifted enough to be worth making again.
 	version int
@@ -27,18 +26,17 @@ type Forms struct {
 }
 
 // odds count the evidence for and against a form.
-type odds struct{ pro, con float64 }
-
-// A Menu lists the forms of a table's candidates.
-type Menu struct {
-	all bias.Mask
-	ids []int
+type odds struct {
+	pro, con float64
+	// met says that the form has been the best explanation of some no. Until then, noes that it merely
+	// could explain do not count for it: most relations of a language are never used.
+	met bool
 }
 
 // NewForms returns a predictor that has seen no answer.
 func NewForms(s *shape.Shape, arity int) *Forms {
 	f := &Forms{
-		views: s.Views, ids: map[bias.Form]int{}, contest: newContest(s.Views), version: 1,
+		shape: s, ids: map[formKey]int{}, contest: newContest(s.Views), version: 1,
 		spared: make([]float64, bias.MaxPerScope), surprise: make([]float64, bias.MaxPerScope),
 	}
 	for i := range s.Views {
@@ -47,33 +45,11 @@ func NewForms(s *shape.Shape, arity int) *Forms {
 	return f
 }
 
-// Menu introduces a table. Tightness is the share of tuples that each candidate forbids: at first the
-// loose candidates are the likelier, since a network of tight ones would have no solution.
-func (f *Forms) Menu(table *bias.Table, tightness []float64) *Menu {
-	const firstCount, secondRule = 0.5, 0.3
-	appeal := func(i int) float64 { return 0.1 + (1-tightness[i])*(1-tightness[i]) }
-	total := 0.0
-	for i := range table.Forms {
-		total += appeal(i)
-	}
-	menu := &Menu{all: table.All}
-	for i, form := range table.Forms {
-		if _, met := f.ids[form]; !met {
-			f.ids[form] = len(f.overall)
-			share := appeal(i) / total
-			pro := firstCount * math.Sqrt(share*6)
-			f.overall = append(f.overall, odds{pro, pro / (secondRule * share)})
-		}
-		menu.ids = append(menu.ids, f.ids[form])
-	}
-	return menu
-}
-
 // Version changes whenever earlier posteriors and classes should no longer be used.
 func (f *Forms) Version() int { return f.version }
 
 // Class is all that the predictions for a scope depend on, beside its table and knowledge.
-func (f *Forms) Class(vars []model.Var) int { return f.views[f.best].Class(vars) }
+func (f *Forms) Class(vars []model.Var) int { return f.shape.Views[f.best].Class(vars) }
 
 // Predict sets p to the posterior of a linked scope.
 func (f *Forms) Predict(p *Posterior, menu *Menu, class int, k *Knowledge) {
@@ -103,29 +79,42 @@ func (f *Forms) fill(spared []float64, menu *Menu, class []odds) {
 // Learn takes in a change in the knowledge of a scope, whose chance of being linked was as given.
 func (f *Forms) Learn(vars []model.Var, menu *Menu, before, after *Knowledge, chance float64) {
 	// Whether a scope counts depends only on what was believed beforehand, so leaving some out adds no bias.
-	const worthClassing = 0.1
-	if before.Linked() || chance > worthClassing {
-		for i := 1; i < len(f.views); i++ {
-			class := &f.byClass[i][f.views[i].Class(vars)]
-			*class = append(*class, make([]odds, len(f.overall)-len(*class))...)
-			f.contest.weights[i] *= f.update(*class, *class, menu, before, after, chance)
+	const worthClassing, noticeable = 0.1, 0.05
+	change := change{menu, before, after, chance}
+	switch {
+	case !before.Linked() && chance < worthClassing:
+	case f.met < 2:
+		f.learnClass(0, vars, &change)
+	default:
+		for view := range f.byClass {
+			f.contest.weights[view] *= f.learnClass(view, vars, &change)
 		}
-		f.contest.weights[0] *= f.update(f.overall, nil, menu, before, after, chance)
 		f.contest.rescale()
 		f.best = f.contest.leaders(1)[0]
-		f.version++
-		return
 	}
-	f.update(f.overall, nil, menu, before, after, chance)
-	const noticeable = 0.05
+	f.update(f.overall, nil, &change)
 	if f.drift += chance; after.Linked() || f.drift > noticeable {
 		f.version, f.drift = f.version+1, 0
 	}
 }
 
+// A change is news of one scope.
+type change struct {
+	menu          *Menu
+	before, after *Knowledge
+	chance        float64 // That the scope is linked, before its own answers are counted.
+}
+
+func (f *Forms) learnClass(view int, vars []model.Var, c *change) float64 {
+	class := &f.byClass[view][f.shape.Views[view].Class(vars)]
+	*class = append(*class, make([]odds, len(f.overall)-len(*class))...)
+	return f.update(*class, *class, c)
+}
+
 // update counts the change for each form that it made likelier, and against each that it made less
 // likely. It returns the chance that the class gave the change.
-func (f *Forms) update(counts, class []odds, menu *Menu, before, after *Knowledge, chance float64) float64 {
+func (f *Forms) update(counts, class []odds, c *change) float64 {
+	menu, before, after, chance := c.menu, c.before, c.after, c.chance
 	spared, surprise := f.spared[:len(menu.ids)], f.surprise[:len(menu.ids)]
 	f.fill(spared, menu, class)
 	var was, now Posterior
@@ -138,11 +127,19 @@ func (f *Forms) update(counts, class []odds, menu *Menu, before, after *Knowledg
 	was.each(surprise, -wasLinked)
 	// That the scope is linked at all is news for Links, and no credit to any form.
 	usual := (nowLinked - wasLinked) / (1 - was.none(menu.all))
+	refuted, likeliest := before.Live.Without(after.Live), now.likeliest(after)
 	for i, id := range menu.ids {
-		if change := surprise[i] - usual*(1-spared[i]); change > 0 {
-			counts[id].pro += change / spared[i]
-		} else {
-			counts[id].con -= change / (1 - spared[i])
+		overall := &f.overall[id]
+		if !overall.met && likeliest.Has(i) {
+			overall.met = true
+			f.met++
+		}
+		switch rise := surprise[i] - usual*(1-spared[i]); {
+		case !overall.met && !refuted.Has(i):
+		case rise > 0:
+			counts[id].pro += rise / spared[i]
+		default:
+			counts[id].con -= rise / (1 - spared[i])
 		}
 	}
 	return clamp(evidence(after, now.Survival, chance) / evidence(before, was.Survival, chance))

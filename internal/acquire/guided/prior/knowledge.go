@@ -7,7 +7,8 @@ const MaxNeeds = 3
 
 // Knowledge is what the answers say of which candidates on a scope are among the oracle's rules.
 type Knowledge struct {
-	Live bias.Mask
+	// Given is what the examples left live, and Live what the answers then left of that.
+	Given, Live bias.Mask
 	// Needs are sets that each contain a rule; the unused ones are empty, and come last.
 	Needs [MaxNeeds]bias.Mask
 }
@@ -44,6 +45,9 @@ type Posterior struct {
 	total  float64
 	// Survival is the chance of the knowledge, given only that the scope is linked.
 	Survival float64
+	// Exposure is the part of the rest that answers ruled out. Examples do not count: they are picked for
+	// being solutions, so that what they refute is no sample of what they leave.
+	Exposure float64
 }
 
 // A term is the chance that none of some candidates is a rule, with its sign.
@@ -74,8 +78,11 @@ func (p *Posterior) condition(spared []float64, all bias.Mask, k *Knowledge) {
 	}
 	const roundingError = 1e-15
 	p.total = max(p.total, roundingError)
-	refuted := p.none(all.Without(k.Live))
-	p.Survival = min(1, refuted*p.total/max(1-refuted*p.none(k.Live), roundingError))
+	byExamples, byAnswers := p.none(all.Without(k.Given)), p.none(k.Given.Without(k.Live))
+	noneGiven := byAnswers * p.none(k.Live)
+	linked := max(1-byExamples*noneGiven, roundingError)
+	p.Survival = min(1, byExamples*byAnswers*p.total/linked)
+	p.Exposure = max(0, byExamples*(1-noneGiven)/linked-p.Survival)
 }
 
 func (p *Posterior) none(among bias.Mask) float64 {
@@ -104,6 +111,21 @@ func (p *Posterior) each(sums []float64, factor float64) {
 			sums[i] += scale * (1 - p.spared[i])
 		}
 	}
+}
+
+// likeliest returns the likeliest member of each need.
+func (p *Posterior) likeliest(k *Knowledge) (best bias.Mask) {
+	for _, need := range k.Needs {
+		var member bias.Mask
+		least := 1.0
+		for i := range need.Members() {
+			if p.spared[i] < least {
+				member, least = bias.Bit(i), p.spared[i]
+			}
+		}
+		best = best.Or(member)
+	}
+	return best
 }
 
 // Linked is the chance that a scope is linked, given its knowledge and the chance without it.

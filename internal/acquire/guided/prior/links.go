@@ -21,8 +21,9 @@ func (l Label) counts() count {
 
 type count struct{ linked, all float64 }
 
-// rate is the share of a class that is linked. The hunch counts as one scope more.
-func (c count) rate(hunch float64) float64 { return (c.linked + hunch) / (c.all + 1) }
+// rate is the share of a class that is linked. The hunch counts as half a scope more: classes are
+// mostly linked throughout or not at all, so a few labels go a long way.
+func (c count) rate(hunch float64) float64 { return (c.linked + hunch/2) / (c.all + 0.5) }
 
 // Links predicts which scopes of one size are linked. It averages the rates of a scope's classes over
 // the leading views. For pairs, a regression then corrects that by the network around them.
@@ -48,7 +49,7 @@ type leader struct {
 func NewLinks(s *shape.Shape, variables, arity int) *Links {
 	l := &Links{shape: s, contest: newContest(s.Views), trust: 0.5}
 	for i := range s.Views {
-		l.counts = append(l.counts, make([]count, s.Views[i].ClassesOf(arity)))
+		l.counts = append(l.counts, make([]count, 2*s.Views[i].ClassesOf(arity)))
 	}
 	if arity == 2 {
 		l.graph, l.fit = newGraph(variables, s.Steps), newRegression()
@@ -58,22 +59,37 @@ func NewLinks(s *shape.Shape, variables, arity int) *Links {
 }
 
 // Chance is the chance that a scope is linked, before its own answers are counted.
-func (l *Links) Chance(vars []model.Var) float64 {
-	chance := l.byShape(vars)
-	if l.graph == nil || l.trust < 0.02 {
-		return chance
+// It also reports whether the shape accounts for the link, so that finding it would tell nothing of others.
+func (l *Links) Chance(vars []model.Var) (chance float64, plain bool) {
+	chance = l.byShape(vars)
+	if plain = chance >= accountedFor; !l.informs(vars, chance) || l.trust < 0.02 {
+		return chance, plain
 	}
 	var x features
 	l.graph.describe(vars[0], vars[1], chance, &x)
-	return chance + l.trust*(l.fit.predict(&x)-chance)
+	return chance + l.trust*(l.fit.predict(&x)-chance), plain
+}
+
+// informs reports whether the network around a scope could change its chance enough to matter.
+func (l *Links) informs(vars []model.Var, byShape float64) bool {
+	const remote = 1e-3
+	return l.graph != nil && (byShape > remote || l.graph.nodes[vars[0]].count.linked+l.graph.nodes[vars[1]].count.linked > 0)
 }
 
 func (l *Links) byShape(vars []model.Var) float64 {
-	hunch, chance := l.shape.Hunch(vars), 0.0
+	hunch, side := l.hunch(vars)
+	chance := 0.0
 	for _, leader := range l.leaders {
-		chance += leader.share * leader.counts[leader.view.Class(vars)].rate(hunch)
+		chance += leader.share * leader.counts[2*leader.view.Class(vars)+side].rate(hunch)
 	}
 	return clamp(chance)
+}
+
+// hunch also says in which half of its class a scope is counted. Scopes in line are asked about first,
+// and what holds of them would otherwise be taken to hold of all.
+func (l *Links) hunch(vars []model.Var) (chance float64, side int) {
+	chance, inLine := l.shape.Hunch(vars)
+	return chance, int(number(inLine))
 }
 
 // Relabel learns from a change in a scope's label.
@@ -81,14 +97,14 @@ func (l *Links) Relabel(vars []model.Var, before, after Label) {
 	was, now := before.counts(), after.counts()
 	if l.graph != nil {
 		chance := l.byShape(vars)
-		if after.Linked || now.all > was.all {
+		if l.informs(vars, chance) && (after.Linked || now.all > was.all) {
 			l.train(vars, chance, after.Linked, now.all-was.all)
 		}
 		l.graph.mark(vars[0], vars[1], after, chance)
 	}
-	hunch := l.shape.Hunch(vars)
+	hunch, side := l.hunch(vars)
 	for i := range l.shape.Views {
-		c := &l.counts[i][l.shape.Views[i].Class(vars)]
+		c := &l.counts[i][2*l.shape.Views[i].Class(vars)+side]
 		c.linked, c.all = c.linked-was.linked, c.all-was.all
 		rate := clamp(c.rate(hunch))
 		l.contest.weights[i] *= likelihood(after, rate) / likelihood(before, rate)

@@ -46,31 +46,38 @@ func Of(p *model.Problem) *Shape {
 	return s
 }
 
-// Hunch is the chance, before any answer, that there is a constraint on some variables. It is higher
-// for those that are close together, or in line.
-func (s *Shape) Hunch(vars []model.Var) float64 {
-	const (
-		usualDegree = 2.0
-		inLine      = 0.5
-	)
-	hunch := min(0.25, usualDegree/float64(len(s.axes[0].place)))
-	if len(vars) == 1 {
-		return hunch
-	}
-	moves, distance := 0, int32(0)
+// Distance is the number of steps between two variables.
+func (s *Shape) Distance(x, y model.Var) int {
+	_, steps := s.spread([]model.Var{x, y})
+	return steps
+}
+
+// spread counts the axes along which some variables differ, and the steps that they reach from the first.
+func (s *Shape) spread(vars []model.Var) (axes, steps int) {
 	for _, a := range s.axes {
-		spread := int32(0)
+		reach := int32(0)
 		for _, v := range vars[1:] {
 			gap := a.place[v] - a.place[vars[0]]
-			spread = max(spread, gap, -gap)
+			reach = max(reach, gap, -gap)
 		}
-		if distance += spread; spread > 0 {
-			moves++
+		if reach > 0 {
+			axes, steps = axes+1, steps+int(reach)
 		}
 	}
-	hunch += 0.4 / float64(max(1, distance*min(distance, 1000)))
-	if moves == 1 && len(s.axes) > 1 {
-		return inLine + hunch/4
+	return axes, steps
+}
+
+// Hunch is the chance, before any answer, that there is a constraint on some variables. It is higher
+// for those that are close together, or in line: in a grid, apart along one axis only.
+func (s *Shape) Hunch(vars []model.Var) (chance float64, inLine bool) {
+	const nextDoor, alongLine = 0.4, 0.5
+	chance = min(0.25, 1/float64(len(s.axes[0].place)))
+	axes, steps := s.spread(vars)
+	if steps > 0 {
+		chance += nextDoor / (float64(steps) * float64(steps))
 	}
-	return hunch
+	if axes == 1 && len(s.axes) > 1 {
+		return alongLine + chance/4, true
+	}
+	return chance, false
 }

@@ -107,7 +107,7 @@ func lensesOf(a axis) []lens {
 			for v, place := range a.place {
 				block[v] = place / size
 			}
-			lenses = append(lenses, lens{kind: byBlock, block: block, codes: 3, prior: 0.4})
+			lenses = append(lenses, lens{kind: byBlock, block: block, codes: 3, prior: 0.7})
 		}
 	}
 	for i := range lenses {
