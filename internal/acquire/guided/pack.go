@@ -128,6 +128,9 @@ func (p *packer) plant(o offer) bool {
 			return false
 		}
 	}
+	if len(p.placed)+len(vars) > p.shy.largest {
+		return false
+	}
 	first := len(p.placed) == 0
 	best, cost := p.safest(o)
 	if !first && !p.affords(cost) {

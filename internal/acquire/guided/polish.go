@@ -57,7 +57,7 @@ func (p *packer) bestMove(freeFrom []int, move int) (model.Var, int) {
 	clash := 2 * p.total.gain / float32(len(p.placed)) / certainRisk
 	choice := newChoice(p.rng, -math.MaxFloat32)
 	for v, prices := range p.prices {
-		if p.shy.about[v] {
+		if p.shy.about[v] || p.values[v] == unset && len(p.placed) >= p.shy.largest {
 			continue
 		}
 		held := float32(0)
