@@ -1,0 +1,33 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"elicit/internal/families"
+)
+
+// workers measures the speed-up: the one-worker question count times the oracle's delay, over the wall time.
+func (b *bench) workers() *table {
+	t := newTable(2, "Problem", "Algorithm", "Workers", "Delay (ms)", "Speed-up", "Questions, over one worker's")
+	for _, c := range []struct {
+		instance       families.Instance
+		algorithm      string
+		workers        int
+		delay          time.Duration
+		speedUp, extra float64
+	}{
+		{families.Sudoku(3, 3), "guided", 8, 50 * time.Millisecond, 6, 1.15},
+		{families.Random(50, 10, 122, 1), "guided", 8, 50 * time.Millisecond, 6, 1.15},
+		{families.Sudoku(3, 3), "guided", 64, 500 * time.Millisecond, 20, 0},
+		{families.Latin(5).WithLanguage("a == b", "a != b"), "multiacq", 8, 50 * time.Millisecond, 4, 0},
+	} {
+		z := b.puzzle(c.instance)
+		alone := typical(b.lessons(z, "--algorithm", c.algorithm)).Questions
+		l := b.learn(z, 1, append(b.oracle(z, "-delay", c.delay.String()), "--algorithm", c.algorithm, "--workers", fmt.Sprint(c.workers))...)
+		t.add(c.instance.Name, c.algorithm, fmt.Sprint(c.workers), fmt.Sprint(c.delay.Milliseconds()),
+			cmp.Or(b.verdict(l), b.atLeast(alone*c.delay.Seconds()/l.Seconds, c.speedUp)), b.atMost(l.Questions/alone, c.extra))
+	}
+	return t
+}
