@@ -5,7 +5,7 @@ FUZZTIME  ?= 30s
 # The race detector needs cgo, and so a C compiler.
 RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build test lint integration fuzz bench dist clean
+.PHONY: build test lint integration simulation faults fuzz bench dist clean
 
 build:
 	go build -o bin/ ./cmd/elicit
@@ -23,6 +23,12 @@ integration:
 		tests=$$(grep -l '^//go:build.*integration' $$dir/*_test.go | xargs sed -n 's/^func \(Test[A-Za-z0-9_]*\)(.*/\1/p' | paste -sd'|' -); \
 		go test -count=1 -tags integration -run "^($$tests)$$" $$dir; \
 	done
+
+simulation:
+	go test ./coordinator/simulation -schedules 10000
+
+faults:
+	go test -tags integration ./coordinator/faults -runs 200 -timeout 0
 
 fuzz:
 	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sed 's/:func / /' | while read -r file fuzzer; do \

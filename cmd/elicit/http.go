@@ -26,7 +26,6 @@ func addPlainHTTPFlag(flags *pflag.FlagSet, app *app) {
 }
 
 // listen opens the port that a flag names. An address with no host is on the loopback.
-// Any other host takes TLS, from the credentials, unless the user has waived it.
 func (a *app) listen(flag, address string) (*endpoint, error) {
 	host, port, err := net.SplitHostPort(address)
 	var local *net.TCPAddr
@@ -36,12 +35,10 @@ func (a *app) listen(flag, address string) (*endpoint, error) {
 	if err != nil {
 		return nil, fault.Inputf("--%s: %w", flag, err).WithHint("write it as host:port, such as 127.0.0.1:8080")
 	}
-	var secure *tls.Config
-	if !local.IP.IsLoopback() && !a.plainHTTP {
-		if secure, err = broker.ServerTLS(a.broker.Credentials); err != nil {
-			return nil, fault.Inputf("--%s %s is open to other machines, which needs credentials and TLS: %v", flag, address, err).
-				WithHint("make both with `elicit credentials`, or listen on 127.0.0.1; behind a proxy that adds TLS, pass --plain-http")
-		}
+	secure, err := a.protection(local.IP.IsLoopback())
+	if err != nil {
+		return nil, fault.Inputf("--%s %s is open to other machines, which needs credentials and TLS: %v", flag, address, err).
+			WithHint("make both with `elicit credentials`, or listen on 127.0.0.1; behind a proxy that adds TLS, pass --plain-http")
 	}
 	listener, err := net.Listen("tcp", local.String())
 	if err != nil {
@@ -55,6 +52,14 @@ func (a *app) listen(flag, address string) (*endpoint, error) {
 		return &endpoint{tls.NewListener(listener, secure), "https://" + net.JoinHostPort(host, port)}, nil
 	}
 	return &endpoint{listener, "http://" + net.JoinHostPort(host, port)}, nil
+}
+
+// protection is the TLS that an address needs: none on the loopback or where the user has waived it.
+func (a *app) protection(loopback bool) (*tls.Config, error) {
+	if loopback || a.plainHTTP {
+		return nil, nil
+	}
+	return broker.ServerTLS(a.broker.Credentials)
 }
 
 // serve answers requests until stop is called.

@@ -159,7 +159,7 @@ func (r *run) show() (stop func()) {
 
 func (r *run) detach(cmd *cobra.Command, c *coordinator.Coordinator) error {
 	ctx := cmd.Context()
-	if !c.Served(ctx) {
+	if !awaitServe(ctx, c, time.Second) { // One may be just starting.
 		return fault.Inputf("no serve is running to take the session").
 			WithHint("start `elicit serve` on this broker, or leave out --detach")
 	}

@@ -3,7 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
-	"log/slog"
+	"math"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -72,21 +73,36 @@ func (f *serveFlags) run(ctx context.Context, app *app) error {
 			return err
 		}
 		defer site.stop()
-		logger.Info("serving", "broker", c.Conn().URL(), "http", at.url)
-		// The link is a key to every session, so it stays out of the logs.
-		fmt.Fprintln(app.stdout, site.url+site.HomePath())
-		return f.work(ctx, c, logger)
+		return f.work(ctx, c, func() {
+			logger.Info("serving", "broker", c.Conn().URL(), "http", at.url)
+			// The link is a key to every session, so it stays out of the logs.
+			fmt.Fprintln(app.stdout, site.url+site.HomePath())
+		})
 	})
 }
 
-func (f *serveFlags) work(ctx context.Context, c *coordinator.Coordinator, logger *slog.Logger) error {
+// work coordinates and scores until ctx ends. It announces itself once a submitted session would be taken.
+func (f *serveFlags) work(ctx context.Context, c *coordinator.Coordinator, announce func()) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return c.Serve(ctx) })
 	tables := worker.NewTables()
 	for _, name := range worker.Names(f.scorers) {
 		group.Go(func() error {
-			return worker.Run(ctx, c.Conn().Work, worker.Config{Source: name, Tables: tables, Logger: logger, Metrics: c.Metrics()})
+			return worker.Run(ctx, c.Conn().Work, worker.Config{Source: name, Tables: tables, Logger: c.Logger(), Metrics: c.Metrics()})
 		})
 	}
+	if awaitServe(ctx, c, math.MaxInt64) {
+		announce()
+	}
 	return group.Wait()
+}
+
+// awaitServe reports whether a serve leads, here or elsewhere, within a time.
+func awaitServe(ctx context.Context, c *coordinator.Coordinator, limit time.Duration) bool {
+	for began := time.Now(); ctx.Err() == nil && time.Since(began) < limit; time.Sleep(20 * time.Millisecond) {
+		if c.Served(ctx) {
+			return true
+		}
+	}
+	return false
 }
