@@ -15,11 +15,12 @@ import (
 var layers = [][]string{
 	{"model", "internal/fault", "internal/text", "internal/table", "internal/box", "internal/solve", "internal/dominance",
 		"internal/export", "internal/draft", "internal/sheet", "internal/picture", "internal/families"},
-	{"events", "internal/bias", "internal/evidence", "internal/swaps", "internal/audit", "internal/report"},
+	{"events", "internal/bias", "internal/evidence", "internal/swaps", "internal/audit"},
 	{"internal/learning", "internal/acquire", "internal/prefer", "internal/learners"},
 	{"coordinator/core", "internal/wire", "internal/oracle", "internal/metrics"},
 	{"events/journal", "internal/broker", "coordinator", "worker", "internal/session"},
-	{".", "cmd", "config", "examples", "bench", "deploy", "internal/terminal", "internal/web"},
+	{".", "cmd", "config", "examples", "bench", "deploy",
+		"internal/terminal", "internal/summary", "internal/view", "internal/report", "internal/web"},
 }
 
 const transport = 4
@@ -50,7 +51,7 @@ func checkImport(t *testing.T, file, imported string) {
 	ours, own := strings.CutPrefix(imported, "elicit/")
 	switch layer := layerOf(pkg); {
 	case layer < 0:
-		t.Errorf("%s is in no layer", pkg)
+		t.Fatalf("%s is in no layer", pkg)
 	case own && layerOf(ours) > layer:
 		t.Errorf("%s imports %s, from a later layer", file, ours)
 	case layer < transport && within(imported, "github.com/nats-io"):

@@ -141,16 +141,17 @@ func (e *endless) Advance(_ context.Context, room int, emit learning.Emit) error
 	return nil
 }
 
-func table(t *testing.T, attributes, size int) []byte {
+// table has two attributes, whose names make it as large as is wanted.
+func table(t *testing.T, nameLength int) []byte {
 	var names model.Attributes
-	for i := range attributes {
-		names = append(names, model.Attribute{Name: fmt.Sprint("x", i), Values: []string{"0", "1"}})
+	for i := range 2 {
+		names = append(names, model.Attribute{Name: fmt.Sprint(strings.Repeat("x", nameLength), i), Values: []string{"0", "1"}})
 	}
 	net := model.NewCPNet(names)
 	for _, rules := range net.Tables {
 		rules.Rules[0] = model.Order{0, 1}
 	}
-	data, err := swaps.Sample(net, size, 0.1, 1)
+	data, err := swaps.Sample(net, 10, 0.1, 1)
 	must(t, err)
 	return data.Encode()
 }
@@ -167,10 +168,7 @@ func TestAWorkerWithNoSessionScoresForEachThatHasATable(t *testing.T) {
 		}
 	})
 
-	tables := map[string][]byte{"small": table(t, 3, 10), "large": table(t, 40, 90_000)}
-	if size := len(tables["large"]); size <= wire.PartSize {
-		t.Fatalf("the large table has only %d bytes", size)
-	}
+	tables := map[string][]byte{"small": table(t, 1), "large": table(t, wire.PartSize)}
 	must(t, c.Start(ctx, coordinator.Submission{Started: coordinatortest.Started("questions")}))
 	for name, data := range tables {
 		must(t, c.Start(ctx, coordinator.Submission{Table: data,

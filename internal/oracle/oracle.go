@@ -56,7 +56,7 @@ type Options struct {
 }
 
 // A Fault is an oracle's failure to answer.
-type Fault struct {
+type Fault struct { //nolint:errname // It reads as oracle.Fault, like fault.Input.
 	Question events.Question
 	// Msg completes "the oracle …".
 	Msg string
