@@ -25,9 +25,11 @@ func withPatience(ctx context.Context, limit time.Duration) (context.Context, pa
 	return ctx, patience{limit, time.AfterFunc(limit, func() { cancel(errImpatient) }), cancel}
 }
 
+func (p patience) pause() { p.timer.Stop() }
+
 func (p patience) renew() { p.timer.Reset(p.limit) }
 
 func (p patience) end() {
-	p.timer.Stop()
+	p.pause()
 	p.cancel(nil)
 }

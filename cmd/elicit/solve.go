@@ -70,9 +70,10 @@ func runSolve(ctx context.Context, app *app, files []string, f solveFlags) error
 	var failed error
 	options := solve.Options{Fixed: fixed, Seed: f.seed, Budget: solve.Unlimited}
 	outcome, err := solve.New(problem, networks[0]).Each(ctx, options, func(a model.Assignment) bool {
+		patience.pause() // A slow reader is no slow search.
+		defer patience.renew()
 		failed = write(found, a)
 		found++
-		patience.renew()
 		return failed == nil && found != f.count
 	})
 	switch err = errors.Join(err, failed, out.Flush()); {
