@@ -16,6 +16,7 @@ import (
 const shop = `
 variables:
   - {name: x, shape: [3], domain: -5..5}
+  - {name: step, axes: [[f, "f'", "#3, or 4"]], domain: 0..1}
   - {name: roster, axes: [{name: day, labels: [Mon, Tue]}, {name: post, labels: [1, 2]}], domain: 1..4}
   - {name: type, domain: 0..3}
   - {name: min, domain: 0..3}
@@ -54,6 +55,7 @@ func TestCanonicalText(t *testing.T) {
 		"Gearbox\u00a0==\t“Manual”":          `gearbox == "manual"`,
 		`paint != "say \"hi\" #2"`:           `paint != "say \"hi\" #2"`,
 		"roster[tue][post 1] < roster[0, 1]": "roster[1][0] < roster[0][1]",
+		"step[f'] < step['#3, or 4']":        "step[1] < step[2]",
 		"ABS (x [ 2 ]) > 0":                  "abs(x[2]) > 0",
 	} {
 		c, err := p.ParseConstraint(source)

@@ -92,10 +92,11 @@ func (x Axis) find(s string, size int) (int, bool) {
 		i, err := strconv.Atoi(s)
 		return i, err == nil && i < size
 	}
-	s = text.Fold(strings.Trim(s, "\"'`"))
-	for i, label := range x.Labels {
-		if s == text.Fold(label) || s == text.Fold(x.Label(i)) {
-			return i, true
+	for _, key := range []string{text.Fold(s), text.Fold(strings.Trim(s, "\"'`"))} {
+		for i, label := range x.Labels {
+			if key == text.Fold(label) || key == text.Fold(x.Label(i)) {
+				return i, true
+			}
 		}
 	}
 	return 0, false

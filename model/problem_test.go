@@ -116,11 +116,11 @@ func TestEqualNamesAreEqualValues(t *testing.T) {
 }
 
 func aliasBomb() string {
-	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	lines := []string{"a0: &a0 [x, x, x, x, x, x, x, x, x]"}
 	for i := range 30 {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
+		lines = append(lines, fmt.Sprintf("a%d: &a%[1]d [%s]", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9)))
 	}
-	return bomb
+	return strings.Join(lines, "\n")
 }
 
 func TestFaultyProblemFiles(t *testing.T) {
@@ -137,7 +137,7 @@ func TestFaultyProblemFiles(t *testing.T) {
 		"variables:\n\t- {name: y}":          "indent with spaces",
 		"name:\u00a0ward\n" + x:              "no-break space",
 		"```yaml\n" + x + "```":              "delete the lines of ```",
-		x + "langauge: []":                   `p.yaml:3: a problem file has no key "langauge" | did you mean "language"?`,
+		x + "languge: []":                    `p.yaml:3: a problem file has no key "languge" | did you mean "language"?`,
 		x + x:                                `p.yaml:3: the key "variables" appears twice`,
 		x + "---\n" + x:                      "p.yaml:3: a second YAML document",
 		x + "language: a != b":               "p.yaml:3: language must be a list",

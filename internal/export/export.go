@@ -18,7 +18,7 @@ var writers = map[string]func(*document) error{
 	"minizinc": writeMiniZinc,
 	"xcsp3":    writeXCSP3,
 	"cpmpy":    writeCPMpy,
-	"dot":      writeDOT,
+	"dot":      func(d *document) error { writeDOT(d); return nil },
 }
 
 // Formats lists the formats' names.

@@ -7,7 +7,7 @@ import (
 )
 
 // Input is an error in what a user typed or supplied. A command that meets one exits 2.
-type Input struct {
+type Input struct { //nolint:errname // The package's name already says that it is an error.
 	File string // Empty where the input is not a file.
 	Line int    // From 1; 0 where no line is to blame.
 	Msg  string

@@ -107,5 +107,5 @@ func (w *Writer) Flush() error {
 // It looks past apostrophes, so that the one that guards a cell can be told from the cell's own.
 func couldRun(cell string) bool {
 	cell = strings.TrimLeft(cell, "' \t\r\n")
-	return cell != "" && strings.Contains("=+-@", cell[:1]) && !pointNumber.MatchString(cell)
+	return cell != "" && strings.ContainsAny(cell[:1], "=+-@") && !pointNumber.MatchString(cell)
 }

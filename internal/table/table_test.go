@@ -34,11 +34,11 @@ func meaning(data []byte) (string, error) {
 			rows[row] = append(rows[row], levels[level].Text)
 		}
 	}
-	out := strings.Join(tab.Header, ",") + "\n"
-	for _, row := range rows {
-		out += strings.Join(row, ",") + "\n"
+	var out strings.Builder
+	for _, row := range append([][]string{tab.Header}, rows...) {
+		out.WriteString(strings.Join(row, ",") + "\n")
 	}
-	return out, nil
+	return out.String(), nil
 }
 
 type sheet struct {
