@@ -47,7 +47,8 @@ func (f *oracleFlags) choose(app *app, alternatives ...string) (err error) {
 	if f.chosen, err = app.oneOf(append(alternatives, flagTarget, flagCommand, flagExec)...); err != nil {
 		return err
 	}
-	if value, isOracle := map[string]string{flagTarget: f.target, flagCommand: f.command, flagExec: f.exec}[f.chosen]; isOracle && strings.TrimSpace(value) == "" {
+	values := map[string]string{flagTarget: f.target, flagCommand: f.command, flagExec: f.exec}
+	if value, isOracle := values[f.chosen]; isOracle && strings.TrimSpace(value) == "" {
 		return fault.Inputf("--%s is empty", f.chosen).WithHint("give it a value, or leave it out")
 	}
 	if f.options.Timeout <= 0 {

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -18,21 +18,30 @@ type records = iter.Seq2[events.Record, error]
 // anyLog reads an exported log if name is a file or "-", and else the session of that name.
 func (a *app) anyLog(ctx context.Context, name string) records {
 	if name == "-" {
-		return events.Read(a.stdin)
+		return untilDone(ctx, events.Read(a.stdin))
 	}
-	info, err := os.Stat(name)
-	if (err != nil || info.IsDir()) && filepath.Ext(name) != ".jsonl" {
+	if info, err := os.Stat(name); err == nil && info.IsDir() || err != nil && filepath.Ext(name) != ".jsonl" {
 		return a.storedLog(ctx, name)
 	}
 	return func(yield func(events.Record, error) bool) {
 		file, err := os.Open(name)
-		if failure, failed := errors.AsType[*fs.PathError](err); failed {
-			yield(events.Record{}, fault.Inputf("%v", failure.Err).At(name, 0).
+		if err != nil {
+			yield(events.Record{}, fault.Inputf("%v", errors.Unwrap(err)).At(name, 0).
 				WithHint("name a session, or a file from `elicit log` or --log"))
 			return
 		}
 		defer file.Close()
-		events.Read(file)(yield)
+		untilDone(ctx, events.Read(file))(yield)
+	}
+}
+
+func untilDone(ctx context.Context, log records) records {
+	return func(yield func(events.Record, error) bool) {
+		for record, err := range log {
+			if err = cmp.Or(err, ctx.Err()); !yield(record, err) || err != nil {
+				return
+			}
+		}
 	}
 }
 

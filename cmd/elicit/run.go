@@ -138,10 +138,11 @@ func (r *run) execute(cmd *cobra.Command, c *coordinator.Coordinator) error {
 		return cmp.Or(failure, exported)
 	}
 	presented := r.output.present(r.app, result, time.Since(r.began))
+	code := reportError(r.app.stderr, cmp.Or(failure, exported, presented, ending(result.Status)))
 	for _, step := range summary.NextSteps(result, r.app.commandLine(cmd)) {
 		r.app.say("%s", step)
 	}
-	return cmp.Or(failure, exported, presented, ending(result.Status))
+	return code
 }
 
 // show tells the user what is going on, until stop is called.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"elicit/events"
 	"elicit/internal/oracle"
@@ -18,6 +19,9 @@ type Person struct {
 	keyboard *keyboard
 	out      *os.File
 	status   func() string
+
+	// given lists the questions answered here, as they were shown, so that a repeat can say that it is one.
+	given []string
 }
 
 // NewPerson asks on out, under a line of status, and reads from in.
@@ -30,11 +34,16 @@ func (*Person) Kind() oracle.Kind { return oracle.Person }
 
 // Ask implements oracle.Oracle. The end of the input is a wish to stop, and never an answer.
 func (p *Person) Ask(ctx context.Context, q events.Question) (oracle.Answer, error) {
-	text, err := view{p.problem, Width(p.out)}.question(q)
+	shown := view{p.problem, Width(p.out)}
+	text, err := shown.question(q)
 	if err != nil {
 		return oracle.Answer{}, err
 	}
-	fmt.Fprintf(p.out, "\n── %s\n%s\n", Join(q.ID.String(), p.status()), text)
+	repeat := ""
+	if slices.Contains(p.given, text) {
+		repeat = "asked again, to be sure"
+	}
+	fmt.Fprintf(p.out, "\n── %s\n%s\n", Join(q.ID.String(), repeat, p.status()), text)
 	for {
 		chosen, err := p.choose(ctx, menuFor(q))
 		switch {
@@ -43,9 +52,18 @@ func (p *Person) Ask(ctx context.Context, q events.Question) (oracle.Answer, err
 		case err != nil:
 			return oracle.Answer{}, err
 		case !chosen.lists:
+			p.remember(text, chosen)
 			return chosen.answer, chosen.instead
 		}
-		fmt.Fprintf(p.out, "\n%s\n", Indent(lines(q.Constraints)))
+		fmt.Fprintf(p.out, "\n%s\n", Indent(shown.constraints(q.Constraints)))
+	}
+}
+
+func (p *Person) remember(question string, chosen choice) {
+	if chosen.instead == nil {
+		p.given = append(p.given, question)
+	} else if errors.Is(chosen.instead, oracle.ErrUndo) {
+		p.given = p.given[:max(len(p.given)-1, 0)]
 	}
 }
 

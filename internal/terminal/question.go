@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mitchellh/go-wordwrap"
+
 	"elicit/events"
 	"elicit/model"
 )
@@ -22,7 +24,7 @@ func (v view) question(q events.Question) (string, error) {
 	case events.Assignment:
 		return v.assignment(q.Values)
 	case events.Rule:
-		return Text(q.Text) + "\n\n" + Indent(ruleSample(q.Constraints)), nil
+		return wrap(Text(q.Text), v.width) + "\n\n" + Indent(v.ruleSample(q.Constraints)), nil
 	case events.Comparison:
 		return "Which do you prefer?\n\n" + Indent(v.comparison(q)), nil
 	case events.Conflict:
@@ -43,20 +45,26 @@ func (v view) assignment(values model.Values) (string, error) {
 	return ask + "\n\n" + Indent(Grid(v.problem, assignment, v.width-gutter)), nil
 }
 
-func ruleSample(constraints []string) string {
+func (v view) ruleSample(constraints []string) string {
 	if len(constraints) <= sampleOfRule+1 {
-		return lines(constraints)
+		return v.constraints(constraints)
 	}
-	return lines(constraints[:sampleOfRule]) + fmt.Sprintf("… and %d more like these\n", len(constraints)-sampleOfRule)
+	return v.constraints(constraints[:sampleOfRule]) + fmt.Sprintf("… and %d more like these\n", len(constraints)-sampleOfRule)
 }
 
-func lines(texts []string) string {
+// constraints lists them with the labels of their arrays' axes.
+func (v view) constraints(texts []string) string {
 	var all strings.Builder
 	for _, text := range texts {
+		if c, err := v.problem.ParseConstraint(text); err == nil {
+			text = v.problem.FormatLabelled(c)
+		}
 		all.WriteString(Text(text) + "\n")
 	}
 	return all.String()
 }
+
+func wrap(text string, width int) string { return wordwrap.WrapString(text, uint(width)) }
 
 // comparison sets two outcomes side by side, and marks where they differ.
 func (v view) comparison(q events.Question) string {

@@ -102,23 +102,31 @@ func screen(t *testing.T) (out *os.File, shown func() string) {
 	}
 }
 
-func askThroughPipe(t *testing.T, q events.Question, input string) (answer oracle.Answer, shown string, err error) {
+func throughPipe(t *testing.T, input string) (person *terminal.Person, shown func() string) {
 	t.Helper()
 	in, typist, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer in.Close()
+	t.Cleanup(func() { in.Close() })
 	fmt.Fprint(typist, input)
 	typist.Close()
-	out, read := screen(t)
-	answer, err = terminal.NewPerson(ward(t), in, out, func() string { return "halfway" }).Ask(t.Context(), q)
+	out, shown := screen(t)
+	return terminal.NewPerson(ward(t), in, out, func() string { return "halfway" }), shown
+}
+
+func askThroughPipe(t *testing.T, q events.Question, input string) (answer oracle.Answer, shown string, err error) {
+	t.Helper()
+	person, read := throughPipe(t, input)
+	answer, err = person.Ask(t.Context(), q)
 	return answer, read(), err
 }
 
 var (
 	assignment = events.Question{ID: 7, Form: events.Assignment, Values: values("roster[0][1][0]", "amber")}
-	rule       = events.Question{ID: 8, Form: events.Rule, Text: "Must all differ?", Constraints: strings.Fields("c1 c2 c3 c4 c5 c6 c7")}
+	rule       = events.Question{ID: 8, Form: events.Rule, Text: "Must all differ?", Constraints: []string{
+		"roster[0][0][0] != roster[1][1][1]", "beds != 2", "beds != 3", "beds != 4", "beds != 5", "beds != 6", "beds != 7",
+	}}
 	comparison = events.Question{ID: 9, Form: events.Comparison,
 		First: values("main", "fish", "wine", "red"), Second: values("main", "fish", "wine", "white")}
 	conflict = events.Question{ID: 10, Form: events.Conflict, Between: []events.Testimony{
@@ -143,8 +151,9 @@ func TestRepliesThroughAPipe(t *testing.T) {
 		{assignment, "q\ny\n", oracle.Answer{}, oracle.ErrQuit, "[q] stop"},
 		{assignment, "1\n", oracle.Answer{}, oracle.ErrQuit, "“1” is not one of the choices"},
 		{assignment, "", oracle.Answer{}, oracle.ErrQuit, "> \n"},
-		{rule, "y\n", oracle.Answer{Verdict: events.Yes}, nil, "  c4\n  … and 3 more like these\n"},
-		{rule, "l\nn\n", oracle.Answer{Verdict: events.No}, nil, "  c6\n  c7\n"},
+		{rule, "y\n", oracle.Answer{Verdict: events.Yes}, nil, "  beds != 4\n  … and 3 more like these\n"},
+		{rule, "l\nn\n", oracle.Answer{Verdict: events.No}, nil, "  beds != 6\n  beds != 7\n"},
+		{rule, "n\n", oracle.Answer{Verdict: events.No}, nil, "roster[Mon][early][0] != roster[Tue][late][1]"},
 		{comparison, "y\n2\n", oracle.Answer{Verdict: events.Second}, nil, "  main  fish   fish\n  wine  [red]  [white]\n"},
 		{conflict, "2\n", oracle.Answer{Verdict: events.No, Mistaken: 8}, nil, "1. q7: past.csv:4 said yes to roster[Mon][late][0] = amber"},
 		{conflict, "3\na\n", oracle.Answer{Verdict: events.Yes}, nil, "2. q8: desk said no to “Must all differ?”"},
@@ -167,6 +176,16 @@ func TestUsersTextStaysText(t *testing.T) {
 		_, shown, _ := askThroughPipe(t, q, hostile+"\n")
 		if strings.ContainsFunc(shown, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) || !strings.Contains(shown, `\x1b[2J\r`) {
 			t.Errorf("%s shows %q", q.ID, shown)
+		}
+	}
+}
+
+func TestARepeatSaysSoUnlessItsAnswerWasUndone(t *testing.T) {
+	person, shown := throughPipe(t, "y\nu\nn\nn\n")
+	for i, q := range []events.Question{assignment, rule, assignment, assignment} {
+		_, _ = person.Ask(t.Context(), q)
+		if marked := strings.Contains(shown(), "asked again"); marked != (i == 3) {
+			t.Fatalf("after %d questions:\n%s", i+1, shown())
 		}
 	}
 }
