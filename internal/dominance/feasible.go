@@ -21,7 +21,8 @@ type Constraints struct {
 	problem *model.Problem
 	solver  *solve.Solver
 	links   []*link // By attribute; nil for a free one.
-	size    int
+	// solveCost is what a call of the solver takes from a budget.
+	solveCost int
 
 	chosen  []model.Interval // By variable: its value, or all of its domain.
 	fixed   model.Assignment // The same values, in the order chosen.
@@ -38,7 +39,7 @@ type link struct {
 
 // Constrain ties the net's attributes to a problem's variables. The problem's known constraints are not added.
 func (n *Net) Constrain(problem *model.Problem, network []model.Constraint) (*Constraints, error) {
-	c := &Constraints{problem: problem, solver: solve.New(problem, network), size: len(problem.Variables) + len(network)}
+	c := &Constraints{problem: problem, solver: solve.New(problem, network), solveCost: len(problem.Variables) + len(network)}
 	linkOf := map[model.Var]*link{}
 	for a, attribute := range n.Attributes {
 		v, found := problem.Lookup(attribute.Name)

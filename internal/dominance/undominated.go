@@ -105,7 +105,7 @@ func (w *walk) feasible() bool {
 	if w.witnessed() {
 		return true
 	}
-	w.budget -= w.Constraints.size
+	w.budget -= w.solveCost
 	outcome, err := w.extend(w.ctx)
 	if outcome == solve.Unknown {
 		w.ending, w.err = OutOfBudget, err

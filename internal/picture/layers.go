@@ -109,9 +109,7 @@ func level(layer []*stop, top float64) float64 {
 // untangle orders a layer by where its stops' neighbours stand, which is the barycentre heuristic.
 func untangle(layer []*stop) {
 	for _, s := range layer {
-		if len(s.neighbours) > 0 {
-			s.at.X = 0
-		}
+		s.at.X = 0
 		for _, neighbour := range s.neighbours {
 			s.at.X += neighbour.at.X / float64(len(s.neighbours))
 		}

@@ -79,6 +79,9 @@ func (n *Network) constraints(result *audit.Result) (err error) {
 	for _, unknown := range c.Unknown {
 		n.Rules = append(n.Rules, Rule{c.Problem.FormatLabelled(unknown), "unknown: nobody could tell"})
 	}
+	if !result.Finished {
+		return nil // What does not fit is still being asked about.
+	}
 	for _, surprise := range c.Surprises {
 		n.Surprises = append(n.Surprises, Surprise{join(labelled(c.Problem, surprise.Values)), surprise.Suggestions})
 	}

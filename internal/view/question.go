@@ -9,8 +9,12 @@ import (
 	"elicit/model"
 )
 
-// A summary names this many of an assignment's values.
-const summaryValues = 4
+const (
+	// A summary names this many of an assignment's values.
+	summaryValues = 4
+	// A conflict of more answers starts with their questions folded away.
+	mostOpen = 4
+)
 
 // A Question is ready for the template of that name.
 type Question struct {
@@ -86,6 +90,9 @@ func (q *Question) comparison(problem *model.Problem, asked events.Question) {
 func (q *Question) conflict(problem *model.Problem, between []events.Testimony) (err error) {
 	q.Prompt = "These answers cannot all be right. Which one is mistaken?"
 	q.Between, err = Testimonies(problem, between)
+	for i := range q.Between {
+		q.Between[i].Open = len(between) <= mostOpen
+	}
 	return err
 }
 
@@ -127,6 +134,8 @@ type Said struct {
 	// Time is zero where it is not known.
 	Time      time.Time
 	Withdrawn bool
+	// Open shows the whole question at once.
+	Open bool
 }
 
 // Say lays an answer out for a person.

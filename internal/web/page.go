@@ -68,9 +68,9 @@ func (t turn) draw() (template.HTML, error) {
 
 // changes returns the parts that differ from an earlier scene's, by the id of their element.
 func (s scene) changes(before *scene) (parts map[string]template.HTML, err error) {
-	parts = s.panels.parts()
+	parts = s.parts()
 	if before != nil {
-		for id, part := range before.panels.parts() {
+		for id, part := range before.parts() {
 			if parts[id] == part {
 				delete(parts, id)
 			}
@@ -119,7 +119,7 @@ func (v *visit) stream() error {
 			return before == nil || now != *before
 		})
 		if err != nil && !errors.Is(err, context.DeadlineExceeded) {
-			return nil //nolint:nilerr // The page reconnects, and is then told why.
+			return nil // The page reconnects, and is then told why.
 		}
 		parts, err := now.changes(before)
 		if err != nil {

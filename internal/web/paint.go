@@ -25,10 +25,7 @@ func (p panels) parts() map[string]template.HTML {
 // than a round takes, so that watching a fast session does not slow it down.
 func (r *room) paint(ctx context.Context) {
 	checked := audit.New()
-	for rest := time.Duration(0); ctx.Err() == nil; sleep(ctx, rest) {
-		if r.await(ctx, func() bool { return len(r.unpainted) > 0 }) != nil {
-			return
-		}
+	for r.await(ctx, func() bool { return len(r.unpainted) > 0 }) == nil {
 		sleep(ctx, paintDelay)
 		began := time.Now()
 		r.mu.Lock()
@@ -39,11 +36,11 @@ func (r *room) paint(ctx context.Context) {
 			_ = checked.Add(record) // The audit keeps its failure, and Result reports it.
 		}
 		drawn, err := r.drawPanels(ctx, checked)
-		if err != nil {
+		if err != nil && ctx.Err() == nil {
 			r.logger.Error("the page could not be drawn", "session", r.session, "error", err)
 		}
 		r.change(func() { r.panels = drawn })
-		rest = min(3*time.Since(began), 3*time.Second)
+		sleep(ctx, min(3*time.Since(began), 3*time.Second))
 	}
 }
 

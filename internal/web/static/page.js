@@ -7,8 +7,7 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const RECONNECTING = "The server does not answer. Trying again…";
 
 function say(text) {
-  notice.textContent = text;
-  if (text) notice.scrollIntoView({ block: "nearest" });
+  if (notice.textContent !== text) notice.textContent = text; // A screen reader repeats every change.
 }
 
 // show replaces a part, and keeps the reader's place in it.
@@ -20,10 +19,10 @@ function show(id, html) {
   const focused = part.contains(document.activeElement);
   const name = (details) => details.querySelector("summary").textContent;
   const open = new Set([...part.querySelectorAll("details[open]")].map(name));
-  const offsets = [...part.querySelectorAll(".scroll")].map((box) => box.scrollTop);
+  const offsets = [...part.querySelectorAll(".scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
   part.innerHTML = html;
   for (const details of part.querySelectorAll("details")) details.open ||= open.has(name(details));
-  if (id !== "turn") part.querySelectorAll(".scroll").forEach((box, i) => (box.scrollTop = offsets[i] ?? 0));
+  if (id !== "turn") part.querySelectorAll(".scroll").forEach((box, i) => box.scrollTo(...(offsets[i] ?? [0, 0])));
   if (focused) part.focus({ preventScroll: true });
   if (id === "turn" && part.getBoundingClientRect().top < 0 && focused) part.scrollIntoView();
 }
@@ -39,7 +38,12 @@ function listen() {
   stream.onmessage = ({ data }) => Object.entries(JSON.parse(data)).forEach(([id, html]) => show(id, html));
   stream.onerror = () => {
     stream.close();
-    retry = setTimeout(() => (say(RECONNECTING), listen()), 1000);
+    retry = setTimeout(async () => {
+      const response = await fetch("answers", { method: "HEAD" }).catch(() => null);
+      if (response?.status === 403) return location.reload(); // The link has been revoked, and the page says so.
+      say(RECONNECTING);
+      listen();
+    }, 1000);
   };
 }
 if (streamed) {
