@@ -3,10 +3,14 @@
 package web_test
 
 import (
+	"bufio"
 	"flag"
 	"fmt"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -17,8 +21,6 @@ import (
 
 	"elicit/events"
 	"elicit/examples"
-	"elicit/internal/oracle"
-	"elicit/model"
 )
 
 var screenshots = flag.String("screenshots", "", "save pictures of the page in this `folder`")
@@ -105,6 +107,28 @@ func TestTwoPeopleGoFromUploadToDownloadThroughARestart(t *testing.T) {
 	t.Error("nothing was downloaded")
 }
 
+func TestLearnServesItsOwnPageUntilNobodyIsLooking(t *testing.T) {
+	_, truth := target(t)
+	learn := exec.CommandContext(t.Context(), build(t), "learn", "constraints", "ward.yaml", "--web", "--data", "data", "--out", "ward.txt")
+	learn.Dir = t.TempDir()
+	must(0, os.WriteFile(filepath.Join(learn.Dir, "ward.yaml"), []byte(problemFile), 0o600))(t)
+	messages := bufio.NewReader(must(learn.StderrPipe())(t))
+	must(0, learn.Start())(t)
+	link := regexp.MustCompile(`http://\S+`).FindString(must(messages.ReadString('\n'))(t))
+
+	b := newTab(t, link)
+	b.do(chromedp.Navigate(link))
+	ada := newVisitor(t, link).join("Ada")
+	ada.finish(truth, "")
+	b.awaitText("#turn", "converged")
+	checkNetwork(t, ada.get("download/network.txt").body)
+
+	b.do(chromedp.Navigate("about:blank"))
+	must(io.ReadAll(messages))(t)
+	must(0, learn.Wait())(t)
+	checkNetwork(t, string(must(os.ReadFile(filepath.Join(learn.Dir, "ward.txt")))(t)))
+}
+
 // look checks that the page fits a phone, and saves its picture if asked to.
 func (b tab) look(name string) {
 	b.t.Helper()
@@ -147,9 +171,7 @@ func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
 	b := newTab(t, s.home)
 	for name, subject := range map[string]events.Subject{"roster": events.Constraints, "customer": events.Preferences} {
 		example := must(examples.Find(subject, name))(t)
-		read := func(file string) []byte { return must(examples.Files.ReadFile(file))(t) }
-		problem := must(model.ParseProblem(example.Input, read(example.Input)))(t)
-		truth := must(oracle.ParseTarget(problem, example.Subject, example.Target, read(example.Target)))(t)
+		truth := targetOf(t, example)
 
 		b.do(chromedp.Navigate(s.home))
 		b.look("home")

@@ -23,6 +23,15 @@ import (
 
 const patience = time.Minute
 
+func build(t *testing.T) string {
+	t.Helper()
+	binary := filepath.Join(t.TempDir(), "elicit")
+	if output, err := exec.Command("go", "build", "-o", binary, "elicit/cmd/elicit").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return binary
+}
+
 // A server is `elicit serve` as a process, on the loopback.
 type server struct {
 	t            *testing.T
@@ -34,10 +43,7 @@ type server struct {
 
 func newServer(t *testing.T) *server {
 	t.Helper()
-	s := &server{t: t, binary: filepath.Join(t.TempDir(), "elicit"), data: t.TempDir(), address: "127.0.0.1:0"}
-	if output, err := exec.Command("go", "build", "-o", s.binary, "elicit/cmd/elicit").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	s := &server{t: t, binary: build(t), data: t.TempDir(), address: "127.0.0.1:0"}
 	s.start()
 	t.Cleanup(s.kill)
 	return s

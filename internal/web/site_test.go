@@ -17,6 +17,7 @@ import (
 
 	"elicit/coordinator"
 	"elicit/events"
+	"elicit/examples"
 	"elicit/internal/broker/brokertest"
 	"elicit/internal/oracle"
 	"elicit/internal/web"
@@ -44,14 +45,19 @@ func must[T any](value T, err error) func(testing.TB) T {
 	}
 }
 
-func target(t *testing.T) (*model.Problem, oracle.Oracle) {
+func target(t testing.TB) (*model.Problem, oracle.Oracle) {
 	t.Helper()
 	problem := must(model.ParseProblem("problem.yaml", []byte(problemFile)))(t)
 	return problem, must(oracle.ParseTarget(problem, events.Constraints, "target", []byte(targetFile)))(t)
 }
 
+func targetOf(t testing.TB, example examples.Example) oracle.Oracle {
+	t.Helper()
+	return must(oracle.ParseTarget(must(example.Problem())(t), example.Subject, example.Target, must(examples.Files.ReadFile(example.Target))(t)))(t)
+}
+
 // checkNetwork compares a downloaded network with the target, on every assignment.
-func checkNetwork(t *testing.T, file string) {
+func checkNetwork(t testing.TB, file string) {
 	t.Helper()
 	problem, _ := target(t)
 	var networks [2]oracle.Oracle
@@ -77,12 +83,12 @@ type site struct {
 	url, home   string
 }
 
-func newSite(t *testing.T) *site {
+func newSite(t testing.TB) *site {
 	t.Helper()
 	return newSiteWith(t, coordinator.Options{})
 }
 
-func newSiteWith(t *testing.T, options coordinator.Options) *site {
+func newSiteWith(t testing.TB, options coordinator.Options) *site {
 	t.Helper()
 	c := coordinator.New(brokertest.Open(t), options)
 	t.Cleanup(c.Close)
@@ -95,12 +101,12 @@ func newSiteWith(t *testing.T, options coordinator.Options) *site {
 
 // A visitor is a browser without scripts. Its link is that of a session.
 type visitor struct {
-	t      *testing.T
+	t      testing.TB
 	client *http.Client
 	link   string
 }
 
-func newVisitor(t *testing.T, link string) *visitor {
+func newVisitor(t testing.TB, link string) *visitor {
 	t.Helper()
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &visitor{t, &http.Client{Jar: must(cookiejar.New(nil))(t), CheckRedirect: stay}, link}
@@ -157,7 +163,7 @@ func (v *visitor) upload(path string, fields map[string]string) reply {
 	return v.do(request)
 }
 
-func (r reply) expect(t *testing.T, status int, text string) reply {
+func (r reply) expect(t testing.TB, status int, text string) reply {
 	t.Helper()
 	if r.status != status || !strings.Contains(html.UnescapeString(r.body), text) {
 		t.Fatalf("got %d, want %d with %q:\n%s", r.status, status, text, r.body)
@@ -166,12 +172,12 @@ func (r reply) expect(t *testing.T, status int, text string) reply {
 }
 
 // started returns a visitor to the session that a form has started.
-func (s *site) started(t *testing.T, r reply) *visitor {
+func (s *site) started(t testing.TB, r reply) *visitor {
 	t.Helper()
 	return newVisitor(t, s.url+r.expect(t, http.StatusSeeOther, "").header.Get("Location"))
 }
 
-func (s *site) startProblem(t *testing.T, name string) *visitor {
+func (s *site) startProblem(t testing.TB, name string) *visitor {
 	t.Helper()
 	return s.started(t, newVisitor(t, s.home).upload("constraints", map[string]string{"problem=ward.yaml": problemFile, "session": name}))
 }
