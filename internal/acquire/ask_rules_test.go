@@ -46,7 +46,7 @@ func TestRulesAreAskedInTheUsersWords(t *testing.T) {
 			"{name: nurse, shape: [5, 3], domain: 1..6, axes: [{name: day}, {name: shift, labels: [early, late, night]}]}",
 			func(day, shift int) string { return fmt.Sprintf("nurse[%d][%d]", day, shift) },
 			[]string{
-				"For any one day, must all the values of nurse be different?",
+				"For any one day, must nurse be different for each shift?",
 				"For any one day, must nurse[that day][night] differ from nurse[the next day][early]?",
 			},
 		},

@@ -82,6 +82,9 @@ func TestAMemoTellsFormulasApart(t *testing.T) {
 	}{
 		{"x[0] + 3 == x[1]", []model.Var{0, 1}, true},
 		{"x[2] + 3 == x[3]", []model.Var{2, 3}, true},
+		{"x[0] < x[1]\nx[0] != 2\nx[1] < x[0]", []model.Var{0, 1}, true},
+		{"x[2] < x[3]\nx[3] < x[2]", []model.Var{2, 3}, true},
+		{"x[2] < x[3]\nx[2] != 2", []model.Var{2, 3}, false},
 		{"x[2] + 3 == y", []model.Var{2, 4}, false},
 		{"y + 3 == x[2]", []model.Var{2, 4}, true},
 	} {
@@ -91,7 +94,7 @@ func TestAMemoTellsFormulasApart(t *testing.T) {
 		}
 		f := box.Formula{Vars: c.vars}
 		f.Satisfy(constraints...)
-		if _, refuted := memo.Refute(&f, p, math.MaxInt); refuted != c.refuted {
+		if _, refuted := memo.Refute(&f, p); refuted != c.refuted {
 			t.Errorf("%s: refuted is %v", c.constraints, refuted)
 		}
 	}

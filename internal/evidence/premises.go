@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -61,11 +60,13 @@ func (s *Space) entails(given premises, goal bias.Candidate) bool {
 
 // refute searches for a way to break the goal. If there is none, it returns the premises that it used.
 func (s *Space) refute(given premises, goal bias.Candidate) (used premises, refuted bool) {
-	f, boxes := s.formula(given, goal), math.MaxInt
-	if len(f.Vars) > len(s.Bias.Vars(goal.Scope)) {
-		boxes = wideProofBoxes
+	var marks []bool
+	if f := s.formula(given, goal); len(f.Vars) > len(s.Bias.Vars(goal.Scope)) {
+		// No memo here: the audit must be able to repeat the proof within the same budget.
+		marks, refuted = f.Refute(s.Problem(), wideProofBoxes)
+	} else {
+		marks, refuted = s.memo.Refute(f, s.Problem())
 	}
-	marks, refuted := s.memo.Refute(f, s.Problem(), boxes)
 	marks = marks[1:]
 	used.known, marks = marked(given.known, marks)
 	used.candidates, marks = marked(given.candidates, marks)

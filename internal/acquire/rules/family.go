@@ -23,6 +23,7 @@ type family struct {
 type axis struct {
 	name   string
 	labels []string
+	named  bool // The user gave the name.
 }
 
 // A place is where a variable stands in its family.
@@ -60,8 +61,8 @@ func locate(p *model.Problem) []place {
 func arrayFamily(array *model.Array) *family {
 	f := &family{name: array.Name}
 	for d, size := range array.Shape {
-		x := axis{name: array.Axes[d].Name}
-		if x.name == "" {
+		x := axis{name: array.Axes[d].Name, named: array.Axes[d].Name != ""}
+		if !x.named {
 			x.name = axisName(d, len(array.Shape))
 		}
 		for i := range size {

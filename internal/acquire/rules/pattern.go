@@ -48,7 +48,7 @@ func (p pattern) rarity() (sum float64) {
 	// Rules name outer axes before inner ones: a day's shifts, seldom one place in every shift.
 	outerFree := false
 	for _, l := range p.links {
-		if sum += rarity[l.kind]; outerFree && l.kind == fixedIndex {
+		if sum += rarity[l.kind]; outerFree && (l.kind == fixedIndex || l.kind == offsetIndex) {
 			sum += rarity[fixedIndex]
 		}
 		outerFree = outerFree || l.kind == anyIndex

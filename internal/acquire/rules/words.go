@@ -8,14 +8,14 @@ import (
 
 // Wordings of the commonest relations: for a group of variables, and between two.
 var (
-	groupWords = map[string]string{"a != b": "be different", "a == b": "be equal"}
+	groupWords = map[string]string{"a != b": "be different", "a == b": "be the same"}
 	pairWords  = map[string]string{
 		"a != b": "differ from", "a == b": "equal", "a < b": "be less than", "a > b": "be greater than",
 		"a <= b": "be at most", "a >= b": "be at least",
 	}
 )
 
-// question words a pattern, as in "For any one day, must all the values of roster be different?".
+// question words a pattern, as in "For any one day, must roster be different for each shift?".
 func (p pattern) question() string {
 	var within []string
 	sides := [2][]string{}
@@ -50,6 +50,8 @@ func (p pattern) demand(first, second string) string {
 	switch {
 	case arity == 1:
 		return p.relation.Text(func(int) string { return first }) + " hold"
+	case first == p.families[0].name && groupWords[relation] != "" && p.freeAxes() != "":
+		return first + " " + groupWords[relation] + " for each " + p.freeAxes()
 	case p.group() > 0 && groupWords[relation] != "":
 		return "all the values of " + first + " " + groupWords[relation]
 	case p.group() > 0:
@@ -59,6 +61,21 @@ func (p pattern) demand(first, second string) string {
 		return first + " " + pairWords[relation] + " " + second
 	}
 	return fmt.Sprintf("%s hold, where a is %s and b is %s", relation, first, second)
+}
+
+// freeAxes names the axes along which a group spreads. It is empty unless the user named them all.
+func (p pattern) freeAxes() string {
+	var names []string
+	for d, x := range p.axes() {
+		if p.links[d].kind == sameIndex {
+			continue
+		}
+		if !x.named {
+			return ""
+		}
+		names = append(names, x.name)
+	}
+	return strings.Join(names, " and ")
 }
 
 func shifted(axis string, offset int) string {
