@@ -26,7 +26,7 @@ func (p *Problem) Describe(constraints []Constraint) []string {
 	groups, rest := p.Cliques(constraints)
 	var sentences []sentence
 	for _, group := range groups {
-		sentences = append(sentences, sentence{"all different: " + p.DescribeGroup(group), nil, group})
+		sentences = append(sentences, sentence{"all different: " + p.describeGroup(group), nil, group})
 	}
 	for _, c := range rest {
 		sentences = append(sentences, sentence{p.FormatLabelled(c), c.Relation, c.Scope})
@@ -95,8 +95,8 @@ func (p *Problem) step(from, to []Var) (moves []int) {
 // A block is a box of an array's cells, from its first to its last, or one scalar.
 type block struct{ first, last Var }
 
-// DescribeGroup lists sorted variables for people, with blocks of cells as "grid[0..2][*]".
-func (p *Problem) DescribeGroup(vars []Var) string {
+// describeGroup lists sorted variables for people, with blocks of cells as "grid[0..2][*]".
+func (p *Problem) describeGroup(vars []Var) string {
 	blocks := make([]block, len(vars))
 	for i, v := range vars {
 		blocks[i] = block{v, v}
