@@ -1,7 +1,6 @@
 package guided
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -31,6 +30,8 @@ type beliefs struct {
 	// needs holds the noes that are put down to one scope, and that nothing held explains yet.
 	needs map[bias.Scope][]bias.Mask
 
+	daring daring
+
 	read   int         // How much of the space's trail has been taken in.
 	nearby []model.Var // The variables of the latest news, around which chances change the most.
 	cursor bias.Scope  // Where the sweep goes on.
@@ -42,34 +43,6 @@ type beliefs struct {
 type level struct {
 	links *prior.Links
 	forms *prior.Forms
-}
-
-// A belief is about one scope.
-type belief struct {
-	outlook *outlook
-	chance  float32 // That it is linked, before its own answers are counted,
-	linked  float32 // and after.
-	cost    float32 // The questions that it is expected to take.
-	label   prior.Label
-	age     uint16
-	plain   bool // The shape accounts for its link.
-}
-
-// sure is the chance of a no from which it teaches next to nothing.
-const sure = 0.9
-
-// patient reports whether to pass over the hasty cells for now. Their no is sure, and will not be needed
-// if a stronger rule turns up on the scope.
-func (b *belief) patient() bool {
-	return b.plain && b.linked*b.outlook.likeliest > sure && b.outlook.unhasty > 0
-}
-
-// priority is the highest chance of a no among the cells to be asked about.
-func (b *belief) priority() float32 {
-	if b.patient() {
-		return b.linked * b.outlook.unhasty
-	}
-	return b.linked * b.outlook.likeliest
 }
 
 func newBeliefs(space *evidence.Space, rng *rand.Rand) *beliefs {
@@ -146,6 +119,7 @@ func (b *beliefs) standing(f facts) *standing {
 
 // catchUp takes in the changes in the space.
 func (b *beliefs) catchUp() {
+	b.daring.catchUp(b.space)
 	for trail := b.space.Trail(); b.read < len(trail); b.read++ {
 		b.update(trail[b.read])
 	}
@@ -212,7 +186,7 @@ func (b *beliefs) score(s bias.Scope, vars []model.Var) {
 	}
 	belief.linked = float32(prior.Linked(&o.knowledge, o.posterior.Survival, float64(belief.chance)))
 	b.ranking.set(s, belief.priority())
-	cost := questionsFor(belief.linked * o.likeliest)
+	cost := belief.questionsLeft()
 	b.remaining, belief.cost = b.remaining+float64(cost-belief.cost), cost
 
 	label := prior.Label{Linked: o.knowledge.Linked()}
@@ -223,14 +197,6 @@ func (b *beliefs) score(s bias.Scope, vars []model.Var) {
 	if change := label.Absent - belief.label.Absent; label.Linked != belief.label.Linked || max(change, -change) > smallChange {
 		b.relabel(belief, vars, label)
 	}
-}
-
-// questionsFor is about how many questions it takes to learn of something that has a given chance:
-// its bits of information, but a whole no if it is there.
-func questionsFor(chance float32) float32 {
-	// A float's bits are its logarithm to within a tenth, which is plenty, at a tenth of the cost.
-	bits := 127 - float32(math.Float32bits(chance))/(1<<23)
-	return chance * max(1, bits+(1-chance)/math.Ln2)
 }
 
 func (b *beliefs) relabel(belief *belief, vars []model.Var, label prior.Label) {

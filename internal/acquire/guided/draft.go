@@ -158,7 +158,7 @@ func (d *draft) quote(s bias.Scope, sign float32) (*grid, []price) {
 	byCell := d.byCell[:len(o.prospects)]
 	claimed := d.claims.on(s)
 	for id, p := range o.prospects {
-		chance := belief.linked * p.chance
+		chance := d.daring.discount(belief.linked * p.chance)
 		cost := price{riskOf(chance) + p.bar, chance * chance, p.gain}
 		if !claimed.Empty() && o.grid.cells[id].breaks.Meets(claimed) {
 			// Another question is about to tell. This one would run the risk for nothing.

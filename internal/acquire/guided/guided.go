@@ -55,7 +55,8 @@ func (s *Strategy) Next(ctx context.Context, ask strategy.Asker) error {
 	if ask.Room() == 0 {
 		return nil
 	}
-	s.credit += 400
+	const creditATurn = 400
+	s.credit += creditATurn
 	s.catchUp(ask)
 	s.trace(ask, false)
 	if ask.Room() == 0 {

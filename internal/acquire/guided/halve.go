@@ -29,7 +29,7 @@ type share struct {
 
 // halve returns a part of a no that lacks some of its suspects. It uses up the risks.
 func halve(b *bias.Bias, clause *evidence.Clause, risks []float64) model.Assignment {
-	const closeEnough = 0.06
+	const closeEnough = 0.04
 	no, total := clause.Question.Values, sum(risks)
 	h := halving{
 		bias: b, terms: clause.Suspects, risks: risks, left: len(risks), shares: make([]share, no[len(no)-1].Var+1),

@@ -99,7 +99,7 @@ func (l *leads) blame(lead *lead, culprit bias.Term) {
 func (l *leads) risks(clause *evidence.Clause) []float64 {
 	risks := make([]float64, len(clause.Suspects))
 	for i, t := range clause.Suspects {
-		risks[i] = -math.Log1p(-min(max(l.chance(t), 1e-12), 0.999))
+		risks[i] = -math.Log1p(-min(max(float64(l.daring.discount(float32(l.chance(t)))), 1e-12), 0.999))
 	}
 	return risks
 }

@@ -34,6 +34,7 @@ type packer struct {
 
 // pack returns a question, or nil if the offer's cell cannot be reached with the values at hand.
 func (p *packer) pack(anchor offer) model.Assignment {
+	anchor.chance = p.daring.discount(anchor.chance)
 	p.anchor, p.clearing, p.budget = anchor, anchor.chance < unlikely, evenBet
 	p.reset(false)
 	if !p.plant(anchor) {

@@ -59,9 +59,9 @@ func (f *Forms) Predict(p *Posterior, menu *Menu, class int, k *Knowledge) {
 }
 
 // fill sets each candidate's chance not to be a rule. A class's own counts are added to the overall
-// odds, which weigh about as much as two scopes.
+// odds, which weigh about as much as five scopes.
 func (f *Forms) fill(spared []float64, menu *Menu, class []odds) {
-	const overallScopes = 2
+	const overallScopes = 5
 	rules := 0.0
 	for i, id := range menu.ids {
 		o := f.overall[id]

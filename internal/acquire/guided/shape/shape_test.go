@@ -44,6 +44,7 @@ func TestAPlainViewExplainsEachArrangement(t *testing.T) {
 		related         func(i, j int) bool
 	}{
 		{"boxes", "{name: x, shape: [6, 6], domain: 1..6}", 9, func(i, j int) bool { return i/12 == j/12 && i%6/3 == j%6/3 }},
+		{"nights", "{name: x, shape: [60, 3, 4], domain: 1..20}", 45, func(i, j int) bool { return i/12 == j/12 || j/4 == i/4+1 }},
 		{"columns of a list", "{name: x, shape: [25], domain: 1..5}", 2, func(i, j int) bool { return i%5 == j%5 }},
 		{"two arrays", "{name: s, shape: [9], domain: 1..5}, {name: e, shape: [9], domain: 1..5}", 2, func(i, j int) bool { return j == i+9 }},
 		{"words", scalars("annMon bobTue annTue cyWed bobMon annWed cyMon"), 2, func(i, j int) bool { return "mttwmwm"[i] == "mttwmwm"[j] }},

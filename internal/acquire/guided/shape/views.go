@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	maxViews   = 96
+	maxViews   = 112
 	maxClasses = 1024
 	// maxReach is the greatest distance along an axis that a view tells from the next.
 	maxReach = 32
@@ -100,15 +100,18 @@ func lensesOf(a axis) []lens {
 	if length <= maxPlaces {
 		lenses = append(lenses, lens{kind: byPlaces, reach: length, codes: length * length, prior: 0.3})
 	}
-	for size, blocks := int32(2), 0; 2*size <= length && blocks < maxBlocks; size++ {
+	var sizes []int32
+	for size := int32(2); 2*size <= length && len(sizes) < maxBlocks; size++ {
 		if length%size == 0 {
-			blocks++
-			block := make([]int32, len(a.place))
-			for v, place := range a.place {
-				block[v] = place / size
-			}
-			lenses = append(lenses, lens{kind: byBlock, block: block, codes: 3, prior: 0.7})
+			sizes = append(sizes, size)
 		}
+	}
+	for _, size := range sizes {
+		block := make([]int32, len(a.place))
+		for v, place := range a.place {
+			block[v] = place / size
+		}
+		lenses = append(lenses, lens{kind: byBlock, block: block, codes: 3, prior: 0.7 / float64(len(sizes))})
 	}
 	for i := range lenses {
 		lenses[i].place = a.place
@@ -119,8 +122,8 @@ func lensesOf(a axis) []lens {
 // views combines at most one lens for each axis of a layout, and keeps the most plausible combinations.
 // The first layout is the one that the names give, and is the likeliest.
 func views(layouts [][]axis) []View {
-	const otherLayout = 0.25
-	all := []View{{Prior: 1, Classes: 1}}
+	const noArrangement, otherLayout = 2, 0.25
+	all := []View{{Prior: noArrangement, Classes: 1}}
 	for i, axes := range layouts {
 		combined := []View{{Prior: 1, Classes: 1}}
 		if i > 0 {
