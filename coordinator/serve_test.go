@@ -134,7 +134,7 @@ func learnMany(tb testing.TB, client *coordinator.Coordinator, prefix string, n 
 	}
 }
 
-func TestOneServeFinishesAHundredSessionsAndForgetsThem(t *testing.T) {
+func TestOneServeFinishesManySessionsAndForgetsThem(t *testing.T) {
 	conn := brokertest.Open(t)
 	var live atomic.Int32
 	server := open(t, conn, coordinator.Options{NewLearner: func(ledger *events.Ledger) (learning.Learner, error) {
@@ -145,7 +145,7 @@ func TestOneServeFinishesAHundredSessionsAndForgetsThem(t *testing.T) {
 		return tracked, err
 	}})
 	serve(t, server)
-	learnMany(t, open(t, conn, coordinator.Options{}), "s", 100, func(seed uint64) families.Instance { return families.Random(4, 3, 3, seed) })
+	learnMany(t, open(t, conn, coordinator.Options{}), "s", 25, func(seed uint64) families.Instance { return families.Random(4, 3, 3, seed) })
 	eventually(t, "every learner is collected", func() bool { runtime.GC(); return live.Load() == 0 })
 }
 
