@@ -63,6 +63,11 @@ func Run(ctx context.Context, nc *nats.Conn, config Config) error {
 	if err != nil {
 		return err
 	}
+	if starter, ok := config.Oracle.(oracle.Starter); ok {
+		if err := starter.Start(); err != nil {
+			return err
+		}
+	}
 	if config.Session == "" {
 		return w.roam(ctx)
 	}

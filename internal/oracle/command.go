@@ -17,7 +17,7 @@ import (
 const MaxReply = 64 << 10
 
 // Command returns an oracle that is a long-running program, which reads a question and writes an
-// answer, each as one line of JSON. It starts at the first question, and again after a fault.
+// answer, each as one line of JSON. After a fault the next question starts it again.
 func Command(line string, options Options) Oracle {
 	return &command{line: line, options: options}
 }
@@ -35,10 +35,8 @@ type command struct {
 func (*command) Kind() Kind { return Program }
 
 func (c *command) Ask(ctx context.Context, q events.Question) (Answer, error) {
-	if c.process == nil {
-		if err := c.start(); err != nil {
-			return Answer{}, err
-		}
+	if err := c.Start(); err != nil {
+		return Answer{}, err
 	}
 	ctx, cancel := c.options.limit(ctx)
 	defer cancel()
@@ -53,8 +51,12 @@ func (c *command) Ask(ctx context.Context, q events.Question) (Answer, error) {
 	return Answer{}, c.diagnose(ctx, q, err)
 }
 
-// start reads from a pipe of its own, which unlike StdoutPipe stays open for a last answer after the program exits.
-func (c *command) start() error {
+// Start implements Starter.
+func (c *command) Start() error {
+	if c.process != nil {
+		return nil
+	}
+	// Unlike StdoutPipe, a pipe of our own stays open for a last answer after the program exits.
 	stdout, childsEnd, err := os.Pipe()
 	if err != nil {
 		return err

@@ -19,6 +19,9 @@ type Oracle interface {
 	Kind() Kind
 }
 
+// A Starter is an oracle that can get ready while its worker waits for the first question.
+type Starter interface{ Start() error }
+
 // An Answer is a verdict. A no to a conflict also names the answer that was mistaken.
 type Answer struct {
 	Verdict  events.Verdict
