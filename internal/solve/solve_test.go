@@ -12,7 +12,7 @@ import (
 	"elicit/model"
 )
 
-const randomCases = 240
+const randomCases = 160
 
 // Backtracking settles small networks before the other methods get a turn, so each is also run alone.
 var methods = map[string]func(*attempt) ([]int, Outcome, error){

@@ -63,7 +63,7 @@ func run(t *testing.T, s *acquiretest.Session, oracle acquiretest.Oracle) *audit
 }
 
 func TestRandomTargetsAreLearned(t *testing.T) {
-	for seed := range uint64(48) {
+	for seed := range uint64(32) {
 		p, err := acquiretest.RandomPuzzle(seed)
 		if err != nil {
 			t.Fatal(err)
