@@ -6,18 +6,28 @@ import (
 )
 
 // Cliques gathers constraints a != b into all-different groups of three variables or more, which may overlap.
+// A stronger constraint, such as a < b, may complete a group, and stays among the rest.
 // The groups and the rest together say what the constraints say. Each group is sorted, as is their list.
 func (p *Problem) Cliques(constraints []Constraint) (groups [][]Var, rest []Constraint) {
 	var edges [][2]Var
 	for _, c := range constraints {
-		if c.isDifference() {
+		if c.forcesDifference() {
 			edges = append(edges, [2]Var(c.Scope))
 		}
 	}
 	g := newDifferenceGraph(edges)
+	// An edge that has no != counts as held already, so that no group is made or kept for its sake.
+	for _, e := range edges {
+		*g.cover(e[0], e[1]) = 1
+	}
+	for _, c := range constraints {
+		if c.isDifference() {
+			*g.cover(c.Scope[0], c.Scope[1]) = 0
+		}
+	}
 	groups = g.cliques()
 	for _, c := range constraints {
-		if !c.isDifference() || *g.cover(min(c.Scope[0], c.Scope[1]), max(c.Scope[0], c.Scope[1])) == 0 {
+		if !c.isDifference() || *g.cover(c.Scope[0], c.Scope[1]) == 0 {
 			rest = append(rest, c)
 		}
 	}
@@ -29,6 +39,12 @@ func CliqueCover(edges [][2]Var) [][]Var { return newDifferenceGraph(edges).cliq
 
 func (c Constraint) isDifference() bool {
 	return c.Relation.form == slotToSlot && c.Relation.expr.Op == OpNe
+}
+
+// forcesDifference knows the forms that treat all pairs of equal values alike, so that one pair tells.
+func (c Constraint) forcesDifference() bool {
+	r := c.Relation
+	return (r.form == slotToSlot || r.form == distanceToNumber) && !r.Holds([]Value{0, 0})
 }
 
 // A differenceGraph joins the variables that must differ.
@@ -73,7 +89,8 @@ func (g *differenceGraph) cliques() (groups [][]Var) {
 	return groups
 }
 
-func (g *differenceGraph) cover(lower, upper Var) *int32 {
+func (g *differenceGraph) cover(u, v Var) *int32 {
+	lower, upper := min(u, v), max(u, v)
 	i, _ := slices.BinarySearch(g.neighbours[lower], upper)
 	return &g.covers[lower][i]
 }

@@ -40,6 +40,22 @@ func TestASudokuIsItsRowsColumnsAndBoxes(t *testing.T) {
 	}
 }
 
+func TestStrongerConstraintsCompleteAGroupButMakeNone(t *testing.T) {
+	for last, want := range map[string][]string{
+		"x[1] != x[2]": {"all different: x[*]", "x[0] < x[1]", "abs(x[2] - x[0]) > 1"},
+		"x[1] < x[2]":  {"x[0] < x[1]", "abs(x[2] - x[0]) > 1", "x[1] < x[2]"},
+	} {
+		p, constraints := modeltest.Parse(t, shop, "x[0] < x[1]", "abs(x[2] - x[0]) > 1", last)
+		if got := p.Describe(constraints); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", last, got)
+		}
+	}
+	p, constraints := modeltest.Parse(t, shop, "x[0] <= x[1]", "x[0] != x[2]", "x[1] != x[2]")
+	if groups, _ := p.Cliques(constraints); groups != nil {
+		t.Errorf("<= made the group %v", groups)
+	}
+}
+
 func longRoster(t testing.TB) (*model.Problem, []model.Constraint) {
 	t.Helper()
 	return differences(t, "name: r, shape: [70, 3, 5], axes: [day, [early, late, night], post]", func(i, j []int) bool {

@@ -137,7 +137,7 @@ func TestFaultyProblemFiles(t *testing.T) {
 		"variables:\n\t- {name: y}":          "indent with spaces",
 		"name:\u00a0ward\n" + x:              "no-break space",
 		"```yaml\n" + x + "```":              "delete the lines of ```",
-		x + "languge: []":                    `p.yaml:3: a problem file has no key "languge" | did you mean "language"?`,
+		x + "lnguage: []":                    `p.yaml:3: a problem file has no key "lnguage" | did you mean "language"?`,
 		x + x:                                `p.yaml:3: the key "variables" appears twice`,
 		x + "---\n" + x:                      "p.yaml:3: a second YAML document",
 		x + "language: a != b":               "p.yaml:3: language must be a list",

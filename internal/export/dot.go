@@ -12,7 +12,7 @@ var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 func dotString(s string) string { return `"` + dotEscapes.Replace(s) + `"` }
 
 // writeDOT draws a constraint on two variables as an edge, and any other, or a group, as a box joined to its variables.
-func writeDOT(d *document) {
+func writeDOT(d *document) error { //nolint:unparam // The other formats can fail.
 	d.line("// %s\ngraph network {", d.title())
 	for v := range d.problem.Variables {
 		d.line("  v%d [label=%s];", v, dotString(d.problem.Label(model.Var(v))))
@@ -36,4 +36,5 @@ func writeDOT(d *document) {
 		}
 	}
 	d.line("}")
+	return nil
 }

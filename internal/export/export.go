@@ -18,7 +18,7 @@ var writers = map[string]func(*document) error{
 	"minizinc": writeMiniZinc,
 	"xcsp3":    writeXCSP3,
 	"cpmpy":    writeCPMpy,
-	"dot":      func(d *document) error { writeDOT(d); return nil },
+	"dot":      writeDOT,
 }
 
 // Formats lists the formats' names.
