@@ -20,7 +20,7 @@ func TestLocateKeepsTheHintAndTheCause(t *testing.T) {
 }
 
 func TestSuggest(t *testing.T) {
-	for word, want := range map[string]string{"domian": "domain", "SHAPE": "shape", "nmae": "name", "colour": "", "y": "", "": ""} {
+	for word, want := range map[string]string{"domian": "domain", "SHAPE": "shape", "anme": "name", "colour": "", "y": "", "": ""} {
 		if got := fault.Suggest(word, []string{"name", "shape", "domain", "x"}); got != want {
 			t.Errorf("%q: got %q, want %q", word, got, want)
 		}

@@ -8,7 +8,7 @@ import (
 
 func TestIndexForgivesSpellingOnlyWhereThereIsNoDoubt(t *testing.T) {
 	index := text.NewIndex([]string{"Größe", "on call", "ab", "AB"})
-	for name, want := range map[string]int{"GRO\u0308SSE": 0, " ＯＮ\u00a0call": 1, "ab": 2, "AB": 3, "Ab": -1, "grosse": -1} {
+	for name, want := range map[string]int{"GRO\u0308SSE": 0, "ＯＮ \u00a0call": 1, "ab": 2, "AB": 3, "Ab": -1, "grosse": -1} {
 		if got, ok := index.Find(name); ok != (want >= 0) || ok && got != want {
 			t.Errorf("%q: got %d, %t, want %d", name, got, ok, want)
 		}
