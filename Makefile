@@ -16,8 +16,8 @@ test:
 lint:
 	golangci-lint run ./...
 
-# Only the tests behind the build tag. They need minizinc, prometheus, promtool, chromium,
-# docker-compose and nats-server on PATH.
+# Only the tests behind the build tag. They need minizinc, prometheus, promtool, chromium
+# and docker-compose on PATH.
 integration:
 	@set -e; for dir in $$(grep -rl --include='*_test.go' '^//go:build.*integration' . | xargs -n1 dirname | sort -u); do \
 		tests=$$(grep -l '^//go:build.*integration' $$dir/*_test.go | xargs sed -n 's/^func \(Test[A-Za-z0-9_]*\)(.*/\1/p' | paste -sd'|' -); \
@@ -33,7 +33,7 @@ faults:
 fuzz:
 	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' . | sed 's/:func / /' | while read -r file fuzzer; do \
 		echo "$$fuzzer"; \
-		go test -run '^$$' -fuzz "^$$fuzzer$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")"; \
+		go test -run '^$$' -fuzz "^$$fuzzer$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s "$$(dirname "$$file")"; \
 	done
 
 bench: build

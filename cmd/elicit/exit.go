@@ -20,8 +20,9 @@ import (
 )
 
 // An exitCode is how the process ends. A command that has already said why returns one as its error.
-type exitCode int
+type exitCode int //nolint:errname // It is a code first, and an error only to travel.
 
+//nolint:errname // As above.
 const (
 	exitOK        exitCode = 0
 	exitFault     exitCode = 1

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -91,10 +92,13 @@ func (k *keyboard) line(ctx context.Context) (string, error) {
 	var line []byte
 	for {
 		b, err := k.next(ctx)
-		if err != nil && (len(line) == 0 || ctx.Err() != nil) {
+		if errors.Is(err, io.EOF) && len(line) > 0 {
+			b, err = '\n', nil // The last line need not be ended.
+		}
+		if err != nil {
 			return "", err
 		}
-		if err != nil || b == '\n' {
+		if b == '\n' {
 			return strings.ToLower(strings.Trim(string(line), " \t\r\ufeff")), nil
 		}
 		if len(line) < longestLine {
