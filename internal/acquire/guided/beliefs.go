@@ -40,6 +40,7 @@ type beliefs struct {
 	labels, ageEnd float64
 }
 
+// A level is the prior for the scopes of one size.
 type level struct {
 	links *prior.Links
 	forms *prior.Forms
@@ -62,7 +63,7 @@ func newBeliefs(space *evidence.Space, rng *rand.Rand) *beliefs {
 	for s := range bias.Scope(len(b.scopes)) {
 		g, live := b.grid(s), given.At(s)
 		blank := facts{grid: g, menu: g.menus.For(b.bias.Vars(s)), knowledge: prior.Knowledge{Given: live, Live: live}, open: live}
-		b.scopes[s].outlook = b.standing(blank).outlook(0)
+		b.scopes[s].outlook = b.standing(blank).inClass(0)
 		b.rescore(s)
 	}
 	// What is already known is taught in a scattered order, so that any part of it is a fair sample.
@@ -137,7 +138,7 @@ func (b *beliefs) update(s bias.Scope) {
 	if after.knowledge != before.knowledge {
 		after.grid.forms.Learn(vars, after.menu, &before.knowledge, &after.knowledge, float64(belief.chance))
 	}
-	belief.outlook = b.standing(after).outlook(belief.outlook.class)
+	belief.outlook = b.standing(after).inClass(belief.outlook.class)
 	b.score(s, vars)
 }
 
@@ -178,7 +179,7 @@ func (b *beliefs) rescore(s bias.Scope) {
 func (b *beliefs) score(s bias.Scope, vars []model.Var) {
 	belief := &b.scopes[s]
 	if class := belief.outlook.grid.forms.Class(vars); class != belief.outlook.class {
-		belief.outlook = belief.outlook.standing.outlook(class)
+		belief.outlook = belief.outlook.inClass(class)
 	}
 	o := belief.outlook
 	if o.stale() {
@@ -199,6 +200,7 @@ func (b *beliefs) score(s bias.Scope, vars []model.Var) {
 	}
 }
 
+// relabel teaches the prior whether a scope is linked.
 func (b *beliefs) relabel(belief *belief, vars []model.Var, label prior.Label) {
 	const mostNearby = 4
 	b.levels[len(vars)].links.Relabel(vars, belief.label, label)
@@ -230,6 +232,7 @@ func (b *beliefs) chance(t bias.Term) float64 {
 	return float64(belief.linked) * belief.outlook.posterior.Any(t.Mask)
 }
 
+// review readies the prior for a round of predictions.
 func (b *beliefs) review() {
 	const growth = 1.25
 	if b.labels > b.ageEnd {

@@ -14,7 +14,7 @@ type daring struct {
 func (d *daring) catchUp(space *evidence.Space) {
 	for _, c := range space.Learned()[d.learned:] {
 		d.learned++
-		if space.Proof(c).Answers[0].Asked.Form == events.Rule {
+		if answers := space.Proof(c).Answers; len(answers) == 1 && answers[0].Asked.Form == events.Rule {
 			d.byRule++
 		}
 	}

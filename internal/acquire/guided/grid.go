@@ -25,6 +25,7 @@ type grid struct {
 	rarity []float32
 }
 
+// A cell is the tuples that break the same candidates.
 type cell struct {
 	breaks bias.Mask
 	tuples int

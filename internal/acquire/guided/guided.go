@@ -3,6 +3,10 @@
 // Each answer is at most one bit, and each rule costs at least one no. So it asks about a likely rule
 // alone, packs less likely ones until a yes is an even bet, and traces a no by halving the chance of its
 // suspects. The chances come from package prior, and decide nothing but the order of the questions.
+//
+// An answer flows through the parts in this order. Chains adds what follows by transitivity, beliefs
+// teaches the prior and ranks the scopes, and leads follows each no until it is traced. Offers then hands
+// out the likeliest scope that no open question claims, and the packer builds a draft around it.
 package guided
 
 import (

@@ -101,6 +101,24 @@ func TestLearnsEachFamilyInFewQuestions(t *testing.T) {
 	}
 }
 
+func TestRandomPuzzlesAgreeWithBruteForce(t *testing.T) {
+	for seed := range uint64(60) {
+		puzzle, err := acquiretest.RandomPuzzle(seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tr := startOn(t, puzzle.Problem, puzzle.Target)
+		tr.Workers = 1 + int(seed%3)
+		result, err := tr.Run(t.Context(), tr.oracle)
+		if err == nil {
+			err = puzzle.Check(result)
+		}
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+	}
+}
+
 func TestTheNetworkGuidesWhereNamesDoNot(t *testing.T) {
 	const people = 40
 	cliques := families.Meetings(people, 8, 10, 1).Shuffled(1)

@@ -11,6 +11,7 @@ type standing struct {
 	outlooks map[int]*outlook // By class.
 }
 
+// facts are all that the chances on a scope depend on, beside the prior.
 type facts struct {
 	grid      *grid
 	menu      *prior.Menu
@@ -45,7 +46,7 @@ const certainRisk = 2.5
 // riskOf is close to -ln(1 - chance) up to an even chance. Risks add up where chances of a yes multiply.
 func riskOf(chance float32) float32 { return chance * (1 + chance*(0.5+chance)) }
 
-func (s *standing) outlook(class int) *outlook {
+func (s *standing) inClass(class int) *outlook {
 	o := s.outlooks[class]
 	if o == nil {
 		o = &outlook{standing: s, class: class, prospects: make([]prospect, len(s.grid.cells))}
@@ -73,6 +74,7 @@ func (f *facts) prospect(c cell) prospect {
 	return p
 }
 
+// hasty reports whether a no in a cell could be spared by a stronger rule, if that were found first.
 func (o *outlook) hasty(cell int) bool { return o.grid.cells[cell].hasty.Meets(o.open) }
 
 func (o *outlook) stale() bool { return o.version != o.grid.forms.Version() }

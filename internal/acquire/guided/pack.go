@@ -53,6 +53,7 @@ func (p *packer) pack(anchor offer) model.Assignment {
 	return p.assignment()
 }
 
+// fill adds variables while the budget lasts and any is worth adding.
 func (p *packer) fill() {
 	const mostWork = 60_000_000
 	for p.total.risk < p.budget && p.work < mostWork && len(p.placed) < p.shy.largest {

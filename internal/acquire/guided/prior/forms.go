@@ -1,6 +1,8 @@
 package prior
 
 import (
+	"slices"
+
 	"elicit/internal/acquire/guided/shape"
 	"elicit/internal/bias"
 	"elicit/model"
@@ -53,7 +55,7 @@ func (f *Forms) Class(vars []model.Var) int { return f.shape.Views[f.best].Class
 
 // Predict sets p to the posterior of a linked scope.
 func (f *Forms) Predict(p *Posterior, menu *Menu, class int, k *Knowledge) {
-	spared := append(p.spared[:0], make([]float64, len(menu.ids))...)
+	spared := slices.Grow(p.spared[:0], len(menu.ids))[:len(menu.ids)]
 	f.fill(spared, menu, f.byClass[f.best][class])
 	p.condition(spared, menu.all, k)
 }
