@@ -97,7 +97,10 @@ func (l *Links) Relabel(vars []model.Var, before, after Label) {
 	was, now := before.counts(), after.counts()
 	if l.graph != nil {
 		chance := l.byShape(vars)
-		if l.informs(vars, chance) && (after.Linked || now.all > was.all) {
+		// What is left of a scope that is well cleared is mostly relations that are never used.
+		// Refuting those would teach the regression that no link is likely.
+		const wellCleared = 0.25
+		if before.Absent < wellCleared && l.informs(vars, chance) && (after.Linked || now.all > was.all) {
 			l.train(vars, chance, after.Linked, now.all-was.all)
 		}
 		l.graph.mark(vars[0], vars[1], after, chance)
