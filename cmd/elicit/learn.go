@@ -118,6 +118,9 @@ func (s *start) ask(problem *model.Problem) error {
 func (s *start) submit(cmd *cobra.Command, submission coordinator.Submission) error {
 	if s.started.Session == "" {
 		s.started.Session = session.NewName(s.input)
+		if s.example != nil {
+			s.started.Session = session.NewName(s.example.Name)
+		}
 	}
 	submission.Started = s.started
 	s.plan.Name, s.plan.Start = s.started.Session, &submission

@@ -125,8 +125,14 @@ func settingNames(cmd *cobra.Command) []string {
 }
 
 func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
+	info, recorded := debug.ReadBuildInfo()
+	if version != "" || !recorded {
+		return version
 	}
-	return version
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			return setting.Value
+		}
+	}
+	return info.Main.Version
 }

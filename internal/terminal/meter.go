@@ -45,7 +45,7 @@ func ShowProgress(out *os.File, status func() string) (stop func()) {
 				fmt.Fprintf(out, "\r%-*s", drawn, string(line))
 				drawn = uniseg.StringWidth(string(line))
 			case <-done:
-				fmt.Fprintf(out, "\r%*s\r", drawn, "")
+				fmt.Fprintf(out, "\r%*s\r", Width(out)-1, "") // With any ^C that was echoed after it.
 				return
 			}
 		}
