@@ -30,7 +30,7 @@ func (e *BrokenError) Error() string { return fmt.Sprintf("event %d %s", e.Seq, 
 type NewerFormatError struct{ Format int }
 
 func (e *NewerFormatError) Error() string {
-	return fmt.Sprintf("the log has format %d, and this release reads format %d: upgrade elicit", e.Format, Format)
+	return fmt.Sprintf("the log has format %d, and this release reads format %d", e.Format, Format)
 }
 
 // Seal attaches an event to the chain.

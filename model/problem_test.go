@@ -144,6 +144,7 @@ func TestFaultyProblemFiles(t *testing.T) {
 		x + "language:\n- a < b\n- a =! b":   "p.yaml:5: ",
 		x + "language:\n- ! (a < b)":         "p.yaml:4: YAML takes the !",
 		x + "language:\n- !(a < b)":          "p.yaml:4: an expression must be plain text",
+		x + "language: [“a != b”]":           `p.yaml:3: “a != b” is in curly quotes`,
 		x + "language: [a != e]":             `p.yaml:3: "e" is not one of a, b, c and d`,
 		x + "language: [min(a, b) > 1]":      "put an expression with commas in quotes",
 		x + "known:\n- y > 1":                `p.yaml:4: the problem has no variable "y"`,

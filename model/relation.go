@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"elicit/internal/fault"
 	"elicit/internal/text"
@@ -116,6 +117,10 @@ func (r *Relation) checkOverflow(magnitude func(slot int) int) error {
 
 // ParseRelation reads an expression over a, b, c and d, as a problem's language has them.
 func (p *Problem) ParseRelation(source string) (*Relation, error) {
+	if inner, quoted := curlyQuoted(source); quoted {
+		return nil, fault.Inputf("%s is in curly quotes, which YAML takes as part of the text", text.Clip(source)).
+			WithHint("type straight ones: %q", text.Clip(inner))
+	}
 	var slots []string
 	r, err := p.parse(source, func(name string) (int, error) {
 		slot := strings.ToLower(name)
@@ -136,6 +141,17 @@ func (p *Problem) ParseRelation(source string) (*Relation, error) {
 			WithHint("a variable holds either integers or named values")
 	}
 	return r, nil
+}
+
+// curlyQuoted finds a whole expression between a word processor's quotation marks.
+func curlyQuoted(source string) (inner string, quoted bool) {
+	open, width := utf8.DecodeRuneInString(source)
+	closing, isQuote := quotes[open]
+	if !isQuote || open < utf8.RuneSelf {
+		return "", false
+	}
+	inner, rest, closed := strings.Cut(source[width:], closing)
+	return inner, closed && rest == ""
 }
 
 // place returns the index of item in the list, to which it is added if it is new.

@@ -232,7 +232,7 @@ func (r *PreferenceResult) searchNote() string {
 func (r *PreferenceResult) dataNote() string {
 	c := r.Census
 	if r.Asked {
-		return fmt.Sprintf("Answers: %d stand, and %d were skipped.", c.InSwaps, r.Skipped)
+		return fmt.Sprintf("Answers: %d standing, and %d skipped.", c.InSwaps, r.Skipped)
 	}
 	var used, unused []string
 	tell := func(list *[]string, rows int, sort string) {

@@ -135,10 +135,18 @@ func TestAServerNeedsTheFolderToItself(t *testing.T) {
 	wantError[*broker.InUseError](t, refusal(t, broker.Options{Data: data, Listen: "127.0.0.1:0"}), data)
 }
 
+func TestAFileIsNoDataFolder(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "notes.txt")
+	if err := os.WriteFile(file, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	wantError[*fault.Input](t, refusal(t, broker.Options{Data: file}), "cannot keep sessions in "+file)
+}
+
 func TestATakenPortIsReported(t *testing.T) {
 	address := strings.TrimPrefix(brokertest.Listen(t).URL(), "nats://")
 	data := t.TempDir()
-	wantError[error](t, refusal(t, broker.Options{Data: data, Listen: address}), address)
+	wantError[*fault.Input](t, refusal(t, broker.Options{Data: data, Listen: address}), address)
 	brokertest.With(t, broker.Options{Data: data, Listen: "localhost:0"}) // The failure left the folder free.
 }
 

@@ -40,9 +40,13 @@ func (f folder) lock() (*flock.Flock, error) {
 		return nil, fault.Inputf("there is no folder to keep sessions in").WithHint("name one with --data")
 	}
 	if err := os.MkdirAll(f.path("run"), privateDir); err != nil {
-		return nil, fault.Inputf("cannot keep sessions in %s: %v", f, err).WithHint("name another folder with --data")
+		return nil, f.unusable(err)
 	}
 	return flock.New(f.path("run", "lock"), flock.SetPermissions(privateFile)), nil
+}
+
+func (f folder) unusable(cause error) error {
+	return fault.Inputf("cannot keep sessions in %s: %w", f, cause).WithHint("name another folder with --data")
 }
 
 // checkFormat refuses a folder that this release might harm, and reports whether it is marked at all.
@@ -52,7 +56,7 @@ func (f folder) checkFormat() (marked bool, err error) {
 		return false, nil
 	}
 	if err != nil {
-		return false, err
+		return false, f.unusable(err)
 	}
 	var found int
 	if _, err := fmt.Sscanf(string(text), formatLine, &found); err != nil || found < folderFormat {

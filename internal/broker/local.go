@@ -59,6 +59,9 @@ func openLocal(ctx context.Context, f folder, port *listener, logger *slog.Logge
 	if err := f.seize(ctx, lock); err != nil {
 		return nil, err
 	}
+	if err := port.checkFree(); err != nil {
+		return nil, errors.Join(err, lock.Unlock())
+	}
 	if err := l.start(); err != nil {
 		return nil, err
 	}

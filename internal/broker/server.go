@@ -51,6 +51,15 @@ func parseListener(address string, creds *credentials) (*listener, error) {
 	return l, err
 }
 
+// checkFree tries the port, since nats-server reports a taken one only as a line of its log.
+func (l *listener) checkFree() error {
+	trial, err := net.Listen("tcp", net.JoinHostPort(l.host, strconv.Itoa(l.port)))
+	if err != nil {
+		return fault.Inputf("the broker cannot %w", err).WithHint("give --listen a free port, or use the broker that is there with --nats")
+	}
+	return trial.Close()
+}
+
 func serverOptions(store string, port *listener) (*server.Options, error) {
 	config := accounts(inProcess)
 	switch {

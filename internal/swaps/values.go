@@ -183,7 +183,8 @@ func (r *reader) rankLabels(levels []table.Level, byRow []int32) error {
 	}
 	for _, level := range levels {
 		if _, ok := ranks[text.Fold(level.Text)]; !ok && !isMissing(level) {
-			return model.OneOf(r.Fault(level.Row, "the rating %q is not one of the labels in --order", text.Clip(level.Text)), level.Text, r.Order)
+			return r.Fault(level.Row, "the rating %q is not one of the labels in --order", text.Clip(level.Text)).
+				WithHint("add it to --order in its place from worst to best, or mend the cell")
 		}
 	}
 	recode(byRow, levels, func(level table.Level) int { return ranks[text.Fold(level.Text)] })

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"syscall"
 
 	"github.com/crillab/gophersat/solver"
 )
@@ -21,7 +22,8 @@ type request struct {
 // Taking over before main spares every program and test that links this package any set-up.
 func init() {
 	if len(os.Args) == 2 && os.Args[1] == childFlag {
-		signal.Ignore(os.Interrupt) // Ctrl-C reaches the whole process group, and is the parent's to handle.
+		// Ctrl-C, timeout(1) and service managers signal the whole process group. That is the parent's to handle.
+		signal.Ignore(os.Interrupt, syscall.SIGTERM)
 		serve(os.Stdin, os.Stdout)
 		os.Exit(0)
 	}

@@ -1,0 +1,28 @@
+//go:build unix
+
+package sat
+
+import (
+	"math"
+	"os"
+	"syscall"
+	"testing"
+)
+
+func TestChildLeavesSignalsToItsParent(t *testing.T) {
+	child, err := solvers.take(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer solvers.release(child, false)
+	f := pigeons(3)
+	for _, signal := range []os.Signal{syscall.Signal(0), os.Interrupt, syscall.SIGTERM} {
+		if err := child.cmd.Process.Signal(signal); err != nil {
+			t.Fatal(err)
+		}
+		result, err := child.exchange(t.Context(), request{Vars: f.vars, Lits: f.lits, Conflicts: math.MaxInt64})
+		if err != nil || result.Status != Unsatisfiable {
+			t.Fatalf("after %v: got %v, %v", signal, result.Status, err)
+		}
+	}
+}
