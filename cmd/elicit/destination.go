@@ -25,6 +25,10 @@ func checkDestinations(inputs []string, destinations ...destination) error {
 		if d.path == "" {
 			continue
 		}
+		if d.path == "-" {
+			return fault.Inputf("--%s needs a file, and standard output carries the summary", d.flag).
+				WithHint("name a file, or /dev/stdout to have both there")
+		}
 		if err := d.check(); err != nil {
 			return fault.Inputf("--%s cannot write %s: %v", d.flag, d.path, err).
 				WithHint("name a file in a folder that exists and that you can write to")

@@ -83,6 +83,8 @@ func diagnose(err error) (code exitCode, hint string) {
 			return exitFault, "wait for that process to finish, or stop it"
 		case *journal.DamagedError:
 			return exitFault, "`elicit recover` saves what is intact"
+		case *broker.InUseError:
+			return exitFault, "stop that process, or name another folder with --data"
 		case *broker.ConnectError:
 			return exitFault, e.Hint
 		case *oracle.Fault:

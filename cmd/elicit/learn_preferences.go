@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"elicit/config"
 	"elicit/coordinator"
 	"elicit/events"
 	"elicit/examples"
@@ -17,8 +18,8 @@ import (
 // A preferenceStart learns a CP-net from a table, from a sample of a net, or by asking.
 type preferenceStart struct {
 	*start
-	maxParents int
-	sample     int
+	arcs   arcFlags
+	sample int
 }
 
 func newLearnPreferencesCommand(app *app) *cobra.Command {
@@ -35,9 +36,8 @@ Given a problem file (.yaml, .yml or .json), ask comparisons instead: with no or
 	p, flags := &preferenceStart{start: newStart(app, cmd, events.Preferences)}, cmd.Flags()
 	p.asking.addNoise(flags)
 	p.output.table.add(flags)
-	flags.IntVar(&p.maxParents, "max-parents", 0, "give each attribute at most `N` parents (default no bound)")
+	p.arcs.add(flags)
 	flags.BoolVar(&p.started.Settings.BestFit, "best-fit", false, "maximise agreement with the data, with no guard against overfitting")
-	flags.BoolVar(&p.started.Settings.AllowCycles, "allow-cycles", false, "let attributes depend on each other in a cycle")
 	flags.IntVar(&p.sample, "swaps", 0, "learn from a seeded sample of `N` swaps of the --target net")
 	cmd.RunE = p.learn
 	return cmd
@@ -47,17 +47,17 @@ func (p *preferenceStart) learn(cmd *cobra.Command, args []string) error {
 	if err := p.check(args); err != nil {
 		return err
 	}
-	if p.app.origins.Given("max-parents") {
-		if err := within("max-parents", p.maxParents, 0, model.MaxAttributes); err != nil {
-			return err
-		}
-		p.started.Settings.MaxParents = &p.maxParents
+	if err := p.arcs.apply(p.app, &p.started.Settings); err != nil {
+		return err
 	}
 	switch {
 	case p.app.origins.Given("swaps"):
 		return p.learnFrom(cmd, p.drawSample)
 	case p.input == "":
 		return p.noInput("a table or a problem file")
+	case hasExtension(p.input, ".xml"):
+		return fault.Inputf("%s is named like a CP-net, not a table or a problem file", p.input).
+			WithHint("to learn from a sample of a net's swaps, use --target NET --swaps N")
 	case !isProblemFile(p.input):
 		return p.learnFrom(cmd, p.readTable)
 	}
@@ -95,11 +95,11 @@ func (p *preferenceStart) learnFrom(cmd *cobra.Command, read func() (*swaps.Data
 }
 
 func (p *preferenceStart) readTable() (*swaps.Data, error) {
-	err := cmp.Or(
-		p.app.refuse("has no use with a table, whose noise is estimated from its rows", "noise"),
-		p.app.refuse("has no use with a table; with --swaps N it takes the table's place", flagTarget))
-	if err != nil {
+	if err := p.app.refuse("has no use with a table; with --swaps N it takes the table's place", flagTarget); err != nil {
 		return nil, err
+	}
+	if p.app.origins["noise"] == config.CommandLine {
+		p.app.say("--noise is not needed: a table's noise is estimated from its rows.")
 	}
 	options := p.output.table.options(p.app)
 	if p.example == nil {

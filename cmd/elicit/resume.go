@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +19,11 @@ import (
 type resumption struct {
 	*run
 	asking  askingFlags
+	arcs    arcFlags
 	problem string
+	// seed and algorithm may repeat what learn was told, but cannot change it.
+	seed      uint64
+	algorithm string
 }
 
 func newResumeCommand(app *app) *cobra.Command {
@@ -33,7 +38,10 @@ Say again who answers: with no oracle flag, you do.`,
 	}
 	r := &resumption{run: newRun(app, cmd.Flags())}
 	r.asking.add(cmd.Flags())
+	r.arcs.add(cmd.Flags())
 	r.output.table.add(cmd.Flags())
+	cmd.Flags().Uint64Var(&r.seed, "seed", 0, "insist that the session's seed is `N`")
+	cmd.Flags().StringVar(&r.algorithm, "algorithm", "", "insist that the session's algorithm is `NAME`")
 	cmd.Flags().StringVar(&r.problem, "problem", "", "go on with `PROBLEM`, which has the same variables and a wider language")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -57,9 +65,14 @@ func (r *resumption) prepare(ctx context.Context, c *coordinator.Coordinator) er
 		return err
 	}
 	started := state.Start
+	if err := r.checkFixed(started.Settings); err != nil {
+		return err
+	}
 	if started.Problem == nil {
 		r.scoreHere()
-		return r.app.refuse("has no use in a session that learns from a table", append(constraintFlags, "noise", "problem", flagWeb)...)
+		return cmp.Or(
+			r.app.refuse("has no use in a session that learns from a table", append(constraintFlags, "noise", "problem", flagWeb)...),
+			r.app.refuse("cannot change in a session that learns from a table; learn from the table again", arcFlagNames...))
 	}
 	problem, err := r.readProblem(started.Problem)
 	if err != nil {
@@ -77,13 +90,36 @@ func (r *resumption) prepare(ctx context.Context, c *coordinator.Coordinator) er
 	if !finished && r.oracles.workers > 0 && r.oracles.chosen != flagDetach {
 		session.AnsweredBy(r.byPeople(), started.Subject, &settings)
 	}
-	if err := r.asking.apply(r.app, started.Subject, &settings); err != nil {
+	if err := r.apply(started.Subject, &settings); err != nil {
 		return err
 	}
 	if settings != started.Settings {
 		r.plan.Resume.Settings = &settings
 	}
 	return r.answerWith(problem, started.Subject)
+}
+
+// checkFixed refuses a change to the settings that a session keeps for life.
+func (r *resumption) checkFixed(s events.Settings) error {
+	var seed, algorithm error
+	if r.seed != s.Seed {
+		seed = r.app.refuse(fmt.Sprintf("cannot change: this session's is %d", s.Seed), "seed")
+	}
+	if r.algorithm != s.Algorithm {
+		algorithm = r.app.refuse("cannot change: this session's is "+s.Algorithm, "algorithm")
+	}
+	return cmp.Or(seed, algorithm)
+}
+
+// apply sets what the user gave, among the settings of the session's subject.
+func (r *resumption) apply(subject events.Subject, s *events.Settings) error {
+	if err := r.asking.apply(r.app, subject, s); err != nil {
+		return err
+	}
+	if subject == events.Preferences {
+		return r.arcs.apply(r.app, s)
+	}
+	return r.app.refuse("applies only to preferences", arcFlagNames...)
 }
 
 // readProblem returns the session's problem, or the wider one that takes its place.

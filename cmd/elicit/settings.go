@@ -88,3 +88,27 @@ func (f *askingFlags) readExamples(problem *model.Problem) ([]coordinator.Exampl
 	}
 	return session.Examples(sheet, problem)
 }
+
+// arcFlags bound a CP-net's arcs. A session that asks comparisons may change them when it resumes.
+type arcFlags struct {
+	maxParents  int
+	allowCycles bool
+}
+
+var arcFlagNames = []string{"max-parents", "allow-cycles"}
+
+func (f *arcFlags) add(flags *pflag.FlagSet) {
+	flags.IntVar(&f.maxParents, "max-parents", 0, "give each attribute at most `N` parents (default no bound)")
+	flags.BoolVar(&f.allowCycles, "allow-cycles", false, "let attributes depend on each other in a cycle")
+}
+
+// apply sets what the user gave, and leaves the rest as it is.
+func (f *arcFlags) apply(app *app, s *events.Settings) error {
+	if app.origins.Given("allow-cycles") {
+		s.AllowCycles = f.allowCycles
+	}
+	if app.origins.Given("max-parents") {
+		s.MaxParents = &f.maxParents
+	}
+	return within("max-parents", f.maxParents, 0, model.MaxAttributes)
+}

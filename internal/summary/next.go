@@ -10,23 +10,32 @@ type CommandLine func(name string, args ...string) string
 
 // NextSteps says how to go on from a session that has not converged.
 func NextSteps(r *audit.Result, command CommandLine) []string {
-	c := r.Constraints
-	switch {
-	case r.Status == events.Converged:
+	resume := func(flags ...string) string {
+		return "  " + command("resume", append([]string{r.Session}, flags...)...)
+	}
+	switch r.Status {
+	case events.Converged:
 		return nil
-	case r.Status == events.Stopped:
-		return []string{"Every answer is kept. Carry on with:", "  " + command("resume", r.Session)}
-	case c != nil && len(c.Surprises) > 0:
-		return []string{
+	case events.Stopped:
+		return []string{"Every answer is kept. Carry on with:", resume()}
+	}
+	var steps []string
+	mistake := "QUESTION_ID"
+	switch c := r.Constraints; {
+	case c == nil:
+		steps = []string{"Carry on with every answer kept, adding the flag that the summary names:", resume()}
+	case len(c.Surprises) > 0:
+		steps = []string{
 			"Add a relation to the language in the problem file, and carry on with every answer kept:",
-			"  " + command("resume", r.Session, "--problem", "PROBLEM"),
-			"Or, if that answer was a mistake, withdraw it and resume:",
-			"  " + command("retract", r.Session, c.Surprises[0].Question.String()),
+			resume("--problem", "PROBLEM"),
+		}
+		if len(c.Conflict) <= 1 { // Else any answer of the conflict may be the wrong one.
+			mistake = c.Surprises[0].Question.String()
+		}
+		if r.Settings.Noise == 0 {
+			steps = append(steps, "If the oracle is wrong now and then, say about how often:", resume("--noise", "0.02"))
 		}
 	}
-	return []string{
-		"If an answer was a mistake, withdraw it and carry on with all the others:",
-		"  " + command("retract", r.Session, "QUESTION_ID"),
-		"  " + command("resume", r.Session),
-	}
+	return append(steps, "If an answer was a mistake, withdraw it and carry on with all the others:",
+		"  "+command("retract", r.Session, mistake), resume())
 }

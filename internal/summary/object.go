@@ -1,8 +1,6 @@
 package summary
 
 import (
-	"time"
-
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/model"
@@ -55,7 +53,7 @@ type preferenceMembers struct {
 func (s Summary) Object() Object {
 	o := Object{
 		Session: s.Session, Subject: s.Subject, Algorithm: s.Settings.Algorithm, Status: s.Status, Reason: s.Reason,
-		Questions: s.Questions, Seconds: s.Took.Round(time.Millisecond).Seconds(), Events: s.Events, Head: s.Head,
+		Questions: s.Questions, Seconds: float64(s.Took.Milliseconds()) / 1000, Events: s.Events, Head: s.Head,
 	}
 	if s.Preferences != nil {
 		o.preferenceMembers = s.preferenceMembers()

@@ -10,7 +10,6 @@ import (
 	"elicit/internal/fault"
 	"elicit/internal/table"
 	"elicit/internal/text"
-	"elicit/model"
 )
 
 // missing stands for a cell that has no value.

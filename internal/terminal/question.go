@@ -28,7 +28,7 @@ func (v view) question(q events.Question) (string, error) {
 	case events.Comparison:
 		return "Which do you prefer?\n\n" + Indent(v.comparison(q)), nil
 	case events.Conflict:
-		return "These answers cannot all be right. Which one is mistaken?\n\n" + Indent(Testimonies(v.problem, q.Between)), nil
+		return wrap(Text(q.Text), v.width) + "\n\n" + Indent(Testimonies(v.problem, q.Between)), nil
 	}
 	return "", fmt.Errorf("%s is a %q question, which this release cannot show", q.ID, q.Form)
 }

@@ -129,7 +129,7 @@ var (
 	}}
 	comparison = events.Question{ID: 9, Form: events.Comparison,
 		First: values("main", "fish", "wine", "red"), Second: values("main", "fish", "wine", "white")}
-	conflict = events.Question{ID: 10, Form: events.Conflict, Between: []events.Testimony{
+	conflict = events.Question{ID: 10, Form: events.Conflict, Text: "Is one a mistake?", Between: []events.Testimony{
 		{Question: assignment, Verdict: events.Yes, Source: "past.csv:4"},
 		{Question: rule, Verdict: events.No, Source: "desk"},
 	}}

@@ -44,7 +44,7 @@ func Ask(problem *model.Problem, q events.Question) (Question, error) {
 		shown.comparison(problem, q)
 		return shown, nil
 	case events.Conflict:
-		return shown, shown.conflict(problem, q.Between)
+		return shown, shown.conflict(problem, q)
 	}
 	return shown, fmt.Errorf("%s is a %q question, which this release cannot show", q.ID, q.Form)
 }
@@ -87,11 +87,11 @@ func (q *Question) comparison(problem *model.Problem, asked events.Question) {
 	}
 }
 
-func (q *Question) conflict(problem *model.Problem, between []events.Testimony) (err error) {
-	q.Prompt = "These answers cannot all be right. Which one is mistaken?"
-	q.Between, err = Testimonies(problem, between)
+func (q *Question) conflict(problem *model.Problem, asked events.Question) (err error) {
+	q.Prompt = asked.Text
+	q.Between, err = Testimonies(problem, asked.Between)
 	for i := range q.Between {
-		q.Between[i].Open = len(between) <= mostOpen
+		q.Between[i].Open = len(q.Between) <= mostOpen
 	}
 	return err
 }

@@ -30,6 +30,7 @@ func (d doubter) Advance(_ context.Context, room int, emit learning.Emit) error 
 		emit(events.Ended{Status: events.Stopped})
 		return nil
 	case q.ID == 3:
+		q.Text = "Which one is mistaken?"
 		for _, entry := range d.ledger.Entries() {
 			q.Between = append(q.Between, events.Testimony{Question: entry.Question, Verdict: entry.Verdict(), Source: entry.Answers[0].Source})
 		}
