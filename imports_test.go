@@ -17,7 +17,7 @@ var layers = [][]string{
 		"internal/export", "internal/draft", "internal/sheet", "internal/picture", "internal/families"},
 	{"events", "internal/bias", "internal/evidence", "internal/swaps", "internal/audit"},
 	{"internal/learning", "internal/acquire", "internal/prefer", "internal/learners"},
-	{"coordinator/core", "internal/wire", "internal/oracle", "internal/metrics"},
+	{"coordinator/core", "internal/wire", "internal/oracle", "internal/metrics", "internal/acquire/acquiretest"},
 	{"events/journal", "internal/broker", "coordinator", "worker", "internal/session"},
 	{".", "cmd", "config", "examples", "bench", "deploy",
 		"internal/terminal", "internal/summary", "internal/view", "internal/report", "internal/web"},

@@ -23,7 +23,7 @@ func (l *Learner) finder() *rules.Finder {
 // askRule asks about a whole pattern at once, where learned constraints suggest one.
 func (t *turn) askRule() (bool, error) {
 	isRule := func(q *evidence.Question) bool { return q.Asked.Form == events.Rule }
-	if !t.settings().Rules || t.settings().CompleteOnly || t.space.OpenCount() == 0 || t.Room() == 0 || t.inFlight(isRule) {
+	if !t.suits(events.Question{Form: events.Rule}) || t.space.OpenCount() == 0 || t.Room() == 0 || t.inFlight(isRule) {
 		return false, nil
 	}
 	if rule, found := t.finder().Next(maxRuleBytes); found {

@@ -128,7 +128,7 @@ const recheckStep = "recheck"
 // recheck tests each tainted constraint on its own scope, so that what is reported beside a surprise is right.
 func (t *turn) recheck() (busy bool) {
 	c := t.closing
-	for ; len(c.tainted) > 0 && !t.settings().CompleteOnly; c.tainted = c.tainted[1:] {
+	for ; len(c.tainted) > 0; c.tainted = c.tainted[1:] {
 		if t.Room() == 0 {
 			return true
 		}
@@ -161,7 +161,11 @@ func (t *turn) ending() events.Ended {
 		return events.Ended{Status: events.Collapsed, Reason: fmt.Sprintf("the rule %s had a no, but other answers force each of its constraints", rule.ID())}
 	}
 	if t.closing.outcome == events.Unsatisfiable {
-		return events.Ended{Status: events.Collapsed, Reason: "the network has no solution: nothing satisfies " + brief(t.closing.clash, problem.Format)}
+		reason := "the network has no solution: nothing satisfies " + brief(t.closing.clash, problem.Format)
+		if noes, _, _ := t.partial.sorted(); noes > 0 && !t.partial.accepted {
+			reason += ". The oracle accepted no partial assignment: " + completeOnlyHint
+		}
+		return events.Ended{Status: events.Collapsed, Reason: reason}
 	}
 	if undecided := t.space.Undecided(); len(undecided) > 0 {
 		reason := "the oracle could not tell whether these hold: "

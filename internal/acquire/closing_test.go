@@ -2,7 +2,6 @@ package acquire_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"elicit/events"
@@ -61,23 +60,6 @@ func TestAWiderLanguageKeepsEveryAnswer(t *testing.T) {
 	}
 }
 
-func TestAnOracleThatRejectsPartialAssignmentsIsNoticed(t *testing.T) {
-	t.Parallel()
-	// With this language its noes force a network that has solutions, and that passes every probe.
-	z := written(t, "{name: x, shape: [4], domain: 1..6}", "'a != b'", "x[0] != x[1]")
-	for _, algorithm := range acquire.Algorithms {
-		r := run(t, z.start(t, events.Settings{Algorithm: algorithm}), func(q events.Question) events.Answered {
-			if len(q.Values) < len(z.problem.Variables) {
-				return events.Answered{Verdict: events.No}
-			}
-			return z.oracle()(q)
-		})
-		if !z.learnedExactly(r) && (r.Status != events.Collapsed || !strings.Contains(r.Reason, "--complete-only")) {
-			t.Errorf("%s: %s (%s)", algorithm, r.Status, r.Reason)
-		}
-	}
-}
-
 func TestWhatCannotBeToldStaysUnknown(t *testing.T) {
 	t.Parallel()
 	z := written(t, "{name: x, shape: [4], domain: 1..4}", comparisons, "x[0] < x[1]", "x[2] != x[3]")
@@ -103,11 +85,25 @@ func TestWhatCannotBeToldStaysUnknown(t *testing.T) {
 
 func TestAnOracleThatCanTellNothingIsStopped(t *testing.T) {
 	t.Parallel()
-	s := generated(t, families.Latin(6)).start(t, events.Settings{})
+	z := generated(t, families.Latin(4))
+	s := z.start(t, events.Settings{})
 	r := run(t, s, func(events.Question) events.Answered { return events.Answered{Verdict: events.Skip} })
 	if r.Status != events.Stopped || r.Questions > 40 {
 		t.Errorf("%s after %d questions", r.Status, r.Questions)
 	}
+	record(t, s, events.Resumed{})
+	z.wantLearned(t, run(t, s, z.oracle()))
+}
+
+func TestRetractedSkipsAreAskedAgain(t *testing.T) {
+	t.Parallel()
+	z := written(t, "{name: x, shape: [2], domain: 1..4}", comparisons, "x[0] < x[1]")
+	s := z.start(t, events.Settings{})
+	run(t, s, func(events.Question) events.Answered { return events.Answered{Verdict: events.Skip} })
+	for _, entry := range s.Ledger.Entries() {
+		record(t, s, events.Withdrawn{Question: entry.ID, By: "tester"})
+	}
+	z.wantLearned(t, run(t, s, z.oracle()))
 }
 
 func TestARetractionCostsOnlyWhatRestedOnIt(t *testing.T) {

@@ -91,23 +91,3 @@ func (z puzzle) wantLearned(t *testing.T, r *audit.Result) {
 		t.Fatalf("%s (%s) with %q, want %q", r.Status, r.Reason, lines(r.Constraints.Problem, r.Constraints.Network), lines(z.problem, z.target))
 	}
 }
-
-// solutions lists a network's solutions by brute force.
-func solutions(p *model.Problem, network []model.Constraint) []string {
-	var found []string
-	var extend func(a model.Assignment)
-	extend = func(a model.Assignment) {
-		switch {
-		case slices.ContainsFunc(network, func(c model.Constraint) bool { return c.Rejects(a) }):
-		case len(a) == len(p.Variables):
-			found = append(found, fmt.Sprint(a))
-		default:
-			domain := p.Variables[len(a)].Domain
-			for i := range domain.Len() {
-				extend(append(a, model.Binding{Var: model.Var(len(a)), Value: domain.At(i)}))
-			}
-		}
-	}
-	extend(nil)
-	return found
-}

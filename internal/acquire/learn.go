@@ -25,12 +25,16 @@ func (t *turn) learn() (bool, error) {
 	if t.Room() == 0 || t.ledger.End != nil {
 		return true, nil
 	}
-	if (t.skipStreak < skipsBeforeSmall || t.settings().CompleteOnly) {
+	if t.skipStreak < skipsBeforeSmall || t.settings().CompleteOnly {
 		if err := t.chooser().Next(t.ctx, t); err != nil {
 			return true, err
 		}
 	}
-	if !t.waiting() && !t.concluded && !t.settings().CompleteOnly {
+	switch {
+	case t.waiting() || t.concluded || t.Room() == 0:
+	case t.settings().CompleteOnly:
+		t.record(events.Undecided{Constraints: t.space.Texts(t.space.OpenCandidates())})
+	default:
 		t.sweep()
 	}
 	return true, nil

@@ -6,6 +6,7 @@ package acquire
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"elicit/events"
@@ -31,6 +32,7 @@ type Learner struct {
 
 	// These follow the log.
 	unsure     []*evidence.Question // They may need a second opinion.
+	unseen     []*evidence.Question // Their first answers have come since the stages last got past second opinions.
 	conflicts  []*events.Entry      // The conflicts put to people.
 	skipStreak int
 	partial    partialAnswers
@@ -61,6 +63,7 @@ func New(ledger *events.Ledger, options Options) (*Learner, error) {
 
 // Apply implements learning.Learner.
 func (l *Learner) Apply(event events.Event) error {
+	epoch := l.space.Epoch()
 	if err := l.space.Apply(event); err != nil {
 		return err
 	}
@@ -71,6 +74,10 @@ func (l *Learner) Apply(event events.Event) error {
 		}
 	case events.Answered:
 		l.noteAnswer(e)
+		if l.epoch == epoch && epoch != l.space.Epoch() && l.space.Rewound() && slices.Contains(l.unseen, l.space.Question(e.Question)) {
+			// The strategy never saw the answer that fell, and building another can take seconds.
+			l.epoch, l.closing = l.space.Epoch(), nil
+		}
 	case events.Resumed:
 		l.skipStreak, l.epoch = 0, 0
 	}
@@ -85,10 +92,13 @@ func (l *Learner) noteAnswer(e events.Answered) {
 	if q == nil {
 		return
 	}
+	if q.For+q.Against == 1 && e.Verdict != events.Skip && !l.ledger.Entry(e.Question).Withdrawn {
+		l.unseen = append(l.unseen, q)
+	}
 	if l.deservesSecondOpinion(q) {
 		l.unsure = append(l.unsure, q)
 	}
-	l.partial.note(q, len(l.space.Problem().Variables))
+	l.notePartial(q)
 }
 
 // A stage does one part of the work. It reports true while the later ones must wait.
@@ -97,7 +107,9 @@ type stage func(*turn) (busy bool, err error)
 // Advance implements learning.Learner.
 func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) error {
 	stages := []stage{
+		(*turn).dropUnsuitable,
 		(*turn).secondOpinions,
+		(*turn).deduce,
 		(*turn).checkPartial,
 		(*turn).investigate,
 		(*turn).askRule,
@@ -109,7 +121,6 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 	t := &turn{Learner: l, ctx: ctx, room: room, emit: emit}
 	for again := true; again && l.ledger.End == nil && ctx.Err() == nil; again = t.concluded {
 		l.enterEpoch()
-		t.conclude()
 		t.concluded = false
 		for _, run := range stages {
 			busy, err := run(t)

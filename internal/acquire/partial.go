@@ -1,6 +1,8 @@
 package acquire
 
 import (
+	"slices"
+
 	"elicit/events"
 	"elicit/internal/acquire/strategy"
 	"elicit/internal/evidence"
@@ -13,60 +15,76 @@ const (
 	// harmlessTries is how many harmless ones it must reject to be found out.
 	harmlessTries = 3
 	harmlessStep  = "harmless"
+
+	completeOnlyHint = "if it can judge only complete assignments, resume with --complete-only"
 )
 
 // partialAnswers watches for an oracle that rejects whatever is not complete. Its noes would
 // otherwise force every candidate, and give a network that is far too strict.
 type partialAnswers struct {
-	accepted       bool
-	noes, harmless int
+	accepted bool
+	// doubtful are the other questions, not complete, whose answers may come from such an oracle.
+	doubtful []*evidence.Question
 }
 
-func (p *partialAnswers) note(q *evidence.Question, variables int) {
-	switch {
-	case q.Values == nil || len(q.Values) == variables:
-	case q.Verdict == events.Yes:
-		p.accepted = true
-	case q.Asked.Step == harmlessStep:
-		p.harmless++
-	case q.Verdict == events.No:
-		p.noes++
+func (l *Learner) notePartial(q *evidence.Question) {
+	switch p := &l.partial; {
+	case q.Values == nil || l.space.Complete(q) || q.Asked.Purpose == events.Example:
+	case q.Verdict == events.Yes && !l.settings().CompleteOnly:
+		p.accepted, p.doubtful = true, nil
+	case (!p.accepted || l.settings().CompleteOnly) && !slices.Contains(p.doubtful, q):
+		p.doubtful = append(p.doubtful, q)
 	}
 }
 
+// sorted returns the doubtful noes that stand, those of them that were harmless, and how many harmless questions were tried.
+func (p partialAnswers) sorted() (noes int, harmless []*evidence.Question, tries int) {
+	for _, q := range p.doubtful {
+		rejected, test := q.Verdict == events.No, q.Asked.Step == harmlessStep
+		if rejected {
+			noes++
+		}
+		if test && rejected {
+			harmless = append(harmless, q)
+		}
+		if test && (rejected || q.Skips > 0) {
+			tries++
+		}
+	}
+	return noes, harmless, tries
+}
+
 // checkPartial asks about single variables that break no candidate, until one is accepted.
+// Once the oracle is known to judge only complete assignments, its answers to others are withdrawn.
 func (t *turn) checkPartial() (bool, error) {
-	p := t.partial
-	finishing := t.space.OpenCount() == 0 || len(t.space.Unexplained()) > 0
-	if p.accepted || p.noes == 0 || p.noes < suspiciousNoes && !finishing || t.settings().CompleteOnly {
+	if t.settings().CompleteOnly {
+		for _, q := range t.partial.doubtful {
+			t.withdraw(q, "", events.Withdrawn{Reason: "the oracle can judge only complete assignments"})
+		}
+		return false, nil
+	}
+	noes, rejected, tries := t.partial.sorted()
+	if t.partial.accepted || noes == 0 || noes < suspiciousNoes && t.space.OpenCount() > 0 && len(t.space.Unexplained()) == 0 {
 		return false, nil
 	}
 	if t.waiting() {
 		return true, nil
 	}
-	if a := t.harmless(); a != nil && p.harmless < harmlessTries {
-		t.putAssignment(a, events.Check, strategy.Step{Name: harmlessStep})
-		return true, nil
-	}
-	if p.harmless == 0 || len(t.space.Unexplained()) == 0 {
-		return false, nil
-	}
-	t.record(events.Ended{Status: events.Collapsed, Reason: "the oracle rejected every partial assignment, even those that break no candidate; " +
-		"if it can judge only complete assignments, start a new session with --complete-only"})
-	return true, nil
-}
-
-func (t *turn) harmless() model.Assignment {
-	variables := t.space.Problem().Variables
-	for offset := range variables {
-		v := (t.partial.harmless + offset) % len(variables)
-		domain := variables[v].Domain
-		for _, at := range []int{domain.Len() / 2, 0, domain.Len() - 1} {
-			a := model.Assignment{{Var: model.Var(v), Value: domain.At(at)}}
-			if t.space.Settled(a) == events.Yes && !t.space.Skipped(a) {
-				return a
-			}
+	variables := len(t.space.Problem().Variables)
+	for v := tries; tries < harmlessTries && v < tries+variables; v++ {
+		if a, found := t.space.Harmless(model.Var(v%variables), t.rng); found {
+			t.putAssignment(a, events.Check, strategy.Step{Name: harmlessStep})
+			return true, nil
 		}
 	}
-	return nil
+	if len(rejected) == 0 || len(t.space.Unexplained()) == 0 {
+		return false, nil
+	}
+	if t.voteAll(rejected, t.lead(0)) {
+		t.record(events.Ended{
+			Status: events.Collapsed,
+			Reason: "the oracle rejected every partial assignment, even those that break no candidate; " + completeOnlyHint,
+		})
+	}
+	return true, nil
 }

@@ -23,7 +23,7 @@ func (t *turn) nextProbe() (model.Assignment, string, error) {
 	c := t.closing
 	due := c.exceptions < t.settings().Probes/exceptionEvery && c.exceptions < c.solutions
 	if !c.noExceptions && (c.noSolutions || due) {
-		for ; len(c.suspects) > 0 && !t.settings().CompleteOnly; c.suspects = c.suspects[1:] {
+		for ; len(c.suspects) > 0; c.suspects = c.suspects[1:] {
 			if a := t.exception(c.suspects[0]); a != nil {
 				c.suspects = append(c.suspects[1:], c.suspects[0])
 				return a, events.ExceptionProbe, nil
@@ -119,6 +119,9 @@ func (t *turn) suspects() []bias.Candidate {
 
 // exception returns values, not yet tried, that break a constraint and no other of the network; or nil.
 func (t *turn) exception(c bias.Candidate) model.Assignment {
+	if t.settings().CompleteOnly {
+		return nil
+	}
 	constraint, vars := t.space.Bias.Constraint(c), t.space.Bias.Vars(c.Scope)
 	f := box.Formula{Vars: vars}
 	f.Break(constraint)

@@ -1,10 +1,8 @@
 package acquire_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"elicit/events"
@@ -17,45 +15,16 @@ import (
 // cases is how many random problems each property is tried on.
 const cases = 60
 
-var relationPool = []string{
-	"a != 1", "a == 2", "a > 0", "a == b", "a != b", "a < b", "a <= b", "a + 1 == b", "abs(a - b) != 1", "a == 0 || b == 1",
-	"a % b == 0", "a + b == c", "a + b >= c", "a != b || b != c", "a + b != c + d",
-}
-
-// randomPuzzle has shared and nested scopes, mixed domains and sometimes a known constraint. Many have no solution.
-func randomPuzzle(t *testing.T, rng *rand.Rand) puzzle {
+func randomPuzzle(t *testing.T, seed uint64) puzzle {
 	t.Helper()
-	n := 4 + rng.IntN(2)
-	var variables, language []string
-	for v := range n {
-		variables = append(variables, fmt.Sprintf("{name: v%d, domain: %s}", v, []string{"0..2", "0..3", "[1, 2, 4]"}[rng.IntN(3)]))
-	}
-	for _, i := range rng.Perm(len(relationPool))[:1+rng.IntN(5)] {
-		language = append(language, "'"+relationPool[i]+"'")
-	}
-	z := written(t, strings.Join(variables, ", "), strings.Join(language, ", "))
-	var texts []string
-	for range rng.IntN(6) {
-		relation, order := z.problem.Language[rng.IntN(len(z.problem.Language))], rng.Perm(n)
-		texts = append(texts, relation.Text(func(slot int) string { return fmt.Sprint("v", order[slot]) }))
-	}
-	spec := *z.problem.Spec()
-	if rng.IntN(4) == 0 {
-		spec.Known = []string{[]string{"v0 != v1", "v1 + v2 <= 4", "v3 >= 1"}[rng.IntN(3)]}
-	}
-	z.problem = must(spec.Compile())(t)
-	z.target = must(z.problem.ParseConstraints("target", []byte(strings.Join(append(texts, spec.Known...), "\n"))))(t)
-	return z
+	p := must(acquiretest.RandomPuzzle(seed))(t)
+	return puzzle{p.Problem, p.Target}
 }
 
 func (z puzzle) wantSameSolutions(t *testing.T, r *audit.Result) {
 	t.Helper()
-	want, status := solutions(z.problem, z.target), events.Converged
-	if len(want) == 0 {
-		status = events.Collapsed
-	}
-	if got := solutions(z.problem, r.Constraints.Network); r.Status != status || !slices.Equal(got, want) || len(r.Constraints.Conflict) > 0 {
-		t.Fatalf("%s (%s) with %q, want %s with %q", r.Status, r.Reason, lines(z.problem, r.Constraints.Network), status, lines(z.problem, z.target))
+	if err := (acquiretest.Puzzle{Problem: z.problem, Target: z.target}).Check(r); err != nil {
+		t.Fatalf("%v, in %v with %+v", err, z.problem.Spec(), r.Settings)
 	}
 }
 
@@ -65,7 +34,7 @@ func TestEveryAlgorithmMatchesBruteForce(t *testing.T) {
 			t.Parallel()
 			for seed := range uint64(cases) {
 				rng := rand.New(rand.NewPCG(seed, 0))
-				z := randomPuzzle(t, rng)
+				z := randomPuzzle(t, seed)
 				s := z.start(t, events.Settings{Algorithm: algorithm, Seed: seed, Rules: seed%3 == 0})
 				s.Workers = 1 + 3*rng.IntN(2)
 				z.wantSameSolutions(t, run(t, s, z.oracle()))
@@ -94,31 +63,108 @@ func wantNothingAskedTwice(t *testing.T, p *model.Problem, s *acquiretest.Sessio
 	}
 }
 
-// Crashes, retractions and a lie that is later withdrawn all leave the right network.
+// A history is a session in which anything may happen, though every answer that is left standing is true.
+type history struct {
+	puzzle
+	*acquiretest.Session
+	rng *rand.Rand
+	lie events.QuestionID
+}
+
+func (h *history) settings() events.Settings {
+	return events.Settings{
+		Algorithm: acquire.Algorithms[h.rng.IntN(len(acquire.Algorithms))], Seed: h.rng.Uint64(), Probes: acquire.DefaultProbes,
+		Rules: h.rng.IntN(2) == 0, Person: h.rng.IntN(3) == 0, Noise: 0.02 * float64(h.rng.IntN(3)/2), CompleteOnly: h.rng.IntN(6) == 0,
+	}
+}
+
+func (h *history) answer(q events.Question) events.Answered {
+	switch {
+	case q.ID == h.lie && q.Form != events.Conflict:
+		return acquiretest.Reversed(h.oracle()(q))
+	case h.rng.IntN(8) == 0:
+		return events.Answered{Verdict: events.Skip}
+	}
+	return h.oracle()(q)
+}
+
+// disturb may retract an answer, answer late, drop a question, crash, or change the settings.
+func (h *history) disturb(t *testing.T) {
+	t.Helper()
+	entry := h.Ledger.Entry(events.QuestionID(1 + h.rng.IntN(h.Ledger.Questions())))
+	switch roll := h.rng.IntN(30); {
+	case roll < 3 && entry.Verdict() != "":
+		record(t, h.Session, events.Withdrawn{Question: entry.ID, By: "tester"})
+	case roll == 3 && !entry.AnsweredBy("slow worker"):
+		late := h.oracle()(entry.Question)
+		late.Question, late.Source = entry.ID, "slow worker"
+		record(t, h.Session, late)
+	case roll == 4 && len(h.Ledger.Open()) > 0:
+		record(t, h.Session, events.Dropped{Question: h.Ledger.Open()[0]})
+	case roll == 5:
+		h.Session = must(acquiretest.Replay(append(h.Log, events.Resumed{}), acquire.Options{}))(t)
+		h.Workers = 1 + h.rng.IntN(4)
+	case roll == 6:
+		record(t, h.Session, events.Resumed{Settings: new(h.settings())})
+	}
+}
+
+// erratic is often wrong, sometimes cannot tell, and settles a conflict at random.
+func (h *history) erratic(q events.Question) events.Answered {
+	switch roll := h.rng.IntN(10); {
+	case roll == 0:
+		return events.Answered{Verdict: events.Skip}
+	case q.Form == events.Conflict && roll < 5:
+		return events.Answered{Verdict: events.No, Mistaken: q.Between[h.rng.IntN(len(q.Between))].Question.ID}
+	case q.Form != events.Conflict && roll < 3:
+		return acquiretest.Reversed(h.oracle()(q))
+	}
+	return h.oracle()(q)
+}
+
+func TestAnyOracleComesToAnAuditedEnding(t *testing.T) {
+	t.Parallel()
+	const disturbed, endless = 60, 3000
+	for seed := range uint64(cases) {
+		h := &history{puzzle: randomPuzzle(t, seed), rng: rand.New(rand.NewPCG(seed, 2))}
+		h.Session = h.start(t, h.settings())
+		for must(h.Step(t.Context(), h.erratic))(t) {
+			if asked := h.Ledger.Questions(); asked < disturbed {
+				h.disturb(t)
+			} else if asked > endless {
+				t.Fatalf("seed %d: no end after %d questions", seed, asked)
+			}
+		}
+		if r := must(h.Audit.Result())(t); !r.Finished {
+			t.Fatalf("seed %d: the log has no ending", seed)
+		}
+	}
+}
+
 func TestAnyHistoryEndsInTheRightNetwork(t *testing.T) {
 	t.Parallel()
+	const longest = 150
 	for seed := range uint64(cases) {
-		rng := rand.New(rand.NewPCG(seed, 1))
-		z := randomPuzzle(t, rng)
-		s := z.start(t, events.Settings{Algorithm: acquire.Algorithms[rng.IntN(len(acquire.Algorithms))], Seed: seed})
-		lie := events.QuestionID(1 + rng.IntN(12))
-		oracle := func(q events.Question) events.Answered {
-			if q.ID == lie {
-				return acquiretest.Reversed(z.oracle()(q))
-			}
-			return z.oracle()(q)
+		h := &history{puzzle: randomPuzzle(t, seed), rng: rand.New(rand.NewPCG(seed, 1))}
+		h.lie = events.QuestionID(1 + h.rng.IntN(12))
+		narrow := *h.problem.Spec()
+		narrow.Language = narrow.Language[h.rng.IntN(len(narrow.Language)):]
+		h.Session = puzzle{problem: must(narrow.Compile())(t)}.start(t, h.settings())
+		h.Workers = 1 + h.rng.IntN(4)
+		for h.Ledger.Questions() < longest && must(h.Step(t.Context(), h.answer))(t) {
+			h.disturb(t)
 		}
-		for must(s.Step(t.Context(), oracle))(t) {
-			if id := events.QuestionID(1 + rng.IntN(s.Ledger.Questions())); rng.IntN(10) == 0 && s.Ledger.Entry(id).Verdict() != "" {
-				record(t, s, events.Withdrawn{Question: id, By: "tester"})
-			}
-			if rng.IntN(15) == 0 {
-				s = must(acquiretest.Replay(append(s.Log, events.Resumed{}), acquire.Options{}))(t)
-			}
+		if entry := h.Ledger.Entry(h.lie); entry != nil && entry.Verdict() != "" {
+			record(t, h.Session, events.Withdrawn{Question: h.lie, By: "tester"})
 		}
-		if entry := s.Ledger.Entry(lie); entry != nil && entry.Verdict() != "" {
-			record(t, s, events.Withdrawn{Question: lie, By: "tester"})
+		last := h.settings()
+		last.CompleteOnly = false
+		record(t, h.Session, events.Resumed{Problem: h.problem.Spec(), Settings: &last})
+		r := run(t, h.Session, h.oracle())
+		if r.Status == events.Stopped { // Skips from before the last ending are tried again.
+			record(t, h.Session, events.Resumed{})
+			r = run(t, h.Session, h.oracle())
 		}
-		z.wantSameSolutions(t, run(t, s, z.oracle()))
+		h.wantSameSolutions(t, r)
 	}
 }

@@ -28,6 +28,13 @@ func (t *turn) record(e events.Event) {
 	t.concluded = true
 }
 
+// deduce is the first stage to build on the answers.
+func (t *turn) deduce() (bool, error) {
+	t.unseen = nil
+	t.conclude()
+	return false, nil
+}
+
 // conclude records every conclusion that is due.
 func (t *turn) conclude() {
 	for t.ctx.Err() == nil {
@@ -60,10 +67,28 @@ func (t *turn) putAssignment(a model.Assignment, purpose events.Purpose, step st
 }
 
 func (t *turn) inFlight(matches func(*evidence.Question) bool) bool {
-	return slices.ContainsFunc(t.ledger.Open(), func(id events.QuestionID) bool {
-		q := t.space.Question(id)
-		return q != nil && matches(q)
-	})
+	return slices.ContainsFunc(t.space.InFlight(), matches)
+}
+
+// suits reports whether the oracle, as the settings describe it, takes questions of this sort.
+func (t *turn) suits(q events.Question) bool {
+	settings := t.settings()
+	switch q.Form {
+	case events.Conflict:
+		return settings.Person
+	case events.Rule:
+		return settings.Rules && !settings.CompleteOnly
+	default:
+		return !settings.CompleteOnly || len(q.Values) == len(t.space.Problem().Variables)
+	}
+}
+
+// dropUnsuitable closes the questions left open for another sort of oracle, before the settings changed.
+func (t *turn) dropUnsuitable() (bool, error) {
+	if i := slices.IndexFunc(t.ledger.Open(), func(id events.QuestionID) bool { return !t.suits(t.ledger.Entry(id).Question) }); i >= 0 {
+		t.record(events.Dropped{Question: t.ledger.Open()[i]})
+	}
+	return false, nil
 }
 
 func (t *turn) waiting() bool { return len(t.ledger.Open()) > 0 }
@@ -91,8 +116,7 @@ func (t *turn) Witness(c bias.Candidate) (model.Assignment, bool) {
 	}
 	a, found := t.space.Witness(c, t.rng)
 	if !found {
-		t.record(t.space.Settle(c))
-		t.conclude()
+		t.Conclude(t.space.Settle(c))
 	}
 	return a, found
 }
@@ -101,8 +125,7 @@ func (t *turn) Witness(c bias.Candidate) (model.Assignment, bool) {
 func (t *turn) Imply(goal bias.Candidate, by ...bias.Candidate) bool {
 	e := t.space.Implication(goal, by)
 	if e != nil {
-		t.record(e)
-		t.conclude()
+		t.Conclude(e)
 	}
 	return e != nil
 }

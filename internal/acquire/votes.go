@@ -23,12 +23,13 @@ func (l *Learner) lead(chances int) int {
 	if noise == 0 {
 		return 1
 	}
-	return max(2, int(math.Ceil(math.Log(float64(chances+1)/risk)/math.Log((1-noise)/noise))))
+	steps := math.Ceil(math.Log(float64(chances+1)/risk) / math.Log((1-noise)/noise))
+	return int(min(max(2, steps), maxAskings))
 }
 
 // vote asks a question again unless its verdict leads by a margin. It reports whether the vote is over.
 func (t *turn) vote(q *evidence.Question, margin int) bool {
-	if q.Margin() >= margin || q.Skips >= maxRepeatSkips || len(q.Askings) >= maxAskings {
+	if q.Margin() >= margin || q.Skips >= maxRepeatSkips || len(q.Askings) >= maxAskings || !t.suits(q.Asked.Question) {
 		return true
 	}
 	if !t.inFlight(func(other *evidence.Question) bool { return other == q }) {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"elicit/events"
-	"elicit/internal/bias"
 	"elicit/internal/evidence"
 	"elicit/internal/solve"
 	"elicit/model"
@@ -64,9 +64,12 @@ func (a *constraintAudit) add(event events.Event) error {
 		a.search = ""
 	}
 	switch e := event.(type) {
-	case events.Learned:
+	case events.Learned, events.Exhausted:
 		a.search = ""
 	case events.Searched:
+		if !slices.Contains([]events.SearchOutcome{events.Satisfiable, events.Unsatisfiable, events.OutOfBudget}, e.Outcome) {
+			return fmt.Errorf("a search cannot end as %q", e.Outcome)
+		}
 		a.search = e.Outcome
 	case events.Ended:
 		return a.checkEnding(e.Status)
@@ -97,19 +100,21 @@ func (a *constraintAudit) checkConvergence() error {
 			return fmt.Errorf("it claims convergence, but %s has both a yes and a no", q.ID())
 		}
 	}
-	unsettled := space.Undecided()
-	for scope := bias.Scope(0); space.OpenCount() > 0 && unsettled == nil; scope++ {
-		for i := range space.Open(scope).Members() {
-			unsettled = append(unsettled, bias.Candidate{Scope: scope, Index: i})
-		}
-	}
-	if unsettled != nil {
+	if unsettled := append(space.Undecided(), space.OpenCandidates()...); len(unsettled) > 0 {
 		return fmt.Errorf("it claims convergence, but %s is neither refuted, learned nor implied", space.Bias.Text(unsettled[0]))
 	}
-	if a.search == events.Unsatisfiable {
+	switch a.search {
+	case events.OutOfBudget:
+		return nil
+	case events.Unsatisfiable:
 		return errors.New("it claims convergence on a network that it found to have no solution")
+	default:
+		outcome, err := a.solvable(solve.Quick)
+		if outcome == solve.None && err == nil {
+			return errors.New("it claims convergence, but the network has no solution")
+		}
+		return err
 	}
-	return nil
 }
 
 func (a *constraintAudit) checkCollapse() error {
@@ -119,11 +124,24 @@ func (a *constraintAudit) checkCollapse() error {
 	if a.search != events.Unsatisfiable {
 		return errors.New("it claims a collapse, but the answers fit the language")
 	}
-	_, outcome, err := solve.Find(context.Background(), a.space.Problem(), a.space.Network(), solve.Options{})
-	if outcome == solve.Found {
+	outcome, err := a.solvable(solve.Ample)
+	if outcome == solve.Found && err == nil {
 		return errors.New("it claims that the network has no solution, but it has one")
 	}
 	return err
+}
+
+// solvable looks for a solution of a network that no answer contradicts: among the yeses, then by a search.
+func (a *constraintAudit) solvable(budget solve.Budget) (solve.Outcome, error) {
+	space := a.space
+	if slices.ContainsFunc(space.Questions(), func(q *evidence.Question) bool { return q.Verdict == events.Yes && space.Complete(q) }) {
+		return solve.Found, nil
+	}
+	_, outcome, err := solve.Find(context.Background(), space.Problem(), space.Network(), solve.Options{Budget: budget})
+	if errors.Is(err, solve.ErrTooLarge) {
+		return solve.Unknown, nil
+	}
+	return outcome, err
 }
 
 func (a *constraintAudit) report(result *Result) {

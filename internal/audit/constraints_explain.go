@@ -45,7 +45,7 @@ func (a *constraintAudit) explainProof(e *Explanation, c bias.Candidate, proof *
 	switch {
 	case len(proof.Answers) == 0:
 		e.Finding, e.Summary = FindingImplied, "Other constraints imply it, so every solution satisfies it."
-	case proof.Answers[0].Asked.Form == events.Rule:
+	case proof.ByRule():
 		e.Finding, e.Summary = FindingLearned, "It is part of a rule that had a yes."
 	default:
 		e.Finding, e.Summary = FindingLearned, "Every network of the language that agrees with these answers enforces it."

@@ -66,6 +66,11 @@ func TestUnsupportedConclusionsAreNamed(t *testing.T) {
 	s, _ := learnConstraints(t, families.Latin(3), "guided")
 	at := slices.IndexFunc(s.Log, func(e events.Event) bool { return e.Kind() == events.Learned{}.Kind() })
 	learned := s.Log[at].(events.Learned)
+	before, err := acquiretest.Replay(s.Log[:at], acquire.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	next, first := before.Ledger.NextID(), before.Ledger.Entry(1).Values
 	for want, forged := range map[string][]events.Event{
 		"does not follow from the answers":       {events.Learned{Constraint: learned.Constraint}},
 		"is not in the language":                 {events.Learned{Constraint: "x[0][0] + x[0][1] == 3", Because: learned.Because}},
@@ -74,11 +79,38 @@ func TestUnsupportedConclusionsAreNamed(t *testing.T) {
 		"is neither refuted, learned nor":        {events.Ended{Status: events.Converged}},
 		"the answers fit the language":           {events.Ended{Status: events.Collapsed}},
 		"but it has one":                         {events.Searched{Outcome: events.Unsatisfiable}, events.Ended{Status: events.Collapsed}},
+		"a search cannot end as":                 {events.Searched{Outcome: "maybe"}},
+		"is about nothing":                       {events.Asked{Question: events.Question{ID: next, Form: events.Assignment, Constraints: []string{learned.Constraint}}}},
+		"question is about nothing":              {events.Asked{Question: events.Question{ID: next, Form: events.Rule, Values: first}}},
+		"which it repeats":                       {events.Asked{Question: events.Question{ID: next, Form: events.Comparison, Values: first}, Repeats: 1}},
 	} {
 		_, err := auditEvents(slices.Concat(s.Log[:at], forged))
 		if failed, ok := errors.AsType[*audit.FailedError](err); !ok || int(failed.Seq) != at+len(forged) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q at event %d", err, want, at+len(forged))
 		}
+	}
+}
+
+func TestACollapseCannotBePassedOffAsConvergence(t *testing.T) {
+	t.Parallel()
+	problem, err := model.ParseProblem("p.yaml", []byte("variables: [{name: x, shape: [3], domain: 1..2}]\nlanguage: ['a != b']"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	target, err := problem.ParseConstraints("target", []byte("x[0] != x[1]\nx[0] != x[2]\nx[1] != x[2]"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := acquiretest.Start(problem, events.Settings{Algorithm: "guided"}, acquire.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r, err := s.Run(t.Context(), acquiretest.Target(problem, target)); err != nil || r.Status != events.Collapsed {
+		t.Fatal(r, err)
+	}
+	forged := append(slices.Clone(s.Log[:len(s.Log)-1]), events.Searched{Outcome: events.Satisfiable}, events.Ended{Status: events.Converged})
+	if _, err := auditEvents(forged); err == nil || !strings.Contains(err.Error(), "the network has no solution") {
+		t.Errorf("the audit gives %v", err)
 	}
 }
 

@@ -65,14 +65,19 @@ func (s *Space) holdsUnexplained(a model.Assignment) bool {
 	return slices.ContainsFunc(s.unexplained, func(q *Question) bool { return Contains(a, q.Values) })
 }
 
-// accept folds a yes. It reports false if that refuted something held, which calls for a rebuild.
-func (s *Space) accept(q *Question) bool {
+// accept folds a yes, and notes what it changes in undo, if there is one.
+// It reports false if that refuted something held, which calls for a rebuild.
+func (s *Space) accept(q *Question, undo *change) bool {
 	if s.BreaksKnown(q.Values) {
 		s.defiant = append(s.defiant, q)
 	}
 	for t := range s.Bias.Violations(q.Values, s.live) {
 		if t.Mask.Meets(s.Held(t.Scope)) {
 			return false
+		}
+		if undo != nil {
+			undo.refuted = append(undo.refuted, t)
+			undo.closed = append(undo.closed, bias.Term{Scope: t.Scope, Mask: t.Mask.And(s.Open(t.Scope))})
 		}
 		s.live.Remove(t.Scope, t.Mask)
 		s.close(t)
@@ -90,8 +95,7 @@ func (s *Space) reject(q *Question) {
 		if t.Mask.Meets(s.Held(t.Scope)) {
 			return
 		}
-		clause.Suspects = append(clause.Suspects, t)
-		clause.sketch |= sketchOf(t.Scope)
+		clause.suspect(t)
 	}
 	switch {
 	case len(clause.Suspects) == 0:
@@ -106,24 +110,26 @@ func (s *Space) reject(q *Question) {
 // narrowPending clears the suspects that a yes refuted.
 func (s *Space) narrowPending() {
 	for _, clause := range s.pending {
-		kept, changed := clause.Suspects[:0], false
-		clause.sketch = 0
+		if !slices.ContainsFunc(clause.Suspects, func(t bias.Term) bool { return !t.Mask.Within(s.Live(t.Scope)) }) {
+			continue
+		}
+		narrowed := Clause{Question: clause.Question} // A change may hold on to the old suspects.
 		for _, t := range clause.Suspects {
-			live := t.Mask.And(s.Live(t.Scope))
-			changed = changed || live != t.Mask
-			if !live.Empty() {
-				kept = append(kept, bias.Term{Scope: t.Scope, Mask: live})
-				clause.sketch |= sketchOf(t.Scope)
+			if t.Mask = t.Mask.And(s.Live(t.Scope)); !t.Mask.Empty() {
+				narrowed.suspect(t)
 			}
 		}
-		if clause.Suspects = kept; len(kept) == 0 {
+		if *clause = narrowed; len(clause.Suspects) == 0 {
 			s.rebuild()
 			return
 		}
-		if changed {
-			s.schedule(clause)
-		}
+		s.schedule(clause)
 	}
+}
+
+func (c *Clause) suspect(t bias.Term) {
+	c.Suspects = append(c.Suspects, t)
+	c.sketch |= sketchOf(t.Scope)
 }
 
 // On returns the clause's suspects on one scope.
@@ -155,7 +161,7 @@ func (s *Space) rebuild() {
 		if q.Asked.Form == events.Rule {
 			s.agenda.addRule(q)
 		} else if q.Verdict == events.Yes {
-			s.accept(q)
+			s.accept(q, nil)
 		}
 	}
 	s.holdKnown()

@@ -14,14 +14,18 @@ import (
 type Proof struct {
 	// Known says that the problem takes it as true.
 	Known bool
-	// Answers are the noes, or the rule, from which it was learned.
+	// Answers are the noes, or the rule, from which it was learned. There are none if other constraints are enough.
 	Answers []*Question
 	// By and ByKnown are the constraints that imply it, with the answers if there are any.
 	By      []bias.Candidate
 	ByKnown []model.Constraint
 
-	order int
+	exhaustive bool // It rests on a search of the complete assignments.
+	order      int
 }
+
+// ByRule reports whether the proof is a rule's yes.
+func (p *Proof) ByRule() bool { return len(p.Answers) == 1 && p.Answers[0].Asked.Form == events.Rule }
 
 // Proof returns why a candidate is held or implied, or nil. Premises were all proved earlier.
 func (s *Space) Proof(c bias.Candidate) *Proof { return s.proofs[c] }

@@ -110,11 +110,25 @@ func (s *Space) BrokenRule() (rule, counterexample *Question) {
 // DeniedRule returns a rule that had a no, though other answers force every one of its constraints.
 func (s *Space) DeniedRule() *Question {
 	for _, q := range s.rules {
-		if q.Verdict == events.No && !slices.ContainsFunc(q.Members, func(c bias.Candidate) bool { return !s.held.Has(c) }) {
+		if q.Verdict == events.No && s.enforced(q.Members) {
 			return q
 		}
 	}
 	return nil
+}
+
+// enforced reports whether the oracle's own answers show that it rejects each breach of some candidates.
+// It need not enforce, on their own variables, the known constraints or those that hold only of complete solutions.
+func (s *Space) enforced(candidates []bias.Candidate) bool {
+	if slices.ContainsFunc(candidates, func(c bias.Candidate) bool { return !s.held.Has(c) }) {
+		return false
+	}
+	for _, proof := range s.proofsBehind(candidates) {
+		if proof.Known || proof.exhaustive || len(proof.ByKnown) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // Rules lists the rule questions in the order asked.

@@ -61,7 +61,7 @@ func (s *Space) exhaust(e events.Exhausted) error {
 	case outcome != solve.None:
 		return errors.New("the answers are not shown to settle every complete assignment")
 	}
-	proof := Proof{By: slices.Clone(s.learned), ByKnown: s.Problem().Known}
+	proof := Proof{By: slices.Clone(s.learned), ByKnown: s.Problem().Known, exhaustive: true}
 	for _, clause := range s.pending {
 		proof.Answers = append(proof.Answers, clause.Question)
 	}

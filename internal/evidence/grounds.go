@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"iter"
 	"slices"
 
 	"elicit/events"
@@ -12,15 +13,7 @@ import (
 func (s *Space) Grounds(goals ...bias.Candidate) []*Question {
 	var grounds []*Question
 	var cleared []bias.Term
-	seen := map[bias.Candidate]bool{}
-	for queue := slices.Clone(goals); len(queue) > 0; queue = queue[1:] {
-		c := queue[0]
-		proof := s.proofs[c]
-		if seen[c] || proof == nil {
-			continue
-		}
-		seen[c] = true
-		queue = append(queue, proof.By...)
+	for c, proof := range s.proofsBehind(goals) {
 		grounds = append(grounds, proof.Answers...)
 		for _, q := range proof.Answers {
 			if q.Verdict == events.No {
@@ -31,6 +24,24 @@ func (s *Space) Grounds(goals ...bias.Candidate) []*Question {
 	grounds = append(grounds, s.Refuters(cleared)...)
 	slices.SortFunc(grounds, func(a, b *Question) int { return int(a.ID() - b.ID()) })
 	return slices.Compact(grounds)
+}
+
+// proofsBehind yields the proofs of some candidates and of all their premises, each once.
+func (s *Space) proofsBehind(goals []bias.Candidate) iter.Seq2[bias.Candidate, *Proof] {
+	return func(yield func(bias.Candidate, *Proof) bool) {
+		seen := map[bias.Candidate]bool{}
+		for queue := slices.Clone(goals); len(queue) > 0; queue = queue[1:] {
+			c := queue[0]
+			proof := s.proofs[c]
+			if seen[c] || proof == nil {
+				continue
+			}
+			if !yield(c, proof) {
+				return
+			}
+			seen[c], queue = true, append(queue, proof.By...)
+		}
+	}
 }
 
 // rivals returns the refuted candidates that could otherwise account for a no without the goal.

@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"elicit/internal/bias"
@@ -167,40 +166,4 @@ func prune[T any](items *[]T, enough func() bool) {
 			i++
 		}
 	}
-}
-
-// maxSkips is how many skipped questions on a scope it takes to give the scope up.
-const maxSkips = 3
-
-// Witness returns an assignment of a candidate's own scope that breaks it and is worth asking.
-// It spares implied candidates where it can. If there is none, Settle has a conclusion about the candidate.
-func (s *Space) Witness(c bias.Candidate, rng *rand.Rand) (model.Assignment, bool) {
-	vars := s.Bias.Vars(c.Scope)
-	except := slices.Clone(s.skipped.on(vars))
-	if len(except) >= maxSkips {
-		return nil, false
-	}
-	for _, q := range s.unexplained {
-		if Within(VarsOf(q.Values), vars) {
-			except = append(except, q.Values)
-		}
-	}
-	given := s.heldWithin(c.Scope)
-	given.clauses = s.clausesWithin(c.Scope)
-	find := func(given premises) (model.Assignment, bool) {
-		if s.entails(given, c) {
-			return nil, false
-		}
-		f := s.formula(given, c)
-		f.Except = except
-		return f.Solve(s.Problem(), rng)
-	}
-	if implied := s.membersWithin(c.Scope, s.implied); len(implied) > 0 {
-		wider := given
-		wider.candidates = append(implied, given.candidates...)
-		if a, found := find(wider); found || s.open.Has(c) && s.entails(premises{candidates: wider.candidates, known: given.known}, c) {
-			return a, found
-		}
-	}
-	return find(given)
 }

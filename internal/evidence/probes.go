@@ -1,8 +1,6 @@
 package evidence
 
-import (
-	"elicit/events"
-)
+import "elicit/events"
 
 // Probes lists the answered or skipped questions of the closing check on the current language.
 //
@@ -16,8 +14,7 @@ func (s *Space) Probes() (probes, standingIn []*Question) {
 		case q.ID() < s.widenedAt:
 		case q.Asked.Purpose == events.Probe && (q.Verdict != "" || q.Skips > 0):
 			probes = append(probes, q)
-		case q.Asked.Purpose == "" && q.Verdict == events.Yes && q.ID() >= s.learnedAt &&
-			len(q.Values) == len(s.Problem().Variables) && len(standingIn) < standIns:
+		case q.Asked.Purpose == "" && q.Verdict == events.Yes && q.ID() >= s.learnedAt && s.Complete(q) && len(standingIn) < standIns:
 			standingIn = append(standingIn, q)
 		}
 	}

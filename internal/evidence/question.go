@@ -42,6 +42,9 @@ func (s *Space) Question(id events.QuestionID) *Question {
 	return s.byID[id-1]
 }
 
+// Complete reports whether a question gives every variable a value.
+func (s *Space) Complete(q *Question) bool { return len(q.Values) == len(s.Problem().Variables) }
+
 // Questions lists the questions in the order of their first asking. It only grows.
 func (s *Space) Questions() []*Question { return s.questions }
 
@@ -67,11 +70,11 @@ func (s *Space) ask(e events.Asked) error {
 		if err := s.interpret(q); err != nil {
 			return fmt.Errorf("%s: %w", e.ID, err)
 		}
-		s.questions = append(s.questions, q)
+		s.questions, s.recent = append(s.questions, q), nil
 		if e.Form == events.Rule {
 			s.rules = append(s.rules, q)
 		}
-	} else if !slices.Equal(e.Values, q.Asked.Values) || !slices.Equal(e.Constraints, q.Asked.Constraints) {
+	} else if e.Form != q.Asked.Form || !slices.Equal(e.Values, q.Asked.Values) || !slices.Equal(e.Constraints, q.Asked.Constraints) {
 		return fmt.Errorf("%s differs from %s, which it repeats", e.ID, e.Repeats)
 	}
 	q.Askings = append(q.Askings, e.ID)
@@ -81,9 +84,6 @@ func (s *Space) ask(e events.Asked) error {
 
 // interpret reads a question in the terms of the bias.
 func (s *Space) interpret(q *Question) (err error) {
-	if len(q.Asked.Values)+len(q.Asked.Constraints) == 0 {
-		return errors.New("the question is about nothing")
-	}
 	switch q.Asked.Form {
 	case events.Assignment:
 		q.Values, err = s.Problem().Assignment(q.Asked.Values)
@@ -91,6 +91,9 @@ func (s *Space) interpret(q *Question) (err error) {
 		q.Members, err = s.candidates(q.Asked.Constraints)
 	default:
 		err = fmt.Errorf("a %s question has no place in learning constraints", q.Asked.Form)
+	}
+	if err == nil && len(q.Values)+len(q.Members) == 0 {
+		return errors.New("the question is about nothing")
 	}
 	return err
 }
@@ -106,7 +109,12 @@ func (s *Space) recount(id events.QuestionID) {
 	if q.Skips != skipsBefore && q.Values != nil {
 		s.skipped.set(q.Values, q.Skips > 0)
 	}
+	// What was given up may have been given up for this skip.
+	reopens := q.Skips < skipsBefore && len(s.undecided) > 0
 	if q.Verdict == before {
+		if reopens {
+			s.rebuild()
+		}
 		return
 	}
 	if before == events.No {
@@ -116,16 +124,12 @@ func (s *Space) recount(id events.QuestionID) {
 		s.history = append(s.history, q)
 	}
 	switch {
+	case reopens:
+		s.rebuild()
 	case before != "":
-		s.rebuild()
-	case q.Asked.Form == events.Rule:
-		s.agenda.addRule(q)
-	case q.Verdict == events.No:
-		s.reject(q)
-	case s.accept(q):
-		s.narrowPending()
+		s.refold(q)
 	default:
-		s.rebuild()
+		s.fold(q)
 	}
 }
 

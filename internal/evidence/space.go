@@ -29,6 +29,8 @@ type Space struct {
 	// history holds the noes (*Question) and the conclusions (events), in order, for rebuild.
 	history []any
 	epoch   int
+	// ended says that the session has come to an ending since its last question.
+	ended bool
 	// The first questions after the language was last widened, and after the last constraint was learned.
 	widenedAt, learnedAt events.QuestionID
 
@@ -51,6 +53,9 @@ type deductions struct {
 	openCount   int
 	trail       []bias.Scope
 	agenda      agenda
+
+	recent  []*change // The verdicts since the last conclusion or new question.
+	rewound bool
 }
 
 // New returns the space of a session that has only started.
@@ -89,7 +94,10 @@ func (s *Space) adoptProblem() error {
 func (s *Space) Apply(event events.Event) error {
 	switch e := event.(type) {
 	case events.Asked:
+		s.ended = false
 		return s.ask(e)
+	case events.Ended:
+		s.ended = true
 	case events.Answered:
 		s.recount(e.Question)
 	case events.Withdrawn:
@@ -97,14 +105,16 @@ func (s *Space) Apply(event events.Event) error {
 	case events.Dropped:
 		s.recount(e.Question)
 	case events.Undecided:
+		s.recent = nil
 		return s.giveUp(e)
 	case events.Resumed:
+		s.recent = nil
 		return s.resume(e)
 	case events.Learned, events.Implied, events.Exhausted:
 		if err := s.conclude(e, true); err != nil {
 			return fmt.Errorf("unsupported conclusion: %w", err)
 		}
-		s.history = append(s.history, e)
+		s.history, s.recent = append(s.history, e), nil
 		if _, learned := e.(events.Learned); learned {
 			s.learnedAt = s.ledger.NextID()
 		}
@@ -123,8 +133,8 @@ func (s *Space) giveUp(e events.Undecided) error {
 }
 
 func (s *Space) resume(e events.Resumed) error {
-	if s.openCount == 0 && len(s.undecided) > 0 {
-		// All that is left is what could not be told, so resuming means trying that again.
+	if s.ended && (len(s.undecided) > 0 || s.openCount > 0 && len(s.skipped) > 0) {
+		// It ended short of what could not be told, so resuming means trying that again.
 		s.skipped = skips{}
 		s.rebuild()
 	}

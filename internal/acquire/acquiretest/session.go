@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"elicit/events"
 	"elicit/internal/acquire"
 	"elicit/internal/audit"
-	"elicit/internal/box"
-	"elicit/internal/evidence"
+	"elicit/internal/oracle"
 	"elicit/model"
 )
 
@@ -73,7 +71,7 @@ func (s *Session) Record(log ...events.Event) error {
 }
 
 // Step lets the learner ask, then answers the oldest open question. It reports whether the session goes on.
-func (s *Session) Step(ctx context.Context, oracle Oracle) (bool, error) {
+func (s *Session) Step(ctx context.Context, ask Oracle) (bool, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	err := s.Learner.Advance(ctx, max(0, s.Workers-len(s.Ledger.Open())), func(e events.Event) {
@@ -92,16 +90,16 @@ func (s *Session) Step(ctx context.Context, oracle Oracle) (bool, error) {
 		return false, errors.New("the learner is stuck: it has neither ended nor asked")
 	}
 	entry := s.Ledger.Entry(s.Ledger.Open()[0])
-	answer := oracle(entry.Question)
+	answer := ask(entry.Question)
 	answer.Question, answer.Source = entry.ID, "oracle"
 	s.Rounds = max(s.Rounds, s.roundOf[entry.ID])
 	return true, s.Record(answer)
 }
 
 // Run answers questions until the session ends, and returns the audited result.
-func (s *Session) Run(ctx context.Context, oracle Oracle) (*audit.Result, error) {
+func (s *Session) Run(ctx context.Context, ask Oracle) (*audit.Result, error) {
 	for {
-		more, err := s.Step(ctx, oracle)
+		more, err := s.Step(ctx, ask)
 		if err != nil {
 			return nil, err
 		}
@@ -113,52 +111,27 @@ func (s *Session) Run(ctx context.Context, oracle Oracle) (*audit.Result, error)
 
 // Target answers from a hidden network. It stands by its answers in a conflict.
 func Target(problem *model.Problem, target []model.Constraint) Oracle {
-	byFirst := map[model.Var][]model.Constraint{}
-	for _, c := range target {
-		byFirst[c.Scope[0]] = append(byFirst[c.Scope[0]], c)
-	}
-	accepts := func(q events.Question) bool {
-		a, _ := problem.Assignment(q.Values)
-		for _, b := range a {
-			for _, c := range byFirst[b.Var] {
-				if c.Rejects(a) {
-					return false
-				}
-			}
-		}
-		for _, text := range q.Constraints {
-			member, _ := problem.ParseConstraint(text)
-			f := box.Formula{Vars: slices.Sorted(slices.Values(member.Scope))}
-			f.Break(member)
-			for _, v := range f.Vars {
-				for _, c := range byFirst[v] {
-					if evidence.Within(c.Scope, f.Vars) {
-						f.Satisfy(c)
-					}
-				}
-			}
-			if _, allowed := f.Solve(problem, nil); allowed {
-				return false
-			}
-		}
-		return true
-	}
+	simulated := oracle.Network(problem, target)
 	return func(q events.Question) events.Answered {
-		if accepts(q) {
+		if q.Form == events.Conflict {
 			return events.Answered{Verdict: events.Yes}
 		}
-		return events.Answered{Verdict: events.No}
+		answer, err := simulated.Ask(context.Background(), q)
+		if err != nil {
+			return events.Answered{} // The ledger refuses it.
+		}
+		return events.Answered{Verdict: answer.Verdict}
 	}
 }
 
 // Noisy reverses a share of an oracle's yeses and noes.
-func Noisy(oracle Oracle, share float64, seed uint64) Oracle {
+func Noisy(ask Oracle, share float64, seed uint64) Oracle {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	return func(q events.Question) events.Answered {
 		if rng.Float64() < share {
-			return Reversed(oracle(q))
+			return Reversed(ask(q))
 		}
-		return oracle(q)
+		return ask(q)
 	}
 }
 

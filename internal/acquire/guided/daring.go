@@ -1,9 +1,6 @@
 package guided
 
-import (
-	"elicit/events"
-	"elicit/internal/evidence"
-)
+import "elicit/internal/evidence"
 
 // daring follows how much the rule questions bring in. Where one constraint that is found leads to a
 // whole pattern, the chances of its members are one risk, not many, and groups can be far larger.
@@ -14,7 +11,7 @@ type daring struct {
 func (d *daring) catchUp(space *evidence.Space) {
 	for _, c := range space.Learned()[d.learned:] {
 		d.learned++
-		if answers := space.Proof(c).Answers; len(answers) == 1 && answers[0].Asked.Form == events.Rule {
+		if space.Proof(c).ByRule() {
 			d.byRule++
 		}
 	}

@@ -48,7 +48,7 @@ func (l *literal) findAllScopes(y model.Assignment) bool {
 // The pruned search may leave out only noes, those that earlier answers settle.
 func TestFindAllScopesAsksThePapersQuestionsInOrder(t *testing.T) {
 	compared, spared := 0, 0
-	for seed := range uint64(80) {
+	for seed := range uint64(200) {
 		p, err := acquiretest.RandomPuzzle(seed)
 		if err != nil {
 			t.Fatal(err)
@@ -59,6 +59,9 @@ func TestFindAllScopesAsksThePapersQuestionsInOrder(t *testing.T) {
 				a, _ := p.Problem.Assignment(e.Values)
 				ours = append(ours, a)
 			}
+		}
+		if len(ours) == 0 || len(p.Problem.Known) > 0 { // The paper has no known constraints.
+			continue
 		}
 		b, err := bias.New(p.Problem)
 		if err != nil {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"elicit/internal/text"
 	"elicit/model"
 )
 
@@ -48,7 +48,7 @@ func locate(p *model.Problem) []place {
 	alike := map[kind][]model.Var{}
 	for v, variable := range p.Variables {
 		if variable.Array == nil {
-			k := kind{len(words(variable.Name)), variable.Domain}
+			k := kind{len(text.Words(variable.Name)), variable.Domain}
 			alike[k] = append(alike[k], model.Var(v))
 		}
 	}
@@ -100,7 +100,7 @@ const maxGaps = 4
 func placeScalars(p *model.Problem, vars []model.Var, places []place) {
 	names := make([][]string, len(vars))
 	for i, v := range vars {
-		names[i] = words(p.Variables[v].Name)
+		names[i] = text.Words(p.Variables[v].Name)
 	}
 	f := &family{words: slices.Clone(names[0])}
 	indices, size := make([][]int, len(vars)), 1
@@ -151,18 +151,4 @@ func (f *family) spell(indices []string) string {
 		}
 	}
 	return strings.Join(parts, "_")
-}
-
-// words splits a name at punctuation, between letters and digits, and before a capital.
-func words(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsDigit(r) != unicode.IsDigit(previous) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
 }

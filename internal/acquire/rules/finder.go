@@ -35,7 +35,8 @@ type Finder struct {
 
 	read     int // How many learned constraints have been looked at.
 	members  map[pattern][]bias.Candidate
-	standing []pattern // Those with members, in the order found.
+	standing []pattern       // Those with members, in the order found.
+	heldUpTo map[pattern]int // How many of a pattern's first members are held.
 	noted    map[*evidence.Question]bool
 	granted  map[bias.Candidate]bool
 	// surprisal is how unlikely it is, in nats, that the examples spare one of a relation's candidates.
@@ -45,7 +46,7 @@ type Finder struct {
 // NewFinder returns a finder that has looked at nothing yet.
 func NewFinder(space *evidence.Space) *Finder {
 	f := &Finder{
-		space: space, places: locate(space.Problem()), members: map[pattern][]bias.Candidate{},
+		space: space, places: locate(space.Problem()), members: map[pattern][]bias.Candidate{}, heldUpTo: map[pattern]int{},
 		noted: map[*evidence.Question]bool{}, granted: map[bias.Candidate]bool{}, surprisal: map[*model.Relation]float64{},
 	}
 	f.readExamples()
@@ -95,8 +96,12 @@ func (f *Finder) consider(c bias.Candidate) {
 // Regular reports whether a constraint belongs to a sizeable pattern of which every member is held.
 func (f *Finder) Regular(c bias.Candidate) bool {
 	return slices.ContainsFunc(patternsOf(f.space.Bias.Constraint(c), f.places), func(p pattern) bool {
-		members := f.expand(p)
-		return len(members) >= minRegular && !slices.ContainsFunc(members, func(m bias.Candidate) bool { return !f.held(m) })
+		members, n := f.expand(p), f.heldUpTo[p]
+		for n < len(members) && f.held(members[n]) {
+			n++
+		}
+		f.heldUpTo[p] = n
+		return n == len(members) && n >= minRegular
 	})
 }
 

@@ -1,11 +1,11 @@
 package shape
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"elicit/internal/text"
 	"elicit/model"
 )
 
@@ -18,18 +18,29 @@ type axis struct {
 	length int
 }
 
-var (
-	wordPattern   = regexp.MustCompile(`\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+`)
-	numberPattern = regexp.MustCompile(`\d{1,6}`)
-)
+// maxDigits is where a long number, such as a date, is cut into several.
+const maxDigits = 6
+
+// parts sorts the words of a name into numbers and the rest.
+func parts(name string) (words, numbers []string) {
+	for _, word := range text.Words(name) {
+		if word[0] < '0' || word[0] > '9' {
+			words = append(words, word)
+			continue
+		}
+		for digits := range slices.Chunk([]byte(word), maxDigits) {
+			numbers = append(numbers, string(digits))
+		}
+	}
+	return words, numbers
+}
 
 // namedAxes reads places from names. The k-th words of all the names make an axis, and so do the k-th
 // numbers, so that shift[3][1], shift_3_1 and thursdayLate all have two.
 func namedAxes(variables []model.Variable) []axis {
 	words, numbers := make([][]string, len(variables)), make([][]string, len(variables))
 	for i, v := range variables {
-		words[i] = wordPattern.FindAllString(v.Name, maxAxes)
-		numbers[i] = numberPattern.FindAllString(v.Name, maxAxes)
+		words[i], numbers[i] = parts(v.Name)
 	}
 	var axes []axis
 	for k := range maxAxes {
@@ -70,7 +81,7 @@ func numberAxis(names [][]string, k int) axis {
 	least := 1 << 30
 	for i, digits := range names {
 		if k < len(digits) {
-			numbers[i], _ = strconv.Atoi(digits[k]) // The pattern allows only what fits.
+			numbers[i], _ = strconv.Atoi(digits[k]) // Digits of another script count as zero.
 			least = min(least, numbers[i])
 		}
 	}
