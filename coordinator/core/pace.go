@@ -94,7 +94,8 @@ func (s *Session) overdue(t *task, limit time.Duration) bool {
 		case w.kind == wire.Person:
 			allowed = max(limit, PersonPatience)
 		case w.results == 0:
-			allowed = max(limit, firstPatience)
+			// Programs that start together on one machine slow each other down.
+			allowed = max(limit, firstPatience, 2*s.slowestStart)
 		}
 		if max(s.now-w.since, w.knownPace()) <= allowed {
 			return false

@@ -46,6 +46,18 @@ func TestAnOracleThatIsSlowEverywhereCausesNoRepeats(t *testing.T) {
 	}
 }
 
+func TestAProgramMayBeAsSlowToStartAsAnotherWas(t *testing.T) {
+	r := newRoom(t, coordinatortest.Quiz{Questions: 3})
+	early, _ := r.join("early", wire.Program), r.join("late", wire.Program)
+	r.wait(10 * time.Second)
+	early.answer(10 * time.Second)
+	early.answer(time.Millisecond)
+	r.wait(10 * time.Second)
+	early.wantAsked(1, 3)
+	r.wait(time.Second)
+	early.wantAsked(1, 3, 2)
+}
+
 func TestAPersonMayThinkButNotForEver(t *testing.T) {
 	r := newRoom(t, coordinatortest.Quiz{Questions: 2, AtOnce: 1})
 	ann, bob := r.join("ann", wire.Person), r.join("bob", wire.Person)

@@ -58,6 +58,9 @@ func (s *Session) accept(w *seat, r wire.Result) bool {
 		}
 		return false
 	}
+	if w.results == 0 && w.kind == wire.Program {
+		s.slowestStart = max(s.slowestStart, r.Took)
+	}
 	w.measure(r.Took)
 	return true
 }

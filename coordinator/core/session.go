@@ -44,6 +44,8 @@ type Session struct {
 	idle    []*seat // Longest idle first.
 
 	now time.Duration
+	// slowestStart is the longest that a program has taken over its first task.
+	slowestStart time.Duration
 	// stale says that the learner has not seen the latest event or idle worker.
 	stale bool
 	// broken is why the state can no longer be trusted to match the log.
