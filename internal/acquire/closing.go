@@ -163,7 +163,7 @@ func (t *turn) ending() events.Ended {
 	if t.closing.outcome == events.Unsatisfiable {
 		reason := "the network has no solution: nothing satisfies " + brief(t.closing.clash, problem.Format)
 		if noes, _, _ := t.partial.sorted(); noes > 0 && !t.partial.accepted {
-			reason += ". The oracle accepted no partial assignment: " + completeOnlyHint
+			reason += "; and " + events.OnlyComplete
 		}
 		return events.Ended{Status: events.Collapsed, Reason: reason}
 	}

@@ -15,8 +15,6 @@ const (
 	// harmlessTries is how many harmless ones it must reject to be found out.
 	harmlessTries = 3
 	harmlessStep  = "harmless"
-
-	completeOnlyHint = "if it can judge only complete assignments, resume with --complete-only"
 )
 
 // partialAnswers watches for an oracle that rejects whatever is not complete. Its noes would
@@ -81,10 +79,7 @@ func (t *turn) checkPartial() (bool, error) {
 		return false, nil
 	}
 	if t.voteAll(rejected, t.lead(0)) {
-		t.record(events.Ended{
-			Status: events.Collapsed,
-			Reason: "the oracle rejected every partial assignment, even those that break no candidate; " + completeOnlyHint,
-		})
+		t.record(events.Ended{Status: events.Collapsed, Reason: events.OnlyComplete})
 	}
 	return true, nil
 }

@@ -35,7 +35,7 @@ func TestAnOracleThatRejectsPartialAssignmentsIsNoticed(t *testing.T) {
 		for _, algorithm := range acquire.Algorithms {
 			s := z.start(t, events.Settings{Algorithm: algorithm})
 			r := run(t, s, z.validator())
-			if !z.learnedExactly(r) && (r.Status != events.Collapsed || !strings.Contains(r.Reason, "--complete-only")) {
+			if !z.learnedExactly(r) && (r.Status != events.Collapsed || !strings.HasSuffix(r.Reason, events.OnlyComplete)) {
 				t.Errorf("%s, %s: %s (%s)", language, algorithm, r.Status, r.Reason)
 			}
 			resumeCompleteOnly(t, s)

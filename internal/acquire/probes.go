@@ -60,7 +60,7 @@ func (t *turn) solution() (model.Assignment, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(a) < len(variables) {
+		if len(a) < len(variables) || options.Fixed != nil { // The fixed value may itself be forbidden.
 			a = t.acceptablePart(a)
 		}
 		if t.fresh(a) && (len(a) == len(variables) || !t.settings().CompleteOnly) {

@@ -37,7 +37,10 @@ func TestEveryAlgorithmMatchesBruteForce(t *testing.T) {
 				z := randomPuzzle(t, seed)
 				s := z.start(t, events.Settings{Algorithm: algorithm, Seed: seed, Rules: seed%3 == 0})
 				s.Workers = 1 + 3*rng.IntN(2)
-				z.wantSameSolutions(t, run(t, s, z.oracle()))
+				r := run(t, s, z.oracle())
+				if z.wantSameSolutions(t, r); r.Constraints.ProbesPassed != r.Constraints.Probes {
+					t.Fatalf("seed %d: the network is right, but %d of %d probes passed", seed, r.Constraints.ProbesPassed, r.Constraints.Probes)
+				}
 				if s.Workers == 1 {
 					wantNothingAskedTwice(t, z.problem, s)
 				}
