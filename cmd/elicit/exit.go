@@ -92,8 +92,11 @@ func diagnose(err error) (code exitCode, hint string) {
 		case hinted:
 			return exitFault, e.hint
 		}
-		if err == journal.ErrFull { //nolint:errorlint // The loop unwraps.
+		switch err { //nolint:errorlint // The loop unwraps.
+		case journal.ErrFull:
 			return exitFault, "free some space, then `elicit resume`: every acknowledged answer is kept"
+		case journal.ErrUnavailable:
+			return exitFault, "once it is back, `elicit resume` carries a session on: every acknowledged answer is kept"
 		}
 	}
 	return exitFault, ""

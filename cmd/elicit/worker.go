@@ -29,7 +29,8 @@ func newWorkerCommand(app *app) *cobra.Command {
 		Use:   "worker",
 		Short: "Take tasks from a broker",
 		Long: `Take tasks from a broker. With an oracle flag a worker waits for one session, serves no other,
-and exits when that session ends. With none it scores candidates for any session, until it is interrupted.`,
+and exits when that session converges or collapses. If it has already, the worker waits for it to be reopened.
+With no oracle flag it scores candidates for any session, until it is interrupted.`,
 		Example: `  elicit worker --nats nats://127.0.0.1:4222 --session ward --oracle-cmd ./simulator --workers 8
   elicit worker --nats nats://127.0.0.1:4222`,
 		Args: cobra.NoArgs,
