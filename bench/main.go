@@ -1,3 +1,5 @@
+//go:build unix
+
 // Bench measures the built binary on generated inputs, and compares each figure with its target.
 // With BENCH_DATA set, it also learns the problems and the hotel table found under that folder.
 package main
