@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"elicit/internal/families"
 )
@@ -31,6 +32,9 @@ func (b *bench) commands() *table {
 	t.add("learn constraints", "a 3 by 3 Latin square", b.atMost(l.Seconds, 0.15), "", number(l.Megabytes), "")
 	for _, group := range []func(scale int) []timing{b.onLogs, b.onSessions, b.onNetworks, b.onLanguages, b.onTables, b.onNets} {
 		usual, large := group(1), group(10)
+		if b.err != nil {
+			break
+		}
 		for i, small := range usual {
 			big := large[i]
 			if small.run.Exit != 0 && small.run.Exit != 4 || big.run.Exit != small.run.Exit {
@@ -69,9 +73,9 @@ func (b *bench) onLogs(scale int) []timing {
 	data, log := b.folder(), filepath.Join(b.folder(), "log.jsonl")
 	const input = "10,000 answers"
 	learn := b.exec(data, "learn", "constraints", z.problem, "--target", z.target, "--session", "s", "--log", log, "--json")
-	// A log cut before its last question leaves just that one to ask.
+	// Cut before its last ordinary question, the log leaves the learner something to do.
 	whole := b.read(log)
-	lastAsked := max(0, bytes.LastIndex(whole, []byte("question.asked")))
+	lastAsked := max(0, bytes.LastIndex(whole, []byte(`"step":"direct"`)))
 	cut, restored := b.write("cut.jsonl", whole[:bytes.LastIndexByte(whole[:lastAsked], '\n')+1]), b.folder()
 	return []timing{
 		{command: "learn constraints", input: input, run: learn},
@@ -80,11 +84,21 @@ func (b *bench) onLogs(scale int) []timing {
 		{command: "replay --report", input: input, run: b.fresh("replay", log, "--report", filepath.Join(b.folder(), "report.html"))},
 		{command: "explain", input: input, run: b.fresh("explain", log, "x[0] != x[1]")},
 		{command: "import", input: input, run: b.exec(restored, "import", cut)},
-		{command: "resume, to its end", input: input, run: b.exec(restored, "resume", "s", "--target", z.target, "--json"), seconds: 2},
+		{command: "resume, to its first question", input: input, run: b.resumeUntilAsked(restored, z), seconds: 2},
 		{command: "retract", input: input, run: b.exec(data, "retract", "s", "q50")},
 		{command: "recover", input: input, run: b.exec(data, "recover")},
 		{command: "delete", input: input, run: b.exec(data, "delete", "s")},
 	}
+}
+
+// resumeUntilAsked resumes a session, and gives the wait for its first question as the time.
+func (b *bench) resumeUntilAsked(data string, z puzzle) run {
+	tally := b.write("tally", nil)
+	r := b.exec(data, append([]string{"resume", "s"}, b.oracle(z, "-tally", tally, "-since", fmt.Sprint(time.Now().UnixNano()))...)...)
+	if askings := b.askings(tally); len(askings) > 0 {
+		r.Seconds, r.Exit = askings[0].Wait, 0
+	}
+	return r
 }
 
 func (b *bench) onSessions(scale int) []timing {

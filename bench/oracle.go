@@ -30,7 +30,7 @@ type asking struct {
 	Wait float64
 }
 
-// askings reads an oracle's tally. The first question has no wait.
+// askings reads an oracle's tally. The first question has no wait, unless -since gave it one.
 func (b *bench) askings(tally string) (all []asking) {
 	for line := range bytes.Lines(b.read(tally)) {
 		var a asking
@@ -48,6 +48,7 @@ func serveOracle(args []string) error {
 	wrong := flags.Float64("wrong", 0, "the share of answers to reverse")
 	seed := flags.Uint64("seed", 1, "chooses which")
 	tallyPath := flags.String("tally", os.DevNull, "a file for each question's size and wait")
+	since := flags.Int64("since", 0, "the Unix time, in nanoseconds, from which the first question is waited for")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -59,7 +60,7 @@ func serveOracle(args []string) error {
 	if err != nil {
 		return err
 	}
-	tally, err := os.Create(*tallyPath)
+	tally, err := os.OpenFile(*tallyPath, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
@@ -67,6 +68,9 @@ func serveOracle(args []string) error {
 	lines := bufio.NewScanner(os.Stdin)
 	lines.Buffer(nil, 16<<20)
 	var answeredAt time.Time
+	if *since > 0 {
+		answeredAt = time.Unix(0, *since)
+	}
 	for lines.Scan() {
 		var wait time.Duration
 		if !answeredAt.IsZero() {

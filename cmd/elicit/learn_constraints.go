@@ -5,6 +5,8 @@ import (
 
 	"elicit/coordinator"
 	"elicit/events"
+	"elicit/internal/acquire"
+	"elicit/internal/fault"
 )
 
 func newLearnConstraintsCommand(app *app) *cobra.Command {
@@ -31,6 +33,9 @@ With no oracle flag, you answer at the terminal.`,
 		problem, err := s.readProblem()
 		if err != nil {
 			return err
+		}
+		if err := acquire.CheckProblem(problem); err != nil {
+			return fault.Locate(err, s.input, 0)
 		}
 		if err := s.ask(problem); err != nil {
 			return err

@@ -37,7 +37,7 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 	addBrokerFlags(root.PersistentFlags(), &app.broker)
 
 	addGroup(root, "Learn:",
-		newInitCommand(app),
+		abrupt(newInitCommand(app)),
 		newLearnCommand(app),
 		newResumeCommand(app),
 		newRetractCommand(app),
@@ -53,8 +53,8 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 
 	addGroup(root, "Use what was learned:",
 		newSolveCommand(app),
-		newCheckCommand(app),
-		newExportCommand(app),
+		abrupt(newCheckCommand(app)),
+		abrupt(newExportCommand(app)),
 		newDiffCommand(app),
 		newRecommendCommand(app),
 		newCompareCommand(app),

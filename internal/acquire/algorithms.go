@@ -43,6 +43,11 @@ func Validate(start events.Started) error {
 	if err != nil {
 		return err
 	}
+	return CheckProblem(problem)
+}
+
+// CheckProblem cheaply refuses a problem that has no candidates, or too many.
+func CheckProblem(problem *model.Problem) error {
 	if len(problem.Language) == 0 {
 		return fault.Inputf("the problem has no language, so there is nothing to learn").
 			WithHint(`list the relations that may hold, as in language: ["a != b", "a < b"]`)

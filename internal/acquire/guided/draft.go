@@ -24,7 +24,9 @@ type draft struct {
 	// revising keeps the prices of the placed variables up to date too, which doubles the work.
 	// Without it, only the last variable placed can be lifted.
 	revising bool
-	work     int // Prices changed so far.
+	// full says that no variable will follow those being placed, so that no price needs keeping.
+	full bool
+	work int // Prices changed so far.
 
 	byCell []price // Scratch.
 }
@@ -61,7 +63,7 @@ func newDraft(b *beliefs, c *claims) *draft {
 
 // reset starts an empty question.
 func (d *draft) reset(revising bool) {
-	d.placed, d.total, d.work, d.revising = d.placed[:0], price{}, 0, revising
+	d.placed, d.total, d.work, d.revising, d.full = d.placed[:0], price{}, 0, revising, false
 	for v := range d.values {
 		d.values[v] = unset
 		clear(d.prices[v])
@@ -98,6 +100,9 @@ func (d *draft) lift(v model.Var) {
 
 // spread charges, or refunds, each scope that v leaves one variable short of complete.
 func (d *draft) spread(v model.Var, sign float32) {
+	if d.full {
+		return
+	}
 	if d.levels[2].links != nil {
 		for other := range model.Var(len(d.values)) {
 			if other != v && (d.revising || d.values[other] == unset) {

@@ -40,6 +40,9 @@ func (p *packer) pack(anchor offer) model.Assignment {
 	if !p.plant(anchor) {
 		return nil
 	}
+	if p.full {
+		return p.assignment()
+	}
 	defer p.offers.restore(len(p.offers.taken))
 	p.fill()
 	switch {
@@ -138,6 +141,7 @@ func (p *packer) plant(o offer) bool {
 	if !first && !p.affords(cost) {
 		return false
 	}
+	p.full = first && cost.risk >= p.budget && p.anchor.chance >= likely
 	before, placed := p.total, 0
 	for ; placed < len(vars) && p.allows(vars[placed], int(best[placed])); placed++ {
 		p.place(vars[placed], int(best[placed]))
