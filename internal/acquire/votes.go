@@ -56,9 +56,10 @@ func (t *turn) secondOpinions() (bool, error) {
 }
 
 // deservesSecondOpinion says which answers secondOpinions is for. A no on one scope costs little if it is
-// wrong, and waits for the confirmation at the end.
+// wrong, and waits for the confirmation at the end. So does every answer of a person, who would
+// meet an immediate repeat with annoyance and the same key.
 func (l *Learner) deservesSecondOpinion(q *evidence.Question) bool {
-	if q.Against > 0 || l.settings().Noise == 0 || q.Asked.Purpose != "" {
+	if q.Against > 0 || l.settings().Noise == 0 || l.settings().Person || q.Asked.Purpose != "" {
 		return q.Against > 0
 	}
 	_, oneScope := l.space.Bias.Scope(evidence.VarsOf(q.Values)...)

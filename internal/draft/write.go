@@ -14,7 +14,7 @@ import (
 )
 
 const furtherRelations = `  # Others that may be of use:
-  # - "a != 3"             # some variables never take a value; quote a name, as in 'a != "Ann"'
+  # - "a != 3"             # some variables never take a value; quote a name, as in 'a != "manual"'
   # - "abs(a - b) > 1"     # two numbers keep a distance
   # - "a + b == c"         # one number is the sum of two others
 
