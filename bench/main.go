@@ -28,6 +28,7 @@ var sections = []section{
 	{"paper", (*bench).paper},
 	{"people", (*bench).people},
 	{"workers", (*bench).workers},
+	{"inside", (*bench).inside},
 	{"accuracy", (*bench).accuracy},
 	{"curves", (*bench).curves},
 	{"recovery", (*bench).recovery},

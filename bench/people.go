@@ -34,6 +34,9 @@ func (b *bench) people() *table {
 		if c.examples > 0 {
 			with, args = fmt.Sprintf("rules, %d examples", c.examples), append(args, "--examples", b.solutions(z, c.examples))
 		}
+		if c.limit == 0 && c.instance.Name == week.Name {
+			with = "rules, one pair exempt"
+		}
 		plain, all := typical(b.lessons(z)), b.lessons(z, args...)
 		t.add(c.instance.Name, with, number(plain.Questions), b.atMost(typical(all).Questions, cmp.Or(c.limit, 1.05*plain.Questions)), b.rightOf(all, len(all)))
 	}

@@ -31,5 +31,11 @@ func (b *bench) workers() *table {
 		t.add(c.instance.Name, c.algorithm, fmt.Sprint(c.workers), fmt.Sprint(c.delay.Milliseconds()),
 			cmp.Or(b.verdict(l), b.atLeast(alone*c.delay.Seconds()/l.Seconds, c.speedUp)), b.atMost(l.Questions/alone, c.extra))
 	}
+	net := b.xml(families.CPNet(30, 4, 2, 1))
+	seconds := func(workers string) float64 {
+		return b.fresh("learn", "preferences", "--target", net, "--swaps", "400000", "--workers", workers).Seconds
+	}
+	alone := seconds("1")
+	t.add(fmt.Sprintf("400,000 swaps of 30 attributes, %s s with one worker", number(alone)), "search", "2", "", b.atLeast(alone/seconds("2"), 1.6), "")
 	return t
 }

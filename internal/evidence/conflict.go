@@ -62,6 +62,9 @@ func (s *Space) Refuted(a model.Assignment) []bias.Term {
 
 // Refuters returns few yeses that refute some candidates between them: greedily, and the smaller of two as good.
 func (s *Space) Refuters(terms []bias.Term) []*Question {
+	if len(terms) == 0 {
+		return nil
+	}
 	terms = slices.Clone(terms)
 	yeses := slices.DeleteFunc(slices.Clone(s.questions), func(q *Question) bool { return q.Verdict != events.Yes || q.Values == nil })
 	var chosen []*Question

@@ -142,6 +142,11 @@ func (s *Space) formula(given premises, goal bias.Candidate) *box.Formula {
 
 // argue reports whether the premises entail a goal, and returns few of them that do.
 func (s *Space) argue(given premises, goal bias.Candidate) (premises, bool) {
+	for _, clause := range given.clauses {
+		if len(clause.Suspects) == 1 && clause.Suspects[0] == termOf(goal) {
+			return premises{clauses: []*Clause{clause}}, true
+		}
+	}
 	entailed, decided := s.entailsByCells(given, goal)
 	if !decided {
 		return s.refute(given, goal)

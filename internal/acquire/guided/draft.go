@@ -63,9 +63,13 @@ func newDraft(b *beliefs, c *claims) *draft {
 
 // reset starts an empty question.
 func (d *draft) reset(revising bool) {
+	first, end := d.bias.Span(1)
+	stale := !d.full || first < end // A full question changed no price.
 	d.placed, d.total, d.work, d.revising, d.full = d.placed[:0], price{}, 0, revising, false
 	for v := range d.values {
-		d.values[v] = unset
+		if d.values[v] = unset; !stale {
+			continue
+		}
 		clear(d.prices[v])
 		if s, ok := d.bias.Scope(model.Var(v)); ok {
 			d.charge(s, model.Var(v), 1)
