@@ -13,9 +13,9 @@ import (
 	"elicit/coordinator"
 	"elicit/events"
 	"elicit/internal/broker"
-	"elicit/internal/learners"
 	"elicit/internal/oracle"
 	"elicit/internal/session"
+	"elicit/internal/session/learners"
 	"elicit/model"
 )
 

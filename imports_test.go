@@ -13,24 +13,24 @@ import (
 
 // layers is the table in docs/architecture.md. A package that is not named is in its parent's layer.
 var layers = [][]string{
-	{"model", "internal/fault", "internal/text", "internal/table", "internal/box", "internal/solve", "internal/dominance",
-		"internal/export", "internal/draft", "internal/sheet", "internal/picture", "internal/families"},
-	{"events", "internal/bias", "internal/evidence", "internal/swaps", "internal/audit"},
-	{"internal/learning", "internal/acquire", "internal/prefer", "internal/learners"},
-	{"coordinator/core", "internal/wire", "internal/oracle", "internal/metrics", "internal/acquire/acquiretest"},
-	{"events/journal", "internal/broker", "coordinator", "worker", "internal/session"},
-	{".", "cmd", "config", "examples", "bench", "deploy",
-		"internal/terminal", "internal/summary", "internal/view", "internal/report", "internal/web"},
+	{"model", "internal/fault", "internal/text", "internal/table", "internal/constraint/box", "internal/constraint/solve",
+		"internal/constraint/export", "internal/preference/dominance", "internal/ui/words", "internal/ui/layout",
+		"internal/ui/svg", "internal/testkit/families"},
+	{"events", "internal/constraint/bias", "internal/constraint/versionspace", "internal/preference/swaps", "internal/audit"},
+	{"internal/constraint", "internal/preference", "internal/session/learning", "internal/session/learners"},
+	{"coordinator/core", "internal/wire", "internal/oracle", "internal/metrics", "internal/testkit/acquiretest"},
+	{"events/journal", "internal/broker", "coordinator", "worker", "internal/session", "internal/testkit/brokertest"},
+	{".", "cmd", "config", "examples", "bench", "deploy", "internal/ui"},
 }
 
 const transport = 4
 
 // forbidden lists what some packages must do without, although their layer allows it.
 var forbidden = map[string][]string{
-	"worker":           {"elicit/events/journal", "elicit/coordinator", "github.com/nats-io/nats.go/jetstream", "os/exec"},
-	"coordinator/core": {"os", "net", "sync", "math/rand", "elicit/internal/learners", "elicit/internal/oracle"},
-	"internal/acquire": {"os", "net", "elicit/internal/prefer", "elicit/internal/families"},
-	"internal/prefer":  {"os", "net", "elicit/internal/acquire", "elicit/internal/families"},
+	"worker":              {"elicit/events/journal", "elicit/coordinator", "github.com/nats-io/nats.go/jetstream", "os/exec"},
+	"coordinator/core":    {"os", "net", "sync", "math/rand", "elicit/internal/session/learners", "elicit/internal/oracle"},
+	"internal/constraint": {"net", "elicit/internal/preference", "elicit/internal/testkit"},
+	"internal/preference": {"os", "net", "elicit/internal/constraint/acquire", "elicit/internal/testkit"},
 }
 
 func within(pkg, root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"elicit/internal/families"
+	"elicit/internal/testkit/families"
 )
 
 // A timing is a command at one size.

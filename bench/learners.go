@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
-	"elicit/internal/acquire"
-	"elicit/internal/families"
+	"elicit/internal/constraint/acquire"
+	"elicit/internal/testkit/families"
 )
 
 // learners runs each algorithm on each family, with a program as the oracle.

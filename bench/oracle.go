@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"elicit/events"
-	"elicit/internal/acquire/acquiretest"
+	"elicit/internal/testkit/acquiretest"
 	"elicit/model"
 )
 

@@ -5,7 +5,7 @@ package main
 import (
 	"cmp"
 
-	"elicit/internal/families"
+	"elicit/internal/testkit/families"
 )
 
 // paper sets the constraint paper's question counts beside ours, without the closing check.

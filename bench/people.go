@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"os/exec"
 
-	"elicit/internal/families"
+	"elicit/internal/testkit/families"
 )
 
 // people measures what spares a person's time: rules, examples, and living with mistakes.

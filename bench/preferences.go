@@ -11,7 +11,7 @@ import (
 
 	"gonum.org/v1/plot/plotter"
 
-	"elicit/internal/families"
+	"elicit/internal/testkit/families"
 	"elicit/model"
 )
 

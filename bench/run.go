@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"elicit/internal/families"
+	"elicit/internal/testkit/families"
 )
 
 // A bench runs the binary. After its first error it runs nothing, so sections need not check each step.

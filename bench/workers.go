@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"elicit/internal/families"
+	"elicit/internal/testkit/families"
 )
 
 // workers measures the speed-up: the one-worker question count times the oracle's delay, over the wall time.

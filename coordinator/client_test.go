@@ -11,9 +11,9 @@ import (
 	"elicit/coordinator/coordinatortest"
 	"elicit/events"
 	"elicit/events/journal"
-	"elicit/internal/broker/brokertest"
 	"elicit/internal/fault"
-	"elicit/internal/learning"
+	"elicit/internal/session/learning"
+	"elicit/internal/testkit/brokertest"
 	"elicit/internal/wire"
 	"elicit/model"
 )

@@ -18,9 +18,9 @@ import (
 	"elicit/coordinator/core"
 	"elicit/events"
 	"elicit/internal/broker"
-	"elicit/internal/learners"
-	"elicit/internal/learning"
 	"elicit/internal/metrics"
+	"elicit/internal/session/learners"
+	"elicit/internal/session/learning"
 )
 
 type (

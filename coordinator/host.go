@@ -12,7 +12,7 @@ import (
 	"elicit/coordinator/core"
 	"elicit/events"
 	"elicit/events/journal"
-	"elicit/internal/learners"
+	"elicit/internal/session/learners"
 	"elicit/internal/wire"
 )
 

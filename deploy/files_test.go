@@ -19,7 +19,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/broker"
-	"elicit/internal/broker/brokertest"
+	"elicit/internal/testkit/brokertest"
 )
 
 func TestPromtoolAcceptsTheConfigurationAndTheAlerts(t *testing.T) {

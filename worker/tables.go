@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"elicit/events"
-	"elicit/internal/prefer"
+	"elicit/internal/preference/prefer"
 )
 
 // keptBytes bounds the tables that a process keeps, by their size in the log. The latest is always kept.

@@ -12,7 +12,7 @@ import (
 
 	"elicit/config"
 	"elicit/internal/broker"
-	"elicit/internal/terminal"
+	"elicit/internal/ui/terminal"
 )
 
 // app is what every command shares. Results go to stdout; progress and messages to stderr.

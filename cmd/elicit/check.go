@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"elicit/internal/table"
-	"elicit/internal/terminal"
+	"elicit/internal/ui/terminal"
 	"elicit/model"
 )
 

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/term"
 
 	"elicit/internal/broker"
-	"elicit/internal/summary"
-	"elicit/internal/terminal"
+	"elicit/internal/ui/summary"
+	"elicit/internal/ui/terminal"
 )
 
 // carriedOn are the flags that a suggested command repeats, where it has them: those that say where the

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"elicit/internal/broker"
-	"elicit/internal/terminal"
+	"elicit/internal/ui/terminal"
 )
 
 func newCredentialsCommand(app *app) *cobra.Command {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"elicit/internal/solve"
-	"elicit/internal/terminal"
+	"elicit/internal/constraint/solve"
+	"elicit/internal/ui/terminal"
 	"elicit/model"
 )
 

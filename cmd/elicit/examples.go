@@ -10,7 +10,7 @@ import (
 
 	"elicit/examples"
 	"elicit/internal/fault"
-	"elicit/internal/terminal"
+	"elicit/internal/ui/terminal"
 )
 
 func newExamplesCommand(app *app) *cobra.Command {

@@ -16,7 +16,7 @@ import (
 	"elicit/internal/broker"
 	"elicit/internal/fault"
 	"elicit/internal/oracle"
-	"elicit/internal/terminal"
+	"elicit/internal/ui/terminal"
 )
 
 // An exitCode is how the process ends. A command that has already said why returns one as its error.

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"elicit/events"
-	"elicit/internal/summary"
+	"elicit/internal/ui/summary"
 )
 
 func newExplainCommand(app *app) *cobra.Command {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"elicit/internal/export"
+	"elicit/internal/constraint/export"
 	"elicit/internal/fault"
 )
 

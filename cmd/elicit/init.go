@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"elicit/internal/draft"
 	"elicit/internal/fault"
 	"elicit/internal/table"
+	"elicit/internal/table/draft"
 )
 
 func newInitCommand(app *app) *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	"elicit/events/journal"
 	"elicit/examples"
 	"elicit/internal/fault"
-	"elicit/internal/learners"
 	"elicit/internal/oracle"
 	"elicit/internal/session"
+	"elicit/internal/session/learners"
 	"elicit/model"
 )
 

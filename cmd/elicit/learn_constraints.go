@@ -5,7 +5,7 @@ import (
 
 	"elicit/coordinator"
 	"elicit/events"
-	"elicit/internal/acquire"
+	"elicit/internal/constraint/acquire"
 	"elicit/internal/fault"
 )
 

@@ -10,8 +10,8 @@ import (
 	"elicit/events"
 	"elicit/examples"
 	"elicit/internal/fault"
-	"elicit/internal/prefer"
-	"elicit/internal/swaps"
+	"elicit/internal/preference/prefer"
+	"elicit/internal/preference/swaps"
 	"elicit/model"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"elicit/internal/dominance"
 	"elicit/internal/fault"
+	"elicit/internal/preference/dominance"
 	"elicit/model"
 )
 

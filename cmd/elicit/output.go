@@ -12,8 +12,8 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/fault"
-	"elicit/internal/picture"
-	"elicit/internal/summary"
+	"elicit/internal/ui/summary"
+	"elicit/internal/ui/svg"
 )
 
 // outputFlags say what to do with an audited result.
@@ -70,9 +70,9 @@ func (d destination) unlessKept(app *app, result *audit.Result) destination {
 
 func draw(w io.Writer, result *audit.Result) error {
 	if result.Preferences != nil {
-		return picture.CPNet(w, result.Preferences.Net)
+		return svg.CPNet(w, result.Preferences.Net)
 	}
-	return picture.Constraints(w, result.Constraints.Problem, result.Constraints.Network)
+	return svg.Constraints(w, result.Constraints.Problem, result.Constraints.Network)
 }
 
 // ending is the error, if any, by which a command exits as its session did.

@@ -14,7 +14,7 @@ import (
 	"elicit/coordinator"
 	"elicit/events/journal"
 	"elicit/internal/fault"
-	"elicit/internal/web"
+	"elicit/internal/ui/web"
 )
 
 // pageFlags say where the web page is served.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"elicit/internal/dominance"
 	"elicit/internal/fault"
-	"elicit/internal/terminal"
+	"elicit/internal/preference/dominance"
+	"elicit/internal/ui/terminal"
 	"elicit/model"
 )
 

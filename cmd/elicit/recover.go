@@ -9,7 +9,7 @@ import (
 	"elicit/config"
 	"elicit/internal/broker"
 	"elicit/internal/fault"
-	"elicit/internal/terminal"
+	"elicit/internal/ui/terminal"
 )
 
 func newRecoverCommand(app *app) *cobra.Command {

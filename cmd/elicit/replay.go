@@ -12,7 +12,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/fault"
-	"elicit/internal/report"
+	"elicit/internal/ui/report"
 )
 
 type replayFlags struct {

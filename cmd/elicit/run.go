@@ -16,8 +16,8 @@ import (
 	"elicit/internal/metrics"
 	"elicit/internal/oracle"
 	"elicit/internal/session"
-	"elicit/internal/summary"
-	"elicit/internal/terminal"
+	"elicit/internal/ui/summary"
+	"elicit/internal/ui/terminal"
 	"elicit/model"
 )
 

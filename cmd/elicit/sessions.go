@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"elicit/events/journal"
-	"elicit/internal/terminal"
+	"elicit/internal/ui/terminal"
 )
 
 func newSessionsCommand(app *app) *cobra.Command {

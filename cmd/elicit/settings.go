@@ -9,8 +9,8 @@ import (
 	"elicit/coordinator"
 	"elicit/events"
 	"elicit/internal/fault"
-	"elicit/internal/learners"
 	"elicit/internal/session"
+	"elicit/internal/session/learners"
 	"elicit/internal/table"
 	"elicit/model"
 )

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"elicit/internal/constraint/solve"
 	"elicit/internal/fault"
-	"elicit/internal/solve"
 	"elicit/internal/table"
-	"elicit/internal/terminal"
+	"elicit/internal/ui/terminal"
 	"elicit/model"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/audit"
-	"elicit/internal/swaps"
+	"elicit/internal/preference/swaps"
 	"elicit/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"elicit/events"
-	"elicit/internal/learning"
+	"elicit/internal/session/learning"
 	"elicit/model"
 )
 

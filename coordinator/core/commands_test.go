@@ -10,7 +10,7 @@ import (
 	"elicit/coordinator/core"
 	"elicit/events"
 	"elicit/internal/fault"
-	"elicit/internal/learning"
+	"elicit/internal/session/learning"
 	"elicit/internal/wire"
 	"elicit/model"
 )

@@ -10,7 +10,7 @@ import (
 	"elicit/coordinator/coordinatortest"
 	"elicit/coordinator/core"
 	"elicit/events"
-	"elicit/internal/learning"
+	"elicit/internal/session/learning"
 	"elicit/internal/wire"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"elicit/events"
-	"elicit/internal/learning"
+	"elicit/internal/session/learning"
 	"elicit/internal/wire"
 )
 

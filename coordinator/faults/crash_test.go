@@ -13,9 +13,9 @@ import (
 
 	"elicit/coordinator/coordinatortest"
 	"elicit/internal/broker"
-	"elicit/internal/broker/brokertest"
-	"elicit/internal/families"
 	"elicit/internal/session"
+	"elicit/internal/testkit/brokertest"
+	"elicit/internal/testkit/families"
 )
 
 // One process holds the broker, the coordinator and the workers, and is killed again and again.

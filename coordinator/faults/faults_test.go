@@ -18,9 +18,9 @@ import (
 	"elicit/coordinator/coordinatortest"
 	"elicit/events"
 	"elicit/internal/broker"
-	"elicit/internal/broker/brokertest"
-	"elicit/internal/families"
 	"elicit/internal/session"
+	"elicit/internal/testkit/brokertest"
+	"elicit/internal/testkit/families"
 )
 
 var (

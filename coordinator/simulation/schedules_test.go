@@ -11,9 +11,9 @@ import (
 	"elicit/coordinator/core"
 	"elicit/events"
 	"elicit/internal/audit"
-	"elicit/internal/families"
-	"elicit/internal/learners"
 	"elicit/internal/oracle"
+	"elicit/internal/session/learners"
+	"elicit/internal/testkit/families"
 	"elicit/internal/wire"
 	"elicit/model"
 )

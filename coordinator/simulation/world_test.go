@@ -8,9 +8,9 @@ import (
 
 	"elicit/coordinator/core"
 	"elicit/events"
-	"elicit/internal/acquire"
-	"elicit/internal/learning"
+	"elicit/internal/constraint/acquire"
 	"elicit/internal/oracle"
+	"elicit/internal/session/learning"
 	"elicit/internal/wire"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"elicit/internal/broker"
-	"elicit/internal/broker/brokertest"
+	"elicit/internal/testkit/brokertest"
 )
 
 // BenchmarkAppend stores one answer at a time in each session, the worst case for sharing syncs.

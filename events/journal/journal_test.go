@@ -13,8 +13,8 @@ import (
 
 	"elicit/events"
 	"elicit/events/journal"
-	"elicit/internal/broker/brokertest"
 	"elicit/internal/fault"
+	"elicit/internal/testkit/brokertest"
 )
 
 func started(name string) events.Started {

@@ -6,7 +6,7 @@ import (
 
 	"elicit/events"
 	"elicit/events/journal"
-	"elicit/internal/broker/brokertest"
+	"elicit/internal/testkit/brokertest"
 )
 
 // FuzzSalvage puts arbitrary bytes before a sound line, which must still be found.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"elicit/events"
-	"elicit/internal/evidence"
-	"elicit/internal/solve"
+	"elicit/internal/constraint/solve"
+	"elicit/internal/constraint/versionspace"
 	"elicit/model"
 )
 
@@ -43,7 +43,7 @@ type Surprise struct {
 
 // A constraintAudit folds the answers into a version space, which refuses each conclusion that does not follow.
 type constraintAudit struct {
-	space  *evidence.Space
+	space  *versionspace.Space
 	search events.SearchOutcome
 }
 
@@ -51,7 +51,7 @@ func newConstraintAudit(ledger *events.Ledger) (*constraintAudit, error) {
 	if ledger.Start.Problem == nil {
 		return nil, errors.New("the session has no problem")
 	}
-	space, err := evidence.New(ledger)
+	space, err := versionspace.New(ledger)
 	return &constraintAudit{space: space}, err
 }
 
@@ -134,7 +134,7 @@ func (a *constraintAudit) checkCollapse() error {
 // solvable looks for a solution of a network that no answer contradicts: among the yeses, then by a search.
 func (a *constraintAudit) solvable(budget solve.Budget) (solve.Outcome, error) {
 	space := a.space
-	if slices.ContainsFunc(space.Questions(), func(q *evidence.Question) bool { return q.Verdict == events.Yes && space.Complete(q) }) {
+	if slices.ContainsFunc(space.Questions(), func(q *versionspace.Question) bool { return q.Verdict == events.Yes && space.Complete(q) }) {
 		return solve.Found, nil
 	}
 	_, outcome, err := solve.Find(context.Background(), space.Problem(), space.Network(), solve.Options{Budget: budget})

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"elicit/events"
-	"elicit/internal/bias"
-	"elicit/internal/evidence"
+	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/versionspace"
 	"elicit/model"
 )
 
@@ -17,7 +17,7 @@ func (a *constraintAudit) explain(claim string) (*Explanation, error) {
 	}
 	e := &Explanation{Claim: space.Problem().Format(constraint)}
 	c, inLanguage := space.Bias.Find(constraint)
-	var proof *evidence.Proof
+	var proof *versionspace.Proof
 	if inLanguage {
 		proof = space.Proof(c)
 	}
@@ -36,7 +36,7 @@ func (a *constraintAudit) explain(claim string) (*Explanation, error) {
 	return e, nil
 }
 
-func (a *constraintAudit) explainProof(e *Explanation, c bias.Candidate, proof *evidence.Proof) {
+func (a *constraintAudit) explainProof(e *Explanation, c bias.Candidate, proof *versionspace.Proof) {
 	e.By = a.space.Texts(proof.By)
 	for _, known := range proof.ByKnown {
 		e.By = append(e.By, a.space.Problem().Format(known))
@@ -54,7 +54,7 @@ func (a *constraintAudit) explainProof(e *Explanation, c bias.Candidate, proof *
 
 // explainRefutation looks for the smallest yes that breaks a constraint.
 func (a *constraintAudit) explainRefutation(e *Explanation, constraint model.Constraint) bool {
-	var smallest *evidence.Question
+	var smallest *versionspace.Question
 	for _, q := range a.space.Questions() {
 		if q.Verdict == events.Yes && constraint.Rejects(q.Values) && (smallest == nil || len(q.Values) < len(smallest.Values)) {
 			smallest = q
@@ -62,12 +62,12 @@ func (a *constraintAudit) explainRefutation(e *Explanation, constraint model.Con
 	}
 	if smallest != nil {
 		e.Finding, e.Summary = FindingRefuted, "The oracle accepted an assignment that breaks it."
-		e.Answers = a.evidence([]*evidence.Question{smallest})
+		e.Answers = a.evidence([]*versionspace.Question{smallest})
 	}
 	return smallest != nil
 }
 
-func (a *constraintAudit) evidence(questions []*evidence.Question) []Evidence {
+func (a *constraintAudit) evidence(questions []*versionspace.Question) []Evidence {
 	answers := make([]Evidence, len(questions))
 	for i, q := range questions {
 		answers[i].Testimony = a.space.Testimony(q)

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"elicit/events"
-	"elicit/internal/acquire"
-	"elicit/internal/acquire/acquiretest"
 	"elicit/internal/audit"
-	"elicit/internal/bias"
-	"elicit/internal/families"
+	"elicit/internal/constraint/acquire"
+	"elicit/internal/constraint/bias"
+	"elicit/internal/testkit/acquiretest"
+	"elicit/internal/testkit/families"
 	"elicit/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"elicit/events"
-	"elicit/internal/swaps"
+	"elicit/internal/preference/swaps"
 	"elicit/model"
 )
 

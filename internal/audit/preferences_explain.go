@@ -8,7 +8,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/fault"
-	"elicit/internal/swaps"
+	"elicit/internal/preference/swaps"
 	"elicit/model"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"elicit/events"
-	"elicit/internal/swaps"
+	"elicit/internal/preference/swaps"
 	"elicit/model"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"elicit/events"
-	"elicit/internal/bias"
-	"elicit/internal/evidence"
+	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/versionspace"
 	"elicit/model"
 )
 
@@ -24,14 +24,14 @@ type Suggestion struct {
 
 // suggest returns relations that reject a no and accept every yes. Those that reject the most
 // other noes on the same variables come first, then the plainest.
-func suggest(space *evidence.Space, no model.Assignment) []Suggestion {
+func suggest(space *versionspace.Space, no model.Assignment) []Suggestion {
 	if len(no) > bias.MaxArity {
 		return nil
 	}
-	problem, vars := space.Problem(), evidence.VarsOf(no)
+	problem, vars := space.Problem(), versionspace.VarsOf(no)
 	var yeses, noes []model.Assignment
 	for _, q := range space.Questions() {
-		switch part := evidence.Project(q.Values, vars); {
+		switch part := versionspace.Project(q.Values, vars); {
 		case len(part) < len(vars):
 		case q.Verdict == events.Yes:
 			yeses = append(yeses, part)

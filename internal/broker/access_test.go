@@ -13,8 +13,8 @@ import (
 
 	"elicit/events/journal"
 	"elicit/internal/broker"
-	"elicit/internal/broker/brokertest"
 	"elicit/internal/fault"
+	"elicit/internal/testkit/brokertest"
 )
 
 // issue makes credentials, and returns the path of a file among them.

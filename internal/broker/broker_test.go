@@ -11,8 +11,8 @@ import (
 	"elicit/events"
 	"elicit/events/journal"
 	"elicit/internal/broker"
-	"elicit/internal/broker/brokertest"
 	"elicit/internal/fault"
+	"elicit/internal/testkit/brokertest"
 )
 
 func must(t *testing.T, err error) {

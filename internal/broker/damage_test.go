@@ -14,7 +14,7 @@ import (
 	"elicit/events"
 	"elicit/events/journal"
 	"elicit/internal/broker"
-	"elicit/internal/broker/brokertest"
+	"elicit/internal/testkit/brokertest"
 )
 
 var places = flag.Int("places", 3, "at how many places to damage each file of a store")

@@ -8,7 +8,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/broker"
-	"elicit/internal/broker/brokertest"
+	"elicit/internal/testkit/brokertest"
 )
 
 func TestAFailedWriteIsReportedEvenToARemoteWriter(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"elicit/internal/learning"
+	"elicit/internal/session/learning"
 )
 
 // MaxSessions is how many sessions have series of their own: the oldest that are live.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"elicit/events"
-	"elicit/internal/box"
+	"elicit/internal/constraint/box"
 	"elicit/internal/fault"
 	"elicit/internal/text"
 	"elicit/model"

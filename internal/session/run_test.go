@@ -10,11 +10,11 @@ import (
 	"elicit/coordinator"
 	"elicit/coordinator/coordinatortest"
 	"elicit/events"
-	"elicit/internal/broker/brokertest"
-	"elicit/internal/families"
-	"elicit/internal/learners"
 	"elicit/internal/oracle"
 	"elicit/internal/session"
+	"elicit/internal/session/learners"
+	"elicit/internal/testkit/brokertest"
+	"elicit/internal/testkit/families"
 	"elicit/model"
 )
 

@@ -1,0 +1,142 @@
+package bias
+
+import (
+	"slices"
+
+	"elicit/internal/constraint/box"
+	"elicit/model"
+)
+
+// A Table holds the candidates of all the scopes that have the same domains.
+type Table struct {
+	ID      int
+	Domains []*model.Domain
+	Forms   []Form // By Candidate.Index.
+	All     Mask
+	// StrongestFirst orders the candidates by how many tuples they forbid. One that implies another comes before it.
+	StrongestFirst []int
+
+	// Cells are the classes of tuples that break the same candidates. Unless the table is Exact they come from
+	// a sample, which has a tuple on either side of each candidate and one that tells any two apart.
+	Cells []Cell
+	// Grid gives each tuple's cell, by positions in the domains with the last varying fastest.
+	// It is nil where there are too many tuples.
+	Grid []uint16
+
+	problem *model.Problem
+	vars    []model.Var // One scope that has this table.
+	byMask  map[Mask]int
+	indexOf map[Form]int
+}
+
+// A Cell is a class of tuples that no candidate tells apart.
+type Cell struct {
+	Violated Mask
+	// Share is the part of all the tuples that lie in the cell; an estimate unless the table is Exact.
+	Share float64
+	// Example is one of them, as positions in the domains.
+	Example [MaxArity]int
+}
+
+// Exact reports whether every cell is listed.
+func (t *Table) Exact() bool { return t.Grid != nil }
+
+// CellAt returns the cell of a tuple of positions, or -1 for one that the sample missed.
+func (t *Table) CellAt(positions []int) int {
+	if t.Grid != nil {
+		return int(t.Grid[t.offset(positions)])
+	}
+	if cell, listed := t.byMask[t.evaluate(positions, t.All)]; listed {
+		return cell
+	}
+	return -1
+}
+
+// ViolatedAt returns those of some candidates that a tuple of positions breaks.
+func (t *Table) ViolatedAt(positions []int, among Mask) Mask {
+	if t.Grid != nil {
+		return t.Cells[t.Grid[t.offset(positions)]].Violated.And(among)
+	}
+	return t.evaluate(positions, among)
+}
+
+// Weaker returns the candidates that hold in every listed cell where candidate i does, itself among them.
+func (t *Table) Weaker(i int) Mask {
+	weaker := t.All
+	for _, cell := range t.Cells {
+		if !cell.Violated.Has(i) {
+			weaker = weaker.Without(cell.Violated)
+		}
+	}
+	return weaker
+}
+
+func (t *Table) offset(positions []int) int {
+	offset := positions[0]
+	for i := 1; i < len(positions); i++ {
+		offset = offset*t.Domains[i].Len() + positions[i]
+	}
+	return offset
+}
+
+func (t *Table) evaluate(positions []int, among Mask) Mask {
+	var values [MaxArity]model.Value
+	for i, at := range positions {
+		values[i] = t.Domains[i].At(at)
+	}
+	var violated Mask
+	for i := range among.Members() {
+		if !t.Forms[i].holds(values[:len(positions)]) {
+			violated = violated.Or(Bit(i))
+		}
+	}
+	return violated
+}
+
+// find returns the index of the candidate that means the same as a form, or -1.
+func (t *Table) find(form Form) int {
+	index, seen := t.indexOf[form]
+	if !seen {
+		index = -1
+		if t.suits(form) {
+			index = slices.IndexFunc(t.Forms, func(other Form) bool {
+				_, differ := t.separate(form, other)
+				return !differ
+			})
+		}
+		t.indexOf[form] = index
+	}
+	return index
+}
+
+func (t *Table) suits(form Form) bool {
+	var domains [MaxArity]*model.Domain
+	for slot := range t.Domains {
+		domains[slot] = t.Domains[form.Positions[slot]]
+	}
+	return form.Relation.Suits(domains[:len(t.Domains)])
+}
+
+// separate searches for a tuple that satisfies just one of two forms.
+func (t *Table) separate(f, g Form) ([MaxArity]int, bool) {
+	if tuple, found := t.search([]Form{f}, []Form{g}); found {
+		return tuple, true
+	}
+	return t.search([]Form{g}, []Form{f})
+}
+
+// search looks for a tuple, as positions, that satisfies some forms and breaks others.
+func (t *Table) search(satisfied, broken []Form) (tuple [MaxArity]int, found bool) {
+	formula := box.Formula{Vars: t.vars}
+	for _, f := range satisfied {
+		formula.Satisfy(f.on(t.vars))
+	}
+	for _, f := range broken {
+		formula.Break(f.on(t.vars))
+	}
+	a, found := formula.Solve(t.problem, nil)
+	for i, b := range a {
+		tuple[i], _ = t.Domains[i].Index(b.Value)
+	}
+	return tuple, found
+}

@@ -1,0 +1,75 @@
+// Package prior learns, while the questions are being asked, where constraints tend to be and what they
+// tend to say. It has two levels. Links is the chance that a scope carries any constraint; Forms is the
+// odds of each candidate, on a scope that does. Neither ever settles anything.
+package prior
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"elicit/internal/constraint/guided/shape"
+)
+
+// A contest weighs rival views by how well each has foretold the answers.
+type contest struct {
+	weights []float64
+	order   []int // By weight, as of the last call of leaders.
+}
+
+// comeback is the least weight of a rival, relative to the leader. A view that was wrong at first
+// can still take over when the questions reach the part of the problem that it explains.
+const comeback = 1e-9
+
+func newContest(views []shape.View) contest {
+	c := contest{}
+	for i, v := range views {
+		c.weights, c.order = append(c.weights, v.Prior), append(c.order, i)
+	}
+	return c
+}
+
+// rescale keeps the greatest weight at one. Call it after each round of multiplying the weights.
+func (c *contest) rescale() {
+	top := 0.0
+	for _, w := range c.weights {
+		if w > top {
+			top = w
+		}
+	}
+	scale := 1 / top
+	for i, w := range c.weights {
+		if w *= scale; w < comeback {
+			w = comeback
+		}
+		c.weights[i] = w
+	}
+}
+
+// leaders returns the heaviest views: at most count, and none too light to matter.
+func (c *contest) leaders(count int) []int {
+	const negligible = 0.01
+	slices.SortStableFunc(c.order, func(a, b int) int { return cmp.Compare(c.weights[b], c.weights[a]) })
+	count = min(count, len(c.order))
+	for c.weights[c.order[count-1]] < negligible*c.weights[c.order[0]] {
+		count--
+	}
+	return c.order[:count]
+}
+
+// certainty is how near to 0 or 1 a chance may come.
+const certainty = 1e-7
+
+func clamp(p float64) float64 {
+	switch {
+	case p < certainty:
+		return certainty
+	case p > 1-certainty:
+		return 1 - certainty
+	}
+	return p
+}
+
+func logit(p float64) float64 { return math.Log(p / (1 - p)) }
+
+func logistic(x float64) float64 { return clamp(1 / (1 + math.Exp(-x))) }

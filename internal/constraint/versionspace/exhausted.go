@@ -1,0 +1,75 @@
+package versionspace
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/solve"
+	"elicit/model"
+)
+
+// exhaustionBudget is the same for the learner and for the audit, so that one finds any proof that the other did.
+const exhaustionBudget = 5 * solve.Ample
+
+// OpenCandidates lists the candidates still to be settled.
+func (s *Space) OpenCandidates() (open []bias.Candidate) {
+	for scope := range bias.Scope(s.Bias.Scopes()) {
+		for i := range s.Open(scope).Members() {
+			open = append(open, bias.Candidate{Scope: scope, Index: i})
+		}
+	}
+	return open
+}
+
+// Unsettled searches for a complete assignment whose answer is not settled, and would not be by a no to
+// any of the assumed ones. It must respect the network, break an open candidate, and spare a suspect of each no.
+func (s *Space) Unsettled(ctx context.Context, assumed []model.Assignment) (model.Assignment, solve.Outcome, error) {
+	open := s.Bias.Constraints(s.OpenCandidates())
+	if len(open) == 0 {
+		return nil, solve.None, nil
+	}
+	var choices [][]model.Constraint
+	for _, clause := range s.pending {
+		choices = append(choices, s.Bias.Constraints(bias.Candidates(slices.Values(clause.Suspects))))
+	}
+	for _, a := range assumed {
+		if suspects := bias.Candidates(s.Bias.Violations(a, s.live)); len(suspects) > 0 {
+			choices = append(choices, s.Bias.Constraints(suspects))
+		}
+	}
+	network := slices.Concat(s.Problem().Known, s.Bias.Constraints(s.learned))
+	a, outcome, err := solve.New(s.Problem(), network).FindChoosing(ctx, choices, solve.Options{BreakOneOf: open, Budget: exhaustionBudget})
+	if errors.Is(err, solve.ErrTooLarge) {
+		return nil, solve.Unknown, nil
+	}
+	return a, outcome, err
+}
+
+// exhaust holds open candidates on the ground that every complete assignment that breaks one is settled.
+// Each then rests on all the noes together.
+func (s *Space) exhaust(e events.Exhausted) error {
+	candidates, err := s.candidates(e.Constraints)
+	if err != nil {
+		return err
+	}
+	switch _, outcome, err := s.Unsettled(context.Background(), nil); {
+	case err != nil:
+		return err
+	case outcome != solve.None:
+		return errors.New("the answers are not shown to settle every complete assignment")
+	}
+	proof := Proof{By: slices.Clone(s.learned), ByKnown: s.Problem().Known, exhaustive: true}
+	for _, clause := range s.pending {
+		proof.Answers = append(proof.Answers, clause.Question)
+	}
+	for _, c := range candidates {
+		if s.open.Has(c) {
+			s.learned = append(s.learned, c)
+			s.hold(c, new(proof))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package versionspace
+
+import (
+	"slices"
+
+	"elicit/internal/constraint/bias"
+	"elicit/model"
+)
+
+// knownConstraints indexes the constraints that the problem takes as true.
+type knownConstraints struct {
+	candidates []bias.Candidate
+	outside    []model.Constraint // Those that are not in the language.
+	byVar      map[model.Var][]knownConstraint
+}
+
+type knownConstraint struct {
+	model.Constraint
+	outside bool
+}
+
+func indexKnown(b *bias.Bias) knownConstraints {
+	known := knownConstraints{byVar: map[model.Var][]knownConstraint{}}
+	for _, constraint := range b.Problem.Known {
+		c, inside := b.Find(constraint)
+		if inside {
+			known.candidates = append(known.candidates, c)
+		} else {
+			known.outside = append(known.outside, constraint)
+		}
+		first := constraint.Scope[0]
+		known.byVar[first] = append(known.byVar[first], knownConstraint{constraint, !inside})
+	}
+	return known
+}
+
+// KnownOutside lists the known constraints that are not candidates, and so are in no Held mask.
+func (s *Space) KnownOutside() []model.Constraint { return s.known.outside }
+
+// BreaksKnown reports whether an assignment breaks a known constraint.
+func (s *Space) BreaksKnown(a model.Assignment) bool {
+	_, broken := s.BrokenKnown(a)
+	return broken
+}
+
+// BrokenKnown returns a known constraint that an assignment breaks.
+func (s *Space) BrokenKnown(a model.Assignment) (model.Constraint, bool) {
+	if len(s.known.byVar) > 0 {
+		for _, b := range a {
+			for _, known := range s.known.byVar[b.Var] {
+				if known.Rejects(a) {
+					return known.Constraint, true
+				}
+			}
+		}
+	}
+	return model.Constraint{}, false
+}
+
+// outsideWithin lists the known constraints outside the language whose variables are all among vars.
+func (k knownConstraints) outsideWithin(vars []model.Var) []model.Constraint {
+	var found []model.Constraint
+	for _, v := range vars {
+		for _, known := range k.byVar[v] {
+			if known.outside && Within(known.Scope, vars) {
+				found = append(found, known.Constraint)
+			}
+		}
+	}
+	return found
+}
+
+func (s *Space) holdKnown() {
+	for _, c := range s.known.candidates {
+		s.hold(c, &Proof{Known: true})
+	}
+	for _, c := range s.known.outside {
+		if scope, ok := s.Bias.Scope(slices.Sorted(slices.Values(c.Scope))...); ok {
+			s.agenda.addScope(scope)
+		}
+	}
+}

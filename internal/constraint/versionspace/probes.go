@@ -1,0 +1,22 @@
+package versionspace
+
+import "elicit/events"
+
+// Probes lists the answered or skipped questions of the closing check on the current language.
+//
+// A learner's last questions are often fresh solutions of the finished network, asked to refute the last
+// candidates. Such a question tests the network just as a random solution would, so it takes the
+// place of one. The extremes and the exceptions, which are over half of the check, are always asked.
+func (s *Space) Probes() (probes, standingIn []*Question) {
+	standIns := s.ledger.Start.Settings.Probes * 9 / 20
+	for _, q := range s.questions {
+		switch {
+		case q.ID() < s.widenedAt:
+		case q.Asked.Purpose == events.Probe && (q.Verdict != "" || q.Skips > 0):
+			probes = append(probes, q)
+		case q.Asked.Purpose == "" && q.Verdict == events.Yes && q.ID() >= s.learnedAt && s.Complete(q) && len(standingIn) < standIns:
+			standingIn = append(standingIn, q)
+		}
+	}
+	return probes, standingIn
+}

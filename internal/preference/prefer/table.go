@@ -1,0 +1,147 @@
+package prefer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"elicit/events"
+	"elicit/internal/preference/labernia"
+	"elicit/internal/preference/search"
+	"elicit/internal/preference/swaps"
+	"elicit/internal/session/learning"
+	"elicit/model"
+)
+
+// A method learns from a table. It is a function of the table, the settings and its jobs' results,
+// so after a resumption a new one finds its way back through the results in the log.
+type method interface {
+	// Learn returns the net and how far it was searched for. It returns no net if results,
+	// which gives all of a call's results or none, gave none.
+	Learn(results func(call int, jobs []events.Scoring) []events.Scored) (*model.CPNet, events.Structured)
+	// Without returns the net learned without a fold, once Learn has returned one.
+	Without(fold int) *model.CPNet
+}
+
+// A tableLearner hands out a method's jobs, and records its conclusions.
+type tableLearner struct {
+	ledger *events.Ledger
+	stored swaps.Stored
+	method method
+
+	jobs []events.Scoring
+	// results has an entry for each job requested, which is nil until the job is done.
+	results  map[events.Scoring]*events.Scored
+	progress learning.Progress
+}
+
+func newTableLearner(ledger *events.Ledger) *tableLearner {
+	return &tableLearner{ledger: ledger, results: map[events.Scoring]*events.Scored{}}
+}
+
+func (l *tableLearner) Progress() learning.Progress { return l.progress }
+
+func (l *tableLearner) Apply(event events.Event) error {
+	switch e := event.(type) {
+	case events.DataStored:
+		return l.stored.Add(l.ledger.Start.Table, e)
+	case events.Resumed:
+		l.method = nil
+	case events.ScoringRequested:
+		if _, repeated := l.results[e.Scoring]; repeated || int(e.Job) != len(l.jobs)+1 {
+			return fmt.Errorf("job %d is out of turn, or repeats an earlier one", e.Job)
+		}
+		l.jobs, l.results[e.Scoring] = append(l.jobs, e.Scoring), nil
+	case events.Scored:
+		if err := l.check(e); err != nil {
+			return fmt.Errorf("refuse the result of job %d: %w", e.Job, err)
+		}
+		l.results[l.jobs[e.Job-1]] = &e
+	}
+	return nil
+}
+
+func (l *tableLearner) check(result events.Scored) error {
+	if result.Job < 1 || int(result.Job) > len(l.jobs) || l.results[l.jobs[result.Job-1]] != nil || l.stored.Data == nil {
+		return errors.New("it is not open")
+	}
+	job := l.jobs[result.Job-1]
+	if job.Step == events.SearchParent {
+		return labernia.Check(job, result.Splits)
+	}
+	return search.Check(l.stored.Data, job, result.Shortlists)
+}
+
+func (l *tableLearner) Advance(ctx context.Context, room int, emit learning.Emit) error {
+	if l.ledger.End != nil {
+		return nil
+	}
+	if l.method == nil {
+		if err := l.start(); err != nil {
+			return err
+		}
+	}
+	net, structure := l.method.Learn(func(call int, jobs []events.Scoring) []events.Scored {
+		return l.request(call, jobs, room, emit)
+	})
+	if net == nil {
+		return nil
+	}
+	validation, err := l.crossValidate(ctx)
+	if err != nil {
+		return err
+	}
+	structure.Arcs = swaps.Arcs(net)
+	emit(structure)
+	agreement := l.stored.Data.State(net, emit)
+	emit(validation)
+	l.progress = learning.Progress{Arcs: net.Arcs(), Agreement: agreement.Share()}
+	emit(events.Ended{Status: events.Converged})
+	return nil
+}
+
+func (l *tableLearner) start() error {
+	data, settings := l.stored.Data, l.ledger.Start.Settings
+	if data == nil {
+		return errors.New("the log does not hold the whole of its table")
+	}
+	if err := Suits(data, settings); err != nil {
+		return err
+	}
+	if settings.Algorithm == Labernia {
+		l.method = labernia.New(data, settings)
+	} else {
+		l.method = search.New(data, settings)
+	}
+	return nil
+}
+
+// request returns the results of the jobs if all are done. Otherwise it emits those that there is room for.
+func (l *tableLearner) request(call int, jobs []events.Scoring, room int, emit learning.Emit) []events.Scored {
+	var done []events.Scored
+	for _, job := range jobs {
+		switch result, requested := l.results[job]; {
+		case result != nil:
+			done = append(done, *result)
+		case !requested && room > 0:
+			room--
+			emit(events.ScoringRequested{Job: events.JobID(len(l.jobs) + 1), Call: call, Scoring: job})
+		}
+	}
+	if l.progress.Remaining = len(jobs) - len(done); l.progress.Remaining > 0 {
+		return nil
+	}
+	return done
+}
+
+// crossValidate judges each fold by the net, arcs and all, that was learned without it.
+func (l *tableLearner) crossValidate(ctx context.Context) (events.CrossValidated, error) {
+	data := l.stored.Data
+	validation := events.CrossValidated{Folds: swaps.Folds, Tested: data.TestFolds()}
+	for fold := 1; fold <= validation.Tested && ctx.Err() == nil; fold++ {
+		net, heldOut := l.method.Without(fold), swaps.Part{Fold: fold, HeldOut: true}
+		validation.Swaps = validation.Swaps.Plus(data.Judge(net, heldOut))
+		validation.Wide = validation.Wide.Plus(data.JudgeWide(net, swaps.Part{Fold: fold}, heldOut))
+	}
+	return validation, ctx.Err()
+}

@@ -1,0 +1,40 @@
+// Package html turns questions, answers and networks into the HTML that the web page and the audit report share.
+package html
+
+import (
+	"embed"
+	"html/template"
+	"io/fs"
+	"strconv"
+	"sync"
+	"time"
+)
+
+// Style is the style sheet for this package's templates.
+//
+//go:embed view.css
+var Style string
+
+//go:embed *.html
+var files embed.FS
+
+// Templates returns a function that parses the given templates on first use, together with the shared
+// ones: "question", "said" and "network". Commands that show no HTML then pay nothing at start-up.
+func Templates(own fs.FS, pattern string) func() *template.Template {
+	return sync.OnceValue(func() *template.Template {
+		shared := template.New("").Funcs(template.FuncMap{
+			"count":  Count,
+			"next":   func(i int) int { return i + 1 },
+			"moment": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
+		})
+		return template.Must(template.Must(shared.ParseFS(files, "*.html")).ParseFS(own, pattern))
+	})
+}
+
+// Count words a number of things whose plural takes an s.
+func Count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return strconv.Itoa(n) + " " + thing
+}

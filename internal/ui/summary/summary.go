@@ -1,0 +1,120 @@
+// Package summary words an audited result, for people and as JSON.
+package summary
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"elicit/events"
+	"elicit/internal/audit"
+	"elicit/internal/session/learning"
+	"elicit/internal/ui/terminal"
+)
+
+// mostListed is how much of a long list is shown, where the whole can be had elsewhere.
+const mostListed = 40
+
+// A Summary is a result, with what only the command that got it knows.
+type Summary struct {
+	*audit.Result
+	Took time.Duration
+	// Test is a CP-net's accuracy on another table, if there was one.
+	Test *events.Accuracy
+	// SavedTo names the file that has the network. A long network is then shown only in part.
+	SavedTo string
+}
+
+// Write shows the network, and then how far it can be trusted.
+func (s Summary) Write(w io.Writer) error {
+	out := page{bufio.NewWriter(w)}
+	if s.Preferences != nil {
+		if err := s.writePreferences(out); err != nil {
+			return err
+		}
+	} else {
+		s.writeConstraints(out)
+	}
+	if s.SavedTo != "" {
+		out.line("The network is in %s.", s.SavedTo)
+	}
+	out.line("The audit passed on all %s of session %s.", count(s.Events, "event"), s.Session)
+	out.line("Head: %s", s.Head)
+	return out.Flush()
+}
+
+func (s Summary) writePreferences(out page) error {
+	if err := s.Preferences.WriteText(out); err != nil {
+		return err
+	}
+	if s.Test != nil {
+		out.line("Test agreement: %.4f (%d of %d pairs).", s.Test.Share(), s.Test.Right, s.Test.Total())
+	}
+	out.line("")
+	s.writeEnding(out, count(s.Preferences.Arcs, "arc"))
+	return nil
+}
+
+func (s Summary) writeEnding(out page, learned string) {
+	status := "Unfinished"
+	if s.Finished {
+		status = strings.ToUpper(string(s.Status[:1])) + string(s.Status[1:])
+	}
+	from := count(s.Questions, "question")
+	if p := s.Preferences; p != nil && !p.Asked {
+		from = count(p.Swaps, "swap")
+	}
+	out.line("%s with %s, after %s and %s.", status, learned, from, duration(s.Took))
+	if s.Reason != "" {
+		out.line("Why: %s.", strings.TrimSuffix(s.Reason, "."))
+	}
+}
+
+// Progress words how far a session has come.
+func Progress(p learning.Progress) string {
+	var parts []string
+	if p.Constraints > 0 {
+		parts = append(parts, count(p.Constraints, "constraint")+" so far")
+	}
+	if p.Arcs > 0 {
+		parts = append(parts, count(p.Arcs, "arc")+" so far")
+	}
+	if p.Remaining > 0 {
+		parts = append(parts, fmt.Sprintf("about %d to go", p.Remaining))
+	}
+	return terminal.Join(parts...)
+}
+
+// A page takes lines that hold users' text. Its writer keeps the first error.
+type page struct{ *bufio.Writer }
+
+func (p page) line(format string, args ...any) {
+	fmt.Fprintln(p, terminal.Text(fmt.Sprintf(format, args...)))
+}
+
+// list writes at most so many items, indented.
+func (p page) list(items []string, most int) {
+	for i, item := range items {
+		if i == most && len(items) > most+1 {
+			p.line("  … and %d more", len(items)-most)
+			return
+		}
+		p.line("  %s", item)
+	}
+}
+
+func count[N int | int64 | uint64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func duration(d time.Duration) string {
+	if d < time.Minute {
+		return fmt.Sprintf("%.2f s", d.Seconds())
+	}
+	return d.Round(time.Second).String()
+}

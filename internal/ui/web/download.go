@@ -1,0 +1,92 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"mime"
+	"net/http"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/audit"
+	"elicit/internal/session"
+	"elicit/internal/ui/html"
+	"elicit/internal/ui/report"
+)
+
+// A download is a file that is made from a session's log as it stands.
+type download struct {
+	File, Label string
+	write       func(*visit, io.Writer) error
+}
+
+func downloadsOf(start events.Started) []download {
+	downloads := []download{{"network.txt", "Result", audited(func(w io.Writer, r *audit.Result) error { return r.WriteNetwork(w, false) })}}
+	if start.Subject == events.Preferences {
+		downloads = append(downloads, download{"network.xml", "XML", audited(func(w io.Writer, r *audit.Result) error { return r.WriteNetwork(w, true) })})
+	}
+	if start.Problem != nil {
+		downloads = append(downloads, download{"problem.json", "Problem", func(_ *visit, w io.Writer) error {
+			encoder := json.NewEncoder(w)
+			encoder.SetEscapeHTML(false)
+			encoder.SetIndent("", "  ")
+			return encoder.Encode(start.Problem)
+		}})
+	}
+	return append(downloads,
+		download{"picture.svg", "Picture", audited(writePicture)},
+		download{"report.html", "Audit report", writeReport},
+		download{"log.jsonl", "Log", func(v *visit, w io.Writer) error { return events.Write(w, v.journal.Read(v.r.Context(), v.session)) }},
+	)
+}
+
+func audited(write func(io.Writer, *audit.Result) error) func(*visit, io.Writer) error {
+	return func(v *visit, w io.Writer) error {
+		checked, err := session.Audit(v.r.Context(), v.journal, v.session)
+		if err != nil {
+			return err
+		}
+		result, err := checked.Result()
+		if err != nil {
+			return err
+		}
+		return write(w, result)
+	}
+}
+
+func writePicture(w io.Writer, result *audit.Result) error {
+	svg, err := html.Draw(result)
+	if err == nil {
+		_, err = io.WriteString(w, svg)
+	}
+	return err
+}
+
+func writeReport(v *visit, w io.Writer) error {
+	var log []events.Record
+	for record, err := range v.journal.Read(v.r.Context(), v.session) {
+		if err != nil {
+			return err
+		}
+		log = append(log, record)
+	}
+	return report.Write(w, log)
+}
+
+// download makes the whole file before it sends any, so that a fault cannot pass for a short file.
+func (v *visit) download() error {
+	downloads := downloadsOf(v.start())
+	i := slices.IndexFunc(downloads, func(d download) bool { return d.File == v.r.PathValue("file") })
+	if i < 0 {
+		return &refusal{Status: http.StatusNotFound, Message: "This session has no such file."}
+	}
+	var content bytes.Buffer
+	if err := downloads[i].write(v, &content); err != nil {
+		return err
+	}
+	v.w.Header().Set("Content-Type", "application/octet-stream")
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": v.session + "-" + downloads[i].File}))
+	_, _ = content.WriteTo(v.w) // The visitor has left.
+	return nil
+}

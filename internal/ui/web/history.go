@@ -1,0 +1,59 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+
+	"elicit/events"
+	"elicit/internal/ui/html"
+)
+
+const (
+	recentAnswers  = 5
+	answersPerPage = 50
+)
+
+// A history is some of a session's answers, latest first.
+type history struct {
+	Answers []html.Said
+	Total   int
+	// Earlier counts the answers before these.
+	Earlier int
+	// Live says that the page's stream shows a retraction.
+	Live bool
+}
+
+// recall returns up to n of the first answers, or of all of them if first is out of range.
+func (r *room) recall(first, n int) (history, error) {
+	r.mu.Lock()
+	if first < 1 || first > len(r.history) {
+		first = len(r.history)
+	}
+	h, problem := history{Total: len(r.history), Earlier: max(0, first-n)}, r.problem
+	answers := r.history[h.Earlier:first]
+	entries := make([]events.Entry, len(answers))
+	for i, answer := range answers {
+		entries[i] = *r.ledger.Entry(answer.Question)
+	}
+	r.mu.Unlock()
+
+	for i, answer := range slices.Backward(answers) {
+		said, err := html.Say(problem, events.Testimony{Question: entries[i].Question, Verdict: answer.Verdict, Source: answer.Source})
+		if err != nil {
+			return h, err
+		}
+		said.Time, said.Withdrawn = answer.time, entries[i].Withdrawn
+		h.Answers = append(h.Answers, said)
+	}
+	return h, nil
+}
+
+func (v *visit) answers() error {
+	first, _ := strconv.Atoi(v.r.FormValue("first")) // Without a number, the latest.
+	h, err := v.recall(first, answersPerPage)
+	if err != nil {
+		return err
+	}
+	return respond(v.w, http.StatusOK, "answers", map[string]any{"Session": v.session, "History": h})
+}

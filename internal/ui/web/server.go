@@ -1,0 +1,129 @@
+// Package web serves the page on which people start sessions, answer questions and watch a network grow.
+//
+// The page has no state of its own. Each person is an ordinary worker, and all that is shown is a fold
+// of the session's log. A link's token is the only key, so a link outlives the server that signed it.
+package web
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"elicit/coordinator"
+	"elicit/events/journal"
+	"elicit/internal/ui/html"
+)
+
+// Limits on what visitors can make the server hold.
+const (
+	MaxUpload = 64 << 20
+	MaxPeople = 200 // In one session.
+	MaxRooms  = 200 // Sessions on show at once.
+	MaxTables = 16  // Learned at once.
+	maxForm   = 4 << 10
+
+	// A room outlives its last visitor, so that a reload does not read the log again.
+	roomLinger = 2 * time.Minute
+	// A scorer leaves when its session converges, or else after this long.
+	scorerLinger = 24 * time.Hour
+)
+
+//go:embed templates static
+var files embed.FS
+
+var templates = html.Templates(files, "templates/*.html")
+
+// Options configure a Server.
+type Options struct {
+	// Secret signs the links, which work for as long as it stays the same.
+	Secret []byte
+	// Hosts are the names by which people reach the server, besides localhost and numeric addresses.
+	Hosts []string
+}
+
+// A Server is the page's http.Handler.
+type Server struct {
+	http.Handler
+	coordinator *coordinator.Coordinator
+	journal     *journal.Journal
+	logger      *slog.Logger
+	secret      []byte
+	hosts       []string
+
+	rooms   *pool[*room]
+	scorers *pool[scorer]
+	uploads chan struct{} // Holds a token while an upload is read.
+}
+
+// New returns the page for the sessions that a coordinator can reach.
+func New(c *coordinator.Coordinator, options Options) (*Server, error) {
+	if len(options.Secret) < MinSecret {
+		return nil, fmt.Errorf("the secret that signs the page's links has %d bytes, and needs %d", len(options.Secret), MinSecret)
+	}
+	s := &Server{
+		coordinator: c, journal: c.Conn().Journal, logger: c.Logger(), secret: options.Secret,
+		hosts: append([]string{"localhost"}, options.Hosts...), uploads: make(chan struct{}, 2),
+		rooms:   newPool[*room](roomLinger, MaxRooms, "sessions on show"),
+		scorers: newPool[scorer](scorerLinger, MaxTables, "tables being learned"),
+	}
+	s.Handler = s.guard(s.routes())
+	return s, nil
+}
+
+// Close ends the pages' streams, and gives back the questions that people hold.
+// Call it before shutting the HTTP server down, which would wait for those streams.
+func (s *Server) Close() {
+	s.rooms.close()
+	s.scorers.close()
+}
+
+// Watched reports whether anyone has a session's page open just now.
+func (s *Server) Watched() bool { return s.rooms.anyInUse() }
+
+// AwaitQuiet returns once no page has been open for a few seconds, or ctx ends.
+func (s *Server) AwaitQuiet(ctx context.Context) {
+	const quiet = 3 * time.Second // Longer than a reload.
+	for seen := time.Now(); time.Since(seen) < quiet && ctx.Err() == nil; sleep(ctx, quiet/10) {
+		if s.Watched() {
+			seen = time.Now()
+		}
+	}
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, h := range map[string]handler{
+		"/":                    func(http.ResponseWriter, *http.Request) error { return errNoAccess },
+		"GET /static/view.css": serveStyle,
+
+		"GET /home/{token}/{$}":          s.atHome(s.home),
+		"POST /home/{token}/example":     s.atHome(s.startExample),
+		"POST /home/{token}/constraints": s.atHome(s.upload(constraints)),
+		"POST /home/{token}/preferences": s.atHome(s.upload(preferences)),
+
+		"GET /s/{token}/{$}":             s.inRoom((*visit).page),
+		"GET /s/{token}/stream":          s.inRoom((*visit).stream),
+		"GET /s/{token}/answers":         s.inRoom((*visit).answers),
+		"GET /s/{token}/download/{file}": s.inRoom((*visit).download),
+		"POST /s/{token}/join":           s.inRoom((*visit).join),
+		"POST /s/{token}/leave":          s.inRoom((*visit).leave),
+		"POST /s/{token}/answer":         s.inRoom((*visit).answer),
+		"POST /s/{token}/undo":           s.inRoom((*visit).undo),
+		"POST /s/{token}/retract":        s.inRoom((*visit).retract),
+		"POST /s/{token}/resume":         s.inRoom((*visit).resume),
+	} {
+		mux.Handle(pattern, s.handle(h))
+	}
+	mux.Handle("GET /static/{file}", http.FileServerFS(files))
+	return mux
+}
+
+func serveStyle(w http.ResponseWriter, _ *http.Request) error {
+	w.Header().Set("Content-Type", "text/css; charset=utf-8")
+	_, err := io.WriteString(w, html.Style)
+	return err
+}
