@@ -16,48 +16,29 @@ type Table struct {
 	// StrongestFirst orders the candidates by how many tuples they forbid. One that implies another comes before it.
 	StrongestFirst []int
 
-	// Cells are the classes of tuples that break the same candidates. Unless the table is Exact they come from
-	// a sample, which has a tuple on either side of each candidate and one that tells any two apart.
-	Cells []Cell
-	// Grid gives each tuple's cell, by positions in the domains with the last varying fastest.
-	// It is nil where there are too many tuples.
-	Grid []uint16
+	// The grid has every tuple if the table is Exact. Otherwise it has a sample, with a tuple on either side
+	// of each candidate and one that tells any two apart.
+	Grid
 
+	exact   bool
 	problem *model.Problem
 	vars    []model.Var // One scope that has this table.
-	byMask  map[Mask]int
 	indexOf map[Form]int
 }
 
-// A Cell is a class of tuples that no candidate tells apart.
-type Cell struct {
-	Violated Mask
-	// Share is the part of all the tuples that lie in the cell; an estimate unless the table is Exact.
-	Share float64
-	// Example is one of them, as positions in the domains.
-	Example [MaxArity]int
-}
-
 // Exact reports whether every cell is listed.
-func (t *Table) Exact() bool { return t.Grid != nil }
-
-// CellAt returns the cell of a tuple of positions, or -1 for one that the sample missed.
-func (t *Table) CellAt(positions []int) int {
-	if t.Grid != nil {
-		return int(t.Grid[t.offset(positions)])
-	}
-	if cell, listed := t.byMask[t.evaluate(positions, t.All)]; listed {
-		return cell
-	}
-	return -1
-}
+func (t *Table) Exact() bool { return t.exact }
 
 // ViolatedAt returns those of some candidates that a tuple of positions breaks.
 func (t *Table) ViolatedAt(positions []int, among Mask) Mask {
-	if t.Grid != nil {
-		return t.Cells[t.Grid[t.offset(positions)]].Violated.And(among)
+	if !t.exact {
+		return t.evaluate(positions, among)
 	}
-	return t.evaluate(positions, among)
+	at := positions[0]
+	for i := 1; i < len(positions); i++ {
+		at += positions[i] * t.Strides[i]
+	}
+	return t.Cells[t.CellAt[at]].Violated.And(among)
 }
 
 // Weaker returns the candidates that hold in every listed cell where candidate i does, itself among them.
@@ -69,14 +50,6 @@ func (t *Table) Weaker(i int) Mask {
 		}
 	}
 	return weaker
-}
-
-func (t *Table) offset(positions []int) int {
-	offset := positions[0]
-	for i := 1; i < len(positions); i++ {
-		offset = offset*t.Domains[i].Len() + positions[i]
-	}
-	return offset
 }
 
 func (t *Table) evaluate(positions []int, among Mask) Mask {
@@ -118,7 +91,7 @@ func (t *Table) suits(form Form) bool {
 }
 
 // separate searches for a tuple that satisfies just one of two forms.
-func (t *Table) separate(f, g Form) ([MaxArity]int, bool) {
+func (t *Table) separate(f, g Form) (Tuple, bool) {
 	if tuple, found := t.search([]Form{f}, []Form{g}); found {
 		return tuple, true
 	}
@@ -126,7 +99,7 @@ func (t *Table) separate(f, g Form) ([MaxArity]int, bool) {
 }
 
 // search looks for a tuple, as positions, that satisfies some forms and breaks others.
-func (t *Table) search(satisfied, broken []Form) (tuple [MaxArity]int, found bool) {
+func (t *Table) search(satisfied, broken []Form) (tuple Tuple, found bool) {
 	formula := box.Formula{Vars: t.vars}
 	for _, f := range satisfied {
 		formula.Satisfy(f.on(t.vars))

@@ -51,15 +51,16 @@ func (b *Bias) tabulate() error {
 // fill finds the table's distinct candidates and its cells.
 func (t *Table) fill(forms []Form, first map[Form]Form, budget *int) error {
 	forms = slices.DeleteFunc(slices.Clone(forms), func(f Form) bool { return !t.suits(f) })
-	size := 1.0
-	for _, d := range t.Domains {
-		size *= float64(d.Len())
+	size, sizes := 1.0, make([]int, len(t.Domains))
+	for i, d := range t.Domains {
+		size, sizes[i] = size*float64(d.Len()), d.Len()
 	}
-	exact := size <= sampleSize || size <= maxGrid && int(size)*len(forms) <= *budget
-	var tuples [][MaxArity]int
-	if exact {
+	t.Grid = NewGrid(sizes, maxGrid)
+	t.exact = size <= sampleSize || size <= maxGrid && int(size)*len(forms) <= *budget
+	var tuples []Tuple
+	if t.exact {
 		*budget -= int(size) * len(forms)
-		tuples = t.everyTuple(int(size))
+		tuples = slices.Collect(t.Every())
 	} else {
 		tuples = t.sample()
 	}
@@ -69,7 +70,7 @@ func (t *Table) fill(forms []Form, first map[Form]Form, budget *int) error {
 	var breaches []string // For each candidate, a byte for each tuple drawn.
 	for _, form := range forms {
 		breach := t.breaches(form, tuples[:drawn])
-		index, evidence := t.match(form, breach, breaches, exact)
+		index, evidence := t.match(form, breach, breaches)
 		tuples = append(tuples, evidence...)
 		if index == len(t.Forms) {
 			if index == MaxPerScope {
@@ -85,15 +86,15 @@ func (t *Table) fill(forms []Form, first map[Form]Form, budget *int) error {
 			t.indexOf[form] = index
 		}
 	}
-	t.classify(tuples, breaches, drawn, exact)
+	t.classify(tuples, breaches, drawn)
 	return nil
 }
 
 // match returns a form's index: that of a candidate with the same meaning, -1 if it forbids nothing,
 // or else the next one. Where a sample cannot tell, it searches, and returns the tuples that it found.
-func (t *Table) match(form Form, breach string, breaches []string, exact bool) (index int, found [][MaxArity]int) {
+func (t *Table) match(form Form, breach string, breaches []string) (index int, found []Tuple) {
 	if !slices.Contains([]byte(breach), 1) {
-		if exact {
+		if t.exact {
 			return -1, nil
 		}
 		tuple, breakable := t.search(nil, []Form{form})
@@ -106,7 +107,7 @@ func (t *Table) match(form Form, breach string, breaches []string, exact bool) (
 		if other != breach {
 			continue
 		}
-		if exact {
+		if t.exact {
 			return i, nil
 		}
 		tuple, differ := t.separate(form, t.Forms[i])
@@ -115,7 +116,7 @@ func (t *Table) match(form Form, breach string, breaches []string, exact bool) (
 		}
 		found = append(found, tuple)
 	}
-	if !exact && !slices.Contains([]byte(breach), 0) {
+	if !t.exact && !slices.Contains([]byte(breach), 0) {
 		if tuple, satisfiable := t.search([]Form{form}, nil); satisfiable {
 			found = append(found, tuple)
 		}
@@ -123,7 +124,7 @@ func (t *Table) match(form Form, breach string, breaches []string, exact bool) (
 	return len(t.Forms), found
 }
 
-func (t *Table) breaches(form Form, tuples [][MaxArity]int) string {
+func (t *Table) breaches(form Form, tuples []Tuple) string {
 	broken := make([]byte, len(tuples))
 	var values [MaxArity]model.Value
 	for k, tuple := range tuples {
@@ -137,53 +138,30 @@ func (t *Table) breaches(form Form, tuples [][MaxArity]int) string {
 	return string(broken)
 }
 
-// classify sorts tuples into cells, and ranks the candidates.
-func (t *Table) classify(tuples [][MaxArity]int, breaches []string, drawn int, exact bool) {
-	t.byMask = map[Mask]int{}
-	grid := make([]uint16, len(tuples))
-	forbidden := make([]int, len(t.Forms))
+// classify sorts tuples into cells, and ranks the candidates. Those past the drawn ones have no breaches yet.
+func (t *Table) classify(tuples []Tuple, breaches []string, drawn int) {
 	for k, tuple := range tuples {
 		var violated Mask
 		if k >= drawn {
 			violated = t.evaluate(tuple[:len(t.Domains)], t.All)
 		}
 		for i, breach := range breaches {
-			if k < drawn && breach[k] == 1 || violated.Has(i) {
+			if k < drawn && breach[k] == 1 {
 				violated = violated.Or(Bit(i))
-				forbidden[i]++
 			}
 		}
-		cell, listed := t.byMask[violated]
-		if !listed {
-			cell = len(t.Cells)
-			t.byMask[violated], t.Cells = cell, append(t.Cells, Cell{Violated: violated, Example: tuple})
-		}
-		t.Cells[cell].Share += 1 / float64(len(tuples))
-		grid[k] = uint16(cell)
+		t.Add(tuple, violated)
 	}
-	if exact {
-		t.Grid = grid
-	}
+	forbidden := t.Forbidden(len(t.Forms))
 	t.StrongestFirst = slices.Collect(t.All.Members())
 	slices.SortStableFunc(t.StrongestFirst, func(i, j int) int { return cmp.Compare(forbidden[j], forbidden[i]) })
 }
 
-func (t *Table) everyTuple(size int) [][MaxArity]int {
-	tuples := make([][MaxArity]int, size)
-	for k := range tuples {
-		rest := k
-		for i, d := range slices.Backward(t.Domains) {
-			tuples[k][i], rest = rest%d.Len(), rest/d.Len()
-		}
-	}
-	return tuples
-}
-
 // sample draws tuples. In every other one the positions lie close together, since relations such as
 // a != b are broken only there.
-func (t *Table) sample() [][MaxArity]int {
+func (t *Table) sample() []Tuple {
 	rng := rand.New(rand.NewPCG(1, 1))
-	tuples := make([][MaxArity]int, sampleSize)
+	tuples := make([]Tuple, sampleSize)
 	for k := range tuples {
 		for i, d := range t.Domains {
 			tuples[k][i] = rng.IntN(d.Len())

@@ -16,21 +16,21 @@ import (
 // by the highest. It teaches the prior each change in the space. The prior then changes for all scopes,
 // so their chances are brought up to date lazily, for a bounded effort a question.
 type beliefs struct {
-	space    *versionspace.Space
-	bias     *bias.Bias
-	rng      *rand.Rand
-	palettes []palette
-	levels   [bias.MaxArity + 1]level // By arity.
-	grids    []*grid                  // By table.
+	space        *versionspace.Space
+	bias         *bias.Bias
+	rng          *rand.Rand
+	valueSamples []valueSample
+	levels       [bias.MaxArity + 1]level // By arity.
+	grids        []*grid                  // By table.
 
-	standings map[facts]*standing
+	states    map[facts]*scopeState
 	scopes    []belief
 	ranking   ranking
 	remaining float64 // The sum of the costs.
 	// needs holds the noes that are put down to one scope, and that nothing held explains yet.
 	needs map[bias.Scope][]bias.Mask
 
-	daring daring
+	ruleYield ruleYield
 
 	read   int         // How much of the space's trail has been taken in.
 	nearby []model.Var // The variables of the latest news, around which chances change the most.
@@ -48,22 +48,22 @@ type level struct {
 
 func newBeliefs(space *versionspace.Space, rng *rand.Rand) *beliefs {
 	b := &beliefs{
-		space: space, bias: space.Bias, rng: rng, palettes: palettes(space.Bias),
-		grids: make([]*grid, len(space.Bias.Tables())), standings: map[facts]*standing{},
+		space: space, bias: space.Bias, rng: rng, valueSamples: valueSamples(space.Bias),
+		grids: make([]*grid, len(space.Bias.Tables())), states: map[facts]*scopeState{},
 		scopes: make([]belief, space.Bias.Scopes()), ranking: newRanking(space.Bias.Scopes()),
 		needs: map[bias.Scope][]bias.Mask{}, read: len(space.Trail()),
 	}
 	arrangement := shape.Of(space.Problem())
 	for arity := 1; arity <= bias.MaxArity; arity++ {
 		if first, end := b.bias.Span(arity); first < end {
-			b.levels[arity] = level{prior.NewLinks(arrangement, len(b.palettes), arity), prior.NewForms(arrangement, arity)}
+			b.levels[arity] = level{prior.NewLinks(arrangement, len(b.valueSamples), arity), prior.NewForms(arrangement, arity)}
 		}
 	}
 	given := sparedByExamples(space)
 	for s := range bias.Scope(len(b.scopes)) {
 		g, live := b.grid(s), given.At(s)
-		blank := facts{grid: g, menu: g.menus.For(b.bias.Vars(s)), knowledge: prior.Knowledge{Given: live, Live: live}, open: live}
-		b.scopes[s].outlook = b.standing(blank).inClass(0)
+		blank := facts{grid: g, index: g.indexes.For(b.bias.Vars(s)), knowledge: prior.Knowledge{Given: live, Live: live}, open: live}
+		b.scopes[s].posterior = b.state(blank).inClass(0)
 		b.rescore(s)
 	}
 	// What is already known is taught in a scattered order, so that any part of it is a fair sample.
@@ -96,31 +96,31 @@ func sparedByExamples(space *versionspace.Space) *bias.Set {
 func (b *beliefs) grid(s bias.Scope) *grid {
 	table := b.bias.Table(s)
 	if b.grids[table.ID] == nil {
-		var palettes []palette
+		var valueSamples []valueSample
 		for _, v := range b.bias.Vars(s) {
-			palettes = append(palettes, b.palettes[v])
+			valueSamples = append(valueSamples, b.valueSamples[v])
 		}
-		b.grids[table.ID] = newGrid(table, palettes, b.levels[len(palettes)].forms, b.rng)
+		b.grids[table.ID] = newGrid(table, valueSamples, b.levels[len(valueSamples)].forms, b.rng)
 	}
 	return b.grids[table.ID]
 }
 
-func (b *beliefs) standing(f facts) *standing {
+func (b *beliefs) state(f facts) *scopeState {
 	const mostShared = 1 << 15
-	s := b.standings[f]
+	s := b.states[f]
 	if s == nil {
-		if len(b.standings) == mostShared {
-			clear(b.standings) // Most are no longer in use, and the scopes keep those that are.
+		if len(b.states) == mostShared {
+			clear(b.states) // Most are no longer in use, and the scopes keep those that are.
 		}
-		s = &standing{facts: f, outlooks: map[int]*outlook{}}
-		b.standings[f] = s
+		s = &scopeState{facts: f, byClass: map[int]*scopePosterior{}}
+		b.states[f] = s
 	}
 	return s
 }
 
 // catchUp takes in the changes in the space.
 func (b *beliefs) catchUp() {
-	b.daring.catchUp(b.space)
+	b.ruleYield.catchUp(b.space)
 	for trail := b.space.Trail(); b.read < len(trail); b.read++ {
 		b.update(trail[b.read])
 	}
@@ -129,22 +129,22 @@ func (b *beliefs) catchUp() {
 // update takes in the changes to one scope.
 func (b *beliefs) update(s bias.Scope) {
 	belief := &b.scopes[s]
-	before := &belief.outlook.facts
+	before := &belief.posterior.facts
 	after := b.facts(s, before)
 	if after == *before {
 		return
 	}
 	vars := b.bias.Vars(s)
 	if after.knowledge != before.knowledge {
-		after.grid.forms.Learn(vars, after.menu, &before.knowledge, &after.knowledge, float64(belief.chance))
+		after.grid.forms.Learn(vars, after.index, &before.knowledge, &after.knowledge, float64(belief.chance))
 	}
-	belief.outlook = b.standing(after).inClass(belief.outlook.class)
+	belief.posterior = b.state(after).inClass(belief.posterior.class)
 	b.score(s, vars)
 }
 
 func (b *beliefs) facts(s bias.Scope, before *facts) facts {
 	held := b.space.Held(s)
-	f := facts{grid: before.grid, menu: before.menu, open: b.space.Open(s), barred: held.Or(b.space.Implied(s))}
+	f := facts{grid: before.grid, index: before.index, open: b.space.Open(s), barred: held.Or(b.space.Implied(s))}
 	f.knowledge.Given, f.knowledge.Live = before.knowledge.Given, b.space.Live(s)
 	for i := range held.Members() {
 		// What only follows from other constraints says nothing of the oracle's rules on this scope.
@@ -164,35 +164,35 @@ func (b *beliefs) facts(s bias.Scope, before *facts) facts {
 func (b *beliefs) rescore(s bias.Scope) {
 	belief := &b.scopes[s]
 	belief.age = b.age
-	if belief.outlook.open.Empty() {
+	if belief.posterior.open.Empty() {
 		return
 	}
 	vars := b.bias.Vars(s)
-	if !belief.outlook.knowledge.Linked() {
+	if !belief.posterior.knowledge.Linked() {
 		chance, plain := b.levels[len(vars)].links.Chance(vars)
 		belief.chance, belief.plain = float32(chance), plain
 	}
 	b.score(s, vars)
 }
 
-// score works out what follows from a scope's standing and its chance to be linked.
+// score works out what follows from a scope's state and its chance to be linked.
 func (b *beliefs) score(s bias.Scope, vars []model.Var) {
 	belief := &b.scopes[s]
-	if class := belief.outlook.grid.forms.Class(vars); class != belief.outlook.class {
-		belief.outlook = belief.outlook.inClass(class)
+	if class := belief.posterior.grid.forms.Class(vars); class != belief.posterior.class {
+		belief.posterior = belief.posterior.inClass(class)
 	}
-	o := belief.outlook
+	o := belief.posterior
 	if o.stale() {
 		o.refresh()
 	}
-	belief.linked = float32(prior.Linked(&o.knowledge, o.posterior.Survival, float64(belief.chance)))
+	belief.linked = float32(prior.Linked(&o.knowledge, o.forms.Survival, float64(belief.chance)))
 	b.ranking.set(s, belief.priority())
 	cost := belief.questionsLeft()
 	b.remaining, belief.cost = b.remaining+float64(cost-belief.cost), cost
 
 	label := prior.Label{Linked: o.knowledge.Linked()}
 	if !label.Linked {
-		label.Absent = float32(o.posterior.Exposure) * (1 - belief.linked)
+		label.Absent = float32(o.forms.Exposure) * (1 - belief.linked)
 	}
 	const smallChange = 0.12
 	if change := label.Absent - belief.label.Absent; label.Linked != belief.label.Linked || max(change, -change) > smallChange {
@@ -220,7 +220,7 @@ func (b *beliefs) current(s bias.Scope) *belief {
 	belief := &b.scopes[s]
 	if belief.age != b.age {
 		b.rescore(s)
-	} else if belief.outlook.stale() {
+	} else if belief.posterior.stale() {
 		b.score(s, b.bias.Vars(s))
 	}
 	return belief
@@ -229,7 +229,7 @@ func (b *beliefs) current(s bias.Scope) *belief {
 // chance is the chance that some of a term's candidates is among the oracle's rules.
 func (b *beliefs) chance(t bias.Term) float64 {
 	belief := b.current(t.Scope)
-	return float64(belief.linked) * belief.outlook.posterior.Any(t.Mask)
+	return float64(belief.linked) * belief.posterior.forms.Any(t.Mask)
 }
 
 // review readies the prior for a round of predictions.
@@ -249,7 +249,7 @@ func (b *beliefs) review() {
 func (b *beliefs) revise(others int) {
 	b.review()
 	for _, v := range b.nearby {
-		for other := range model.Var(len(b.palettes)) {
+		for other := range model.Var(len(b.valueSamples)) {
 			if other != v {
 				b.rescore(b.bias.Pair(v, other))
 			}

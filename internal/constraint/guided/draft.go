@@ -17,7 +17,7 @@ type draft struct {
 	claims *claims
 	known  map[model.Var][]model.Constraint // Those outside the language, which no mask shows.
 
-	values []int // An index into each variable's palette, or unset.
+	values []int // An index into each variable's value sample, or unset.
 	placed []model.Var
 	prices [][]price // By variable and value.
 	total  price
@@ -48,9 +48,9 @@ func (p price) times(factor float32) price {
 func newDraft(b *beliefs, c *claims) *draft {
 	d := &draft{
 		beliefs: b, claims: c, known: map[model.Var][]model.Constraint{},
-		values: make([]int, len(b.palettes)), prices: make([][]price, len(b.palettes)), byCell: make([]price, maxCells),
+		values: make([]int, len(b.valueSamples)), prices: make([][]price, len(b.valueSamples)), byCell: make([]price, maxCells),
 	}
-	for v, p := range b.palettes {
+	for v, p := range b.valueSamples {
 		d.prices[v] = make([]price, len(p))
 	}
 	for _, constraint := range b.space.KnownOutside() {
@@ -140,21 +140,21 @@ func (d *draft) spreadOver(sign float32, given ...model.Var) {
 
 // charge adds a scope's prices to those of one of its variables. The others all have values.
 func (d *draft) charge(s bias.Scope, v model.Var, sign float32) {
-	if o := d.scopes[s].outlook; o.open.Empty() && o.barred.Empty() {
+	if o := d.scopes[s].posterior; o.open.Empty() && o.barred.Empty() {
 		return
 	}
 	g, byCell := d.quote(s, sign)
 	at, stride := 0, 0
 	for i, other := range d.bias.Vars(s) {
 		if other == v {
-			stride = g.strides[i]
+			stride = g.Strides[i]
 		} else {
-			at += g.strides[i] * d.values[other]
+			at += g.Strides[i] * d.values[other]
 		}
 	}
 	prices := d.prices[v]
 	for value := range prices {
-		prices[value] = prices[value].plus(byCell[g.cellAt[at]])
+		prices[value] = prices[value].plus(byCell[g.CellAt[at]])
 		at += stride
 	}
 	d.work += len(prices) + len(byCell)
@@ -163,13 +163,13 @@ func (d *draft) charge(s bias.Scope, v model.Var, sign float32) {
 // quote prices the cells of a scope. The result is valid until the next quote.
 func (d *draft) quote(s bias.Scope, sign float32) (*grid, []price) {
 	belief := d.current(s)
-	o := belief.outlook
-	byCell := d.byCell[:len(o.prospects)]
+	o := belief.posterior
+	byCell := d.byCell[:len(o.odds)]
 	claimed := d.claims.on(s)
-	for id, p := range o.prospects {
-		chance := d.daring.discount(belief.linked * p.chance)
+	for id, p := range o.odds {
+		chance := d.ruleYield.discount(belief.linked * p.chance)
 		cost := price{riskOf(chance) + p.bar, chance * chance, p.gain}
-		if !claimed.Empty() && o.grid.cells[id].breaks.Meets(claimed) {
+		if !claimed.Empty() && o.grid.Cells[id].Violated.Meets(claimed) {
 			// Another question is about to tell. This one would run the risk for nothing.
 			cost.focus, cost.gain = -2*cost.focus, 0
 		}
@@ -198,7 +198,7 @@ func (d *draft) allows(v model.Var, value int) bool {
 }
 
 func (d *draft) value(v model.Var, value int) model.Value {
-	return d.bias.Problem.Variables[v].Domain.At(d.palettes[v][value])
+	return d.bias.Problem.Variables[v].Domain.At(d.valueSamples[v][value])
 }
 
 func (d *draft) assignment() model.Assignment {

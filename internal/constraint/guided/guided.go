@@ -4,6 +4,10 @@
 // alone, packs less likely ones until a yes is an even bet, and traces a no by halving the chance of its
 // suspects. The chances come from package prior, and decide nothing but the order of the questions.
 //
+// The constants here and in packages prior and shape are of two sorts. Those named max or most bound time or memory.
+// The thresholds and prior weights were tuned by hand on the benchmark problems, so other problems may suit them
+// less well; docs/algorithms/guided.md lists them. None of them can change what is learned.
+//
 // An answer flows through the parts in this order. Chains adds what follows by transitivity, beliefs
 // teaches the prior and ranks the scopes, and leads follows each no until it is traced. Offers then hands
 // out the likeliest scope that no open question claims, and the packer builds a draft around it.
@@ -35,7 +39,7 @@ type Strategy struct {
 	leads   *leads
 	claims  *claims
 	offers  *offers
-	shy     *shyness
+	skips   *skipLimits
 	packer  *packer
 	// credit is how many scopes may be predicted afresh, beyond those near the latest news.
 	credit int
@@ -45,12 +49,12 @@ type Strategy struct {
 func New(env strategy.Env) *Strategy {
 	b := newBeliefs(env.Space, env.Rand)
 	s := &Strategy{
-		space: env.Space, beliefs: b, chains: newChains(b), leads: &leads{beliefs: b}, shy: newShyness(env.Space),
+		space: env.Space, beliefs: b, chains: newChains(b), leads: &leads{beliefs: b}, skips: newSkipLimits(env.Space),
 		claims: &claims{space: env.Space, flights: map[*versionspace.Question][]bias.Term{}},
 		credit: 2 * len(b.scopes),
 	}
 	s.offers = &offers{beliefs: b, claims: s.claims}
-	s.packer = &packer{draft: newDraft(b, s.claims), offers: s.offers, shy: s.shy}
+	s.packer = &packer{draft: newDraft(b, s.claims), offers: s.offers, skips: s.skips}
 	return s
 }
 
@@ -90,7 +94,7 @@ func (s *Strategy) Remaining() int { return int(math.Ceil(max(0, s.beliefs.remai
 
 func (s *Strategy) catchUp(ask strategy.Asker) {
 	s.chains.extend(ask)
-	s.shy.catchUp()
+	s.skips.catchUp()
 	s.beliefs.catchUp()
 	s.leads.catchUp()
 }
@@ -145,7 +149,7 @@ func (s *Strategy) pursue(ask strategy.Asker, o offer) *versionspace.Question {
 			return q
 		}
 	}
-	breaks := s.beliefs.grid(o.scope).cells[o.cell].breaks
+	breaks := s.beliefs.grid(o.scope).Cells[o.cell].Violated
 	for _, i := range slices.Backward(s.space.Bias.Table(o.scope).StrongestFirst) {
 		if breaks.Has(i) && s.space.Open(o.scope).Has(i) {
 			if a, found := ask.Witness(bias.Candidate{Scope: o.scope, Index: i}); found {

@@ -27,7 +27,7 @@ type leg struct {
 func newChains(b *beliefs) *chains {
 	return &chains{
 		beliefs: b, proved: map[bias.Scope]bias.Mask{},
-		neighbours: make([][]model.Var, len(b.palettes)), joins: map[[3]leg]bias.Mask{},
+		neighbours: make([][]model.Var, len(b.valueSamples)), joins: map[[3]leg]bias.Mask{},
 	}
 }
 
@@ -126,17 +126,17 @@ func join(legs [3]leg) bias.Mask {
 	return implied
 }
 
-// size is the size of the palette at the leg's start (0) or end (1).
+// size is the size of the value sample at the leg's start (0) or end (1).
 func (l leg) size(end int) int {
 	if l.backwards {
 		end = 1 - end
 	}
-	return l.grid.sizes[end]
+	return l.grid.Sizes[end]
 }
 
 func (l leg) breaks(from, to int) bias.Mask {
 	if l.backwards {
 		from, to = to, from
 	}
-	return l.grid.cells[l.grid.cellAt[from+to*l.grid.strides[1]]].breaks
+	return l.grid.Cells[l.grid.CellAt[from+to*l.grid.Strides[1]]].Violated
 }

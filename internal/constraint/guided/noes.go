@@ -63,7 +63,7 @@ func (l *leads) culprit(clause *versionspace.Clause) bias.Term {
 	rivals := 0.0
 	for i, t := range clause.Suspects {
 		if i != top {
-			posterior := &l.scopes[t.Scope].outlook.posterior
+			posterior := &l.scopes[t.Scope].posterior.forms
 			rivals += max(risks[i], float64(l.scopes[clause.Suspects[top].Scope].chance)*posterior.Survival*posterior.Any(t.Mask))
 		}
 	}
@@ -99,7 +99,7 @@ func (l *leads) blame(lead *lead, culprit bias.Term) {
 func (l *leads) risks(clause *versionspace.Clause) []float64 {
 	risks := make([]float64, len(clause.Suspects))
 	for i, t := range clause.Suspects {
-		risks[i] = -math.Log1p(-min(max(float64(l.daring.discount(float32(l.chance(t)))), 1e-12), 0.999))
+		risks[i] = -math.Log1p(-min(max(float64(l.ruleYield.discount(float32(l.chance(t)))), 1e-12), 0.999))
 	}
 	return risks
 }

@@ -70,10 +70,10 @@ func (o *offers) offerOf(s bias.Scope) (best offer, likeliest float32) {
 	if !claimed.Empty() && o.chance(bias.Term{Scope: s, Mask: claimed}) > contested {
 		return offer{}, 0
 	}
-	patient := belief.patient()
+	defers := belief.defers()
 	var below, above offer // The nearest to an even chance on each side.
-	for id, p := range belief.outlook.prospects {
-		if p.gain == 0 || patient && belief.outlook.hasty(id) || belief.outlook.grid.cells[id].breaks.Meets(claimed) {
+	for id, p := range belief.posterior.odds {
+		if p.gain == 0 || defers && belief.posterior.deferrable(id) || belief.posterior.grid.Cells[id].Violated.Meets(claimed) {
 			continue
 		}
 		this := offer{s, id, belief.linked * p.chance}

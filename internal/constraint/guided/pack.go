@@ -25,7 +25,7 @@ const (
 type packer struct {
 	*draft
 	offers *offers
-	shy    *shyness
+	skips  *skipLimits
 	anchor offer
 	// clearing says that the aim is to refute many candidates, not to find a rule.
 	clearing bool
@@ -34,7 +34,7 @@ type packer struct {
 
 // pack returns a question, or nil if the offer's cell cannot be reached with the values at hand.
 func (p *packer) pack(anchor offer) model.Assignment {
-	anchor.chance = p.daring.discount(anchor.chance)
+	anchor.chance = p.ruleYield.discount(anchor.chance)
 	p.anchor, p.clearing, p.budget = anchor, anchor.chance < unlikely, evenBet
 	p.reset(false)
 	if !p.plant(anchor) {
@@ -46,7 +46,7 @@ func (p *packer) pack(anchor offer) model.Assignment {
 	defer p.offers.restore(len(p.offers.taken))
 	p.fill()
 	switch {
-	case p.clearing && p.total.risk < evenBet*3/4 && len(p.placed) < p.shy.largest:
+	case p.clearing && p.total.risk < evenBet*3/4 && len(p.placed) < p.skips.largest:
 		p.polish()
 	case !p.clearing && anchor.chance < likely:
 		// Unlikely candidates ride along on the risk that is left.
@@ -59,7 +59,7 @@ func (p *packer) pack(anchor offer) model.Assignment {
 // fill adds variables while the budget lasts and any is worth adding.
 func (p *packer) fill() {
 	const mostWork = 60_000_000
-	for p.total.risk < p.budget && p.work < mostWork && len(p.placed) < p.shy.largest {
+	for p.total.risk < p.budget && p.work < mostWork && len(p.placed) < p.skips.largest {
 		if !p.grow() && !p.plantAnother() {
 			return
 		}
@@ -89,7 +89,7 @@ func (p *packer) merit(cost price) float32 {
 func (p *packer) grow() bool {
 	choice := newChoice(p.rng, 0)
 	for v, prices := range p.prices {
-		if p.values[v] != unset || p.shy.about[v] {
+		if p.values[v] != unset || p.skips.about[v] {
 			continue
 		}
 		for value, cost := range prices {
@@ -129,11 +129,11 @@ func (p *packer) plantAnother() bool {
 func (p *packer) plant(o offer) bool {
 	vars := p.bias.Vars(o.scope)
 	for _, v := range vars {
-		if p.values[v] != unset || p.shy.about[v] {
+		if p.values[v] != unset || p.skips.about[v] {
 			return false
 		}
 	}
-	if len(p.placed)+len(vars) > p.shy.largest {
+	if len(p.placed)+len(vars) > p.skips.largest {
 		return false
 	}
 	first := len(p.placed) == 0
@@ -143,8 +143,8 @@ func (p *packer) plant(o offer) bool {
 	}
 	p.full = first && cost.risk >= p.budget && p.anchor.chance >= likely
 	before, placed := p.total, 0
-	for ; placed < len(vars) && p.allows(vars[placed], int(best[placed])); placed++ {
-		p.place(vars[placed], int(best[placed]))
+	for ; placed < len(vars) && p.allows(vars[placed], best[placed]); placed++ {
+		p.place(vars[placed], best[placed])
 	}
 	// Scopes that join old variables with several new ones have only now been charged.
 	if placed == len(vars) && p.total.risk-before.risk < cost.risk+evenBet/4 && !p.barred(o.scope, best) {
@@ -157,9 +157,9 @@ func (p *packer) plant(o offer) bool {
 }
 
 // safest returns the sample of a cell that adds the least risk, and its price.
-func (p *packer) safest(o offer) (best tuple, cost price) {
+func (p *packer) safest(o offer) (best bias.Tuple, cost price) {
 	vars := p.bias.Vars(o.scope)
-	samples := p.scopes[o.scope].outlook.grid.cells[o.cell].samples
+	samples := p.scopes[o.scope].posterior.grid.samples[o.cell]
 	var costs [maxSamples]price
 	for inner := range p.bias.Within(vars) {
 		if len(p.bias.Vars(inner)) > 1 {
@@ -184,11 +184,11 @@ func (p *packer) safest(o offer) (best tuple, cost price) {
 }
 
 // barred reports whether a tuple is sure of a no, on its scope or inside it.
-func (p *packer) barred(s bias.Scope, t tuple) bool {
+func (p *packer) barred(s bias.Scope, t bias.Tuple) bool {
 	vars := p.bias.Vars(s)
 	for inner := range p.bias.Within(vars) {
-		o := p.scopes[inner].outlook
-		if o.prospects[o.grid.cellOf(p.bias.Vars(inner), vars, t)].bar > 0 {
+		o := p.scopes[inner].posterior
+		if o.odds[o.grid.cellOf(p.bias.Vars(inner), vars, t)].bar > 0 {
 			return true
 		}
 	}

@@ -18,9 +18,9 @@ func (p *packer) polish() {
 	}
 	best, bestGain := slices.Clone(p.values), p.total.gain
 	p.load(best)
-	freeFrom := make([]int, len(p.values)*maxPalette) // The move from which a variable may have a value again.
+	freeFrom := make([]int, len(p.values)*maxValues) // The move from which a variable may have a value again.
 	lift := func(v model.Var, move int) {
-		freeFrom[int(v)*maxPalette+p.values[v]] = move + 3 + p.rng.IntN(8)
+		freeFrom[int(v)*maxValues+p.values[v]] = move + 3 + p.rng.IntN(8)
 		p.lift(v)
 	}
 	for move, limit := 0, p.work+mostWork; move < movesEach*len(p.values) && p.work < limit; move++ {
@@ -57,7 +57,7 @@ func (p *packer) bestMove(freeFrom []int, move int) (model.Var, int) {
 	clash := 2 * p.total.gain / float32(len(p.placed)) / certainRisk
 	choice := newChoice(p.rng, -math.MaxFloat32)
 	for v, prices := range p.prices {
-		if p.shy.about[v] || p.values[v] == unset && len(p.placed) >= p.shy.largest {
+		if p.skips.about[v] || p.values[v] == unset && len(p.placed) >= p.skips.largest {
 			continue
 		}
 		held := float32(0)
@@ -66,7 +66,7 @@ func (p *packer) bestMove(freeFrom []int, move int) (model.Var, int) {
 		}
 		for value, cost := range prices {
 			merit := cost.gain - held - clash*cost.risk
-			if merit >= choice.merit && value != p.values[v] && freeFrom[v*maxPalette+value] <= move && p.allows(model.Var(v), value) {
+			if merit >= choice.merit && value != p.values[v] && freeFrom[v*maxValues+value] <= move && p.allows(model.Var(v), value) {
 				choice.consider(model.Var(v), value, merit)
 			}
 		}

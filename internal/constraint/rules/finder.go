@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"elicit/events"
+	"elicit/internal/axes"
 	"elicit/internal/constraint/bias"
 	"elicit/internal/constraint/versionspace"
 	"elicit/model"
@@ -31,7 +32,7 @@ type Rule struct {
 // A Finder follows one epoch of a space.
 type Finder struct {
 	space  *versionspace.Space
-	places []place
+	places []axes.Place
 
 	read     int // How many learned constraints have been looked at.
 	members  map[pattern][]bias.Candidate
@@ -46,7 +47,7 @@ type Finder struct {
 // NewFinder returns a finder that has looked at nothing yet.
 func NewFinder(space *versionspace.Space) *Finder {
 	f := &Finder{
-		space: space, places: locate(space.Problem()), members: map[pattern][]bias.Candidate{}, heldUpTo: map[pattern]int{},
+		space: space, places: axes.Locate(space.Problem()), members: map[pattern][]bias.Candidate{}, heldUpTo: map[pattern]int{},
 		noted: map[*versionspace.Question]bool{}, granted: map[bias.Candidate]bool{}, surprisal: map[*model.Relation]float64{},
 	}
 	f.readExamples()
@@ -164,7 +165,7 @@ func (f *Finder) impossible(p pattern, c model.Constraint) bool {
 			return false
 		}
 	}
-	return p.group() > domain.Len() && !slices.Contains(p.families[0].at, -1)
+	return p.group() > domain.Len() && !slices.Contains(p.families[0].At, -1)
 }
 
 // tally counts the held members that no rule accounts for, and those still open.

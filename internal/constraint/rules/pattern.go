@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"elicit/internal/axes"
 	"elicit/model"
 )
 
@@ -38,11 +39,11 @@ const (
 // Tuples of three or four variables come from one family, and are linked only by sameIndex.
 type pattern struct {
 	relation *model.Relation
-	families [2]*family // Of the first slot, and of the others.
+	families [2]*axes.Family // Of the first slot, and of the others.
 	links    [maxAxes]link
 }
 
-func (p pattern) axes() []axis { return p.families[0].axes }
+func (p pattern) axes() []axes.Axis { return p.families[0].Axes }
 
 func (p pattern) rarity() (sum float64) {
 	// Rules name outer axes before inner ones: a day's shifts, seldom one place in every shift.
@@ -57,20 +58,20 @@ func (p pattern) rarity() (sum float64) {
 }
 
 // patternsOf lists the patterns that a constraint is an instance of.
-func patternsOf(c model.Constraint, places []place) []pattern {
+func patternsOf(c model.Constraint, places []axes.Place) []pattern {
 	first, last := places[c.Scope[0]], places[c.Scope[len(c.Scope)-1]]
-	if first.family == nil || last.family == nil || len(first.index) != len(last.index) || len(first.index) > maxAxes ||
-		len(c.Scope) > 2 && slices.ContainsFunc(c.Scope, func(v model.Var) bool { return places[v].family != first.family }) {
+	if first.Family == nil || last.Family == nil || len(first.Index) != len(last.Index) || len(first.Index) > maxAxes ||
+		len(c.Scope) > 2 && slices.ContainsFunc(c.Scope, func(v model.Var) bool { return places[v].Family != first.Family }) {
 		return nil
 	}
-	patterns := []pattern{{relation: c.Relation, families: [2]*family{first.family, last.family}}}
-	for d, x := range first.family.axes {
+	patterns := []pattern{{relation: c.Relation, families: [2]*axes.Family{first.Family, last.Family}}}
+	for d, x := range first.Family.Axes {
 		indices := make([]int, len(c.Scope))
 		for slot, v := range c.Scope {
-			indices[slot] = places[v].index[d]
+			indices[slot] = places[v].Index[d]
 		}
 		var longer []pattern
-		for _, l := range linksOf(indices, len(x.labels)) {
+		for _, l := range linksOf(indices, len(x.Labels)) {
 			for _, p := range patterns {
 				p.links[d] = l
 				longer = append(longer, p)
@@ -122,7 +123,7 @@ func (l link) partners(i, size int) (from, to int) {
 }
 
 // instances yields the pattern's constraints, which share one scope slice.
-func (p pattern) instances(places []place) iter.Seq[model.Constraint] {
+func (p pattern) instances(places []axes.Place) iter.Seq[model.Constraint] {
 	return func(yield func(model.Constraint) bool) {
 		scope := make([]model.Var, p.relation.Arity())
 		var partners []model.Var
@@ -138,11 +139,11 @@ func (p pattern) instances(places []place) iter.Seq[model.Constraint] {
 			}
 			return true
 		}
-		for _, v := range p.families[0].at {
+		for _, v := range p.families[0].At {
 			if v < 0 {
 				continue
 			}
-			scope[0], partners = v, p.appendPartners(partners[:0], places[v].index, 0, 0)
+			scope[0], partners = v, p.appendPartners(partners[:0], places[v].Index, 0, 0)
 			if len(partners) > 0 && !fill(1) {
 				return
 			}
@@ -154,12 +155,12 @@ func (p pattern) instances(places []place) iter.Seq[model.Constraint] {
 func (p pattern) appendPartners(found []model.Var, index []int, d, offset int) []model.Var {
 	others := p.families[1]
 	if d == len(index) {
-		if v := others.at[offset]; v >= 0 {
+		if v := others.At[offset]; v >= 0 {
 			found = append(found, v)
 		}
 		return found
 	}
-	size := len(others.axes[d].labels)
+	size := len(others.Axes[d].Labels)
 	from, to := p.links[d].partners(index[d], size)
 	for j := from; j < to; j++ {
 		found = p.appendPartners(found, index, d+1, offset*size+j)
@@ -178,7 +179,7 @@ func (p pattern) group() int {
 		case l.kind == offsetIndex || l.kind == fixedIndex && l.a != l.b:
 			return 0
 		case l.kind == anyIndex:
-			size *= len(x.labels)
+			size *= len(x.Labels)
 		case l.kind == sameBlock:
 			size *= l.a
 		}

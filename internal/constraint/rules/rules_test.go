@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"elicit/events"
+	"elicit/internal/axes"
 	"elicit/internal/constraint/versionspace"
 	"elicit/model"
 )
@@ -32,7 +33,7 @@ func constraint(t *testing.T, p *model.Problem, text string) model.Constraint {
 func TestAPatternListsExactlyTheConstraintsThatHaveIt(t *testing.T) {
 	p := parse(t, "{name: x, shape: [4, 3], domain: 1..9}, {name: y, shape: [4, 3], domain: 1..9}, "+
 		"{name: monEarly, domain: 1..5}, {name: monLate, domain: 1..5}, {name: tueEarly, domain: 1..5}")
-	places, having := locate(p), map[pattern][][2]model.Var{}
+	places, having := axes.Locate(p), map[pattern][][2]model.Var{}
 	for x := range model.Var(len(p.Variables)) {
 		for y := range model.Var(len(p.Variables)) {
 			if x == y {
@@ -62,7 +63,7 @@ func TestAPatternListsExactlyTheConstraintsThatHaveIt(t *testing.T) {
 func TestEveryPatternCanBeWordedAndNoTwoAlike(t *testing.T) {
 	p := parse(t, "{name: x, shape: [4, 4], domain: 1..9}")
 	worded := map[string]bool{}
-	for _, found := range patternsOf(constraint(t, p, "x[0][0] != x[1][1]"), locate(p)) {
+	for _, found := range patternsOf(constraint(t, p, "x[0][0] != x[1][1]"), axes.Locate(p)) {
 		if worded[found.question()] {
 			t.Errorf("two patterns are worded %q", found.question())
 		}

@@ -20,22 +20,22 @@ func (p pattern) question() string {
 	var within []string
 	sides := [2][]string{}
 	for d, x := range p.axes() {
-		first, second := "any "+x.name, "any "+x.name
+		first, second := "any "+x.Name, "any "+x.Name
 		switch l := p.links[d]; l.kind {
 		case sameIndex:
-			within, first, second = append(within, "any one "+x.name), "that "+x.name, "that "+x.name
+			within, first, second = append(within, "any one "+x.Name), "that "+x.Name, "that "+x.Name
 		case sameBlock:
-			within = append(within, fmt.Sprintf("any one block of %d by %s (the first is %s to %s)", l.a, x.name, x.labels[0], x.labels[l.a-1]))
+			within = append(within, fmt.Sprintf("any one block of %d by %s (the first is %s to %s)", l.a, x.Name, x.Labels[0], x.Labels[l.a-1]))
 			first, second = first+" in the block", second+" in the block"
 		case offsetIndex:
-			within, first, second = append(within, "any one "+x.name), "that "+x.name, shifted(x.name, l.a)
+			within, first, second = append(within, "any one "+x.Name), "that "+x.Name, shifted(x.Name, l.a)
 		case fixedIndex:
-			first, second = x.labels[l.a], p.families[1].axes[d].labels[l.b]
+			first, second = x.Labels[l.a], p.families[1].Axes[d].Labels[l.b]
 		case anyIndex:
 		}
 		sides[0], sides[1] = append(sides[0], first), append(sides[1], second)
 	}
-	demand := p.demand(p.families[0].spell(sides[0]), p.families[1].spell(sides[1]))
+	demand := p.demand(p.families[0].Spell(sides[0]), p.families[1].Spell(sides[1]))
 	if within == nil {
 		return "Must " + demand + "?"
 	}
@@ -44,13 +44,13 @@ func (p pattern) question() string {
 
 func (p pattern) demand(first, second string) string {
 	relation, arity := p.relation.String(), p.relation.Arity()
-	if p.group() > 0 && p.families[0].words == nil && !slices.ContainsFunc(p.links[:], func(l link) bool { return l.kind == fixedIndex }) {
-		first = p.families[0].name
+	if p.group() > 0 && p.families[0].Words == nil && !slices.ContainsFunc(p.links[:], func(l link) bool { return l.kind == fixedIndex }) {
+		first = p.families[0].Name
 	}
 	switch {
 	case arity == 1:
 		return p.relation.Text(func(int) string { return first }) + " hold"
-	case first == p.families[0].name && groupWords[relation] != "" && p.freeAxes() != "":
+	case first == p.families[0].Name && groupWords[relation] != "" && p.freeAxes() != "":
 		return first + " " + groupWords[relation] + " for each " + p.freeAxes()
 	case p.group() > 0 && groupWords[relation] != "":
 		return "all the values of " + first + " " + groupWords[relation]
@@ -70,10 +70,10 @@ func (p pattern) freeAxes() string {
 		if p.links[d].kind == sameIndex {
 			continue
 		}
-		if !x.named {
+		if !x.Named {
 			return ""
 		}
-		names = append(names, x.name)
+		names = append(names, x.Name)
 	}
 	return strings.Join(names, " and ")
 }

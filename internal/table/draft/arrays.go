@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"elicit/internal/axes"
 	"elicit/internal/table"
 	"elicit/model"
 )
@@ -92,12 +93,13 @@ func arraysAmong(members []member, family func(member) string, arrayOf map[*colu
 // asArray returns the array that headings with equally many parts spell out, or nil.
 func asArray(members []member) *group {
 	g := &group{}
+	var headings [][]string
 	for _, m := range members {
-		g.columns = append(g.columns, m.column)
+		g.columns, headings = append(g.columns, m.column), append(headings, m.parts)
 	}
 	places := make([][]string, len(members[0].parts))
 	for place := range places {
-		places[place] = distinctParts(members, place)
+		places[place] = distinctParts(headings, place)
 	}
 	g.spec.Name, g.spec.Axes = readAxes(places, members[0].bracketed)
 	cells := 1
@@ -119,17 +121,12 @@ func asArray(members []member) *group {
 }
 
 // distinctParts lists the parts in one place of the headings: numbers in order, words as they come.
-func distinctParts(members []member, place int) (parts []string) {
-	seen := map[string]bool{}
-	for _, m := range members {
-		if part := m.parts[place]; !seen[part] {
-			seen[part], parts = true, append(parts, part)
-		}
+func distinctParts(headings [][]string, place int) []string {
+	axis, _ := axes.FromNames(headings, place)
+	if allNumerals(axis.Labels) {
+		slices.SortFunc(axis.Labels, func(x, y string) int { return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y)) })
 	}
-	if allNumerals(parts) {
-		slices.SortFunc(parts, func(x, y string) int { return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y)) })
-	}
-	return parts
+	return axis.Labels
 }
 
 // readAxes takes the leading parts that never change for the array's name, and each other place for an axis.

@@ -9,20 +9,20 @@ import (
 
 // The features of a pair of variables.
 const (
-	constant     = iota
-	byShape      // The log odds that the views give.
-	degrees      // How often each of the two is linked.
-	busier       // The same, of the one that is linked more often.
-	saturation   // How near one is to having as many links as any.
-	shared       // How many neighbours they share.
-	sharedAny    // Whether they share one.
-	leastLoyalty // How much more often than usual one is linked to the other's neighbours: the lower figure,
-	mostLoyalty  // and the higher.
-	twinsLinked  // Twins of one are linked to the other.
-	twinsApart   // Twins of one are not.
-	besideLinked // Move one of the two by a step, and the pair is linked.
-	besideApart  // Or it is not.
-	movedLinked  // Move both.
+	constant         = iota
+	byShape          // The log odds that the views give.
+	degrees          // How often each of the two is linked.
+	busier           // The same, of the one that is linked more often.
+	saturation       // How near one is to having as many links as any.
+	shared           // How many neighbours they share.
+	sharedAny        // Whether they share one.
+	leastLinkLogOdds // How much more often than usual one is linked to the other's neighbours: the lower figure,
+	mostLinkLogOdds  // and the higher.
+	twinsLinked      // Twins of one are linked to the other.
+	twinsApart       // Twins of one are not.
+	besideLinked     // Move one of the two by a step, and the pair is linked.
+	besideApart      // Or it is not.
+	movedLinked      // Move both.
 	movedApart
 	laterHasOlder // The later of the two is already linked to an earlier variable, as a child is to its one parent.
 	featureCount
@@ -30,24 +30,24 @@ const (
 
 type features [featureCount]float64
 
-// firstBeliefs start the regression: it trusts the views, and expects like to go with like.
-var firstBeliefs = [featureCount]struct{ weight, spread float64 }{
-	constant:      {0, 0.4},
-	byShape:       {1, 0.1},
-	degrees:       {0, 0.3},
-	busier:        {0, 0.3},
-	saturation:    {0, 0.5},
-	shared:        {0.2, 0.4},
-	sharedAny:     {0, 0.4},
-	leastLoyalty:  {0.2, 0.4},
-	mostLoyalty:   {0.2, 0.4},
-	twinsLinked:   {0.5, 0.8},
-	twinsApart:    {-0.5, 0.8},
-	besideLinked:  {0.2, 0.45},
-	besideApart:   {0, 0.45},
-	movedLinked:   {0.2, 0.45},
-	movedApart:    {0, 0.45},
-	laterHasOlder: {0, 0.5},
+// priorWeights start the regression: it trusts the views, and expects like to go with like.
+var priorWeights = [featureCount]struct{ weight, spread float64 }{
+	constant:         {0, 0.4},
+	byShape:          {1, 0.1},
+	degrees:          {0, 0.3},
+	busier:           {0, 0.3},
+	saturation:       {0, 0.5},
+	shared:           {0.2, 0.4},
+	sharedAny:        {0, 0.4},
+	leastLinkLogOdds: {0.2, 0.4},
+	mostLinkLogOdds:  {0.2, 0.4},
+	twinsLinked:      {0.5, 0.8},
+	twinsApart:       {-0.5, 0.8},
+	besideLinked:     {0.2, 0.45},
+	besideApart:      {0, 0.45},
+	movedLinked:      {0.2, 0.45},
+	movedApart:       {0, 0.45},
+	laterHasOlder:    {0, 0.5},
 }
 
 // describe fills in the features of a pair x < y, to which the shape alone gave some chance.
@@ -67,8 +67,8 @@ func (g *graph) describe(x, y model.Var, chance float64, f *features) {
 		f[shared], f[sharedAny] = math.Log(float64(both+1)), 1
 	}
 	usual := g.usualRate()
-	a, b := m.loyalty(both, onlyN, usual), n.loyalty(both, onlyM, usual)
-	f[leastLoyalty], f[mostLoyalty] = min(a, b), max(a, b)
+	a, b := m.linkLogOdds(both, onlyN, usual), n.linkLogOdds(both, onlyM, usual)
+	f[leastLinkLogOdds], f[mostLinkLogOdds] = min(a, b), max(a, b)
 
 	n.consultTwins(m, f)
 	m.consultTwins(n, f)
@@ -77,8 +77,8 @@ func (g *graph) describe(x, y model.Var, chance float64, f *features) {
 	}
 }
 
-// loyalty compares how often n is linked within some group with how often it is linked at all, in log odds.
-func (n *node) loyalty(linked, apart int, usual float64) float64 {
+// linkLogOdds compares how often n is linked within some group with how often it is linked at all, in log odds.
+func (n *node) linkLogOdds(linked, apart int, usual float64) float64 {
 	if linked+apart == 0 {
 		return 0
 	}

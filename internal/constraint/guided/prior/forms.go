@@ -16,7 +16,7 @@ type Forms struct {
 	ids     map[formKey]int
 	overall []odds
 	byClass [][][]odds // By view, class and form; nil until the class is met.
-	contest contest
+	mixture mixture
 	best    int
 	met     int // How many forms have been met. With only one, classes have nothing to tell apart.
 
@@ -38,7 +38,7 @@ type odds struct {
 // NewForms returns a predictor that has seen no answer.
 func NewForms(s *shape.Shape, arity int) *Forms {
 	f := &Forms{
-		shape: s, ids: map[formKey]int{}, contest: newContest(s.Views), version: 1,
+		shape: s, ids: map[formKey]int{}, mixture: newMixture(s.Views), version: 1,
 		spared: make([]float64, bias.MaxPerScope), surprise: make([]float64, bias.MaxPerScope),
 	}
 	for i := range s.Views {
@@ -54,24 +54,24 @@ func (f *Forms) Version() int { return f.version }
 func (f *Forms) Class(vars []model.Var) int { return f.shape.Views[f.best].Class(vars) }
 
 // Predict sets p to the posterior of a linked scope.
-func (f *Forms) Predict(p *Posterior, menu *Menu, class int, k *Knowledge) {
-	spared := slices.Grow(p.spared[:0], len(menu.ids))[:len(menu.ids)]
-	f.fill(spared, menu, f.byClass[f.best][class])
-	p.condition(spared, menu.all, k)
+func (f *Forms) Predict(p *Posterior, index *FormIndex, class int, k *Knowledge) {
+	spared := slices.Grow(p.spared[:0], len(index.ids))[:len(index.ids)]
+	f.fill(spared, index, f.byClass[f.best][class])
+	p.condition(spared, index.all, k)
 }
 
 // fill sets each candidate's chance not to be a rule. A class's own counts are added to the overall
 // odds, which weigh about as much as five scopes.
-func (f *Forms) fill(spared []float64, menu *Menu, class []odds) {
+func (f *Forms) fill(spared []float64, index *FormIndex, class []odds) {
 	const overallScopes = 5
 	rules := 0.0
-	for i, id := range menu.ids {
+	for i, id := range index.ids {
 		o := f.overall[id]
 		spared[i] = clamp(o.con / (o.pro + o.con))
 		rules += 1 - spared[i]
 	}
 	weight := overallScopes / min(rules, 1)
-	for i, id := range menu.ids {
+	for i, id := range index.ids {
 		if id < len(class) {
 			spared[i] = clamp((class[id].con + weight*spared[i]) / (class[id].pro + class[id].con + weight))
 		}
@@ -79,20 +79,20 @@ func (f *Forms) fill(spared []float64, menu *Menu, class []odds) {
 }
 
 // Learn takes in a change in the knowledge of a scope, whose chance of being linked was as given.
-func (f *Forms) Learn(vars []model.Var, menu *Menu, before, after *Knowledge, chance float64) {
+func (f *Forms) Learn(vars []model.Var, index *FormIndex, before, after *Knowledge, chance float64) {
 	// Whether a scope counts depends only on what was believed beforehand, so leaving some out adds no bias.
 	const worthClassing, noticeable = 0.1, 0.05
-	change := change{menu, before, after, chance}
+	change := change{index, before, after, chance}
 	switch {
 	case !before.Linked() && chance < worthClassing:
 	case f.met < 2:
 		f.learnClass(0, vars, &change)
 	default:
 		for view := range f.byClass {
-			f.contest.weights[view] *= f.learnClass(view, vars, &change)
+			f.mixture.weights[view] *= f.learnClass(view, vars, &change)
 		}
-		f.contest.rescale()
-		f.best = f.contest.leaders(1)[0]
+		f.mixture.rescale()
+		f.best = f.mixture.leaders(1)[0]
 	}
 	f.update(f.overall, nil, &change)
 	if f.drift += chance; after.Linked() || f.drift > noticeable {
@@ -102,7 +102,7 @@ func (f *Forms) Learn(vars []model.Var, menu *Menu, before, after *Knowledge, ch
 
 // A change is news of one scope.
 type change struct {
-	menu          *Menu
+	index         *FormIndex
 	before, after *Knowledge
 	chance        float64 // That the scope is linked, before its own answers are counted.
 }
@@ -116,21 +116,21 @@ func (f *Forms) learnClass(view int, vars []model.Var, c *change) float64 {
 // update counts the change for each form that it made likelier, and against each that it made less
 // likely. It returns the chance that the class gave the change.
 func (f *Forms) update(counts, class []odds, c *change) float64 {
-	menu, before, after, chance := c.menu, c.before, c.after, c.chance
-	spared, surprise := f.spared[:len(menu.ids)], f.surprise[:len(menu.ids)]
-	f.fill(spared, menu, class)
+	index, before, after, chance := c.index, c.before, c.after, c.chance
+	spared, surprise := f.spared[:len(index.ids)], f.surprise[:len(index.ids)]
+	f.fill(spared, index, class)
 	var was, now Posterior
-	was.condition(spared, menu.all, before)
-	now.condition(spared, menu.all, after)
+	was.condition(spared, index.all, before)
+	now.condition(spared, index.all, after)
 	wasLinked, nowLinked := Linked(before, was.Survival, chance), Linked(after, now.Survival, chance)
 
 	clear(surprise)
 	now.each(surprise, nowLinked)
 	was.each(surprise, -wasLinked)
 	// That the scope is linked at all is news for Links, and no credit to any form.
-	usual := (nowLinked - wasLinked) / (1 - was.none(menu.all))
+	usual := (nowLinked - wasLinked) / (1 - was.none(index.all))
 	refuted, likeliest := before.Live.Without(after.Live), now.likeliest(after)
-	for i, id := range menu.ids {
+	for i, id := range index.ids {
 		overall := &f.overall[id]
 		if !overall.met && likeliest.Has(i) {
 			overall.met = true

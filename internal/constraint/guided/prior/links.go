@@ -21,16 +21,16 @@ func (l Label) counts() count {
 
 type count struct{ linked, all float64 }
 
-// rate is the share of a class that is linked. The hunch counts as half a scope more: classes are
+// rate is the share of a class that is linked. The base prior counts as half a scope more: classes are
 // mostly linked throughout or not at all, so a few labels go a long way.
-func (c count) rate(hunch float64) float64 { return (c.linked + hunch/2) / (c.all + 0.5) }
+func (c count) rate(basePrior float64) float64 { return (c.linked + basePrior/2) / (c.all + 0.5) }
 
 // Links predicts which scopes of one size are linked. It averages the rates of a scope's classes over
 // the leading views. For pairs, a regression then corrects that by the network around them.
 type Links struct {
 	shape   *shape.Shape
 	counts  [][]count // By view and class.
-	contest contest
+	mixture mixture
 	leaders []leader
 
 	graph *graph // Nil unless the scopes are pairs.
@@ -47,7 +47,7 @@ type leader struct {
 
 // NewLinks returns a predictor that knows only the shape.
 func NewLinks(s *shape.Shape, variables, arity int) *Links {
-	l := &Links{shape: s, contest: newContest(s.Views), trust: 0.5}
+	l := &Links{shape: s, mixture: newMixture(s.Views), trust: 0.5}
 	for i := range s.Views {
 		l.counts = append(l.counts, make([]count, 2*s.Views[i].ClassesOf(arity)))
 	}
@@ -77,18 +77,18 @@ func (l *Links) informs(vars []model.Var, byShape float64) bool {
 }
 
 func (l *Links) byShape(vars []model.Var) float64 {
-	hunch, side := l.hunch(vars)
+	basePrior, side := l.basePrior(vars)
 	chance := 0.0
 	for _, leader := range l.leaders {
-		chance += leader.share * leader.counts[2*leader.view.Class(vars)+side].rate(hunch)
+		chance += leader.share * leader.counts[2*leader.view.Class(vars)+side].rate(basePrior)
 	}
 	return clamp(chance)
 }
 
-// hunch also says in which half of its class a scope is counted. Scopes in line are asked about first,
+// basePrior also says in which half of its class a scope is counted. Scopes in line are asked about first,
 // and what holds of them would otherwise be taken to hold of all.
-func (l *Links) hunch(vars []model.Var) (chance float64, side int) {
-	chance, inLine := l.shape.Hunch(vars)
+func (l *Links) basePrior(vars []model.Var) (chance float64, side int) {
+	chance, inLine := l.shape.BasePrior(vars)
 	return chance, int(number(inLine))
 }
 
@@ -105,15 +105,15 @@ func (l *Links) Relabel(vars []model.Var, before, after Label) {
 		}
 		l.graph.mark(vars[0], vars[1], after, chance)
 	}
-	hunch, side := l.hunch(vars)
+	basePrior, side := l.basePrior(vars)
 	for i := range l.shape.Views {
 		c := &l.counts[i][2*l.shape.Views[i].Class(vars)+side]
 		c.linked, c.all = c.linked-was.linked, c.all-was.all
-		rate := clamp(c.rate(hunch))
-		l.contest.weights[i] *= likelihood(after, rate) / likelihood(before, rate)
+		rate := clamp(c.rate(basePrior))
+		l.mixture.weights[i] *= likelihood(after, rate) / likelihood(before, rate)
 		c.linked, c.all = c.linked+now.linked, c.all+now.all
 	}
-	l.contest.rescale()
+	l.mixture.rescale()
 }
 
 func likelihood(l Label, chance float64) float64 {
@@ -142,13 +142,13 @@ func (l *Links) train(vars []model.Var, byShape float64, linked bool, absent flo
 // Review brings up to date what is too costly to redo for each label. Call it before a round of predictions.
 func (l *Links) Review() {
 	const mostLeaders, linksReviewed = 12, 16
-	views, total := l.contest.leaders(mostLeaders), 0.0
+	views, total := l.mixture.leaders(mostLeaders), 0.0
 	for _, i := range views {
-		total += l.contest.weights[i]
+		total += l.mixture.weights[i]
 	}
 	l.leaders = l.leaders[:0]
 	for _, i := range views {
-		l.leaders = append(l.leaders, leader{&l.shape.Views[i], l.counts[i], l.contest.weights[i] / total})
+		l.leaders = append(l.leaders, leader{&l.shape.Views[i], l.counts[i], l.mixture.weights[i] / total})
 	}
 	if l.graph != nil {
 		l.graph.review(linksReviewed, l.byShape)

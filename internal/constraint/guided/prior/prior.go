@@ -11,18 +11,18 @@ import (
 	"elicit/internal/constraint/guided/shape"
 )
 
-// A contest weighs rival views by how well each has foretold the answers.
-type contest struct {
+// A mixture weighs rival views by how well each has foretold the answers.
+type mixture struct {
 	weights []float64
 	order   []int // By weight, as of the last call of leaders.
 }
 
-// comeback is the least weight of a rival, relative to the leader. A view that was wrong at first
+// leastWeight is the least weight of a rival, relative to the leader. A view that was wrong at first
 // can still take over when the questions reach the part of the problem that it explains.
-const comeback = 1e-9
+const leastWeight = 1e-9
 
-func newContest(views []shape.View) contest {
-	c := contest{}
+func newMixture(views []shape.View) mixture {
+	c := mixture{}
 	for i, v := range views {
 		c.weights, c.order = append(c.weights, v.Prior), append(c.order, i)
 	}
@@ -30,7 +30,7 @@ func newContest(views []shape.View) contest {
 }
 
 // rescale keeps the greatest weight at one. Call it after each round of multiplying the weights.
-func (c *contest) rescale() {
+func (c *mixture) rescale() {
 	top := 0.0
 	for _, w := range c.weights {
 		if w > top {
@@ -39,15 +39,15 @@ func (c *contest) rescale() {
 	}
 	scale := 1 / top
 	for i, w := range c.weights {
-		if w *= scale; w < comeback {
-			w = comeback
+		if w *= scale; w < leastWeight {
+			w = leastWeight
 		}
 		c.weights[i] = w
 	}
 }
 
 // leaders returns the heaviest views: at most count, and none too light to matter.
-func (c *contest) leaders(count int) []int {
+func (c *mixture) leaders(count int) []int {
 	const negligible = 0.01
 	slices.SortStableFunc(c.order, func(a, b int) int { return cmp.Compare(c.weights[b], c.weights[a]) })
 	count = min(count, len(c.order))

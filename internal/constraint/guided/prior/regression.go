@@ -11,7 +11,7 @@ type regression struct {
 
 func newRegression() regression {
 	var r regression
-	for i, belief := range firstBeliefs {
+	for i, belief := range priorWeights {
 		r.weights[i], r.covariance[i][i] = belief.weight, belief.spread*belief.spread
 	}
 	return r

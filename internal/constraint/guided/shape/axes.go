@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"elicit/internal/axes"
 	"elicit/internal/text"
 	"elicit/model"
 )
@@ -25,7 +26,7 @@ const maxDigits = 6
 func parts(name string) (words, numbers []string) {
 	for _, word := range text.Words(name) {
 		if word[0] < '0' || word[0] > '9' {
-			words = append(words, word)
+			words = append(words, strings.ToLower(word))
 			continue
 		}
 		for digits := range slices.Chunk([]byte(word), maxDigits) {
@@ -59,19 +60,11 @@ func namedAxes(variables []model.Variable) []axis {
 
 // wordAxis places words in the order of their first use.
 func wordAxis(names [][]string, k int) axis {
-	a := axis{place: make([]int32, len(names))}
-	places := map[string]int32{}
-	for i, words := range names {
-		word := ""
-		if k < len(words) {
-			word = strings.ToLower(words[k])
-		}
-		if _, seen := places[word]; !seen {
-			places[word] = int32(len(places))
-		}
-		a.place[i] = places[word]
+	words, places := axes.FromNames(names, k)
+	a := axis{length: len(words.Labels)}
+	for _, place := range places {
+		a.place = append(a.place, int32(place))
 	}
-	a.length = len(places)
 	return a
 }
 

@@ -67,9 +67,9 @@ func (s *Shape) spread(vars []model.Var) (axes, steps int) {
 	return axes, steps
 }
 
-// Hunch is the chance, before any answer, that there is a constraint on some variables. It is higher
+// BasePrior is the chance, before any answer, that there is a constraint on some variables. It is higher
 // for those that are close together, or in line: in a grid, apart along one axis only.
-func (s *Shape) Hunch(vars []model.Var) (chance float64, inLine bool) {
+func (s *Shape) BasePrior(vars []model.Var) (chance float64, inLine bool) {
 	const nextDoor, alongLine = 0.4, 0.5
 	chance = min(0.25, 1/float64(len(s.axes[0].place)))
 	axes, steps := s.spread(vars)

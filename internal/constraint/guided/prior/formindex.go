@@ -11,19 +11,19 @@ import (
 	"elicit/model"
 )
 
-// A Menu says, for each candidate of a scope, which form's odds it takes.
-type Menu struct {
+// A FormIndex says, for each candidate of a scope, which form's odds it takes.
+type FormIndex struct {
 	all bias.Mask
 	ids []int
 }
 
-// Menus holds the menus of a table. A language may list one relation with many numbers, and the number
+// FormIndexes holds the indexes of a table. A language may list one relation with many numbers, and the number
 // that a pair takes may be its distance. So where the number in a candidate is the distance, the
 // candidate takes the odds of "that relation, with the distance".
-type Menus struct {
+type FormIndexes struct {
 	shape      *shape.Shape
-	usual      *Menu
-	byDistance map[int]*Menu
+	usual      *FormIndex
+	byDistance map[int]*FormIndex
 }
 
 // A formKey names a form across tables.
@@ -32,11 +32,11 @@ type formKey struct {
 	positions [bias.MaxArity]uint8
 }
 
-// For returns the menu of a scope.
-func (m *Menus) For(vars []model.Var) *Menu {
+// For returns the index of a scope.
+func (m *FormIndexes) For(vars []model.Var) *FormIndex {
 	if len(m.byDistance) > 0 {
-		if menu := m.byDistance[m.shape.Distance(vars[0], vars[1])]; menu != nil {
-			return menu
+		if index := m.byDistance[m.shape.Distance(vars[0], vars[1])]; index != nil {
+			return index
 		}
 	}
 	return m.usual
@@ -44,15 +44,15 @@ func (m *Menus) For(vars []model.Var) *Menu {
 
 var numberPattern = regexp.MustCompile(`\d+`)
 
-// Menus introduces a table. Tightness is the share of tuples that each candidate forbids: at first the
+// FormIndexes introduces a table. Tightness is the share of tuples that each candidate forbids: at first the
 // loose candidates are the likelier, since a network of tight ones would have no solution.
-func (f *Forms) Menus(table *bias.Table, tightness []float64) *Menus {
+func (f *Forms) FormIndexes(table *bias.Table, tightness []float64) *FormIndexes {
 	const loosest, leastVariants = 1.1, 4
 	total := 0.0
 	for _, share := range tightness {
 		total += loosest - share
 	}
-	m := &Menus{shape: f.shape, usual: &Menu{all: table.All}, byDistance: map[int]*Menu{}}
+	m := &FormIndexes{shape: f.shape, usual: &FormIndex{all: table.All}, byDistance: map[int]*FormIndex{}}
 	patterns, variants := make([]formKey, len(table.Forms)), map[formKey]int{}
 	for i, form := range table.Forms {
 		m.usual.ids = append(m.usual.ids, f.id(formKey{form.Relation.String(), form.Positions}, (loosest-tightness[i])/total))
@@ -65,7 +65,7 @@ func (f *Forms) Menus(table *bias.Table, tightness []float64) *Menus {
 			continue
 		}
 		if m.byDistance[distance] == nil {
-			m.byDistance[distance] = &Menu{all: table.All, ids: slices.Clone(m.usual.ids)}
+			m.byDistance[distance] = &FormIndex{all: table.All, ids: slices.Clone(m.usual.ids)}
 		}
 		m.byDistance[distance].ids[i] = f.id(patterns[i], (loosest-tightness[i])/total)
 	}

@@ -10,9 +10,9 @@ import (
 	"elicit/model"
 )
 
-// shyness keeps questions away from what the oracle could not judge. A skip is put down to the question's
+// skipLimits keeps questions away from what the oracle could not judge. A skip is put down to the question's
 // size if none so large has been answered, and else to its variables.
-type shyness struct {
+type skipLimits struct {
 	space *versionspace.Space
 	// about marks the variables whose last question was skipped. They are asked about scope by scope.
 	about []bool
@@ -25,14 +25,14 @@ type shyness struct {
 	waiting []*versionspace.Question
 }
 
-func newShyness(space *versionspace.Space) *shyness {
-	return &shyness{
+func newSkipLimits(space *versionspace.Space) *skipLimits {
+	return &skipLimits{
 		space: space, about: make([]bool, len(space.Problem().Variables)),
 		largest: math.MaxInt, runNeeded: 1, largestAnswered: bias.MaxArity,
 	}
 }
 
-func (s *shyness) catchUp() {
+func (s *skipLimits) catchUp() {
 	questions := s.space.Questions()
 	s.waiting, s.read = append(s.waiting, questions[s.read:]...), len(questions)
 	s.waiting = slices.DeleteFunc(s.waiting, func(q *versionspace.Question) bool {
@@ -44,7 +44,7 @@ func (s *shyness) catchUp() {
 	})
 }
 
-func (s *shyness) note(a model.Assignment, skipped bool) {
+func (s *skipLimits) note(a model.Assignment, skipped bool) {
 	const longestRun = 64
 	switch {
 	case skipped && len(a) > s.largestAnswered:

@@ -2,13 +2,13 @@ package guided
 
 import "elicit/internal/constraint/versionspace"
 
-// daring follows how much the rule questions bring in. Where one constraint that is found leads to a
+// ruleYield follows how much the rule questions bring in. Where one constraint that is found leads to a
 // whole pattern, the chances of its members are one risk, not many, and groups can be far larger.
-type daring struct {
+type ruleYield struct {
 	learned, byRule int
 }
 
-func (d *daring) catchUp(space *versionspace.Space) {
+func (d *ruleYield) catchUp(space *versionspace.Space) {
 	for _, c := range space.Learned()[d.learned:] {
 		d.learned++
 		if space.Proof(c).ByRule() {
@@ -19,7 +19,7 @@ func (d *daring) catchUp(space *versionspace.Space) {
 
 // discount lowers the odds of a no by how much the rules have brought in. That fades fast as constraints
 // are found that lead to none.
-func (d *daring) discount(chance float32) float32 {
+func (d *ruleYield) discount(chance float32) float32 {
 	if d.byRule == 0 {
 		return chance
 	}
