@@ -1,5 +1,5 @@
-// Package elicit learns a constraint network by asking a Go function yes/no questions, and audits the
-// log that any session of Elicit leaves.
+// Package elicit learns constraint networks and preferences by asking Go functions or from tables,
+// and audits the log that any session of Elicit leaves.
 package elicit
 
 import (
@@ -15,31 +15,32 @@ import (
 	"elicit/internal/broker"
 	"elicit/internal/oracle"
 	"elicit/internal/session"
-	"elicit/internal/session/learners"
 	"elicit/model"
 )
 
 // An Assignment gives values to some of a problem's variables, by name. Each is an int or a string.
 type Assignment map[string]any
 
-// An Oracle reports whether an assignment is acceptable: whether it breaks no constraint whose
-// variables are all assigned. Any error but ErrCannotTell stops the session.
-type Oracle func(ctx context.Context, a Assignment) (bool, error)
-
-// ErrCannotTell lets an Oracle skip a question.
+// ErrCannotTell lets a function that answers questions skip one.
 var ErrCannotTell = errors.New("cannot tell")
 
 // Options are all optional.
 type Options struct {
-	// Algorithm is guided, the default, multiacq, macq-co or quacq.
+	// Algorithm is one that `elicit learn` takes for the subject; by default the same as there.
 	Algorithm string
-	Seed      uint64
-	// Workers is how many calls of the oracle may run at once; by default one.
+	// Seed is 1 by default, as for the command.
+	Seed uint64
+	// Workers is how many calls of the oracle may run at once, or how many workers score a table; by default one.
 	Workers int
 	// Noise is the share of the oracle's answers that are expected to be wrong.
 	Noise float64
+
 	// CompleteOnly says that the oracle can judge only complete assignments.
 	CompleteOnly bool
+	// Rules, if set, is asked about whole rules, which saves many questions.
+	Rules RuleOracle
+	// Examples are known solutions.
+	Examples []Assignment
 
 	// Data is the folder that keeps the session, as for the command's --data. By default nothing is kept.
 	Data string
@@ -51,21 +52,25 @@ type Options struct {
 	Log io.Writer
 }
 
-// Learn asks the oracle until the network is settled. If ctx ends or the oracle fails, it returns
-// the error together with a Stopped result, which holds what was learned so far.
-func Learn(ctx context.Context, problem *model.Problem, ask Oracle, options Options) (*Result, error) {
-	if problem == nil || ask == nil {
-		return nil, errors.New("learning needs a problem and an oracle")
-	}
-	if options.Data == "" {
+func (o Options) start(subject events.Subject) *session.Start {
+	s := session.New(subject)
+	s.Session = cmp.Or(o.Session, "session")
+	s.Settings.Algorithm, s.Settings.Seed = cmp.Or(o.Algorithm, s.Settings.Algorithm), cmp.Or(o.Seed, s.Settings.Seed)
+	s.Settings.Noise = o.Noise
+	return s
+}
+
+// run takes a session to its end on a broker of its own. One that learns from a table has no oracle.
+func (o Options) run(ctx context.Context, start *session.Start, ask oracle.Func) (*Result, error) {
+	if o.Data == "" {
 		scratch, err := os.MkdirTemp("", "elicit")
 		if err != nil {
 			return nil, err
 		}
 		defer os.RemoveAll(scratch)
-		options.Data = scratch
+		o.Data = scratch
 	}
-	conn, err := broker.Open(ctx, broker.Options{Data: options.Data})
+	conn, err := broker.Open(ctx, broker.Options{Data: o.Data})
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +78,13 @@ func Learn(ctx context.Context, problem *model.Problem, ask Oracle, options Opti
 	c := coordinator.New(conn, coordinator.Options{})
 	defer c.Close()
 
-	plan := options.plan(problem, ask)
+	plan := session.Plan{Name: start.Session, Start: start, Scorers: max(o.Workers, 1)}
+	if ask != nil {
+		plan.Oracles, plan.Scorers = slices.Repeat([]oracle.Oracle{ask}, plan.Scorers), 0
+	}
+	if o.Resume {
+		plan.Start, plan.Resume = nil, coordinator.Resumption{Problem: start.Problem, Examples: start.Examples}
+	}
 	audited, err := session.Run(ctx, c, plan)
 	if audited == nil {
 		return nil, err
@@ -81,47 +92,33 @@ func Learn(ctx context.Context, problem *model.Problem, ask Oracle, options Opti
 	if audited.Status == Stopped {
 		err = cmp.Or(err, ctx.Err())
 	}
-	if options.Log != nil {
-		err = errors.Join(err, events.Write(options.Log, conn.Journal.Read(context.WithoutCancel(ctx), plan.Name)))
+	if o.Log != nil {
+		err = errors.Join(err, events.Write(o.Log, conn.Journal.Read(context.WithoutCancel(ctx), plan.Name)))
 	}
 	return newResult(audited), err
 }
 
-func (o Options) plan(problem *model.Problem, ask Oracle) session.Plan {
-	plan := session.Plan{
-		Name:    cmp.Or(o.Session, "session"),
-		Oracles: slices.Repeat([]oracle.Oracle{oracle.Func(ask.verdict)}, max(o.Workers, 1)),
-	}
-	if o.Resume {
-		plan.Resume.Problem = problem.Spec()
-		return plan
-	}
-	settings := learners.Defaults(events.Constraints)
-	settings.Algorithm = cmp.Or(o.Algorithm, settings.Algorithm)
-	settings.Seed, settings.Noise, settings.CompleteOnly = o.Seed, o.Noise, o.CompleteOnly
-	plan.Start = &coordinator.Submission{Started: events.Started{Subject: events.Constraints, Settings: settings, Problem: problem.Spec()}}
-	return plan
-}
-
-func (ask Oracle) verdict(ctx context.Context, q events.Question) (events.Verdict, error) {
-	if q.Form != events.Assignment {
-		return events.Skip, nil // A resumed session may ask about rules.
-	}
-	a := make(Assignment, len(q.Values))
-	for _, named := range q.Values {
+func assignmentOf(values model.Values) Assignment {
+	a := make(Assignment, len(values))
+	for _, named := range values {
 		if named.Value.Name != "" {
 			a[named.Variable] = named.Value.Name
 		} else {
 			a[named.Variable] = named.Value.Number
 		}
 	}
-	switch acceptable, err := ask(ctx, a); {
+	return a
+}
+
+// verdict turns a function's reply into one of two verdicts, or a skip.
+func verdict(holds bool, err error, ifSo, ifNot events.Verdict) (events.Verdict, error) {
+	switch {
 	case errors.Is(err, ErrCannotTell):
 		return events.Skip, nil
 	case err != nil:
 		return "", err
-	case acceptable:
-		return events.Yes, nil
+	case holds:
+		return ifSo, nil
 	}
-	return events.No, nil
+	return ifNot, nil
 }

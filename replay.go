@@ -5,6 +5,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/audit"
+	"elicit/internal/session"
 	"elicit/model"
 )
 
@@ -36,14 +37,9 @@ type Result struct {
 // Replay audits an exported log, and returns its network. It runs no learner and asks no oracle.
 // The error names the first event that is altered, missing or unsupported.
 func Replay(log io.Reader) (*Result, error) {
-	checked := audit.New()
-	for record, err := range events.Read(log) {
-		if err == nil {
-			err = checked.Add(record)
-		}
-		if err != nil {
-			return nil, err
-		}
+	checked, err := session.Audit(events.Read(log), nil)
+	if err != nil {
+		return nil, err
 	}
 	audited, err := checked.Result()
 	if err != nil {

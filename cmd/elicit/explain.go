@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"elicit/events"
+	"elicit/internal/session"
 	"elicit/internal/ui/summary"
 )
 
@@ -16,7 +16,7 @@ func newExplainCommand(app *app) *cobra.Command {
   elicit explain dinners.jsonl 'main -> wine'`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			checked, err := auditLog(app.anyLog(cmd.Context(), args[0]), func(events.Record) {})
+			checked, err := session.Audit(app.anyLog(cmd.Context(), args[0]), nil)
 			if err != nil {
 				return err
 			}

@@ -32,7 +32,7 @@ func newLearnCommand(app *app) *cobra.Command {
 type start struct {
 	*run
 	asking  askingFlags
-	started events.Started
+	started *session.Start
 
 	exampleName string
 	// example is set where the input is built in.
@@ -43,10 +43,10 @@ type start struct {
 
 func newStart(app *app, cmd *cobra.Command, subject events.Subject) *start {
 	flags, algorithms := cmd.Flags(), learners.Algorithms(subject)
-	s := &start{run: newRun(app, flags), started: events.Started{Subject: subject, Settings: learners.Defaults(subject)}}
+	s := &start{run: newRun(app, flags), started: session.New(subject)}
 	flags.StringVar(&s.started.Session, "session", "", "the session's `NAME` (default a new one, after the input)")
 	flags.StringVar(&s.started.Settings.Algorithm, "algorithm", algorithms[0], "learn with `NAME`: "+anyOf(algorithms))
-	flags.Uint64Var(&s.started.Settings.Seed, "seed", 1, "seed the random choices with `N`")
+	flags.Uint64Var(&s.started.Settings.Seed, "seed", s.started.Settings.Seed, "seed the random choices with `N`")
 	flags.StringVar(&s.exampleName, "example", "", "learn the built-in example `NAME`, in place of a file")
 	flags.Bool(flagSimulate, false, "let the example answer its own questions")
 	complete(cmd, "algorithm", algorithms)
@@ -97,8 +97,7 @@ func (s *start) readProblem() (*model.Problem, error) {
 
 // ask plans a session of questions about a problem.
 func (s *start) ask(problem *model.Problem) error {
-	s.started.Problem = problem.Spec()
-	session.AnsweredBy(s.byPeople(), s.started.Subject, &s.started.Settings)
+	s.started.Ask(problem, s.byPeople())
 	if err := s.asking.apply(s.app, s.started.Subject, &s.started.Settings); err != nil {
 		return err
 	}
@@ -115,14 +114,10 @@ func (s *start) ask(problem *model.Problem) error {
 }
 
 // submit names the session, and runs it.
-func (s *start) submit(cmd *cobra.Command, submission coordinator.Submission) error {
-	if s.started.Session == "" {
-		s.started.Session = session.NewName(s.input)
-		if s.example != nil {
-			s.started.Session = session.NewName(s.example.Name)
-		}
+func (s *start) submit(cmd *cobra.Command) error {
+	if s.started.Input = s.input; s.example != nil {
+		s.started.Input = s.example.Name
 	}
-	submission.Started = s.started
-	s.plan.Name, s.plan.Start = s.started.Session, &submission
+	s.plan.Name, s.plan.Start = s.started.Name(), s.started
 	return s.coordinate(cmd, func(c *coordinator.Coordinator) error { return s.execute(cmd, c) })
 }

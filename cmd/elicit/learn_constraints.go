@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"elicit/coordinator"
 	"elicit/events"
 	"elicit/internal/constraint/acquire"
 	"elicit/internal/fault"
@@ -40,11 +39,10 @@ With no oracle flag, you answer at the terminal.`,
 		if err := s.ask(problem); err != nil {
 			return err
 		}
-		solutions, err := s.asking.readExamples(problem)
-		if err != nil {
+		if s.started.Examples, err = s.asking.readExamples(problem); err != nil {
 			return err
 		}
-		return s.submit(cmd, coordinator.Submission{Examples: solutions})
+		return s.submit(cmd)
 	}
 	return cmd
 }

@@ -6,11 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"elicit/config"
-	"elicit/coordinator"
 	"elicit/events"
 	"elicit/examples"
 	"elicit/internal/fault"
-	"elicit/internal/preference/prefer"
 	"elicit/internal/preference/swaps"
 	"elicit/model"
 )
@@ -72,7 +70,7 @@ func (p *preferenceStart) learn(cmd *cobra.Command, args []string) error {
 	if err := cmp.Or(p.output.table.onlyForTest(p.app), p.ask(problem), p.output.table.readTest(p.app, interview.Attributes)); err != nil {
 		return err
 	}
-	return p.submit(cmd, coordinator.Submission{})
+	return p.submit(cmd)
 }
 
 func isProblemFile(name string) bool {
@@ -87,11 +85,11 @@ func (p *preferenceStart) learnFrom(cmd *cobra.Command, read func() (*swaps.Data
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(prefer.Suits(data, p.started.Settings), p.output.table.readTest(p.app, data.Attributes)); err != nil {
+	if err := cmp.Or(p.started.LearnFrom(data), p.output.table.readTest(p.app, data.Attributes)); err != nil {
 		return err
 	}
 	p.scoreHere()
-	return p.submit(cmd, coordinator.Submission{Table: data.Encode()})
+	return p.submit(cmd)
 }
 
 func (p *preferenceStart) readTable() (*swaps.Data, error) {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"elicit/events"
-	"elicit/internal/audit"
 	"elicit/internal/fault"
+	"elicit/internal/session"
 	"elicit/internal/ui/report"
 )
 
@@ -75,7 +75,7 @@ func (f *replayFlags) replay(app *app, log records) error {
 	var kept []events.Record
 	var first, last time.Time
 	var headAt uint64
-	checked, err := auditLog(log, func(r events.Record) {
+	checked, err := session.Audit(log, func(r events.Record) {
 		first, last = cmp.Or(first, r.Time), r.Time
 		if r.Hash == head {
 			headAt = r.Seq
@@ -106,21 +106,6 @@ func wrongHead(actual events.Hash, foundAt uint64) error {
 		return withHint(err, "that hash seals event %d, and the log has grown since; --until %[1]d audits it as it stood", foundAt)
 	}
 	return withHint(err, "no event has that hash: the log was cut short or rewritten, or it is another session's")
-}
-
-// auditLog checks each record, and passes it to observe.
-func auditLog(log records, observe func(events.Record)) (*audit.Audit, error) {
-	checked := audit.New()
-	for record, err := range log {
-		if err != nil {
-			return nil, err
-		}
-		if err := checked.Add(record); err != nil {
-			return nil, err
-		}
-		observe(record)
-	}
-	return checked, nil
 }
 
 func upToEvent(log records, last uint64) records {

@@ -53,7 +53,7 @@ func killAndResume(t *testing.T, seed uint64) {
 	}
 	eventually(t, "the session ends", func() bool { return !p.running() })
 
-	audited, err := session.Audit(t.Context(), brokertest.With(t, broker.Options{Data: data}).Journal, sessionName)
+	audited, err := session.Audit(brokertest.With(t, broker.Options{Data: data}).Journal.Read(t.Context(), sessionName), nil)
 	must(t, err)
 	result, err := audited.Result()
 	must(t, err)

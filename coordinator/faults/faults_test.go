@@ -188,7 +188,7 @@ func (tr *trial) isolate(p *process) {
 func (tr *trial) check(instance families.Instance) {
 	t := tr.t
 	conn := brokertest.With(t, broker.Options{URL: strings.Join(tr.addresses, ",")})
-	audited, err := session.Audit(t.Context(), conn.Journal, sessionName)
+	audited, err := session.Audit(conn.Journal.Read(t.Context(), sessionName), nil)
 	must(t, err)
 	result, err := audited.Result()
 	must(t, err)

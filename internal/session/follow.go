@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"iter"
 	"sync/atomic"
 
 	"elicit/events"
@@ -24,32 +25,33 @@ type follower struct {
 
 func follow(ctx context.Context, log *journal.Journal, session string, observe func(events.Record)) *follower {
 	ctx, stop := context.WithCancel(ctx)
-	f := &follower{log: log, session: session, audit: audit.New(), stop: stop, done: make(chan error, 1)}
-	go func() { f.done <- f.run(ctx, observe) }()
+	f := &follower{log: log, session: session, stop: stop, done: make(chan error, 1)}
+	go func() {
+		var err error
+		f.audit, err = Audit(f.records(ctx, observe), nil)
+		f.done <- err
+	}()
 	return f
 }
 
-// run reads on past an event that fails the audit, so that the observer gets the whole log as evidence.
-func (f *follower) run(ctx context.Context, observe func(events.Record)) (failed error) {
-	for record, err := range f.log.Follow(ctx, f.session) {
-		if ctx.Err() != nil {
-			break
-		}
-		if err != nil {
-			return err
-		}
-		if observe != nil {
-			observe(record)
-		}
-		if failed == nil {
-			failed = f.audit.Add(record)
-		}
-		f.reached.Store(record.Seq)
-		if last := f.last.Load(); last != 0 && record.Seq >= last {
-			break
+// records reads on past an event that fails the audit, so that the observer gets the whole log as evidence.
+func (f *follower) records(ctx context.Context, observe func(events.Record)) iter.Seq2[events.Record, error] {
+	return func(yield func(events.Record, error) bool) {
+		auditing := true
+		for record, err := range f.log.Follow(ctx, f.session) {
+			if ctx.Err() != nil {
+				return
+			}
+			if err == nil && observe != nil {
+				observe(record)
+			}
+			auditing = auditing && yield(record, err)
+			f.reached.Store(record.Seq)
+			if last := f.last.Load(); last != 0 && record.Seq >= last {
+				return
+			}
 		}
 	}
-	return failed
 }
 
 // result waits for the audit to cover the log as it stands.
@@ -66,15 +68,18 @@ func (f *follower) result(ctx context.Context) (*audit.Result, error) {
 	return f.audit.Result()
 }
 
-// Audit checks a session's log as it stands.
-func Audit(ctx context.Context, log *journal.Journal, session string) (*audit.Audit, error) {
+// Audit checks a log, stored or exported. It passes each sound record to observe, which may be nil.
+func Audit(log iter.Seq2[events.Record, error], observe func(events.Record)) (*audit.Audit, error) {
 	checked := audit.New()
-	for record, err := range log.Read(ctx, session) {
+	for record, err := range log {
 		if err == nil {
 			err = checked.Add(record)
 		}
 		if err != nil {
 			return nil, err
+		}
+		if observe != nil {
+			observe(record)
 		}
 	}
 	return checked, nil

@@ -18,9 +18,9 @@ import (
 
 // A Plan is a session, and this process's part in it.
 type Plan struct {
-	Name string
-	// Start is a new session. Without it the session exists, and is resumed.
-	Start  *coordinator.Submission
+	// Start is a new session, which brings its own name. Without it the named session exists, and is resumed.
+	Start  *Start
+	Name   string
 	Resume coordinator.Resumption
 
 	// Each oracle gets a worker, and Scorers more have none. All serve this session alone.
@@ -77,10 +77,8 @@ func (p *Plan) Open(ctx context.Context, c *coordinator.Coordinator) error {
 	if p.Start == nil {
 		return c.Resume(ctx, p.Name, p.Resume)
 	}
-	submission := *p.Start
-	p.Name = cmp.Or(p.Name, submission.Started.Session)
-	submission.Started.Session = p.Name
-	return c.Start(ctx, submission)
+	p.Name = p.Start.Name()
+	return p.Start.Submit(ctx, c)
 }
 
 func (p *Plan) workers(ctx context.Context, c *coordinator.Coordinator, stop context.CancelCauseFunc) []worker.Config {

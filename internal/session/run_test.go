@@ -12,7 +12,6 @@ import (
 	"elicit/events"
 	"elicit/internal/oracle"
 	"elicit/internal/session"
-	"elicit/internal/session/learners"
 	"elicit/internal/testkit/brokertest"
 	"elicit/internal/testkit/families"
 	"elicit/model"
@@ -25,8 +24,9 @@ func setUp(t *testing.T) (*coordinator.Coordinator, session.Plan, []model.Constr
 	}
 	c := coordinator.New(brokertest.Open(t), coordinator.Options{})
 	t.Cleanup(c.Close)
-	start := events.Started{Subject: events.Constraints, Settings: learners.Defaults(events.Constraints), Problem: problem.Spec()}
-	return c, session.Plan{Name: "ward", Source: "ann", Start: &coordinator.Submission{Started: start},
+	start := session.New(events.Constraints)
+	start.Session, start.Problem = "ward", problem.Spec()
+	return c, session.Plan{Name: "ward", Source: "ann", Start: start,
 		Oracles: []oracle.Oracle{oracle.Network(problem, target)}}, target
 }
 

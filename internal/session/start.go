@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
 	"path/filepath"
@@ -9,6 +10,9 @@ import (
 
 	"elicit/coordinator"
 	"elicit/events"
+	"elicit/internal/preference/prefer"
+	"elicit/internal/preference/swaps"
+	"elicit/internal/session/learners"
 	"elicit/internal/table"
 	"elicit/model"
 )
@@ -16,8 +20,53 @@ import (
 // personNoise is how often a person is expected to slip.
 const personNoise = 0.02
 
-// NewName names a session after its input file, so that it is easy to recognise and to type: roster-k3f7xq.
-func NewName(input string) string {
+// A Start is a session that is yet to be stored. The command, the page and the Go API all begin with one.
+type Start struct {
+	// Started holds the defaults, for the caller to change. Without a name, the session is named after Input.
+	events.Started
+	Input    string
+	Examples []coordinator.Example
+
+	data *swaps.Data
+}
+
+// New returns a session with the default settings, which no person answers.
+func New(subject events.Subject) *Start {
+	return &Start{Started: events.Started{Subject: subject, Settings: learners.Defaults(subject)}}
+}
+
+// Ask makes it a session of questions about a problem, for people or for programs.
+func (s *Start) Ask(problem *model.Problem, people bool) {
+	s.Problem = problem.Spec()
+	AnsweredBy(people, s.Subject, &s.Settings)
+}
+
+// LearnFrom makes it a session that learns preferences from data. It refuses data that does not suit the settings.
+func (s *Start) LearnFrom(data *swaps.Data) error {
+	s.data = data
+	return prefer.Suits(data, s.Settings)
+}
+
+// Name returns the session's name, and makes one up if it has none yet.
+func (s *Start) Name() string {
+	if s.Session == "" {
+		s.Session = nameAfter(s.Input)
+	}
+	return s.Session
+}
+
+// Submit stores the session, and sets it going.
+func (s *Start) Submit(ctx context.Context, c *coordinator.Coordinator) error {
+	s.Name()
+	submission := coordinator.Submission{Started: s.Started, Examples: s.Examples}
+	if s.data != nil {
+		submission.Table = s.data.Encode()
+	}
+	return c.Start(ctx, submission)
+}
+
+// nameAfter makes a name that is easy to recognise and to type: roster-k3f7xq.
+func nameAfter(input string) string {
 	const longestStem = 40
 	stem := strings.TrimSuffix(filepath.Base(input), filepath.Ext(input))
 	words := strings.FieldsFunc(stem, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })

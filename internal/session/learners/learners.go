@@ -44,7 +44,7 @@ func Algorithms(subject events.Subject) []string {
 
 // Defaults are the settings of a session for which the user chose nothing, and which no person answers.
 func Defaults(subject events.Subject) events.Settings {
-	settings := events.Settings{Algorithm: Algorithms(subject)[0]}
+	settings := events.Settings{Algorithm: Algorithms(subject)[0], Seed: 1}
 	if subject == events.Constraints {
 		settings.Probes, settings.Cutoff = acquire.DefaultProbes, multiacq.DefaultCutoff
 	}

@@ -43,7 +43,7 @@ func downloadsOf(start events.Started) []download {
 
 func audited(write func(io.Writer, *audit.Result) error) func(*visit, io.Writer) error {
 	return func(v *visit, w io.Writer) error {
-		checked, err := session.Audit(v.r.Context(), v.journal, v.session)
+		checked, err := session.Audit(v.journal.Read(v.r.Context(), v.session), nil)
 		if err != nil {
 			return err
 		}

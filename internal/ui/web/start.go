@@ -5,14 +5,11 @@ import (
 	"context"
 	"net/http"
 
-	"elicit/coordinator"
 	"elicit/events"
 	"elicit/examples"
 	"elicit/internal/fault"
-	"elicit/internal/preference/prefer"
 	"elicit/internal/preference/swaps"
 	"elicit/internal/session"
-	"elicit/internal/session/learners"
 	"elicit/internal/table"
 	"elicit/internal/table/draft"
 	"elicit/model"
@@ -20,7 +17,7 @@ import (
 )
 
 // A recipe turns a form into a session.
-type recipe func(form) (coordinator.Submission, error)
+type recipe func(form) (*session.Start, error)
 
 // upload starts a session from files. Few are read at once, since each may take much memory.
 func (s *Server) upload(prepare recipe) handler {
@@ -51,7 +48,7 @@ func (s *Server) startExample(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	input, f := file{example.Input, data}, form{"session": {data: []byte(session.NewName(example.Name))}}
+	input, f := file{example.Input, data}, form{"example": {data: []byte(example.Name)}}
 	prepare, field := preferences, "problem"
 	if example.Subject == events.Constraints {
 		prepare = constraints
@@ -63,49 +60,42 @@ func (s *Server) startExample(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) start(w http.ResponseWriter, r *http.Request, prepare recipe, f form) error {
-	submission, err := prepare(f)
+	start, err := prepare(f)
 	if err != nil {
 		return err
 	}
-	name := cmp.Or(f.text("session"), session.NewName(cmp.Or(f["problem"].name, f["solutions"].name, f["table"].name)))
-	submission.Started.Session = name
-	if err := s.coordinator.Start(r.Context(), submission); err != nil {
+	start.Session, start.Input = f.text("session"), cmp.Or(f.text("example"), f["problem"].name, f["solutions"].name, f["table"].name)
+	if err := start.Submit(r.Context(), s.coordinator); err != nil {
 		return err
 	}
-	if submission.Table != nil {
-		if err := s.score(name); err != nil {
+	if start.Problem == nil {
+		if err := s.score(start.Session); err != nil {
 			return err
 		}
 	}
-	path, err := s.SessionPath(r.Context(), name)
+	path, err := s.SessionPath(r.Context(), start.Session)
 	if err != nil {
 		return err
 	}
 	return redirect(w, r, path)
 }
 
-func askPeople(subject events.Subject, problem *model.Problem) coordinator.Submission {
-	settings := learners.Defaults(subject)
-	session.AnsweredBy(true, subject, &settings)
-	return coordinator.Submission{Started: events.Started{Subject: subject, Settings: settings, Problem: problem.Spec()}}
-}
-
-func constraints(f form) (submission coordinator.Submission, err error) {
+func constraints(f form) (start *session.Start, err error) {
 	var solutions *table.Table
 	if f.has("solutions") {
 		if solutions, err = table.Parse(f["solutions"].name, f["solutions"].data); err != nil {
-			return submission, err
+			return nil, err
 		}
 	}
 	problem, err := problemOf(f, solutions)
 	if err != nil {
-		return submission, err
+		return nil, err
 	}
-	submission = askPeople(events.Constraints, problem)
-	if solutions != nil {
-		submission.Examples, err = session.Examples(solutions, problem)
+	start = session.New(events.Constraints)
+	if start.Ask(problem, true); solutions != nil {
+		start.Examples, err = session.Examples(solutions, problem)
 	}
-	return submission, err
+	return start, err
 }
 
 func problemOf(f form, solutions *table.Table) (*model.Problem, error) {
@@ -122,25 +112,24 @@ func problemOf(f form, solutions *table.Table) (*model.Problem, error) {
 	return drafted.Problem, nil
 }
 
-func preferences(f form) (submission coordinator.Submission, err error) {
+func preferences(f form) (*session.Start, error) {
 	if f.has("problem") == f.has("table") {
-		return submission, fault.Inputf("preferences are learned from one file").WithHint("give either a table or a problem file")
+		return nil, fault.Inputf("preferences are learned from one file").WithHint("give either a table or a problem file")
 	}
+	start := session.New(events.Preferences)
 	if f.has("problem") {
 		problem, err := problemOf(f, nil)
-		if err != nil {
-			return submission, err
+		if err == nil {
+			start.Ask(problem, true)
 		}
-		return askPeople(events.Preferences, problem), nil
+		return start, err
 	}
 	options := swaps.Options{Score: f.text("score"), Order: f.list("order"), Ignore: f.list("ignore")}
 	data, err := swaps.ParseTable(f["table"].name, f["table"].data, options)
 	if err != nil {
-		return submission, err
+		return nil, err
 	}
-	submission.Started = events.Started{Subject: events.Preferences, Settings: learners.Defaults(events.Preferences)}
-	submission.Table = data.Encode()
-	return submission, prefer.Suits(data, submission.Started.Settings)
+	return start, start.LearnFrom(data)
 }
 
 // A scorer works on one table for the page, since a serve need have no workers of its own.
