@@ -114,6 +114,9 @@ func (c *Chain) verify(records []Record) (int, error) {
 		if err := records[i].decode(seq, head); err != nil {
 			return i, &BrokenError{Seq: seq, Problem: err.Error()}
 		}
+		if e, ok := records[i].Event.(Upgraded); ok && e.Format > Format {
+			return i, &NewerFormatError{Format: e.Format}
+		}
 		head = records[i].Hash
 	}
 	return len(records), nil

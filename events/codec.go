@@ -9,6 +9,7 @@ import (
 // kinds holds every kind of event that a log can contain.
 var kinds = byKind(
 	kindOf[Started](),
+	kindOf[Upgraded](),
 	kindOf[DataStored](),
 	kindOf[Resumed](),
 	kindOf[Ended](),

@@ -2,8 +2,8 @@
 // All that Elicit knows about a session is a fold of these events.
 package events
 
-// Format is the version of the log that this release writes.
-const Format = 1
+// Format is the version of the log that this release writes. It reads every earlier one too.
+const Format = 2
 
 // An Event is one fact. Events are passed by value, and never change once recorded.
 type Event interface {

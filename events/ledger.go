@@ -1,8 +1,10 @@
 package events
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 )
 
@@ -42,7 +44,7 @@ func (e *UnknownQuestionError) Error() string {
 // A Ledger is the part of a session's state that every kind of learning shares:
 // its settings, its questions and answers, and whether it has ended. The zero value is empty.
 type Ledger struct {
-	// Start is the first event, with the settings and problem of the latest resumption.
+	// Start is the first event, with the latest format, settings and problem.
 	Start Started
 	// End is nil while the session is unfinished.
 	End *Ended
@@ -79,12 +81,18 @@ func (l *Ledger) Apply(event Event) error {
 	}
 	switch e := event.(type) {
 	case Started:
-		if e.Format != Format {
-			return fmt.Errorf("the log has format %d, and this release reads format %d", e.Format, Format)
+		if err := l.adopt(e.Format); err != nil {
+			return err
 		}
 		l.Start = e
+	case Upgraded:
+		if err := l.adopt(e.Format); err != nil {
+			return err
+		}
 	case Resumed:
-		l.resume(e)
+		if err := l.resume(e); err != nil {
+			return err
+		}
 	case Ended:
 		l.End = &e
 		return nil
@@ -111,13 +119,30 @@ func (l *Ledger) Apply(event Event) error {
 	return nil
 }
 
-func (l *Ledger) resume(e Resumed) {
-	if e.Settings != nil {
-		l.Start.Settings = *e.Settings
+func (l *Ledger) adopt(format int) error {
+	switch {
+	case format > Format:
+		return &NewerFormatError{Format: format}
+	case format <= l.Start.Format:
+		return fmt.Errorf("the log cannot take format %d here", format)
 	}
-	if e.Problem != nil {
-		l.Start.Problem = e.Problem
+	l.Start.Format = format
+	return nil
+}
+
+// resume refuses a change to what earlier conclusions are judged by.
+func (l *Ledger) resume(e Resumed) error {
+	old, now := l.Start.Settings, *cmp.Or(e.Settings, &l.Start.Settings)
+	switch {
+	case now.Algorithm != old.Algorithm:
+		return fmt.Errorf("the algorithm cannot change on resuming: it is %s, not %s", old.Algorithm, now.Algorithm)
+	case now.Seed != old.Seed:
+		return fmt.Errorf("the seed cannot change on resuming: it is %d, not %d", old.Seed, now.Seed)
+	case l.Start.Table != "" && (e.Problem != nil || !reflect.DeepEqual(now, old)):
+		return errors.New("nothing can change on resuming a session that learns from a table")
 	}
+	l.Start.Settings, l.Start.Problem = now, cmp.Or(e.Problem, l.Start.Problem)
+	return nil
 }
 
 func (l *Ledger) ask(e Asked) error {

@@ -49,6 +49,12 @@ type Started struct {
 	Table string `json:"table,omitempty"`
 }
 
+// Upgraded comes before the first event that a release adds to a log of an earlier format.
+// A release that predates the new format stops here, and so cannot misread what follows.
+type Upgraded struct {
+	Format int `json:"format"`
+}
+
 // DataStored is one part of a table. The parts, joined in order, have the content hash.
 type DataStored struct {
 	Hash  string `json:"hash"`
@@ -60,6 +66,7 @@ type DataStored struct {
 // Resumed reopens a session, whether or not it had ended.
 type Resumed struct {
 	// Settings, when set, replace the session's own: another oracle may have taken over.
+	// The algorithm and the seed stay, and so does every setting of a session that learns from a table.
 	Settings *Settings `json:"settings,omitempty"`
 	// Problem, when set, has the same variables and a wider language.
 	Problem *model.ProblemSpec `json:"problem,omitempty"`
@@ -83,6 +90,7 @@ type Ended struct {
 }
 
 func (Started) Kind() string    { return "session.started" }
+func (Upgraded) Kind() string   { return "log.upgraded" }
 func (DataStored) Kind() string { return "data.stored" }
 func (Resumed) Kind() string    { return "session.resumed" }
 func (Ended) Kind() string      { return "session.ended" }

@@ -5,11 +5,14 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"elicit/events"
 )
 
 // TestStoredDataKeepsOpening holds every later release to what earlier ones stored. Each folder under
@@ -20,6 +23,7 @@ func TestStoredDataKeepsOpening(t *testing.T) {
 	if err != nil || len(logs) == 0 {
 		t.Fatal("no stored logs:", err)
 	}
+	currentFormat := fmt.Appendf(nil, `"data":{"format":%d`, events.Format)
 	for _, log := range logs {
 		stem := strings.TrimSuffix(log, ".jsonl")
 		t.Run(strings.TrimPrefix(stem, "testdata/stored/"), func(t *testing.T) {
@@ -43,6 +47,9 @@ func TestStoredDataKeepsOpening(t *testing.T) {
 				out := filepath.Join(t.TempDir(), filepath.Base(network))
 				elicitIn(t, data, 0, resume...)
 				elicitIn(t, data, 0, "replay", session, "--out", out)
+				if grown := elicitIn(t, data, 0, "log", session); !bytes.Equal(grown, contents(t, log)) && !bytes.Contains(grown, currentFormat) {
+					t.Error("the log grew, and does not state this release's format")
+				}
 				if got, want := contents(t, out), contents(t, network); !bytes.Equal(got, want) {
 					t.Errorf("the session ends in\n%s\nwant\n%s", got, want)
 				}

@@ -110,6 +110,9 @@ func (s *Session) track(event events.Event) {
 
 // record folds new events, and queues them for the log.
 func (s *Session) record(batch ...events.Event) error {
+	if s.learner != nil && s.ledger.Start.Format < events.Format {
+		batch = append([]events.Event{events.Upgraded{Format: events.Format}}, batch...)
+	}
 	for _, event := range batch {
 		if s.broken != nil {
 			return s.broken

@@ -32,10 +32,6 @@ func (s *Summary) add(r events.Record) {
 	switch e := r.Event.(type) {
 	case events.Started:
 		s.Subject, s.Algorithm, s.Started = e.Subject, e.Settings.Algorithm, r.Time
-	case events.Resumed:
-		if e.Settings != nil {
-			s.Algorithm = e.Settings.Algorithm
-		}
 	case events.Asked:
 		if e.Purpose != events.Example {
 			s.Questions++

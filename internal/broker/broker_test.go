@@ -88,10 +88,10 @@ func TestTheDefaultIsAPrivateFolderAndNoPort(t *testing.T) {
 
 func TestANewerFolderIsRefusedByName(t *testing.T) {
 	data := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(data, "format"), []byte("elicit data folder, format 2\n"), 0o600))
-	wantError[*fault.Input](t, refusal(t, broker.Options{Data: data}), "has format 2")
+	must(t, os.WriteFile(filepath.Join(data, "format"), []byte("elicit data folder, format 99\n"), 0o600))
+	wantError[*fault.Input](t, refusal(t, broker.Options{Data: data}), "has format 99")
 	_, err := broker.Recover(t.Context(), data)
-	wantError[*fault.Input](t, err, "has format 2")
+	wantError[*fault.Input](t, err, "has format 99")
 }
 
 func TestASecondProcessJoinsAndThenTakesOver(t *testing.T) {

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	folderFormat = 1
+	// folderFormat follows the log's, since an older release would take a newer log for damage, and offer to cut it.
+	folderFormat = 2
 	formatLine   = "elicit data folder, format %d\n"
 
 	privateDir  = 0o700
@@ -49,7 +50,7 @@ func (f folder) unusable(cause error) error {
 	return fault.Inputf("cannot keep sessions in %s: %w", f, cause).WithHint("name another folder with --data")
 }
 
-// checkFormat refuses a folder that this release might harm, and reports whether it is marked at all.
+// checkFormat refuses a folder that this release might harm, and reports whether it is marked with this release's format.
 func (f folder) checkFormat() (marked bool, err error) {
 	text, err := os.ReadFile(f.format())
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 {
@@ -59,14 +60,14 @@ func (f folder) checkFormat() (marked bool, err error) {
 		return false, f.unusable(err)
 	}
 	var found int
-	if _, err := fmt.Sscanf(string(text), formatLine, &found); err != nil || found < folderFormat {
+	if _, err := fmt.Sscanf(string(text), formatLine, &found); err != nil || found < 1 {
 		return false, &journal.DamagedError{Cause: fmt.Errorf("%s names no format", f.format())}
 	}
 	if found > folderFormat {
 		return true, fault.Inputf("the data folder %s has format %d, and this release reads format %d", f, found, folderFormat).
 			WithHint("upgrade elicit")
 	}
-	return true, nil
+	return found == folderFormat, nil
 }
 
 func (f folder) markFormat() error {

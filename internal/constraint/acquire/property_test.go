@@ -75,10 +75,14 @@ type history struct {
 }
 
 func (h *history) settings() events.Settings {
-	return events.Settings{
+	s := events.Settings{
 		Algorithm: acquire.Algorithms[h.rng.IntN(len(acquire.Algorithms))], Seed: h.rng.Uint64(), Probes: acquire.DefaultProbes,
 		Rules: h.rng.IntN(2) == 0, Person: h.rng.IntN(3) == 0, Noise: 0.02 * float64(h.rng.IntN(3)/2), CompleteOnly: h.rng.IntN(6) == 0,
 	}
+	if h.Session != nil {
+		s.Algorithm, s.Seed = h.Ledger.Start.Settings.Algorithm, h.Ledger.Start.Settings.Seed
+	}
+	return s
 }
 
 func (h *history) answer(q events.Question) events.Answered {
