@@ -39,7 +39,7 @@ func (s *ProblemSpec) compile(at *places) (*Problem, error) {
 			return nil, fault.Locate(err, at.file, 0)
 		}
 	}
-	p := &Problem{Name: s.Name, spec: s}
+	p := &Problem{Name: s.Name, spec: s, blanks: map[Var]Value{}}
 	if err := p.declareAll(s.Variables, at); err != nil {
 		return nil, err
 	}
@@ -64,7 +64,11 @@ func (p *Problem) declareAll(specs []VariableSpec, at *places) error {
 		if err != nil {
 			return at.locate(fault.Inputf("%s: %w", text.Clip(spec.Name), err), at.domains, i)
 		}
-		if err := p.declare(spec, domain, taken); err != nil {
+		first := Var(len(p.Variables))
+		if err = p.declare(spec, domain, taken); err == nil {
+			err = p.annotate(spec, first)
+		}
+		if err != nil {
 			return at.locate(err, at.variables, i)
 		}
 	}

@@ -63,22 +63,36 @@ func (p *Problem) Distinct(constraints []Constraint) (distinct []Constraint) {
 
 // ParseConstraint reads an expression over the problem's variables. It need not be in the language.
 func (p *Problem) ParseConstraint(source string) (Constraint, error) {
-	scope := make([]Var, 0, 2)
-	r, err := p.parse(source, func(name string) (int, error) {
-		v, err := p.Resolve(name)
-		return place(&scope, v), err
-	})
+	scope := scope{vars: make([]Var, 0, 2)}
+	r, err := p.parse(source, p.slotsIn(&scope))
 	if err != nil {
 		return Constraint{}, err
 	}
+	return p.bind(r, scope.vars)
+}
+
+// slotsIn numbers the variables that an expression names.
+func (p *Problem) slotsIn(s *scope) func(name string) (int, error) {
+	return func(name string) (int, error) {
+		v, err := p.Resolve(name)
+		return s.slot(v), err
+	}
+}
+
+// bind puts a relation on variables, if they suit it.
+func (p *Problem) bind(r *Relation, scope []Var) (Constraint, error) {
 	c := Constraint{Relation: r, Scope: scope}
 	if err := p.checkTypes(c); err != nil {
 		return Constraint{}, err
 	}
-	if err := r.checkOverflow(func(slot int) int { return p.Variables[scope[slot]].Domain.magnitude() }); err != nil {
+	if err := r.checkOverflow(p.magnitudes(scope)); err != nil {
 		return Constraint{}, err
 	}
 	return c, nil
+}
+
+func (p *Problem) magnitudes(scope []Var) func(slot int) int {
+	return func(slot int) int { return p.Variables[scope[slot]].Domain.magnitude() }
 }
 
 func (p *Problem) checkTypes(c Constraint) error {
@@ -112,31 +126,42 @@ func (p *Problem) ReadConstraints(path string) ([]Constraint, error) {
 
 // ParseConstraints reads a constraint file: an expression a line, and # comments. Errors name the file as given.
 func (p *Problem) ParseConstraints(file string, data []byte) ([]Constraint, error) {
-	if err := text.CheckSize(file, len(data), MaxConstraintBytes); err != nil {
-		return nil, err
-	}
-	content, err := text.Decode(file, data)
+	var constraints []Constraint
+	err := eachLine(file, data, func(line string) error {
+		c, err := p.ParseConstraint(line)
+		if err != nil && !strings.ContainsAny(line, "=<>≠≤≥") && !strings.Contains(strings.ToLower(line), "alldifferent") {
+			err = fault.Inputf("%q is not a constraint", text.Clip(line)).
+				WithHint("each line is a comparison such as x != y; a title or a note starts with #")
+		}
+		constraints = append(constraints, c)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	var constraints []Constraint
+	return constraints, nil
+}
+
+// eachLine reads the lines of a file of expressions that are neither blank nor comments, and locates the first fault.
+func eachLine(file string, data []byte, read func(line string) error) error {
+	if err := text.CheckSize(file, len(data), MaxConstraintBytes); err != nil {
+		return err
+	}
+	content, err := text.Decode(file, data)
+	if err != nil {
+		return err
+	}
 	number := 0
 	for line := range strings.Lines(content) {
 		number++
 		if s := (scanner{rest: line}); s.atEnd() {
 			continue
 		}
-		c, err := p.ParseConstraint(strings.TrimSpace(line))
-		if err != nil && !strings.ContainsAny(line, "=<>≠≤≥") {
-			err = fault.Inputf("%q is not a constraint", text.Clip(strings.TrimSpace(line))).
-				WithHint("each line is a comparison such as x != y; a title or a note starts with #")
+		if err := read(strings.TrimSpace(line)); err != nil {
+			return fault.Locate(err, file, number)
 		}
-		if err != nil {
-			return nil, fault.Locate(err, file, number)
-		}
-		constraints = append(constraints, c)
 	}
-	return constraints, nil
+	return nil
 }
 
 // WriteConstraints writes a constraint file, in the order given.

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // An ordering is a set of the three ways in which two values can stand.
 type ordering uint8
 
@@ -27,13 +29,17 @@ func bit(b bool) int {
 
 func abs(x Value) Value { return max(x, -x) }
 
-// eval gives a truth value as 1 or 0. It fails on a division by zero.
+// Eval gives the result for a value in each slot, and a truth value as 1 or 0. It fails on a division by zero.
+func (e *Expr) Eval(args []Value) (result Value, ok bool) { return e.eval(args) }
+
 func (e *Expr) eval(args []Value) (result Value, ok bool) {
 	switch e.Op {
 	case OpSlot:
 		return args[e.Slot], true
 	case OpNumber, OpName:
 		return e.Value, true
+	case OpAllDifferent:
+		return e.evalAllDifferent(args)
 	}
 	for i, arg := range e.Args {
 		var x Value
@@ -69,6 +75,8 @@ func (e *Expr) eval(args []Value) (result Value, ok bool) {
 			result = min(result, x)
 		case OpMax:
 			result = max(result, x)
+		case OpCount, OpSum:
+			result += x
 		case OpAdd:
 			return result + x, true
 		case OpSub:
@@ -84,6 +92,19 @@ func (e *Expr) eval(args []Value) (result Value, ok bool) {
 		}
 	}
 	return result, true
+}
+
+func (e *Expr) evalAllDifferent(args []Value) (Value, bool) {
+	values := make([]Value, 0, 32)
+	for _, arg := range e.Args {
+		x, ok := arg.eval(args)
+		if !ok {
+			return 0, false
+		}
+		values = append(values, x)
+	}
+	slices.Sort(values)
+	return bit(len(slices.Compact(values)) == len(e.Args)), true
 }
 
 func divide(op Op, x, y Value) (Value, bool) {

@@ -20,9 +20,11 @@ const (
 	OpAdd
 	OpSub
 	OpMul
-	OpDiv // Rounds towards zero.
-	OpMod // Has the sign of the dividend.
-	OpEq  // Over two integers, two named values or two truth values, as is OpNe.
+	OpDiv   // Rounds towards zero.
+	OpMod   // Has the sign of the dividend.
+	OpCount // How many of its conditions hold. It takes one argument or more, as do OpSum and OpAllDifferent.
+	OpSum
+	OpEq // Over two integers, two named values or two truth values, as is OpNe.
 	OpNe
 	OpLt
 	OpLe
@@ -31,6 +33,7 @@ const (
 	OpNot
 	OpAnd // Looks at its second argument only if the first leaves the result open, as does OpOr.
 	OpOr
+	OpAllDifferent // Over integers, or over variables with named values.
 )
 
 var symbols = [...]string{
@@ -38,6 +41,7 @@ var symbols = [...]string{
 	OpAdd: "+", OpSub: "-", OpMul: "*", OpDiv: "/", OpMod: "%",
 	OpEq: "==", OpNe: "!=", OpLt: "<", OpLe: "<=", OpGt: ">", OpGe: ">=",
 	OpNot: "!", OpAnd: "&&", OpOr: "||",
+	OpCount: "count", OpSum: "sum", OpAllDifferent: "alldifferent",
 }
 
 // String is the operator as expressions write it, and empty for a leaf.
@@ -48,6 +52,9 @@ func (op Op) Boolean() bool { return op >= OpEq }
 
 // Comparison reports whether the operator is one of the six comparisons.
 func (op Op) Comparison() bool { return op >= OpEq && op <= OpGe }
+
+// Aggregate reports whether the operator is count, sum or alldifferent.
+func (op Op) Aggregate() bool { return op == OpCount || op == OpSum || op == OpAllDifferent }
 
 // An Expr is a node of a well-typed expression. It is shared, and must not be changed.
 // A division by zero that evaluation reaches makes the whole expression false, even under OpNot.

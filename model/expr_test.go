@@ -101,7 +101,7 @@ func TestFaultyExpressions(t *testing.T) {
 		"!type":                   "! is applied to a value",
 		"x[0] + 1":                "is a value, not a condition",
 		"1 < 2":                   "mentions no variable",
-		"sqrt(type) > 1":          "the functions are abs, min and max",
+		"sqrt(type) > 1":          "the functions are abs, min, max, count",
 		"abs(type, 1) > 1":        "wrong number of arguments",
 		"(type > 1":               "not closed",
 		"type > 1)":               "never opened",

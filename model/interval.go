@@ -1,5 +1,10 @@
 package model
 
+import (
+	"cmp"
+	"slices"
+)
+
 // An Interval is the values from Lo to Hi, both included.
 type Interval struct{ Lo, Hi Value }
 
@@ -43,6 +48,8 @@ func (e *Expr) bounds(box []Interval) (Interval, failure) {
 		return box[e.Slot], neverFails
 	case OpNumber, OpName:
 		return Interval{e.Value, e.Value}, neverFails
+	case OpAllDifferent:
+		return e.boundAllDifferent(box)
 	}
 	x, fails := e.Args[0].bounds(box)
 	switch e.Op {
@@ -69,6 +76,26 @@ func (e *Expr) bounds(box []Interval) (Interval, failure) {
 	return x, fails
 }
 
+// boundAllDifferent sees a clash between two fixed arguments, more arguments than values, and arguments that cannot meet.
+func (e *Expr) boundAllDifferent(box []Interval) (Interval, failure) {
+	spans, fails := make([]Interval, 0, 32), neverFails
+	for _, arg := range e.Args {
+		x, later := arg.bounds(box)
+		spans, fails = append(spans, x), max(fails, later)
+	}
+	slices.SortFunc(spans, func(x, y Interval) int { return cmp.Or(cmp.Compare(x.Lo, y.Lo), cmp.Compare(x.Hi, y.Hi)) })
+	result, all := onlyTrue, spans[0]
+	for i, x := range spans[1:] {
+		if x.Lo <= all.Hi {
+			result.Lo = 0
+		}
+		if all = all.hull(x); x.Lo == x.Hi && x == spans[i] || all.Hi-all.Lo <= i {
+			return onlyFalse, fails
+		}
+	}
+	return result, fails
+}
+
 // shortCircuit finishes && or ||, whose first argument is within x.
 func (e *Expr) shortCircuit(x Interval, box []Interval) (Interval, failure) {
 	decisive := onlyFalse
@@ -91,7 +118,7 @@ func combine(op Op, x, y Interval) Interval {
 		return Interval{min(x.Lo, y.Lo), min(x.Hi, y.Hi)}
 	case OpMax:
 		return Interval{max(x.Lo, y.Lo), max(x.Hi, y.Hi)}
-	case OpAdd:
+	case OpAdd, OpCount, OpSum:
 		return Interval{x.Lo + y.Lo, x.Hi + y.Hi}
 	case OpSub:
 		return x.minus(y)
@@ -156,9 +183,11 @@ func (e *Expr) peak(slot func(int) int) float64 {
 		switch {
 		case size > MaxIntermediate:
 			return size
+		case e.Op == OpCount:
+			result++
 		case i == 0:
 			result = size
-		case e.Op == OpAdd || e.Op == OpSub:
+		case e.Op == OpAdd || e.Op == OpSub || e.Op == OpSum:
 			result += size
 		case e.Op == OpMul:
 			result *= size

@@ -10,9 +10,12 @@ const (
 	MaxDomainSize      = 1_000_000
 	MaxListedValues    = 1_000_000 // Over all the domains that are lists.
 	MaxRelations       = 10_000
-	MaxNameLength      = 200 // In characters.
-	MaxNesting         = 100 // Parentheses within parentheses.
-	MaxTokens          = 10_000
+	MaxWeights         = 64
+	MaxAmount          = 1_000_000_000_000 // Of one value, so that the total over all variables stays within MaxIntermediate.
+	MaxNameLength      = 200               // In characters.
+	MaxNesting         = 100               // Parentheses within parentheses.
+	MaxTokens          = 10_000            // In one chain of operators. What is in parentheses, and each argument, is counted apart.
+	MaxAllTokens       = 2_000_000         // In a whole expression: enough for a count over every variable.
 	// MaxValue bounds the size of any integer that is written. Every JSON reader holds such a number exactly.
 	MaxValue = 1_000_000_000_000_000
 	// MaxIntermediate bounds what arithmetic may reach, so that the sum of two results still fits in an int.

@@ -19,23 +19,36 @@ func (p *Problem) parse(source string, slot func(name string) (int, error)) (*Re
 	if r := p.relations.find(form); r != nil {
 		return r, nil
 	}
-	b := builder{problem: p, source: text.Clip(source), relation: &Relation{}}
-	tree, err := parser.ParseExpr(string(form))
+	e, err := p.parseForm(form, source)
 	if err != nil {
-		return nil, b.malformed()
+		return nil, err
 	}
-	r, err := b.build(tree)
+	r, err := newCondition(e, func() string { return text.Clip(source) })
 	if err != nil {
 		return nil, err
 	}
 	return p.relations.add(string(form), r), nil
 }
 
-// A builder turns Go's tree into ours, checks its types and notes what each slot must hold.
-type builder struct {
-	problem  *Problem
-	source   string // For messages.
-	relation *Relation
+// parseForm returns the tree of what the scanner made of source. Its types are not checked yet.
+func (p *Problem) parseForm(form []byte, source string) (*Expr, error) {
+	c := converter{problem: p, source: source}
+	tree, err := parser.ParseExprFrom(token.NewFileSet(), "", form, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, malformed(source)
+	}
+	return c.convert(tree)
+}
+
+func malformed(source string) error {
+	return fault.Inputf("%q is not a well-formed expression", text.Clip(source)).
+		WithHint("put one operator between every two operands, as in abs(a - b) != 1; the comparisons are == != < <= > >=")
+}
+
+// A converter turns Go's tree into ours.
+type converter struct {
+	problem *Problem
+	source  string // For messages.
 }
 
 var (
@@ -45,160 +58,62 @@ var (
 		token.EQL: OpEq, token.NEQ: OpNe, token.LSS: OpLt, token.LEQ: OpLe, token.GTR: OpGt, token.GEQ: OpGe,
 		token.LAND: OpAnd, token.LOR: OpOr,
 	}
-	functions = map[string]Op{"abs": OpAbs, "min": OpMin, "max": OpMax}
+	functions = map[string]Op{"abs": OpAbs, "min": OpMin, "max": OpMax, "count": OpCount, "sum": OpSum, "alldifferent": OpAllDifferent}
 )
 
-func (b *builder) build(tree ast.Expr) (*Relation, error) {
-	e, err := b.convert(tree)
-	r := b.relation
-	switch {
-	case err != nil:
-		return nil, err
-	case !e.Op.Boolean():
-		return nil, fault.Inputf("%q is a value, not a condition", b.source).WithHint("compare it with something, as in a == 1")
-	case r.Arity() == 0:
-		return nil, fault.Inputf("%q mentions no variable", b.source).WithHint("a variable's name goes bare or in backquotes, never in quotes")
-	}
-	r.expr, r.shortcut, r.layout = e, newShortcut(e), newLayout(e)
-	r.text = r.Text(slotName)
-	return r, nil
-}
-
-func (b *builder) malformed() error {
-	return fault.Inputf("%q is not a well-formed expression", b.source).
-		WithHint("put one operator between every two operands, as in abs(a - b) != 1; the comparisons are == != < <= > >=")
-}
-
-func (b *builder) convert(node ast.Expr) (*Expr, error) {
+func (c *converter) convert(node ast.Expr) (*Expr, error) {
 	switch n := node.(type) {
 	case *ast.ParenExpr:
-		return b.convert(n.X)
+		return c.convert(n.X)
 	case *ast.BasicLit:
-		return b.literal(n)
+		return c.literal(n)
 	case *ast.Ident:
-		return b.slot(n)
+		if slot, err := strconv.Atoi(n.Name[1:]); err == nil {
+			return &Expr{Op: OpSlot, Slot: slot}, nil
+		}
 	case *ast.UnaryExpr:
 		if op, ok := unaryOps[n.Op]; ok {
-			return b.apply(op, n.X)
+			return c.apply(op, n.X)
 		}
 	case *ast.BinaryExpr:
-		return b.apply(binaryOps[n.Op], n.X, n.Y)
+		return c.apply(binaryOps[n.Op], n.X, n.Y)
 	case *ast.CallExpr:
-		return b.call(n)
+		if name, ok := n.Fun.(*ast.Ident); ok && functions[name.Name] != OpSlot {
+			return c.apply(functions[name.Name], n.Args...)
+		}
 	}
-	return nil, b.malformed()
+	return nil, malformed(c.source)
 }
 
-func (b *builder) slot(n *ast.Ident) (*Expr, error) {
-	slot, err := strconv.Atoi(n.Name[1:])
-	if err != nil {
-		return nil, b.malformed()
-	}
-	for b.relation.Arity() <= slot {
-		b.relation.needs = append(b.relation.needs, need{})
-	}
-	return &Expr{Op: OpSlot, Slot: slot}, nil
-}
-
-func (b *builder) literal(n *ast.BasicLit) (*Expr, error) {
+func (c *converter) literal(n *ast.BasicLit) (*Expr, error) {
 	if n.Kind == token.INT {
 		number, err := parseInteger(n.Value)
-		return &Expr{Op: OpNumber, Value: number}, err
+		return Number(number), err
 	}
 	name, err := strconv.Unquote(n.Value)
 	if err != nil {
-		return nil, b.malformed()
+		return nil, malformed(c.source)
 	}
-	return b.name(name)
+	return c.problem.named(name)
 }
 
-func (b *builder) name(name string) (*Expr, error) {
-	code, ok := b.problem.byValue.Find(name)
+// named returns the leaf for a named value.
+func (p *Problem) named(name string) (*Expr, error) {
+	code, ok := p.byValue.Find(name)
 	if !ok {
 		return nil, fault.Inputf("no variable has the value %q", text.Clip(name)).
-			WithHint("arithmetic is on integers, and a named value must be in some domain").Suggesting(name, b.problem.values)
+			WithHint("arithmetic is on integers, and a named value must be in some domain").Suggesting(name, p.values)
 	}
-	return &Expr{Op: OpName, Value: code, Name: b.problem.values[code]}, nil
+	return &Expr{Op: OpName, Value: code, Name: p.values[code]}, nil
 }
 
-func (b *builder) call(n *ast.CallExpr) (*Expr, error) {
-	name, ok := n.Fun.(*ast.Ident)
-	if !ok || functions[name.Name] == OpSlot {
-		return nil, b.malformed()
-	}
-	op := functions[name.Name]
-	if len(n.Args) == 0 || (op == OpAbs) != (len(n.Args) == 1) {
-		return nil, fault.Inputf("%s has the wrong number of arguments in %q", op, b.source).
-			WithHint("abs takes one; min and max take two or more")
-	}
-	return b.apply(op, n.Args...)
-}
-
-func (b *builder) apply(op Op, nodes ...ast.Expr) (*Expr, error) {
-	e := &Expr{Op: op, Args: make([]*Expr, len(nodes))}
-	for i, node := range nodes {
+func (c *converter) apply(op Op, nodes ...ast.Expr) (*Expr, error) {
+	args := make([]*Expr, len(nodes))
+	for i, n := range nodes {
 		var err error
-		if e.Args[i], err = b.convert(node); err != nil {
+		if args[i], err = c.convert(n); err != nil {
 			return nil, err
 		}
 	}
-	if op == OpNeg && e.Args[0].Op == OpNumber {
-		return &Expr{Op: OpNumber, Value: -e.Args[0].Value}, nil
-	}
-	if op == OpEq || op == OpNe {
-		return e, b.checkEquality(e)
-	}
-	check := b.checkInteger
-	if op == OpNot || op == OpAnd || op == OpOr {
-		check = b.checkCondition
-	}
-	for _, arg := range e.Args {
-		if err := check(op, arg); err != nil {
-			return nil, err
-		}
-	}
-	return e, nil
-}
-
-func (b *builder) checkEquality(e *Expr) error {
-	x, y := e.Args[0], e.Args[1]
-	if y.Op == OpSlot {
-		x, y = y, x
-	}
-	switch {
-	case x.Op.Boolean() && y.Op.Boolean():
-	case x.Op == OpSlot && y.Op == OpSlot:
-		b.relation.alike = append(b.relation.alike, [2]int{y.Slot, x.Slot})
-	case x.Op == OpSlot && y.Op == OpName:
-		n := &b.relation.needs[x.Slot]
-		n.names = append(n.names, y)
-	default:
-		if err := b.checkInteger(e.Op, x); err != nil {
-			return err
-		}
-		return b.checkInteger(e.Op, y)
-	}
-	return nil
-}
-
-func (b *builder) checkInteger(op Op, arg *Expr) error {
-	switch {
-	case arg.Op == OpSlot:
-		b.relation.needs[arg.Slot].integer = true
-	case arg.Op == OpName:
-		return fault.Inputf("the named value %q is used as a number in %q", arg.Name, b.source).
-			WithHint("a named value can only be compared with a variable, by == or !=")
-	case arg.Op.Boolean():
-		return fault.Inputf("%s is applied to a condition in %q", op, b.source).
-			WithHint("join conditions with && or ||, as in a < b && b < c")
-	}
-	return nil
-}
-
-func (b *builder) checkCondition(op Op, arg *Expr) error {
-	if arg.Op.Boolean() {
-		return nil
-	}
-	return fault.Inputf("%s is applied to a value in %q", op, b.source).
-		WithHint("it takes whole comparisons, as in !(a == b) or a == 1 || b == 1")
+	return node(op, args), nil
 }

@@ -43,6 +43,7 @@ type Problem struct {
 	Arrays    []*Array
 	Language  []*Relation // Distinct, with slots in order of first appearance.
 	Known     []Constraint
+	Weights   []*Weight // Sorted by name.
 
 	spec      *ProblemSpec
 	names     []string // By Var, as are the spellings.
@@ -51,6 +52,7 @@ type Problem struct {
 	byArray   *text.Index
 	values    []string // Named values, by code.
 	byValue   *text.Index
+	blanks    map[Var]Value
 	relations relationPool
 }
 

@@ -68,7 +68,7 @@ func (r *specReader) expressions(node *yaml.Node, key string) (sources []string,
 }
 
 func (r *specReader) variable(node *yaml.Node) VariableSpec {
-	fields := r.mapping(node, "a variable", "name", "shape", "axes", "domain")
+	fields := r.mapping(node, "a variable", "name", "shape", "axes", "domain", "blank", "weights")
 	spec := VariableSpec{Name: r.scalar(fields["name"], "a variable's name")}
 	if fields["domain"] == nil {
 		r.fail(node, "add one, such as domain: 1..10 or domain: [manual, automatic]", "the variable %q has no domain", text.Clip(spec.Name))
@@ -79,7 +79,33 @@ func (r *specReader) variable(node *yaml.Node) VariableSpec {
 	for _, item := range r.list(fields["axes"], "axes") {
 		spec.Axes = append(spec.Axes, r.axis(item))
 	}
+	spec.Blank, spec.Weights = r.scalar(fields["blank"], "blank"), r.weights(fields["weights"])
 	return spec
+}
+
+func (r *specReader) weights(node *yaml.Node) (weights map[string]map[string]int) {
+	const hint = "write them like this: weights: {minutes: {early: 480, night: 600}}"
+	for _, weight := range r.entries(node, "a table of weights", hint) {
+		amounts := map[string]int{}
+		for _, e := range r.entries(weight.value, "a table of amounts", hint) {
+			amounts[e.name] = r.integer(e.value, "a whole number", "count in a unit that makes every amount whole, such as cents or minutes")
+		}
+		if weights == nil {
+			weights = map[string]map[string]int{}
+		}
+		weights[weight.name] = amounts
+	}
+	return weights
+}
+
+func (r *specReader) integer(node *yaml.Node, what, hint string) int {
+	s := r.scalar(node, what)
+	if !isInteger(s) {
+		r.fail(node, hint, "%q is not %s", text.Clip(s), what)
+	}
+	n, err := parseInteger(s)
+	r.check(node, err)
+	return n
 }
 
 func (r *specReader) shape(node *yaml.Node) (shape []int) {
@@ -88,13 +114,7 @@ func (r *specReader) shape(node *yaml.Node) (shape []int) {
 		sizes = r.list(node, "shape")
 	}
 	for _, item := range sizes {
-		s := r.scalar(item, "a size")
-		if !isInteger(s) {
-			r.fail(item, "a shape is a list of whole numbers, such as [7, 3]", "%q is not a size", text.Clip(s))
-		}
-		size, err := parseInteger(s)
-		r.check(item, err)
-		shape = append(shape, size)
+		shape = append(shape, r.integer(item, "a size", "a shape is a list of whole numbers, such as [7, 3]"))
 	}
 	return shape
 }

@@ -39,7 +39,7 @@ func (r *Relation) Text(name func(slot int) string) string { return r.layout.fil
 // Expr is the relation's tree.
 func (r *Relation) Expr() *Expr { return r.expr }
 
-// Holds reports whether a value for each slot satisfies the relation. It does not allocate.
+// Holds reports whether a value for each slot satisfies the relation. It allocates only for a wide alldifferent.
 func (r *Relation) Holds(args []Value) bool {
 	switch r.form {
 	case slotToSlot:
@@ -54,7 +54,7 @@ func (r *Relation) Holds(args []Value) bool {
 }
 
 // Over says how the relation stands on all the tuples within an interval for each slot.
-// It is sound, is exact where each interval is one value, and does not allocate.
+// It is sound, is exact where each interval is one value, and allocates no more than Holds.
 func (r *Relation) Over(box []Interval) Truth {
 	var result Interval
 	fails := neverFails
@@ -176,6 +176,7 @@ func (pool *relationPool) find(form []byte) *Relation {
 	return pool.byForm[string(form)]
 }
 
+// add returns the one relation with the text of r. The form is empty for one that was not parsed.
 func (pool *relationPool) add(form string, r *Relation) *Relation {
 	pool.mu.Lock()
 	defer pool.mu.Unlock()
@@ -185,6 +186,8 @@ func (pool *relationPool) add(form string, r *Relation) *Relation {
 	if pool.byText[r.text] == nil {
 		pool.byText[r.text] = r
 	}
-	pool.byForm[form] = pool.byText[r.text]
-	return pool.byForm[form]
+	if form != "" {
+		pool.byForm[form] = pool.byText[r.text]
+	}
+	return pool.byText[r.text]
 }

@@ -13,8 +13,10 @@ import (
 // A scanner rewrites an expression into its form: Go source in which variables are v0, v1 and so on.
 // That leaves the grammar to go/parser, without Go's keywords, octal numbers, comments, <- and --.
 type scanner struct {
-	rest  string
-	depth int
+	rest   string
+	depth  int
+	tokens int
+	chains [MaxNesting + 1]uint16 // The tokens at each depth, since its parenthesis or last comma.
 }
 
 var operators = []string{"==", "!=", "<=", ">=", "&&", "||", "<", ">", "+", "-", "*", "/", "%", "!", "(", ")", ","}
@@ -25,10 +27,9 @@ var quotes = map[rune]string{'"': `"`, '\'': "'", '“': "”", '‘': "’", '�
 // appendForm appends the form of source. slot numbers the variables.
 func appendForm(form []byte, source string, slot func(name string) (int, error)) ([]byte, error) {
 	s := scanner{rest: source}
-	for tokens := 0; !s.atEnd(); tokens++ {
-		if tokens == MaxTokens {
-			return nil, fault.Inputf("the expression is longer than the limit of %d names, numbers and operators", MaxTokens).
-				WithHint("split it into several constraints")
+	for !s.atEnd() {
+		if err := s.count(); err != nil {
+			return nil, err
 		}
 		token, variable, err := s.next()
 		if err != nil {
@@ -50,6 +51,21 @@ func appendForm(form []byte, source string, slot func(name string) (int, error))
 			WithHint("add the missing ); in a YAML list, put an expression with commas in quotes")
 	}
 	return form, nil
+}
+
+// count charges the next token to the limits.
+func (s *scanner) count() error {
+	s.tokens++
+	s.chains[s.depth]++
+	switch {
+	case s.chains[s.depth] > MaxTokens:
+		return fault.Inputf("the expression is longer than the limit of %d names, numbers and operators in a row", MaxTokens).
+			WithHint("split it into several constraints, or write a long total with sum")
+	case s.tokens > MaxAllTokens:
+		return fault.Inputf("the expression is longer than the limit of %d names, numbers and operators in all", MaxAllTokens).
+			WithHint("split it into several constraints")
+	}
+	return nil
 }
 
 // atEnd skips spaces, and reports whether at most a semicolon and a comment are left.
@@ -107,6 +123,8 @@ func (s *scanner) operator() (string, error) {
 			return "", fault.Inputf("the expression nests deeper than the limit of %d", MaxNesting).WithHint("use fewer parentheses within parentheses")
 		case s.depth < 0:
 			return "", fault.Inputf("a parenthesis closes that was never opened").WithHint("take out the extra )")
+		case op == "(" || op == ",":
+			s.chains[s.depth] = 0
 		}
 		return s.take(len(op)), nil
 	}
@@ -143,10 +161,10 @@ func (s *scanner) name() (token string, variable bool, err error) {
 }
 
 func function(name string) (string, error) {
-	if lower := strings.ToLower(name); lower == "abs" || lower == "min" || lower == "max" {
+	if lower := strings.ToLower(name); functions[lower] != OpSlot {
 		return lower, nil
 	}
-	err := fault.Inputf("there is no function %q", text.Clip(name)).WithHint("the functions are abs, min and max")
+	err := fault.Inputf("there is no function %q", text.Clip(name)).WithHint("the functions are abs, min, max, count, sum and alldifferent")
 	return "", hintAtOperator(err, name)
 }
 

@@ -24,6 +24,10 @@ type VariableSpec struct {
 	Shape  []int      `json:"shape,omitempty"`
 	Axes   []Axis     `json:"axes,omitempty"`
 	Domain DomainSpec `json:"domain"`
+	// Blank is the value that an empty cell of a sheet stands for.
+	Blank string `json:"blank,omitempty"`
+	// Weights gives amounts, by the weight's name and then by value. A value that is left out weighs 0.
+	Weights map[string]map[string]int `json:"weights,omitempty"`
 }
 
 // A DomainSpec is the integers from Lo to Hi, unless it lists its values. One name among them makes them all names.

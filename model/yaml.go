@@ -146,27 +146,65 @@ func resolved(node *yaml.Node) *yaml.Node {
 	return node
 }
 
-// mapping returns the values under the given keys, which may be in any letter case. A blank value counts as none.
-func (d *document) mapping(node *yaml.Node, what string, keys ...string) map[string]*yaml.Node {
+// An entry is a key of a mapping with its value.
+type entry struct {
+	name       string
+	key, value *yaml.Node
+}
+
+// entries lists a mapping's own keys, and then those that it takes from others by <<: and does not have itself.
+func (d *document) entries(node *yaml.Node, what, hint string) (entries []entry) {
 	if node == nil {
 		return nil
 	}
-	hint := what + " has the keys " + strings.Join(keys, ", ") + ", each followed by a colon and a space"
 	if node.Kind != yaml.MappingNode {
 		d.fail(node, hint, "this is not %s", what)
 		return nil
 	}
-	fields := make(map[string]*yaml.Node, len(keys))
+	var merged []*yaml.Node
+	seen := map[string]bool{}
 	for pair := range slices.Chunk(node.Content, 2) {
-		key, value := strings.ToLower(d.scalar(pair[0], "a key")), resolved(pair[1])
+		switch key, value := pair[0], resolved(pair[1]); {
+		case key.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
+			merged = append(merged, d.list(value, "<<")...)
+		case key.Tag == "!!merge":
+			merged = append(merged, value)
+		default:
+			name := d.scalar(key, "a key")
+			if seen[name] {
+				d.repeated(key, name)
+			}
+			seen[name], entries = true, append(entries, entry{name, key, value})
+		}
+	}
+	for _, other := range merged {
+		for _, e := range d.entries(other, what, hint) {
+			if !seen[e.name] {
+				seen[e.name], entries = true, append(entries, e)
+			}
+		}
+	}
+	return entries
+}
+
+func (d *document) repeated(key *yaml.Node, name string) {
+	d.fail(key, "keep one, with everything under it", "the key %q appears twice", name)
+}
+
+// mapping returns the values under the given keys, which may be in any letter case. A blank value counts as none.
+func (d *document) mapping(node *yaml.Node, what string, keys ...string) map[string]*yaml.Node {
+	hint := what + " has the keys " + strings.Join(keys, ", ") + ", each followed by a colon and a space"
+	fields := make(map[string]*yaml.Node, len(keys))
+	for _, e := range d.entries(node, what, hint) {
+		key, value := strings.ToLower(e.name), e.value
 		if _, repeated := fields[key]; repeated {
-			d.fail(pair[0], "keep one, with everything under it", "the key %q appears twice", key)
+			d.repeated(e.key, key)
 		}
 		if !slices.Contains(keys, key) {
-			d.check(pair[0], fault.Inputf("%s has no key %q", what, text.Clip(pair[0].Value)).WithHint("%s", hint).Suggesting(key, keys))
+			d.check(e.key, fault.Inputf("%s has no key %q", what, text.Clip(e.name)).WithHint("%s", hint).Suggesting(key, keys))
 			return nil
 		}
-		if value.Tag == "!!null" && key != "name" || isBlank(value) {
+		if value.Tag == "!!null" && key != "name" && key != "blank" || isBlank(value) {
 			value = nil
 		}
 		fields[key] = value
