@@ -43,8 +43,34 @@ func (a Assignment) On(vars []Var) Assignment {
 			part = append(part, Binding{v, value})
 		}
 	}
-	part.Sort()
+	if !slices.IsSorted(vars) {
+		part.Sort()
+	}
 	return part
+}
+
+// Vars lists the variables that have a value.
+func (a Assignment) Vars() []Var {
+	vars := make([]Var, len(a))
+	for i, b := range a {
+		vars[i] = b.Var
+	}
+	return vars
+}
+
+// Contains reports whether the assignment gives every variable of part the same value.
+func (a Assignment) Contains(part Assignment) bool {
+	for _, b := range part {
+		if value, ok := a.Value(b.Var); !ok || value != b.Value {
+			return false
+		}
+	}
+	return true
+}
+
+// Within reports whether all of some variables are among others.
+func Within(vars, among []Var) bool {
+	return !slices.ContainsFunc(vars, func(v Var) bool { return !slices.Contains(among, v) })
 }
 
 // Sort puts bindings in the order that an Assignment needs.

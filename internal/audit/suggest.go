@@ -28,10 +28,10 @@ func suggest(space *versionspace.Space, no model.Assignment) []Suggestion {
 	if len(no) > bias.MaxArity {
 		return nil
 	}
-	problem, vars := space.Problem(), versionspace.VarsOf(no)
+	problem, vars := space.Problem(), no.Vars()
 	var yeses, noes []model.Assignment
 	for _, q := range space.Questions() {
-		switch part := versionspace.Project(q.Values, vars); {
+		switch part := q.Values.On(vars); {
 		case len(part) < len(vars):
 		case q.Verdict == events.Yes:
 			yeses = append(yeses, part)

@@ -36,7 +36,7 @@ func (t *turn) askRule() (bool, error) {
 func (t *turn) uncheckedRules() []bias.Candidate {
 	tested := map[bias.Scope]bool{}
 	for _, q := range t.space.Questions() {
-		if scope, ok := t.space.Bias.Scope(versionspace.VarsOf(q.Values)...); ok && q.Asked.Step == events.ExceptionProbe {
+		if scope, ok := t.space.Bias.Scope(q.Values.Vars()...); ok && q.Asked.Step == events.ExceptionProbe {
 			tested[scope] = true
 		}
 	}

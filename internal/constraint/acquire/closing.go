@@ -112,7 +112,7 @@ func (t *turn) tainted() []bias.Candidate {
 	surprises := t.space.Unexplained()
 	mayBeSurprise := func(no *versionspace.Question) bool {
 		return slices.ContainsFunc(surprises, func(surprise *versionspace.Question) bool {
-			return versionspace.Within(versionspace.VarsOf(surprise.Values), versionspace.VarsOf(no.Values))
+			return model.Within(surprise.Values.Vars(), no.Values.Vars())
 		})
 	}
 	return slices.DeleteFunc(slices.Clone(t.space.Learned()), func(c bias.Candidate) bool {

@@ -91,12 +91,6 @@ func (t *turn) doubtYeses(yeses []*versionspace.Question, margin int) []doubt {
 			short[0].Remove(term.Scope, term.Mask)
 		}
 	}
-	needed := func(yes *versionspace.Question) bool {
-		for range t.space.Bias.Violations(yes.Values, short[margin-1]) {
-			return true
-		}
-		return false
-	}
 	for _, yes := range yeses {
 		votes := min(yes.Margin(), margin)
 		if yes.Asked.Purpose == events.Example {
@@ -110,7 +104,7 @@ func (t *turn) doubtYeses(yeses []*versionspace.Question, margin int) []doubt {
 	doubts := []doubt{}
 	for _, yes := range yeses {
 		votes := yes.Margin()
-		for ; votes < margin && needed(yes); votes++ {
+		for ; votes < margin && t.space.Bias.BreaksAny(yes.Values, short[margin-1]); votes++ {
 			count(yes)
 		}
 		if votes > yes.Margin() {

@@ -84,7 +84,7 @@ func (t *turn) acceptablePart(a model.Assignment) model.Assignment {
 
 func (t *turn) fresh(a model.Assignment) bool {
 	return len(a) > 0 && !t.space.BreaksKnown(a) && t.space.Accepted(a) == nil && !t.space.Skipped(a) &&
-		!t.inFlight(func(q *versionspace.Question) bool { return versionspace.Contains(q.Values, a) })
+		!t.inFlight(func(q *versionspace.Question) bool { return q.Values.Contains(a) })
 }
 
 // suspects orders the constraints by how likely they are to be too strict: those that leave no solution,
@@ -126,12 +126,12 @@ func (t *turn) exception(c bias.Candidate) model.Assignment {
 	f := box.Formula{Vars: vars}
 	f.Break(constraint)
 	for _, other := range t.closing.network {
-		if versionspace.Within(other.Scope, vars) && (other.Relation != constraint.Relation || !slices.Equal(other.Scope, constraint.Scope)) {
+		if model.Within(other.Scope, vars) && (other.Relation != constraint.Relation || !slices.Equal(other.Scope, constraint.Scope)) {
 			f.Satisfy(other)
 		}
 	}
 	for _, q := range t.space.Questions() {
-		if q.Verdict != events.Yes && len(q.Values) <= len(vars) && q.Values != nil && versionspace.Within(versionspace.VarsOf(q.Values), vars) {
+		if q.Verdict != events.Yes && len(q.Values) <= len(vars) && q.Values != nil && model.Within(q.Values.Vars(), vars) {
 			f.Except = append(f.Except, q.Values)
 		}
 	}

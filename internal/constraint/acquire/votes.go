@@ -62,7 +62,7 @@ func (l *Learner) deservesSecondOpinion(q *versionspace.Question) bool {
 	if q.Against > 0 || l.settings().Noise == 0 || l.settings().Person || q.Asked.Purpose != "" {
 		return q.Against > 0
 	}
-	_, oneScope := l.space.Bias.Scope(versionspace.VarsOf(q.Values)...)
+	_, oneScope := l.space.Bias.Scope(q.Values.Vars()...)
 	return q.Verdict == events.Yes || q.Values != nil && !oneScope
 }
 

@@ -23,6 +23,14 @@ func (b *Bias) Violations(a model.Assignment, among *Set) iter.Seq[Term] {
 	}
 }
 
+// BreaksAny reports whether an assignment breaks a member of a set.
+func (b *Bias) BreaksAny(a model.Assignment, among *Set) bool {
+	for range b.Violations(a, among) {
+		return true
+	}
+	return false
+}
+
 // violations visits the scopes of one size. Those that differ only in their first variable are
 // numbered in a row, which makes the inner loop one look-up and one AND for each.
 func (b *Bias) violations(a model.Assignment, positions []int, arity int, among *Set, yield func(Term) bool) bool {

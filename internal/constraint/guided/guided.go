@@ -133,7 +133,7 @@ func (s *Strategy) trace(ask strategy.Asker, last bool) {
 		}
 		no := lead.clause.Question.Values
 		if presumed {
-			lead.asked = ask.Ask(versionspace.Project(no, s.space.Bias.Vars(lead.culprit.Scope)), split)
+			lead.asked = ask.Ask(no.On(s.space.Bias.Vars(lead.culprit.Scope)), split)
 		} else {
 			lead.asked = ask.Ask(halve(s.space.Bias, lead.clause, s.leads.risks(lead.clause)), split)
 		}

@@ -113,7 +113,7 @@ func (f *allScopes) explore(ask strategy.Asker, b *branch, inFlight []*versionsp
 			asked = append(asked, q)
 		}
 	}
-	if !slices.ContainsFunc(inFlight, func(q *versionspace.Question) bool { return versionspace.Contains(q.Values, own) }) {
+	if !slices.ContainsFunc(inFlight, func(q *versionspace.Question) bool { return q.Values.Contains(own) }) {
 		if head := f.head(b); f.independent(head, inFlight) {
 			put(head)
 		} else {
@@ -159,7 +159,7 @@ func (f *allScopes) longestTail(b *branch) int32 {
 
 // subset is the example on a branch's scope and on the last few other variables.
 func (f *allScopes) subset(b *branch, tail int32) model.Assignment {
-	part := versionspace.Project(f.example, f.Space.Bias.Vars(b.scope))
+	part := f.example.On(f.Space.Bias.Vars(b.scope))
 	for i := int32(len(f.ordered) - 1); tail > 0; i-- {
 		if !slices.Contains(b.at[:], i) {
 			part, tail = append(part, f.ordered[i]), tail-1
@@ -182,7 +182,7 @@ func (f *allScopes) isMinimal(part model.Assignment) bool {
 func (f *allScopes) independent(a model.Assignment, inFlight []*versionspace.Question) bool {
 	for _, q := range inFlight {
 		shared := slices.DeleteFunc(slices.Clone(a), func(b model.Binding) bool {
-			return !versionspace.Contains(q.Values, model.Assignment{b})
+			return !q.Values.Contains(model.Assignment{b})
 		})
 		if f.Space.Settled(shared) != events.Yes {
 			return false

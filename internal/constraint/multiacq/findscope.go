@@ -33,7 +33,7 @@ func (f *oneScope) advance(ask strategy.Asker) ([]bias.Scope, bool) {
 		return nil, false
 	}
 	found.Sort()
-	if scope, ok := f.space.Bias.Scope(versionspace.VarsOf(found)...); ok {
+	if scope, ok := f.space.Bias.Scope(found.Vars()...); ok {
 		return []bias.Scope{scope}, true
 	}
 	return nil, true

@@ -6,7 +6,6 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/bias"
-	"elicit/internal/constraint/versionspace"
 	"elicit/internal/testkit/acquiretest"
 	"elicit/model"
 )
@@ -29,7 +28,7 @@ func (l *literal) findAllScopes(y model.Assignment) bool {
 	if !slices.ContainsFunc(l.bias, rejecting(y)) {
 		return false
 	}
-	if !slices.ContainsFunc(l.minimal, func(m model.Assignment) bool { return versionspace.Contains(y, m) }) {
+	if !slices.ContainsFunc(l.minimal, func(m model.Assignment) bool { return y.Contains(m) }) {
 		if l.asked = append(l.asked, y); !slices.ContainsFunc(l.target, rejecting(y)) {
 			l.bias = slices.DeleteFunc(l.bias, rejecting(y))
 			return false

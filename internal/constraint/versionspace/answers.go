@@ -62,7 +62,7 @@ func (s *Space) breaksAll(a model.Assignment, terms []bias.Term) bool {
 }
 
 func (s *Space) holdsUnexplained(a model.Assignment) bool {
-	return slices.ContainsFunc(s.unexplained, func(q *Question) bool { return Contains(a, q.Values) })
+	return slices.ContainsFunc(s.unexplained, func(q *Question) bool { return a.Contains(q.Values) })
 }
 
 // accept folds a yes, and notes what it changes in undo, if there is one.
@@ -166,7 +166,7 @@ func (s *Space) rebuild() {
 	}
 	s.holdKnown()
 	for _, q := range s.questions {
-		if q.Verdict == events.No && q.Values != nil && !s.BreaksKnown(q.Values) && !s.breaksLive(q.Values) {
+		if q.Verdict == events.No && q.Values != nil && !s.BreaksKnown(q.Values) && !s.Bias.BreaksAny(q.Values, s.live) {
 			s.unexplained = append(s.unexplained, q)
 		}
 	}
@@ -177,13 +177,6 @@ func (s *Space) rebuild() {
 		}
 		return s.conclude(fact.(events.Event), false) != nil
 	})
-}
-
-func (s *Space) breaksLive(a model.Assignment) bool {
-	for range s.Bias.Violations(a, s.live) {
-		return true
-	}
-	return false
 }
 
 // forget goes through the history in order, and removes the facts for which fallen is true.

@@ -137,8 +137,8 @@ func (s *Space) cited(texts []string) (premises, error) {
 // heldOnScope reports whether the oracle enforces all the premises on a scope's variables alone.
 func (s *Space) heldOnScope(given premises, scope bias.Scope) bool {
 	vars := s.Bias.Vars(scope)
-	return !slices.ContainsFunc(given.candidates, func(c bias.Candidate) bool { return !s.held.Has(c) || !Within(s.Bias.Vars(c.Scope), vars) }) &&
-		!slices.ContainsFunc(given.known, func(c model.Constraint) bool { return !Within(c.Scope, vars) })
+	return !slices.ContainsFunc(given.candidates, func(c bias.Candidate) bool { return !s.held.Has(c) || !model.Within(s.Bias.Vars(c.Scope), vars) }) &&
+		!slices.ContainsFunc(given.known, func(c model.Constraint) bool { return !model.Within(c.Scope, vars) })
 }
 
 // hold records that the oracle enforces a candidate, which explains each no that suspected it.

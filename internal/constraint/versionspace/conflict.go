@@ -17,7 +17,7 @@ func (s *Space) Unexplained() []*Question {
 	for _, no := range bySize {
 		// A no on more variables says something new only if its values were accepted on the fewer.
 		likeEarlier := func(smaller *Question) bool {
-			part := Project(no.Values, VarsOf(smaller.Values))
+			part := no.Values.On(smaller.Values.Vars())
 			return len(part) == len(smaller.Values) && (len(part) == len(no.Values) || s.Accepted(part) == nil)
 		}
 		if !slices.ContainsFunc(distinct, likeEarlier) {
@@ -32,7 +32,7 @@ func (s *Space) Unexplained() []*Question {
 func (s *Space) Accepted(a model.Assignment) *Question {
 	var smallest *Question
 	for _, q := range s.questions {
-		if q.Verdict == events.Yes && len(q.Values) >= len(a) && Contains(q.Values, a) &&
+		if q.Verdict == events.Yes && len(q.Values) >= len(a) && q.Values.Contains(a) &&
 			(smallest == nil || len(q.Values) < len(smallest.Values)) {
 			smallest = q
 		}
@@ -51,7 +51,7 @@ func (s *Space) Against(no *Question) []*Question {
 // Refuted returns the refuted candidates that an assignment breaks.
 func (s *Space) Refuted(a model.Assignment) []bias.Term {
 	var terms []bias.Term
-	for scope := range s.Bias.Within(VarsOf(a)) {
+	for scope := range s.Bias.Within(a.Vars()) {
 		refuted := bias.Term{Scope: scope, Mask: s.Bias.Table(scope).All.Without(s.Live(scope))}
 		if refuted.Mask = s.Bias.Violated(a, refuted); !refuted.Mask.Empty() {
 			terms = append(terms, refuted)

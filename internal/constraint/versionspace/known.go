@@ -62,7 +62,7 @@ func (k knownConstraints) outsideWithin(vars []model.Var) []model.Constraint {
 	var found []model.Constraint
 	for _, v := range vars {
 		for _, known := range k.byVar[v] {
-			if known.outside && Within(known.Scope, vars) {
+			if known.outside && model.Within(known.Scope, vars) {
 				found = append(found, known.Constraint)
 			}
 		}

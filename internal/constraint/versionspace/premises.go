@@ -41,7 +41,7 @@ func (s *Space) clausesWithin(scope bias.Scope) []*Clause {
 	vars := s.Bias.Vars(scope)
 	var found []*Clause
 	for _, clause := range s.pending {
-		if !slices.ContainsFunc(clause.Suspects, func(t bias.Term) bool { return !Within(s.Bias.Vars(t.Scope), vars) }) {
+		if !slices.ContainsFunc(clause.Suspects, func(t bias.Term) bool { return !model.Within(s.Bias.Vars(t.Scope), vars) }) {
 			found = append(found, clause)
 		}
 	}

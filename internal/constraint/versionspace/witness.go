@@ -54,7 +54,7 @@ func (s *Space) Harmless(v model.Var, rng *rand.Rand) (model.Assignment, bool) {
 func (s *Space) spent(vars []model.Var) []model.Assignment {
 	spent := slices.Clone(s.skipped.on(vars))
 	for _, q := range s.unexplained {
-		if Within(VarsOf(q.Values), vars) {
+		if model.Within(q.Values.Vars(), vars) {
 			spent = append(spent, q.Values)
 		}
 	}
