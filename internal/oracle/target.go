@@ -42,24 +42,14 @@ func ParseTarget(problem *model.Problem, subject events.Subject, file string, da
 
 // Network returns a simulated oracle that holds these constraints.
 func Network(problem *model.Problem, constraints []model.Constraint) Oracle {
-	n := &network{problem: problem, byLast: make([][]model.Constraint, len(problem.Variables))}
-	for _, c := range constraints {
-		if len(c.Scope) == 0 {
-			n.void = n.void || !c.Relation.Holds(nil)
-			continue
-		}
-		last := slices.Max(c.Scope)
-		n.byLast[last] = append(n.byLast[last], c)
-	}
-	return n
+	void := slices.ContainsFunc(constraints, func(c model.Constraint) bool { return len(c.Scope) == 0 && c.Rejects(nil) })
+	return &network{problem: problem, byLast: box.NewNetwork(constraints), void: void}
 }
 
 type network struct {
 	problem *model.Problem
-	// byLast files each constraint under its last variable, so a question costs only what it touches.
-	byLast [][]model.Constraint
-	// void says that a constraint on no variable is false.
-	void bool
+	byLast  box.Network
+	void    bool // A constraint on no variable is false.
 }
 
 func (*network) Kind() Kind { return Simulated }
@@ -111,21 +101,12 @@ func (n *network) enforcesAll(rule []string) (bool, error) {
 
 // enforces reports whether every way to break c would be rejected on c's variables alone.
 func (n *network) enforces(c model.Constraint) bool {
-	escape := box.Formula{Vars: slices.Sorted(slices.Values(c.Scope))}
-	escape.Break(c)
-	outside := func(v model.Var) bool { return !slices.Contains(c.Scope, v) }
-	for _, v := range c.Scope {
-		for _, held := range n.byLast[v] {
-			if held.Relation == c.Relation && slices.Equal(held.Scope, c.Scope) {
-				return true
-			}
-			if !slices.ContainsFunc(held.Scope, outside) {
-				escape.Satisfy(held)
-			}
-		}
+	neighbours, stated := n.byLast.Neighbours(c)
+	if stated || n.void {
+		return true
 	}
-	_, escapes := escape.Solve(n.problem, nil)
-	return !escapes || n.void
+	_, escapes := box.Breaking(c, neighbours...).Solve(n.problem, nil)
+	return !escapes
 }
 
 // Net returns a simulated oracle that answers comparisons from a CP-net, and skips where it has no rule.

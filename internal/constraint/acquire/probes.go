@@ -123,13 +123,8 @@ func (t *turn) exception(c bias.Candidate) model.Assignment {
 		return nil
 	}
 	constraint, vars := t.space.Bias.Constraint(c), t.space.Bias.Vars(c.Scope)
-	f := box.Formula{Vars: vars}
-	f.Break(constraint)
-	for _, other := range t.closing.network {
-		if model.Within(other.Scope, vars) && (other.Relation != constraint.Relation || !slices.Equal(other.Scope, constraint.Scope)) {
-			f.Satisfy(other)
-		}
-	}
+	neighbours, _ := box.NewNetwork(t.closing.network).Neighbours(constraint)
+	f := box.Breaking(constraint, neighbours...)
 	for _, q := range t.space.Questions() {
 		if q.Verdict != events.Yes && len(q.Values) <= len(vars) && q.Values != nil && model.Within(q.Values.Vars(), vars) {
 			f.Except = append(f.Except, q.Values)

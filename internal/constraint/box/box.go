@@ -18,23 +18,33 @@ type Literal struct {
 
 // A Formula is a conjunction of clauses over Vars, less some assignments.
 type Formula struct {
-	Vars    []model.Var // Sorted; they include every clause's variables.
+	Vars    []model.Var // Sorted. Require adds those of its clause.
 	Clauses [][]Literal
 	// Except lists assignments, of some of Vars, that a solution must not contain.
 	Except []model.Assignment
 }
 
+// Require adds a clause: one of the literals must be true.
+func (f *Formula) Require(clause ...Literal) {
+	f.Clauses = append(f.Clauses, clause)
+	for _, literal := range clause {
+		for _, v := range literal.Constraint.Scope {
+			if at, found := slices.BinarySearch(f.Vars, v); !found {
+				f.Vars = slices.Insert(slices.Clip(f.Vars), at, v)
+			}
+		}
+	}
+}
+
 // Satisfy requires every one of the constraints to hold.
 func (f *Formula) Satisfy(constraints ...model.Constraint) {
 	for _, c := range constraints {
-		f.Clauses = append(f.Clauses, []Literal{{Constraint: c}})
+		f.Require(Literal{Constraint: c})
 	}
 }
 
 // Break requires the constraint not to hold.
-func (f *Formula) Break(c model.Constraint) {
-	f.Clauses = append(f.Clauses, []Literal{{Constraint: c, Broken: true}})
-}
+func (f *Formula) Break(c model.Constraint) { f.Require(Literal{Constraint: c, Broken: true}) }
 
 // Refute reports whether the formula is shown to have no solution within a number of boxes,
 // and which of its clauses that took.
@@ -47,8 +57,7 @@ func (f *Formula) start(p *model.Problem, rng *rand.Rand, boxes int) *search {
 	s := &search{formula: f, rng: rng, boxes: boxes, sides: make([]side, len(f.Vars))}
 	for i, v := range f.Vars {
 		domain := p.Variables[v].Domain
-		s.sides[i] = side{domain: domain}
-		s.sides[i].set(0, domain.Len()-1)
+		s.sides[i] = side{domain, Whole(domain), domain.Len()}
 	}
 	s.undecided = make([]int, len(f.Clauses)+len(f.Except), 8*(len(f.Clauses)+len(f.Except)))
 	s.used = make([]bool, len(s.undecided))
@@ -66,25 +75,20 @@ func (f *Formula) Solve(p *model.Problem, rng *rand.Rand) (model.Assignment, boo
 	}
 	solution := make(model.Assignment, len(f.Vars))
 	for i, side := range s.sides {
-		at := side.first
+		at, _ := side.domain.Index(side.values.Lo)
 		if rng != nil {
-			at += rng.IntN(side.last - side.first + 1)
+			at += rng.IntN(side.size)
 		}
 		solution[i] = model.Binding{Var: f.Vars[i], Value: side.domain.At(at)}
 	}
 	return solution, true
 }
 
-// A side is one variable's extent in the current box, as positions in its domain and as values.
+// A side is one variable's extent in the current box.
 type side struct {
-	domain      *model.Domain
-	first, last int
-	values      model.Interval
-}
-
-func (s *side) set(first, last int) {
-	s.first, s.last = first, last
-	s.values = model.Interval{Lo: s.domain.At(first), Hi: s.domain.At(last)}
+	domain *model.Domain
+	values model.Interval
+	size   int
 }
 
 type search struct {
@@ -121,20 +125,18 @@ func (s *search) descend(from int) bool {
 	if s.boxes--; len(s.undecided) == end || s.boxes < 0 {
 		return true
 	}
-	split := s.widest
-	first, last := split.first, split.last
-	middle := first + (last-first)/2
-	halves := [2][2]int{{first, middle}, {middle + 1, last}}
-	if s.rng != nil && s.rng.IntN(last-first+1) > middle-first {
+	split, whole := s.widest, *s.widest
+	halves := halve(whole.domain, whole.values)
+	if s.rng != nil && s.rng.IntN(whole.size) >= size(whole.domain, halves[0]) {
 		halves[0], halves[1] = halves[1], halves[0]
 	}
 	for _, half := range halves {
-		split.set(half[0], half[1])
+		split.values, split.size = half, size(whole.domain, half)
 		if s.descend(end) {
 			return true
 		}
 	}
-	split.set(first, last)
+	*split = whole
 	return false
 }
 
@@ -179,7 +181,7 @@ func (s *search) avoids(a model.Assignment) model.Truth {
 // side returns a variable's side, and makes it a candidate for the next split.
 func (s *search) side(v model.Var) *side {
 	found := &s.sides[slices.Index(s.formula.Vars, v)]
-	if s.widest == nil || found.last-found.first > s.widest.last-s.widest.first {
+	if s.widest == nil || found.size > s.widest.size {
 		s.widest = found
 	}
 	return found

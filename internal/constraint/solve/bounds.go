@@ -1,5 +1,7 @@
 package solve
 
+import "elicit/internal/constraint/box"
+
 // shavedSlots is how many variables of one rule are narrowed at a time, which keeps a wide rule linear.
 const shavedSlots = 8
 
@@ -20,7 +22,7 @@ func (n *network) narrow(r rule) bool {
 		r.focus(slot, n.sets[x].span)
 	}
 	if free <= 1 {
-		return n.sift(r, last, n.sets[r.scope[last]].span)
+		return n.sift(r, last)
 	}
 	if always, never := n.judge(r); always || never {
 		return always
@@ -42,25 +44,19 @@ func (n *network) judge(r rule) (always, never bool) {
 	return r.judge()
 }
 
-// sift removes all the values in a span that break the rule, whose other variables are fixed.
-func (n *network) sift(r rule, slot int, values span) bool {
-	x := r.scope[slot]
-	set := &n.sets[x]
-	if values.lo > set.hi || values.hi < set.lo {
-		return true
-	}
-	if values = (span{set.from(values.lo), set.upTo(values.hi)}); values.lo > values.hi {
-		return true
-	}
-	r.focus(slot, values)
-	switch always, never := n.judge(r); {
-	case always:
-		return true
-	case never:
-		return n.remove(x, values)
-	}
-	mid := (values.lo + values.hi) / 2
-	return !n.halted && n.sift(r, slot, span{values.lo, mid}) && n.sift(r, slot, span{mid + 1, values.hi})
+// sift removes all the values that break the rule, whose other variables are fixed.
+func (n *network) sift(r rule, slot int) bool {
+	x, ok := r.scope[slot], true
+	box.Carve(r.domains, r.box, func() bool {
+		values, set := r.side(slot), &n.sets[x]
+		if !ok || values.lo > set.hi || set.from(values.lo) > values.hi {
+			return false
+		}
+		always, never := n.judge(r)
+		ok = (!never || n.remove(x, values)) && !n.halted
+		return !always && !never
+	})
+	return ok
 }
 
 // shave removes values from the low end of a variable (direction +1) or the high end (-1), in strides

@@ -16,10 +16,22 @@ func Difference(ctx context.Context, problem *model.Problem, first, second []mod
 	for _, c := range first {
 		stated[spelling(problem, c)] = true
 	}
-	local := newLocalProver(problem, first)
+	network, memo := box.NewNetwork(first), &box.Memo{}
 	others := slices.DeleteFunc(slices.Clone(second), func(c model.Constraint) bool {
-		return stated[spelling(problem, c)] || ctx.Err() == nil && local.implies(c)
+		if stated[spelling(problem, c)] || ctx.Err() != nil {
+			return true
+		}
+		// Most differences follow on their own variables, which a search of the whole problem could take very long to see.
+		neighbours, _ := network.Neighbours(c)
+		if len(neighbours) == 0 || surface(problem, c.Scope) > largestSurface {
+			return false
+		}
+		_, implied := memo.Refute(box.Breaking(c, neighbours...), problem)
+		return implied
 	})
+	if err := ctx.Err(); err != nil {
+		return nil, Unknown, err
+	}
 	if len(others) == 0 {
 		return nil, None, nil
 	}
@@ -34,42 +46,14 @@ func spelling(problem *model.Problem, c model.Constraint) string {
 	return problem.Format(c)
 }
 
-// A localProver shows that a constraint follows from those on its own variables. Most differences between
-// two networks are of that sort, and a search of the whole problem could take very long to see it.
-type localProver struct {
-	problem *model.Problem
-	byFirst map[model.Var][]model.Constraint
-	memo    box.Memo
-}
+// A proof by boxes walks a surface in the space of its variables' tuples, and cannot be interrupted.
+const largestSurface = 1 << 21
 
-func newLocalProver(problem *model.Problem, network []model.Constraint) *localProver {
-	p := &localProver{problem: problem, byFirst: map[model.Var][]model.Constraint{}}
-	for _, c := range network {
-		if len(c.Scope) > 0 {
-			p.byFirst[c.Scope[0]] = append(p.byFirst[c.Scope[0]], c)
-		}
-	}
-	return p
-}
-
-func (p *localProver) implies(goal model.Constraint) bool {
-	// A proof walks a surface in the space of the goal's tuples, and cannot be interrupted.
-	const largestSurface = 1 << 21
-	f := box.Formula{Vars: slices.Sorted(slices.Values(goal.Scope))}
-	f.Break(goal)
+func surface(problem *model.Problem, vars []model.Var) float64 {
 	tuples, narrowest := 1.0, math.Inf(1)
-	for _, v := range f.Vars {
-		size := float64(p.problem.Variables[v].Domain.Len())
+	for _, v := range vars {
+		size := float64(problem.Variables[v].Domain.Len())
 		tuples, narrowest = tuples*size, min(narrowest, size)
-		for _, c := range p.byFirst[v] {
-			if !slices.ContainsFunc(c.Scope, func(w model.Var) bool { return !slices.Contains(f.Vars, w) }) {
-				f.Satisfy(c)
-			}
-		}
 	}
-	if len(f.Clauses) == 1 || tuples/narrowest > largestSurface {
-		return false
-	}
-	_, implied := p.memo.Refute(&f, p.problem)
-	return implied
+	return tuples / narrowest
 }

@@ -111,9 +111,7 @@ func (s *Space) entailsByCells(given premises, goal bias.Candidate) (entailed, d
 
 // formula states that the goal is broken, then that each premise is respected, in the order of their fields.
 func (s *Space) formula(given premises, goal bias.Candidate) *box.Formula {
-	f := &box.Formula{}
-	f.Break(s.Bias.Constraint(goal))
-	f.Satisfy(given.known...)
+	f := box.Breaking(s.Bias.Constraint(goal), given.known...)
 	for _, c := range given.candidates {
 		f.Satisfy(s.Bias.Constraint(c))
 	}
@@ -128,15 +126,8 @@ func (s *Space) formula(given premises, goal bias.Candidate) *box.Formula {
 				spared = append(spared, box.Literal{Constraint: s.Bias.Constraint(bias.Candidate{Scope: t.Scope, Index: i})})
 			}
 		}
-		f.Clauses = append(f.Clauses, spared)
+		f.Require(spared...)
 	}
-	for _, clause := range f.Clauses {
-		for _, literal := range clause {
-			f.Vars = append(f.Vars, literal.Constraint.Scope...)
-		}
-	}
-	slices.Sort(f.Vars)
-	f.Vars = slices.Compact(f.Vars)
 	return f
 }
 
