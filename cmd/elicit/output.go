@@ -21,6 +21,8 @@ type outputFlags struct {
 	network, picture destination
 	json             bool
 	table            tableFlags
+	// superseded says that the files hold this run's own result, which a correction has withdrawn.
+	superseded bool
 }
 
 func (f *outputFlags) add(flags *pflag.FlagSet) {
@@ -43,7 +45,10 @@ func hasExtension(path, extension string) bool {
 
 // present writes the result's files and prints its summary, even if a file fails.
 func (f *outputFlags) present(app *app, result *audit.Result, took time.Duration) error {
-	network, drawing := f.network.unlessKept(app, result), f.picture.unlessKept(app, result)
+	network, drawing := f.network, f.picture
+	if !f.superseded {
+		network, drawing = network.unlessKept(app, result), drawing.unlessKept(app, result)
+	}
 	written := cmp.Or(
 		network.write(func(w io.Writer) error { return result.WriteNetwork(w, hasExtension(network.path, ".xml")) }),
 		drawing.write(func(w io.Writer) error { return draw(w, result) }))

@@ -8,12 +8,16 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"elicit/coordinator"
+	"elicit/events"
 	"elicit/events/journal"
 	"elicit/internal/fault"
+	"elicit/internal/session"
 	"elicit/internal/ui/web"
 )
 
@@ -48,7 +52,7 @@ func (f *pageFlags) open(app *app, at *endpoint, c *coordinator.Coordinator) (*s
 	if err != nil {
 		return nil, fault.Inputf("cannot keep the page's secret: %w", err).WithHint("name a file with --page-secret")
 	}
-	page, err := web.New(c, web.Options{Secret: secret, Hosts: []string{public.Hostname()}})
+	page, err := web.New(c, web.Options{Secret: secret, Hosts: []string{public.Hostname()}, URL: strings.TrimSuffix(f.url, "/")})
 	if err != nil {
 		return nil, fault.Inputf("%w", err)
 	}
@@ -83,39 +87,61 @@ func health(well func() bool) http.HandlerFunc {
 	}
 }
 
-// showPage serves a run's page, and prints its link once the session exists.
-func (r *run) showPage(ctx context.Context, c *coordinator.Coordinator) (stop func(), err error) {
+// onPage has a run's session answered on the page. A correction there reopens a session that had ended,
+// so the result is handed over at every ending, and the last one gives the exit code.
+func (r *run) onPage(cmd *cobra.Command, c *coordinator.Coordinator) error {
 	at, err := r.app.listen("http", r.page.address)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	site, err := r.page.open(r.app, at, c)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	defer site.stop()
+	interrupt, closePage := context.WithCancel(cmd.Context())
+	defer closePage()
 	r.plan.Opened = func() {
-		if path, err := site.SessionPath(ctx, r.plan.Name); err != nil {
+		if path, err := site.SessionPath(interrupt, r.plan.Name); err != nil {
 			r.app.say("The page has no link: %v", err)
 		} else {
 			r.app.say("Answer at %s%s", site.url, path)
 			r.app.say("Anyone with that link can join. Ctrl-C stops the session for now.")
 		}
 	}
-	return func() {
-		r.linger(ctx, site, c.Conn().Journal)
-		site.stop()
-	}, nil
+	result, outcome := r.finish(interrupt, cmd, c)
+	for result != nil {
+		if corrected, err := r.awaitCorrection(interrupt, closePage, site, c.Conn().Journal, result.Head); !corrected {
+			return cmp.Or(err, outcome)
+		}
+		r.app.say("An answer has changed on the page, so the result above no longer stands.")
+		r.output.superseded = r.output.superseded || result.Status == events.Converged
+		r.log = logFile{path: r.log.path}
+
+		// Even an interrupted run opens the session again, to say how it stands.
+		ctx, stop := context.WithCancel(context.WithoutCancel(interrupt))
+		r.plan = session.Plan{Name: r.plan.Name, Opened: func() { context.AfterFunc(interrupt, stop) }}
+		result, outcome = r.finish(ctx, cmd, c)
+		stop()
+	}
+	return outcome
 }
 
-// linger keeps the page up after its session ends, for those who are still reading it.
-func (r *run) linger(ctx context.Context, site *site, log *journal.Journal) {
-	ended, err := log.Stat(ctx, r.plan.Name)
-	if err != nil || !site.Watched() {
-		return
+// awaitCorrection keeps the page up for those who are reading it, and reports whether the log has grown meanwhile.
+func (r *run) awaitCorrection(ctx context.Context, closePage func(), site *site, log *journal.Journal, head events.Hash) (bool, error) {
+	const pause = 100 * time.Millisecond
+	if ctx.Err() == nil && !site.Deserted() {
+		r.app.say("The page stays up until its last tab is closed. Ctrl-C closes it now.")
 	}
-	r.app.say("The page stays up while someone is looking at it. Ctrl-C closes it.")
-	site.AwaitQuiet(ctx)
-	if now, err := log.Stat(context.WithoutCancel(ctx), r.plan.Name); err == nil && now.Head != ended.Head {
-		r.app.say("Answers have changed on the page since the result above. Resume session %s for the new one.", r.plan.Name)
+	for ; ; time.Sleep(pause) {
+		closing := ctx.Err() != nil || site.Deserted()
+		if closing {
+			closePage()
+			site.Close() // No correction can follow the last look at the log.
+		}
+		now, err := log.Stat(context.WithoutCancel(ctx), r.plan.Name)
+		if corrected := err == nil && now.Head != head; corrected || closing || err != nil {
+			return corrected, err
+		}
 	}
 }

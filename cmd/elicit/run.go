@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"runtime"
 	"sync/atomic"
@@ -12,6 +13,7 @@ import (
 
 	"elicit/coordinator"
 	"elicit/events"
+	"elicit/internal/audit"
 	"elicit/internal/fault"
 	"elicit/internal/metrics"
 	"elicit/internal/oracle"
@@ -122,27 +124,32 @@ func (r *run) execute(cmd *cobra.Command, c *coordinator.Coordinator) error {
 		return r.detach(cmd, c)
 	}
 	if r.oracles.chosen == flagWeb {
-		closePage, err := r.showPage(cmd.Context(), c)
-		if err != nil {
-			return err
-		}
-		defer closePage()
+		return r.onPage(cmd, c)
 	}
+	_, err := r.finish(cmd.Context(), cmd, c)
+	return err
+}
+
+// finish runs the session until it ends, and hands its result over. It returns no result after a fault.
+func (r *run) finish(ctx context.Context, cmd *cobra.Command, c *coordinator.Coordinator) (*audit.Result, error) {
 	stopShowing := r.show()
 	r.plan.Record = r.log.record
 	r.plan.Progress = func(status coordinator.Status) { r.latest.Store(&status) }
-	result, failure := session.Run(cmd.Context(), c, r.plan)
+	result, failure := session.Run(ctx, c, r.plan)
 	stopShowing()
 	exported := r.log.close()
 	if result == nil {
-		return cmp.Or(failure, exported)
+		return nil, cmp.Or(failure, exported)
 	}
 	presented := r.output.present(r.app, result, time.Since(r.began))
 	code := reportError(r.app.stderr, cmp.Or(failure, exported, presented, ending(result.Status)))
 	for _, step := range summary.NextSteps(result, r.app.commandLine(cmd)) {
 		r.app.say("%s", step)
 	}
-	return code
+	if failure != nil {
+		return nil, code
+	}
+	return result, code
 }
 
 // show tells the user what is going on, until stop is called.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/term"
 )
@@ -19,6 +20,14 @@ const (
 	longestLine = 256
 )
 
+// One key is one answer. Keys count once the question could have been seen, a double press is over,
+// and no key is being held down.
+const (
+	glance      = 250 * time.Millisecond
+	doublePress = 500 * time.Millisecond
+	keyRepeat   = 100 * time.Millisecond
+)
+
 // A keyboard reads replies: a key at a time from a terminal, and a line at a time from anything else.
 type keyboard struct {
 	in       *os.File
@@ -26,6 +35,7 @@ type keyboard struct {
 	start    sync.Once
 	typed    chan byte
 	previous byte
+	pressed  time.Time // When the last reply was given.
 }
 
 func newKeyboard(in *os.File) *keyboard {
@@ -63,26 +73,59 @@ func (k *keyboard) next(ctx context.Context) (byte, error) {
 	}
 }
 
-// key waits for a key that is accepted. Ctrl-C and Ctrl-D end the input.
-func (k *keyboard) key(ctx context.Context, accepted func(string) bool) (string, error) {
+// raw hands over each key as it is pressed, until restore is called.
+func (k *keyboard) raw() (restore func(), err error) {
 	state, err := term.MakeRaw(int(k.in.Fd()))
+	return func() { _ = term.Restore(int(k.in.Fd()), state) }, err // It fails only if the terminal has gone.
+}
+
+// press waits for a key, and returns it in lower case. Ctrl-C and Ctrl-D end the input.
+func (k *keyboard) press(ctx context.Context) (string, error) {
+	b, err := k.next(ctx)
+	if b == ctrlC || b == ctrlD {
+		return "", io.EOF
+	}
+	// Someone who types "yes" in full does not mean to skip the next question.
+	spelling := k.previous == 'e' && b == 's'
+	if k.previous = b; spelling {
+		return "", err
+	}
+	return strings.ToLower(string(rune(b))), err
+}
+
+// discard drops the keys that cannot be meant for a question that has only just appeared. A pipe's lines all count.
+func (k *keyboard) discard(ctx context.Context) error {
+	if !k.terminal {
+		return nil
+	}
+	restore, err := k.raw()
+	if err != nil {
+		return err
+	}
+	defer restore()
+	ready := time.Now().Add(max(glance, doublePress-time.Since(k.pressed)))
+	for err == nil {
+		quiet, cancel := context.WithTimeout(ctx, max(time.Until(ready), keyRepeat))
+		_, err = k.press(quiet)
+		cancel()
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return ctx.Err()
+	}
+	return err
+}
+
+// key waits for a key that is accepted.
+func (k *keyboard) key(ctx context.Context, accepted func(string) bool) (string, error) {
+	restore, err := k.raw()
 	if err != nil {
 		return "", err
 	}
-	defer term.Restore(int(k.in.Fd()), state) //nolint:errcheck // It fails only if the terminal has gone.
+	defer restore()
 	for {
-		b, err := k.next(ctx)
-		if err != nil {
-			return "", err
-		}
-		if b == ctrlC || b == ctrlD {
-			return "", io.EOF
-		}
-		// Someone who types "yes" in full does not mean to skip the next question.
-		spelling := k.previous == 'e' && b == 's'
-		k.previous = b
-		if key := strings.ToLower(string(rune(b))); !spelling && accepted(key) {
-			return key, nil
+		if key, err := k.press(ctx); err != nil || accepted(key) {
+			k.pressed = time.Now()
+			return key, err
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -35,39 +36,46 @@ func TestOneKeyAnAnswer(t *testing.T) {
 	}
 	defer tty.Close()
 	defer keys.Close()
-	out, _ := screen(t)
+	out, shown := screen(t)
 	person := terminal.NewPerson(ward(t), tty, out, func() string { return "" })
 	cooked := stateOf(t, tty)
 
 	for _, c := range []struct {
-		name, typed string
-		want        events.Verdict
-		err         error
+		name string
+		// early is typed as the question appears, and typed once the prompt has.
+		early, typed string
+		want         events.Verdict
+		err          error
 	}{
-		{"no line end", "n", events.No, nil},
-		{"a word typed in full", "Yes\r", events.Yes, nil},
-		{"the rest of that word is no answer", "xn", events.No, nil},
-		{"nor is a function key", "\x1bOS", "", context.DeadlineExceeded},
-		{"cannot tell", "s", events.Skip, nil},
-		{"Ctrl-C", "\x03", "", oracle.ErrQuit},
+		{"keys from before the question count for nothing", "yy", "n", events.No, nil},
+		{"a word typed in full", "", "Yes\r", events.Yes, nil},
+		{"a double press", "", "nn", events.No, nil},
+		{"its second half is no answer, nor is a function key", "", "\x1bOSy", "", context.DeadlineExceeded},
+		{"cannot tell", "", "s", events.Skip, nil},
+		{"Ctrl-C is never too early", "\x03", "", "", oracle.ErrQuit},
 	} {
-		patience := time.Minute
-		if errors.Is(c.err, context.DeadlineExceeded) {
-			patience = 200 * time.Millisecond
-		}
-		ctx, cancel := context.WithTimeout(t.Context(), patience)
-		typed := make(chan struct{})
+		ctx, cancel := context.WithCancelCause(t.Context())
+		prompts, typed := strings.Count(shown(), "> "), make(chan struct{})
 		go func() {
 			defer close(typed)
-			for ctx.Err() == nil && reflect.DeepEqual(stateOf(t, tty), cooked) {
-				time.Sleep(time.Millisecond)
+			await := func(ready func() bool) {
+				for ctx.Err() == nil && (!ready() || reflect.DeepEqual(stateOf(t, tty), cooked)) {
+					time.Sleep(time.Millisecond)
+				}
 			}
+			await(func() bool { return true })
+			fmt.Fprint(keys, c.early)
+			await(func() bool { return strings.Count(shown(), "> ") > prompts })
 			fmt.Fprint(keys, c.typed)
+			if errors.Is(c.err, context.DeadlineExceeded) {
+				time.Sleep(200 * time.Millisecond)
+				cancel(c.err)
+			}
 		}()
 		got, err := person.Ask(ctx, assignment)
-		cancel()
+		cancel(err)
 		<-typed
-		if got.Verdict != c.want || !errors.Is(err, c.err) {
+		if got.Verdict != c.want || (err != nil || c.err != nil) && !errors.Is(context.Cause(ctx), c.err) {
 			t.Errorf("%s: got %q, %v; want %q, %v", c.name, got.Verdict, err, c.want, c.err)
 		}
 		if !reflect.DeepEqual(stateOf(t, tty), cooked) {

@@ -69,7 +69,11 @@ func (p *Person) remember(question string, chosen choice) {
 
 func (p *Person) choose(ctx context.Context, m menu) (choice, error) {
 	for {
-		fmt.Fprintf(p.out, "%s\n> ", m)
+		fmt.Fprintln(p.out, m)
+		if err := p.keyboard.discard(ctx); err != nil {
+			return choice{}, err
+		}
+		fmt.Fprint(p.out, "> ")
 		word, echoed, err := p.read(ctx, m)
 		chosen, understood := m.find(word)
 		if !echoed {

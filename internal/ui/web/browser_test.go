@@ -3,14 +3,10 @@
 package web_test
 
 import (
-	"bufio"
 	"flag"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -107,28 +103,6 @@ func TestTwoPeopleGoFromUploadToDownloadThroughARestart(t *testing.T) {
 	t.Error("nothing was downloaded")
 }
 
-func TestLearnServesItsOwnPageUntilNobodyIsLooking(t *testing.T) {
-	_, truth := target(t)
-	learn := exec.CommandContext(t.Context(), build(t), "learn", "constraints", "ward.yaml", "--web", "--data", "data", "--out", "ward.txt")
-	learn.Dir = t.TempDir()
-	must(0, os.WriteFile(filepath.Join(learn.Dir, "ward.yaml"), []byte(problemFile), 0o600))(t)
-	messages := bufio.NewReader(must(learn.StderrPipe())(t))
-	must(0, learn.Start())(t)
-	link := regexp.MustCompile(`http://\S+`).FindString(must(messages.ReadString('\n'))(t))
-
-	b := newTab(t, link)
-	b.do(chromedp.Navigate(link))
-	ada := newVisitor(t, link).join("Ada")
-	ada.finish(truth, "")
-	b.awaitText("#turn", "converged")
-	checkNetwork(t, ada.get("download/network.txt").body)
-
-	b.do(chromedp.Navigate("about:blank"))
-	must(io.ReadAll(messages))(t)
-	must(0, learn.Wait())(t)
-	checkNetwork(t, string(must(os.ReadFile(filepath.Join(learn.Dir, "ward.txt")))(t)))
-}
-
 // look checks that the page fits a phone, and saves its picture if asked to.
 func (b tab) look(name string) {
 	b.t.Helper()
@@ -205,6 +179,7 @@ func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
 		log.join("Bo").finish(truth, "")
 		b.awaitText("#turn", "converged")
 		b.look(name + "-converged")
+		b.join(log.link, "Ada")
 		b.click("#recent li:first-child button")
 		b.awaitText("#recent li:first-child", "withdrawn")
 		b.click("#recent a")

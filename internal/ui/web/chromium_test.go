@@ -145,16 +145,17 @@ func (b tab) awaitText(selector, text string) {
 
 func (b tab) click(selector string) {
 	b.t.Helper()
+	b.await(fmt.Sprintf("document.querySelector(%q)?.matches(':not(:disabled)')", selector))
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
 func (b tab) join(link, name string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate(link), chromedp.Sleep(100*time.Millisecond), chromedp.SendKeys(chromedp.CSS("#turn input"), name+"\r"))
+	b.do(chromedp.Navigate(link), chromedp.SendKeys(chromedp.CSS("#turn input"), name+"\r"))
 	b.awaitText("header", name)
 }
 
-const shownQuestion = `document.querySelector("#answer [name=question]")?.value`
+const shownQuestion = `document.querySelector("#answer:has(button:enabled) [name=question]")?.value`
 
 // next waits for a question other than the last, or for "ended".
 func (b tab) next(last string) string {

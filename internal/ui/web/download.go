@@ -18,7 +18,7 @@ import (
 // A download is a file that is made from a session's log as it stands.
 type download struct {
 	File, Label string
-	write       func(*visit, io.Writer) error
+	write       func(*request, io.Writer) error
 }
 
 func downloadsOf(start events.Started) []download {
@@ -27,7 +27,7 @@ func downloadsOf(start events.Started) []download {
 		downloads = append(downloads, download{"network.xml", "XML", audited(func(w io.Writer, r *audit.Result) error { return r.WriteNetwork(w, true) })})
 	}
 	if start.Problem != nil {
-		downloads = append(downloads, download{"problem.json", "Problem", func(_ *visit, w io.Writer) error {
+		downloads = append(downloads, download{"problem.json", "Problem", func(_ *request, w io.Writer) error {
 			encoder := json.NewEncoder(w)
 			encoder.SetEscapeHTML(false)
 			encoder.SetIndent("", "  ")
@@ -37,12 +37,12 @@ func downloadsOf(start events.Started) []download {
 	return append(downloads,
 		download{"picture.svg", "Picture", audited(writePicture)},
 		download{"report.html", "Audit report", writeReport},
-		download{"log.jsonl", "Log", func(v *visit, w io.Writer) error { return events.Write(w, v.journal.Read(v.r.Context(), v.session)) }},
+		download{"log.jsonl", "Log", func(v *request, w io.Writer) error { return events.Write(w, v.journal.Read(v.r.Context(), v.session)) }},
 	)
 }
 
-func audited(write func(io.Writer, *audit.Result) error) func(*visit, io.Writer) error {
-	return func(v *visit, w io.Writer) error {
+func audited(write func(io.Writer, *audit.Result) error) func(*request, io.Writer) error {
+	return func(v *request, w io.Writer) error {
 		checked, err := session.Audit(v.journal.Read(v.r.Context(), v.session), nil)
 		if err != nil {
 			return err
@@ -63,7 +63,7 @@ func writePicture(w io.Writer, result *audit.Result) error {
 	return err
 }
 
-func writeReport(v *visit, w io.Writer) error {
+func writeReport(v *request, w io.Writer) error {
 	var log []events.Record
 	for record, err := range v.journal.Read(v.r.Context(), v.session) {
 		if err != nil {
@@ -75,7 +75,7 @@ func writeReport(v *visit, w io.Writer) error {
 }
 
 // download makes the whole file before it sends any, so that a fault cannot pass for a short file.
-func (v *visit) download() error {
+func (v *request) download() error {
 	downloads := downloadsOf(v.start())
 	i := slices.IndexFunc(downloads, func(d download) bool { return d.File == v.r.PathValue("file") })
 	if i < 0 {

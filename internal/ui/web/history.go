@@ -25,18 +25,18 @@ type history struct {
 }
 
 // recall returns up to n of the first answers, or of all of them if first is out of range.
-func (r *room) recall(first, n int) (history, error) {
-	r.mu.Lock()
-	if first < 1 || first > len(r.history) {
-		first = len(r.history)
+func (l *liveSession) recall(first, n int) (history, error) {
+	l.mu.Lock()
+	if first < 1 || first > len(l.history) {
+		first = len(l.history)
 	}
-	h, problem := history{Total: len(r.history), Earlier: max(0, first-n)}, r.problem
-	answers := r.history[h.Earlier:first]
+	h, problem := history{Total: len(l.history), Earlier: max(0, first-n)}, l.problem
+	answers := l.history[h.Earlier:first]
 	entries := make([]events.Entry, len(answers))
 	for i, answer := range answers {
-		entries[i] = *r.ledger.Entry(answer.Question)
+		entries[i] = *l.ledger.Entry(answer.Question)
 	}
-	r.mu.Unlock()
+	l.mu.Unlock()
 
 	for i, answer := range slices.Backward(answers) {
 		said, err := html.Say(problem, events.Testimony{Question: entries[i].Question, Verdict: answer.Verdict, Source: answer.Source})
@@ -49,11 +49,11 @@ func (r *room) recall(first, n int) (history, error) {
 	return h, nil
 }
 
-func (v *visit) answers() error {
+func (v *request) answers() error {
 	first, _ := strconv.Atoi(v.r.FormValue("first")) // Without a number, the latest.
 	h, err := v.recall(first, answersPerPage)
 	if err != nil {
 		return err
 	}
-	return respond(v.w, http.StatusOK, "answers", map[string]any{"Session": v.session, "History": h})
+	return respond(v.w, http.StatusOK, "answers", map[string]any{"Session": v.session, "History": h, "Name": v.name})
 }

@@ -35,20 +35,20 @@ type turn struct {
 	problem *model.Problem
 }
 
-// A scene is the changing parts of one visitor's page.
-type scene struct {
+// A snapshot is the changing parts of one visitor's page.
+type snapshot struct {
 	turn
 	panels
 }
 
-// scene runs under the room's lock.
-func (v *visit) scene(s *seat) scene {
+// snapshot runs under the live session's lock.
+func (v *request) snapshot(s *respondent) snapshot {
 	t := turn{Name: v.name, End: v.ledger.End, CanUndo: v.spoke[v.name], FromTable: v.problem == nil, problem: v.problem}
 	if s != nil && s.asking != nil && t.End == nil {
 		entry := v.ledger.Entry(s.asking.question.ID)
 		t.asking, t.Again = s.asking, entry != nil && entry.Repeats != 0
 	}
-	return scene{t, v.panels}
+	return snapshot{t, v.panels}
 }
 
 func (t turn) draw() (template.HTML, error) {
@@ -66,8 +66,8 @@ func (t turn) draw() (template.HTML, error) {
 	return draw("turn", card)
 }
 
-// changes returns the parts that differ from an earlier scene's, by the id of their element.
-func (s scene) changes(before *scene) (parts map[string]template.HTML, err error) {
+// changes returns the parts that differ from an earlier snapshot's, by the id of their element.
+func (s snapshot) changes(before *snapshot) (parts map[string]template.HTML, err error) {
 	parts = s.parts()
 	if before != nil {
 		for id, part := range before.parts() {
@@ -77,20 +77,22 @@ func (s scene) changes(before *scene) (parts map[string]template.HTML, err error
 		}
 	}
 	if before == nil || s.turn != before.turn {
-		parts["turn"], err = s.draw()
+		if parts["who"], err = draw("who", s.Name); err == nil {
+			parts["turn"], err = s.draw()
+		}
 	}
 	return parts, err
 }
 
-func (v *visit) page() error {
-	s, release, err := v.sit()
+func (v *request) page() error {
+	s, release, err := v.respondent()
 	if err != nil {
 		return err
 	}
 	defer release()
-	var now scene
+	var now snapshot
 	err = v.awaitFor(v.r.Context(), firstLook, func() bool {
-		now = v.scene(s)
+		now = v.snapshot(s)
 		return now.panels != panels{} && (s == nil || now.asking != nil || now.End != nil)
 	})
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
@@ -100,25 +102,29 @@ func (v *visit) page() error {
 	if err != nil {
 		return err
 	}
-	return respond(v.w, http.StatusOK, "session", map[string]any{"Session": v.session, "Name": v.name, "Parts": parts})
+	return respond(v.w, http.StatusOK, "session", map[string]any{"Session": v.session, "Link": v.url + v.path, "Parts": parts})
 }
 
-// stream sends the parts of the page as they change, as server-sent events. It keeps the visitor's seat.
-func (v *visit) stream() error {
-	s, release, err := v.sit()
+// stream sends the parts of the page as they change, as server-sent events. It keeps the visitor's worker running.
+func (v *request) stream() error {
+	s, release, err := v.respondent()
 	if err != nil {
 		return err
 	}
 	defer release()
 	v.w.Header().Set("Content-Type", "text/event-stream")
 	v.w.Header().Set("X-Accel-Buffering", "no")
-	for before := (*scene)(nil); ; {
-		var now scene
+	for before := (*snapshot)(nil); ; {
+		var now snapshot
+		left := false
 		err := v.awaitFor(v.r.Context(), keepAlive, func() bool {
-			now = v.scene(s)
-			return before == nil || now != *before
+			now, left = v.snapshot(s), s != nil && s.left
+			return before == nil || now != *before || left
 		})
-		if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		if errors.Is(err, errClosing) {
+			fmt.Fprint(v.w, "event: closed\ndata:\n\n")
+		}
+		if left || err != nil && !errors.Is(err, context.DeadlineExceeded) {
 			return nil // The page reconnects, and is then told why.
 		}
 		parts, err := now.changes(before)
@@ -133,7 +139,7 @@ func (v *visit) stream() error {
 }
 
 // send reports whether the visitor is still there.
-func (v *visit) send(parts map[string]template.HTML) bool {
+func (v *request) send(parts map[string]template.HTML) bool {
 	control := http.NewResponseController(v.w)
 	_ = control.SetWriteDeadline(time.Now().Add(2 * keepAlive)) // Not every writer has deadlines.
 	encoder := json.NewEncoder(v.w)

@@ -23,10 +23,10 @@ type pool[T runner] struct {
 	what    string
 
 	mu      sync.Mutex
-	tenants map[string]*tenant[T]
+	runners map[string]*pooled[T]
 }
 
-type tenant[T runner] struct {
+type pooled[T runner] struct {
 	runner T
 	stop   context.CancelFunc
 	users  int
@@ -35,18 +35,18 @@ type tenant[T runner] struct {
 
 func newPool[T runner](linger time.Duration, limit int, what string) *pool[T] {
 	ctx, stop := context.WithCancel(context.Background())
-	return &pool[T]{ctx: ctx, stop: stop, linger: linger, limit: limit, what: what, tenants: map[string]*tenant[T]{}}
+	return &pool[T]{ctx: ctx, stop: stop, linger: linger, limit: limit, what: what, runners: map[string]*pooled[T]{}}
 }
 
 // use returns the runner of that name, started if need be, and the function that ends this use of it.
 func (p *pool[T]) use(name string, open func() T) (runner T, release func(), err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	t := p.tenants[name]
+	t := p.runners[name]
 	switch {
 	case p.ctx.Err() != nil:
 		return runner, nil, errClosing
-	case t == nil && len(p.tenants) >= p.limit:
+	case t == nil && len(p.runners) >= p.limit:
 		return runner, nil, &refusal{http.StatusTooManyRequests, fmt.Sprintf("There are %d %s already.", p.limit, p.what), "Try again in a few minutes."}
 	case t == nil:
 		t = p.start(name, open())
@@ -62,40 +62,40 @@ func (p *pool[T]) use(name string, open func() T) (runner T, release func(), err
 	}, nil
 }
 
-func (p *pool[T]) start(name string, runner T) *tenant[T] {
+func (p *pool[T]) start(name string, runner T) *pooled[T] {
 	ctx, stop := context.WithCancel(p.ctx)
-	t := &tenant[T]{runner: runner, stop: stop}
-	t.idle = time.AfterFunc(p.linger, func() { p.evict(name, func(u *tenant[T]) bool { return u == t && t.users == 0 }) })
-	p.tenants[name] = t
+	t := &pooled[T]{runner: runner, stop: stop}
+	t.idle = time.AfterFunc(p.linger, func() { p.evict(name, func(u *pooled[T]) bool { return u == t && t.users == 0 }) })
+	p.runners[name] = t
 	p.running.Go(func() {
 		runner.run(ctx)
-		p.evict(name, func(u *tenant[T]) bool { return u == t })
+		p.evict(name, func(u *pooled[T]) bool { return u == t })
 	})
 	return t
 }
 
 // drop stops a runner at once, in use or not.
-func (p *pool[T]) drop(name string) { p.evict(name, func(*tenant[T]) bool { return true }) }
+func (p *pool[T]) drop(name string) { p.evict(name, func(*pooled[T]) bool { return true }) }
 
-func (p *pool[T]) evict(name string, due func(*tenant[T]) bool) {
+func (p *pool[T]) evict(name string, due func(*pooled[T]) bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if t := p.tenants[name]; t != nil && due(t) {
+	if t := p.runners[name]; t != nil && due(t) {
 		t.stop()
-		delete(p.tenants, name)
+		delete(p.runners, name)
 	}
 }
 
 func (p *pool[T]) inUse(name string) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.tenants[name] != nil && p.tenants[name].users > 0
+	return p.runners[name] != nil && p.runners[name].users > 0
 }
 
 func (p *pool[T]) anyInUse() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, t := range p.tenants {
+	for _, t := range p.runners {
 		if t.users > 0 {
 			return true
 		}

@@ -5,7 +5,6 @@
 package web
 
 import (
-	"context"
 	"embed"
 	"fmt"
 	"io"
@@ -22,12 +21,12 @@ import (
 const (
 	MaxUpload = 64 << 20
 	MaxPeople = 200 // In one session.
-	MaxRooms  = 200 // Sessions on show at once.
+	MaxLive   = 200 // Sessions on show at once.
 	MaxTables = 16  // Learned at once.
 	maxForm   = 4 << 10
 
-	// A room outlives its last visitor, so that a reload does not read the log again.
-	roomLinger = 2 * time.Minute
+	// A live session outlives its last visitor, so that a reload does not read the log again.
+	liveLinger = 2 * time.Minute
 	// A scorer leaves when its session converges, or else after this long.
 	scorerLinger = 24 * time.Hour
 )
@@ -43,6 +42,8 @@ type Options struct {
 	Secret []byte
 	// Hosts are the names by which people reach the server, besides localhost and numeric addresses.
 	Hosts []string
+	// URL is where shared links lead. Without it, a link is shared as the browser has it.
+	URL string
 }
 
 // A Server is the page's http.Handler.
@@ -53,9 +54,11 @@ type Server struct {
 	logger      *slog.Logger
 	secret      []byte
 	hosts       []string
+	url         string
 
-	rooms   *pool[*room]
+	live    *pool[*liveSession]
 	scorers *pool[scorer]
+	tabs    tabs
 	uploads chan struct{} // Holds a token while an upload is read.
 }
 
@@ -66,8 +69,8 @@ func New(c *coordinator.Coordinator, options Options) (*Server, error) {
 	}
 	s := &Server{
 		coordinator: c, journal: c.Conn().Journal, logger: c.Logger(), secret: options.Secret,
-		hosts: append([]string{"localhost"}, options.Hosts...), uploads: make(chan struct{}, 2),
-		rooms:   newPool[*room](roomLinger, MaxRooms, "sessions on show"),
+		hosts: append([]string{"localhost"}, options.Hosts...), url: options.URL, uploads: make(chan struct{}, 2),
+		live:    newPool[*liveSession](liveLinger, MaxLive, "sessions on show"),
 		scorers: newPool[scorer](scorerLinger, MaxTables, "tables being learned"),
 	}
 	s.Handler = s.guard(s.routes())
@@ -77,21 +80,8 @@ func New(c *coordinator.Coordinator, options Options) (*Server, error) {
 // Close ends the pages' streams, and gives back the questions that people hold.
 // Call it before shutting the HTTP server down, which would wait for those streams.
 func (s *Server) Close() {
-	s.rooms.close()
+	s.live.close()
 	s.scorers.close()
-}
-
-// Watched reports whether anyone has a session's page open just now.
-func (s *Server) Watched() bool { return s.rooms.anyInUse() }
-
-// AwaitQuiet returns once no page has been open for a few seconds, or ctx ends.
-func (s *Server) AwaitQuiet(ctx context.Context) {
-	const quiet = 3 * time.Second // Longer than a reload.
-	for seen := time.Now(); time.Since(seen) < quiet && ctx.Err() == nil; sleep(ctx, quiet/10) {
-		if s.Watched() {
-			seen = time.Now()
-		}
-	}
 }
 
 func (s *Server) routes() http.Handler {
@@ -105,16 +95,17 @@ func (s *Server) routes() http.Handler {
 		"POST /home/{token}/constraints": s.atHome(s.upload(constraints)),
 		"POST /home/{token}/preferences": s.atHome(s.upload(preferences)),
 
-		"GET /s/{token}/{$}":             s.inRoom((*visit).page),
-		"GET /s/{token}/stream":          s.inRoom((*visit).stream),
-		"GET /s/{token}/answers":         s.inRoom((*visit).answers),
-		"GET /s/{token}/download/{file}": s.inRoom((*visit).download),
-		"POST /s/{token}/join":           s.inRoom((*visit).join),
-		"POST /s/{token}/leave":          s.inRoom((*visit).leave),
-		"POST /s/{token}/answer":         s.inRoom((*visit).answer),
-		"POST /s/{token}/undo":           s.inRoom((*visit).undo),
-		"POST /s/{token}/retract":        s.inRoom((*visit).retract),
-		"POST /s/{token}/resume":         s.inRoom((*visit).resume),
+		"GET /s/{token}/{$}":             s.inSession((*request).page),
+		"GET /s/{token}/stream":          s.inSession((*request).stream),
+		"GET /s/{token}/answers":         s.inSession((*request).answers),
+		"GET /s/{token}/download/{file}": s.inSession((*request).download),
+		"POST /s/{token}/tab":            s.inSession((*request).tab),
+		"POST /s/{token}/join":           s.inSession((*request).join),
+		"POST /s/{token}/leave":          s.inSession((*request).leave),
+		"POST /s/{token}/answer":         s.inSession((*request).answer),
+		"POST /s/{token}/undo":           s.inSession((*request).undo),
+		"POST /s/{token}/retract":        s.inSession((*request).retract),
+		"POST /s/{token}/resume":         s.inSession((*request).resume),
 	} {
 		mux.Handle(pattern, s.handle(h))
 	}

@@ -145,3 +145,18 @@ func TestBadUploadsAreExplained(t *testing.T) {
 	home.post("constraints").expect(t, http.StatusBadRequest, "cannot be read")
 	home.post("example", "example", "rooster", "subject", "constraints").expect(t, http.StatusBadRequest, "roster")
 }
+
+func TestAnOpenTabHoldsItsNameAndKeepsThePageUp(t *testing.T) {
+	s := newSite(t)
+	ada := s.startProblem(t, "ward").join("Ada")
+	ada.post("tab", "tab", "1", "state", "open").expect(t, http.StatusNoContent, "")
+	other := newVisitor(t, ada.link)
+	other.post("join", "name", "Ada").expect(t, http.StatusConflict, "Someone is answering as Ada")
+	other.post("retract", "question", "q1").expect(t, http.StatusForbidden, "Give your name")
+	other.get("").expect(t, http.StatusOK, `data-link="https://elicit.test/s/`)
+	if s.Deserted() {
+		t.Error("a hidden tab counts as closed")
+	}
+	ada.post("tab", "tab", "1", "state", "closed")
+	other.join("Ada")
+}

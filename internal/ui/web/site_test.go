@@ -92,7 +92,7 @@ func newSiteWith(t testing.TB, options coordinator.Options) *site {
 	t.Helper()
 	c := coordinator.New(brokertest.Open(t), options)
 	t.Cleanup(c.Close)
-	page := must(web.New(c, web.Options{Secret: []byte("a secret for the tests alone"), Hosts: []string{"elicit.test"}}))(t)
+	page := must(web.New(c, web.Options{Secret: []byte("a secret for the tests alone"), Hosts: []string{"elicit.test"}, URL: "https://elicit.test"}))(t)
 	server := httptest.NewServer(page)
 	t.Cleanup(server.Close)
 	t.Cleanup(page.Close)

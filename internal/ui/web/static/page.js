@@ -5,6 +5,18 @@ const notice = document.getElementById("notice");
 const streamed = document.querySelector("[data-stream]");
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const RECONNECTING = "The server does not answer. Trying again…";
+const CLOSED = "Elicit has been closed on the computer that serves this page. Every answer is kept.";
+
+// One press is one answer. Buttons wake once their question could have been seen, and the second half of a
+// double click is over. Both are in milliseconds.
+const GLANCE = 250, DOUBLE_CLICK = 500;
+let pressed = -Infinity;
+
+function rest(part) {
+  const buttons = part.querySelectorAll("button:enabled");
+  for (const button of buttons) button.disabled = true;
+  setTimeout(() => buttons.forEach((button) => (button.disabled = false)), Math.max(GLANCE, pressed + DOUBLE_CLICK - performance.now()));
+}
 
 function say(text) {
   if (notice.textContent !== text) notice.textContent = text; // A screen reader repeats every change.
@@ -14,13 +26,15 @@ function say(text) {
 const shown = new Map();
 function show(id, html) {
   const part = document.getElementById(id);
-  if (shown.get(id) === html) return;
-  shown.set(id, html);
+  const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
+  if ((shown.get(id) ?? part.innerHTML) === fresh.innerHTML) return;
+  shown.set(id, fresh.innerHTML);
   const focused = part.contains(document.activeElement);
   const name = (details) => details.querySelector("summary").textContent;
   const open = new Set([...part.querySelectorAll("details[open]")].map(name));
   const offsets = [...part.querySelectorAll(".scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
-  part.innerHTML = html;
+  part.replaceChildren(fresh.content);
+  if (id === "turn" || performance.now() < pressed + DOUBLE_CLICK) rest(part);
   for (const details of part.querySelectorAll("details")) details.open ||= open.has(name(details));
   if (id !== "turn") part.querySelectorAll(".scroll").forEach((box, i) => box.scrollTo(...(offsets[i] ?? [0, 0])));
   if (focused) part.focus({ preventScroll: true });
@@ -34,14 +48,15 @@ function listen() {
   clearTimeout(retry);
   if (document.hidden) return;
   stream = new EventSource(streamed.dataset.stream);
-  stream.onopen = () => notice.textContent === RECONNECTING && say("");
+  stream.onopen = () => [RECONNECTING, CLOSED].includes(notice.textContent) && say("");
+  stream.addEventListener("closed", () => say(CLOSED));
   stream.onmessage = ({ data }) => Object.entries(JSON.parse(data)).forEach(([id, html]) => show(id, html));
   stream.onerror = () => {
     stream.close();
     retry = setTimeout(async () => {
       const response = await fetch("answers", { method: "HEAD" }).catch(() => null);
       if (response?.status === 403) return location.reload(); // The link has been revoked, and the page says so.
-      say(RECONNECTING);
+      if (!response && notice.textContent !== CLOSED) say(RECONNECTING);
       listen();
     }, 1000);
   };
@@ -51,12 +66,26 @@ if (streamed) {
   listen();
 }
 
+// An open tab says so, in view or not. That holds its name, and keeps a server of one session up.
+if ("session" in document.body.dataset) {
+  const tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const report = (state) => navigator.sendBeacon("tab", new URLSearchParams({ tab, state }));
+  setInterval(report, 30_000, "open");
+  addEventListener("pageshow", () => report("open"));
+  addEventListener("pagehide", () => report("closed"));
+
+  // Joining and leaving load a page, and the browser's other tabs then follow.
+  const others = new BroadcastChannel(new URL(".", location).pathname);
+  others.onmessage = () => (report("open"), streamed && listen());
+  others.postMessage("loaded");
+}
+
 // post sends a form. An answer names its question, so it can be sent again until a server takes it.
 async function post(form, body) {
   for (;;) {
     try {
       const response = await fetch(form.action, { method: "POST", body, redirect: "live" in form.dataset ? "manual" : "follow" });
-      if (response.status < 502 || !("again" in form.dataset)) return response;
+      if (response.status < 502 || !("again" in form.dataset)) return say(""), response;
     } catch (error) {
       if (!("again" in form.dataset)) throw error;
     }
@@ -71,6 +100,7 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
+  pressed = performance.now();
   say("");
   try {
     const fields = new FormData(form, event.submitter);
@@ -97,8 +127,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 // Browsers offer the clipboard only over HTTPS and on this machine, so the link is also shown.
-document.getElementById("share")?.addEventListener("click", async () => {
-  const link = location.href;
+document.getElementById("share")?.addEventListener("click", async (event) => {
+  const link = new URL(event.currentTarget.dataset.link, location).href;
   say(`Anyone with this link can answer: ${link}`);
   await navigator.clipboard?.writeText(link).then(() => say(`Copied. Anyone with this link can answer: ${link}`), () => {});
 });

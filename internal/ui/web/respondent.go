@@ -15,18 +15,20 @@ import (
 
 const (
 	// A question stays on show this long for the next to replace it, so that the page does not flicker.
-	afterglow = 400 * time.Millisecond
-	// patience covers a standby coordinator's takeover.
-	patience    = 12 * time.Second
-	rejoinPause = 50 * time.Millisecond
+	replaceDelay = 400 * time.Millisecond
+	// recordTimeout covers a standby coordinator's takeover.
+	recordTimeout = 12 * time.Second
+	rejoinPause   = 50 * time.Millisecond
 )
 
-// A seat is one person's worker, and its oracle. The room's lock guards it.
-type seat struct {
-	room *room
+// A respondent is one person's worker, and its oracle. The live session's lock guards it.
+type respondent struct {
+	live *liveSession
 	name string
 	// asking is the latest question, which may be over.
 	asking *asking
+	// left says that the worker has stopped, so that a page which shows it needs another.
+	left bool
 }
 
 type asking struct {
@@ -36,14 +38,15 @@ type asking struct {
 }
 
 // run serves the session whenever it is unfinished: an undo or a retraction reopens one that had ended.
-func (s *seat) run(ctx context.Context) {
-	r := s.room
-	config := worker.Config{Session: r.session, Source: s.name, Oracle: s, Logger: r.logger, Metrics: r.coordinator.Metrics()}
-	for r.await(ctx, func() bool { return r.ledger.End == nil }) == nil && ctx.Err() == nil {
+func (r *respondent) run(ctx context.Context) {
+	l := r.live
+	defer l.change(func() { r.left = true })
+	config := worker.Config{Session: l.session, Source: r.name, Oracle: r, Logger: l.logger, Metrics: l.coordinator.Metrics()}
+	for l.await(ctx, func() bool { return l.ledger.End == nil }) == nil && ctx.Err() == nil {
 		pause := rejoinPause
-		if err := worker.Run(ctx, r.coordinator.Conn().Work, config); err != nil {
-			r.logger.Warn("a person could not join", "session", r.session, "person", s.name, "error", err)
-			pause = patience
+		if err := worker.Run(ctx, l.coordinator.Conn().Work, config); err != nil {
+			l.logger.Warn("a person could not join", "session", l.session, "person", r.name, "error", err)
+			pause = recordTimeout
 		}
 		sleep(ctx, pause)
 	}
@@ -57,13 +60,13 @@ func sleep(ctx context.Context, d time.Duration) {
 }
 
 // Kind implements oracle.Oracle.
-func (*seat) Kind() oracle.Kind { return oracle.Person }
+func (*respondent) Kind() oracle.Kind { return oracle.Person }
 
 // Ask shows a question until the person answers it, or it is recalled.
-func (s *seat) Ask(ctx context.Context, q events.Question) (oracle.Answer, error) {
+func (r *respondent) Ask(ctx context.Context, q events.Question) (oracle.Answer, error) {
 	a := &asking{question: q, reply: make(chan oracle.Answer, 1)}
-	s.room.change(func() { s.asking = a })
-	defer s.putAway(a)
+	r.live.change(func() { r.asking = a })
+	defer r.putAway(a)
 	select {
 	case answer := <-a.reply:
 		return answer, nil
@@ -72,36 +75,36 @@ func (s *seat) Ask(ctx context.Context, q events.Question) (oracle.Answer, error
 	}
 }
 
-func (s *seat) putAway(a *asking) {
-	s.room.change(func() { a.over = true })
-	time.AfterFunc(afterglow, func() {
-		s.room.change(func() {
-			if s.asking == a {
-				s.asking = nil
+func (r *respondent) putAway(a *asking) {
+	r.live.change(func() { a.over = true })
+	time.AfterFunc(replaceDelay, func() {
+		r.live.change(func() {
+			if r.asking == a {
+				r.asking = nil
 			}
 		})
 	})
 }
 
 // answer returns once the log has the answer. It is safe to repeat, also on a server that has just started.
-func (s *seat) answer(ctx context.Context, id events.QuestionID, answer oracle.Answer) error {
-	r := s.room
+func (r *respondent) answer(ctx context.Context, id events.QuestionID, answer oracle.Answer) error {
+	l := r.live
 	var result error
 	sent := false
-	err := r.awaitFor(ctx, patience, func() bool {
-		entry, a := r.ledger.Entry(id), s.asking
+	err := l.awaitFor(ctx, recordTimeout, func() bool {
+		entry, a := l.ledger.Entry(id), r.asking
 		holding := a != nil && !a.over
 		switch {
-		case entry != nil && entry.AnsweredBy(s.name):
-			result = s.sameAsRecorded(entry, answer)
+		case entry != nil && entry.AnsweredBy(r.name):
+			result = r.sameAsRecorded(entry, answer)
 		case holding && a.question.ID == id:
 			if result = fits(a.question, answer); result == nil {
 				a.reply <- answer
 				a.over, sent = true, true
 				return false
 			}
-		case sent || !holding && slices.Contains(r.ledger.Open(), id):
-			return false // The answer is on its way to the log, or the question is on its way back to this seat.
+		case sent || !holding && slices.Contains(l.ledger.Open(), id):
+			return false // The answer is on its way to the log, or the question is on its way back to this respondent.
 		default:
 			result = movedOn(id)
 		}
@@ -122,8 +125,8 @@ func movedOn(id events.QuestionID) error {
 	return &refusal{Status: http.StatusConflict, Message: fmt.Sprintf("Your answer to %s was not recorded: that question was settled, or went to someone else.", id)}
 }
 
-func (s *seat) sameAsRecorded(entry *events.Entry, answer oracle.Answer) error {
-	if slices.Contains(entry.Answers, events.Answered{Question: entry.ID, Verdict: answer.Verdict, Mistaken: answer.Mistaken, Source: s.name}) {
+func (r *respondent) sameAsRecorded(entry *events.Entry, answer oracle.Answer) error {
+	if slices.Contains(entry.Answers, events.Answered{Question: entry.ID, Verdict: answer.Verdict, Mistaken: answer.Mistaken, Source: r.name}) {
 		return nil
 	}
 	return &refusal{http.StatusConflict, fmt.Sprintf("You have already answered %s.", entry.ID), "Undo or retract that answer to change it."}

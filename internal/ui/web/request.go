@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -21,9 +20,9 @@ const (
 	nameLifetime = 90 * 24 * time.Hour
 )
 
-// A visit is one request to a session's page.
-type visit struct {
-	*room
+// A request is made to a session's page.
+type request struct {
+	*liveSession
 	w    http.ResponseWriter
 	r    *http.Request
 	path string
@@ -31,8 +30,8 @@ type visit struct {
 	name string
 }
 
-// inRoom admits a request, and runs it once the room has read the log as it stands.
-func (s *Server) inRoom(serve func(*visit) error) handler {
+// inSession admits a request, and runs it once the live session has read the log as it stands.
+func (s *Server) inSession(serve func(*request) error) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		session, err := s.admit(r)
 		if err != nil {
@@ -41,12 +40,13 @@ func (s *Server) inRoom(serve func(*visit) error) handler {
 		if err := readForm(w, r); err != nil {
 			return err
 		}
-		v := &visit{w: w, r: r, path: s.pathOf(session), name: nameOf(r)}
+		v := &request{w: w, r: r, path: s.pathOf(session), name: nameOf(r)}
 		var release func()
-		if v.room, release, err = s.rooms.use(v.path, func() *room { return s.newRoom(session.Session) }); err != nil {
+		if v.liveSession, release, err = s.live.use(v.path, func() *liveSession { return s.newLiveSession(session.Session) }); err != nil {
 			return err
 		}
 		defer release()
+		defer s.tabs.touch()
 		if err := v.await(r.Context(), func() bool { return v.seq >= session.Events }); err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func nameOf(r *http.Request) string {
 	return name
 }
 
-func (v *visit) remember(name string, lifetime time.Duration) error {
+func (v *request) remember(name string, lifetime time.Duration) error {
 	http.SetCookie(v.w, &http.Cookie{
 		Name: nameCookie, Value: url.QueryEscape(name), Path: v.path, MaxAge: int(lifetime.Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: v.r.TLS != nil,
@@ -74,42 +74,43 @@ func (v *visit) remember(name string, lifetime time.Duration) error {
 	return v.back()
 }
 
-func (v *visit) back() error { return redirect(v.w, v.r, v.path) }
+func (v *request) back() error { return redirect(v.w, v.r, v.path) }
 
-// sit takes the visitor's seat until release is called. Someone who has not joined has none.
-func (v *visit) sit() (s *seat, release func(), err error) {
+// respondent keeps the visitor's worker running until release is called. Someone who has not joined has none.
+func (v *request) respondent() (s *respondent, release func(), err error) {
 	if v.name == "" {
 		return nil, func() {}, nil
 	}
-	return v.seats.use(v.name, func() *seat { return &seat{room: v.room, name: v.name} })
+	return v.respondents.use(v.name, func() *respondent { return &respondent{live: v.liveSession, name: v.name} })
 }
 
-var errNotJoined = &refusal{http.StatusForbidden, "You have not joined this session.", "Reload the page, and give your name."}
+var errNotJoined = &refusal{http.StatusForbidden, "You have not joined this session.", "Give your name first, so that the record says who made the change."}
 
-func (v *visit) join() error {
+func (v *request) join() error {
 	name := strings.TrimSpace(v.r.PostFormValue("name"))
 	if err := wire.CheckSource(name); err != nil {
 		return fault.Inputf("%v", err)
 	}
-	if name != v.name && v.seats.inUse(name) {
+	if name != v.name && (v.respondents.inUse(name) || v.tabs.hold(v.path, name)) {
 		return &refusal{http.StatusConflict, fmt.Sprintf("Someone is answering as %s just now.", name), "Choose another name, or close that page first."}
 	}
 	return v.remember(name, nameLifetime)
 }
 
-func (v *visit) leave() error {
-	v.seats.drop(v.name)
+func (v *request) leave() error {
+	v.respondents.drop(v.name)
+	v.tabs.release(v.path, v.name)
 	return v.remember("", -time.Second)
 }
 
-func (v *visit) question(field string) (id events.QuestionID, err error) {
+func (v *request) question(field string) (id events.QuestionID, err error) {
 	if err := id.UnmarshalText([]byte(v.r.PostFormValue(field))); err != nil {
 		return 0, fault.Inputf("%v", err)
 	}
 	return id, nil
 }
 
-func (v *visit) answer() error {
+func (v *request) answer() error {
 	id, err := v.question("question")
 	answer := oracle.Answer{Verdict: events.Verdict(v.r.PostFormValue("verdict"))}
 	if err == nil && v.r.PostForm.Has("mistaken") {
@@ -119,7 +120,7 @@ func (v *visit) answer() error {
 	if err != nil {
 		return err
 	}
-	s, release, err := v.sit()
+	s, release, err := v.respondent()
 	if err != nil {
 		return err
 	}
@@ -133,7 +134,7 @@ func (v *visit) answer() error {
 	return v.back()
 }
 
-func (v *visit) undo() error {
+func (v *request) undo() error {
 	if v.name == "" {
 		return errNotJoined
 	}
@@ -143,19 +144,21 @@ func (v *visit) undo() error {
 	return v.resume()
 }
 
-func (v *visit) retract() error {
+func (v *request) retract() error {
+	if v.name == "" {
+		return errNotJoined
+	}
 	id, err := v.question("question")
 	if err != nil {
 		return err
 	}
-	withdrawal := events.Withdrawn{Question: id, By: cmp.Or(v.name, "a visitor to the page")}
-	if err := v.coordinator.Retract(v.r.Context(), v.session, withdrawal); err != nil {
+	if err := v.coordinator.Retract(v.r.Context(), v.session, events.Withdrawn{Question: id, By: v.name}); err != nil {
 		return err
 	}
 	return v.resume()
 }
 
-func (v *visit) resume() error {
+func (v *request) resume() error {
 	if err := v.coordinator.Resume(v.r.Context(), v.session, coordinator.Resumption{}); err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 	"elicit/internal/ui/html"
 )
 
-// The painter waits this long after an event, so that the next question goes out before the picture is drawn.
-const paintDelay = 30 * time.Millisecond
+// Drawing waits this long after an event, so that the next question goes out before the picture is drawn.
+const drawDelay = 30 * time.Millisecond
 
 // panels are the parts of a session's page that are the same for everyone.
 type panels struct{ progress, network, recent template.HTML }
@@ -21,34 +21,34 @@ func (p panels) parts() map[string]template.HTML {
 	return map[string]template.HTML{"progress": p.progress, "network": p.network, "recent": p.recent}
 }
 
-// paint audits the log as it grows, and keeps the panels up to date. It rests between rounds for longer
+// redraw audits the log as it grows, and keeps the panels up to date. It rests between rounds for longer
 // than a round takes, so that watching a fast session does not slow it down.
-func (r *room) paint(ctx context.Context) {
+func (l *liveSession) redraw(ctx context.Context) {
 	checked := audit.New()
-	for r.await(ctx, func() bool { return len(r.unpainted) > 0 }) == nil {
-		sleep(ctx, paintDelay)
+	for l.await(ctx, func() bool { return len(l.undrawn) > 0 }) == nil {
+		sleep(ctx, drawDelay)
 		began := time.Now()
-		r.mu.Lock()
-		records := r.unpainted
-		r.unpainted = nil
-		r.mu.Unlock()
+		l.mu.Lock()
+		records := l.undrawn
+		l.undrawn = nil
+		l.mu.Unlock()
 		for _, record := range records {
 			_ = checked.Add(record) // The audit keeps its failure, and Result reports it.
 		}
-		drawn, err := r.drawPanels(ctx, checked)
+		drawn, err := l.drawPanels(ctx, checked)
 		if err != nil && ctx.Err() == nil {
-			r.logger.Error("the page could not be drawn", "session", r.session, "error", err)
+			l.logger.Error("the page could not be drawn", "session", l.session, "error", err)
 		}
-		r.change(func() { r.panels = drawn })
+		l.change(func() { l.panels = drawn })
 		sleep(ctx, min(3*time.Since(began), 3*time.Second))
 	}
 }
 
-func (r *room) drawPanels(ctx context.Context, checked *audit.Audit) (p panels, err error) {
+func (l *liveSession) drawPanels(ctx context.Context, checked *audit.Audit) (p panels, err error) {
 	if p.network, err = drawNetwork(checked); err != nil {
 		return p, err
 	}
-	recent, err := r.recall(0, recentAnswers)
+	recent, err := l.recall(0, recentAnswers)
 	if err != nil {
 		return p, err
 	}
@@ -57,7 +57,7 @@ func (r *room) drawPanels(ctx context.Context, checked *audit.Audit) (p panels, 
 		return p, err
 	}
 	if ledger := checked.Ledger(); ledger.Start.Problem != nil {
-		status, _ := r.coordinator.Status(ctx, r.session) // Without it, there is only no estimate.
+		status, _ := l.coordinator.Status(ctx, l.session) // Without it, there is only no estimate.
 		p.progress, err = drawProgress(ledger, status)
 	}
 	return p, err
