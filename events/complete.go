@@ -8,5 +8,5 @@ type Exhausted struct {
 
 func (Exhausted) Kind() string { return "constraint.exhausted" }
 
-// OnlyComplete is the Reason of a collapse that an oracle for complete assignments would account for.
+// OnlyComplete is the Reason that goes with PartialRejected.
 const OnlyComplete = "the oracle rejected every partial assignment, so it may need --complete-only"

@@ -27,7 +27,7 @@ type Settings struct {
 
 	Rules        bool `json:"rules,omitempty"`
 	CompleteOnly bool `json:"complete_only,omitempty"`
-	// Probes is the size of the closing check.
+	// Probes is the most questions that the closing check may ask, or AutoProbes.
 	Probes int `json:"probes,omitempty"`
 	// Cutoff is how long macq-co may search for its next question.
 	Cutoff time.Duration `json:"cutoff_ns,omitempty"`
@@ -36,6 +36,24 @@ type Settings struct {
 	MaxParents  *int `json:"max_parents,omitempty"`
 	BestFit     bool `json:"best_fit,omitempty"`
 	AllowCycles bool `json:"allow_cycles,omitempty"`
+}
+
+const (
+	// AutoProbes lets the oracle's speed decide how far the closing check goes.
+	AutoProbes = -1
+	// PersonProbes is what AutoProbes means where people answer.
+	PersonProbes = 20
+)
+
+// ProbeLimit is the most questions that the closing check may ask, if that is a set number.
+func (s Settings) ProbeLimit() (limit int, set bool) {
+	switch {
+	case s.Probes != AutoProbes:
+		return s.Probes, true
+	case s.Person:
+		return PersonProbes, true
+	}
+	return 0, false
 }
 
 // Started opens every log. It has either a problem to ask about or a table to learn from.
@@ -85,7 +103,8 @@ const (
 // Ended closes a session. An answer, a withdrawal or a Resumed event after it reopens the session.
 type Ended struct {
 	Status Status `json:"status"`
-	// Reason says, for people, why the session collapsed or stopped.
+	Cause  Cause  `json:"cause,omitempty"`
+	// Reason puts the cause into words, with its particulars.
 	Reason string `json:"reason,omitempty"`
 }
 

@@ -140,7 +140,7 @@ func (s *Session) Stop(reason string) {
 	if s.ledger.End != nil {
 		return
 	}
-	end := events.Ended{Status: events.Stopped, Reason: reason}
+	end := events.Ended{Status: events.Stopped, Cause: events.Interrupted, Reason: reason}
 	s.ledger.End = &end
 	s.unsaved = append(s.unsaved, end)
 	s.recorded++

@@ -16,6 +16,7 @@ type Result struct {
 	// Finished says that the last event is an ending. Without one the status is Stopped.
 	Finished bool
 	Status   events.Status
+	Cause    events.Cause
 	Reason   string
 
 	// Questions counts every question of any kind that an oracle was asked.
@@ -41,7 +42,7 @@ func (a *Audit) Result() (*Result, error) {
 		Questions: a.ledger.Questions(), Events: a.last.Seq, Head: a.last.Hash, Time: a.last.Time,
 	}
 	if end := a.ledger.End; end != nil {
-		r.Finished, r.Status, r.Reason = true, end.Status, end.Reason
+		r.Finished, r.Status, r.Cause, r.Reason = true, end.Status, end.Cause, end.Reason
 	}
 	a.subject.report(r)
 	return r, nil

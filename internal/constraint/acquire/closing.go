@@ -2,9 +2,7 @@ package acquire
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"elicit/events"
 	"elicit/internal/constraint/bias"
@@ -137,55 +135,4 @@ func (t *turn) recheck() (busy bool) {
 		}
 	}
 	return t.waiting()
-}
-
-// end closes the session once every answer is in.
-func (t *turn) end() (bool, error) {
-	if t.waiting() {
-		return true, nil
-	}
-	if t.withdrawOutvoted(); !t.concluded {
-		t.record(t.ending())
-	}
-	return true, nil
-}
-
-func (t *turn) ending() events.Ended {
-	problem := t.space.Problem()
-	if unexplained := t.space.Unexplained(); len(unexplained) > 0 {
-		return events.Ended{Status: events.Collapsed, Reason: "the oracle rejects " + brief(unexplained[0].Values, func(b model.Binding) string {
-			return problem.Variables[b.Var].Name + " = " + problem.Literal(b.Var, b.Value).String()
-		}) + ", and no constraint of the language explains that along with the other answers"}
-	}
-	if rule := t.space.DeniedRule(); rule != nil {
-		return events.Ended{Status: events.Collapsed, Reason: fmt.Sprintf("the rule %s had a no, but other answers force each of its constraints", rule.ID())}
-	}
-	if t.closing.outcome == events.Unsatisfiable {
-		reason := "the network has no solution: nothing satisfies " + brief(t.closing.clash, problem.Format)
-		if noes, _, _ := t.partial.sorted(); noes > 0 && !t.partial.accepted {
-			reason += "; and " + events.OnlyComplete
-		}
-		return events.Ended{Status: events.Collapsed, Reason: reason}
-	}
-	if undecided := t.space.Undecided(); len(undecided) > 0 {
-		reason := "the oracle could not tell whether these hold: "
-		if t.settings().CompleteOnly {
-			reason = "complete questions did not separate these candidates, and more --examples may: "
-		}
-		return events.Ended{Status: events.Stopped, Reason: reason + brief(undecided, t.space.Bias.Text)}
-	}
-	return events.Ended{Status: events.Converged}
-}
-
-// brief lists the first few items.
-func brief[T any](items []T, text func(T) string) string {
-	const most = 8
-	var texts []string
-	for _, item := range items[:min(len(items), most)] {
-		texts = append(texts, text(item))
-	}
-	if len(items) > most {
-		texts = append(texts, fmt.Sprintf("and %d more", len(items)-most))
-	}
-	return strings.Join(texts, ", ")
 }

@@ -19,7 +19,7 @@ const maxSurprises = 5
 func (t *turn) investigate() (bool, error) {
 	if defiant := t.space.Defiant(); len(defiant) > 0 {
 		broken, _ := t.space.BrokenKnown(defiant[0].Values)
-		t.record(events.Ended{Status: events.Collapsed, Reason: fmt.Sprintf("%s (%s) breaks the known constraint %s",
+		t.record(events.Ended{Status: events.Collapsed, Cause: events.KnownBroken, Reason: fmt.Sprintf("%s (%s) breaks the known constraint %s",
 			t.space.Testimony(defiant[0]).Source, defiant[0].ID(), t.space.Problem().Format(broken))})
 		return true, nil
 	}

@@ -20,7 +20,7 @@ func (t *turn) learn() (bool, error) {
 		return false, nil
 	}
 	if t.skipStreak >= skipsBeforeStop {
-		t.record(events.Ended{Status: events.Stopped, Reason: "the oracle could not answer any of the last questions"})
+		t.record(events.Ended{Status: events.Stopped, Cause: events.CannotTell, Reason: "the oracle could not answer any of the last questions"})
 	}
 	if t.Room() == 0 || t.ledger.End != nil {
 		return true, nil

@@ -79,7 +79,7 @@ func (t *turn) checkPartial() (bool, error) {
 		return false, nil
 	}
 	if t.voteAll(rejected, t.lead(0)) {
-		t.record(events.Ended{Status: events.Collapsed, Reason: events.OnlyComplete})
+		t.record(events.Ended{Status: events.Collapsed, Cause: events.PartialRejected, Reason: events.OnlyComplete})
 	}
 	return true, nil
 }

@@ -148,10 +148,10 @@ func (l *Learner) conclude(emit learning.Emit) {
 	ending := events.Ended{Status: events.Converged}
 	switch {
 	case unfit != nil:
-		ending = events.Ended{Status: events.Collapsed, Reason: fmt.Sprintf(
+		ending = events.Ended{Status: events.Collapsed, Cause: events.TooFewParents, Reason: fmt.Sprintf(
 			"no parents within the bound explain the answers about %s; raise --max-parents, or --noise if answers can be wrong", strings.Join(unfit, ", "))}
 	case cyclic != nil:
-		ending = events.Ended{Status: events.Collapsed, Reason: fmt.Sprintf(
+		ending = events.Ended{Status: events.Collapsed, Cause: events.Cyclic, Reason: fmt.Sprintf(
 			"only a net with a cycle explains the answers about %s; --allow-cycles accepts one", strings.Join(cyclic, ", "))}
 	default:
 		structure.UpTo, structure.Exact = horizon, l.ledger.Start.Settings.MaxParents != nil || horizon == len(parents)-1

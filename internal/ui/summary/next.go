@@ -22,7 +22,7 @@ func NextSteps(r *audit.Result, command CommandLine) []string {
 	var steps []string
 	mistake := "QUESTION_ID"
 	switch c := r.Constraints; {
-	case r.Reason == events.OnlyComplete:
+	case r.Cause == events.PartialRejected:
 		return []string{"If the oracle can judge only complete assignments, carry on with those alone:", resume("--complete-only")}
 	case c == nil:
 		steps = []string{"Carry on with every answer kept, adding the flag that the summary names:", resume()}

@@ -12,6 +12,7 @@ type Object struct {
 	Subject   events.Subject `json:"subject"`
 	Algorithm string         `json:"algorithm"`
 	Status    events.Status  `json:"status"`
+	Cause     events.Cause   `json:"cause,omitempty"`
 	Reason    string         `json:"reason,omitempty"`
 	Questions int            `json:"questions"`
 	Seconds   float64        `json:"seconds"`
@@ -52,7 +53,7 @@ type preferenceMembers struct {
 // Object returns the summary for a program to read.
 func (s Summary) Object() Object {
 	o := Object{
-		Session: s.Session, Subject: s.Subject, Algorithm: s.Settings.Algorithm, Status: s.Status, Reason: s.Reason,
+		Session: s.Session, Subject: s.Subject, Algorithm: s.Settings.Algorithm, Status: s.Status, Cause: s.Cause, Reason: s.Reason,
 		Questions: s.Questions, Seconds: float64(s.Took.Milliseconds()) / 1000, Events: s.Events, Head: s.Head,
 	}
 	if s.Preferences != nil {
