@@ -46,6 +46,8 @@ type CPTable struct {
 	Parents []int
 	// Rules has no entry for a context in which the preference is unknown.
 	Rules map[Context]Order
+	// Partial has the links of each rule whose order is in part a guess. See Preference.
+	Partial map[Context][]Link
 }
 
 // Known lists the contexts that have a rule, in ascending order.
@@ -68,16 +70,16 @@ func NewCPNet(attributes Attributes) *CPNet {
 }
 
 // Order is the ranking of an attribute's values in the outcome's context, or nil where there is no rule.
-// It reads only the outcome's values for the attribute's parents.
+// It reads only the outcome's values for the attribute's parents. Part of it may be a guess: see Preference.
 func (n *CPNet) Order(attribute int, o Outcome) Order {
 	table := &n.Tables[attribute]
 	return table.Rules[n.Attributes.Context(table.Parents, o)]
 }
 
-// Prefers reports whether the two outcomes are a swap, and a rule ranks the first above the second.
+// Prefers reports whether the two outcomes are a swap, and a rule establishes that the first is better.
 func (n *CPNet) Prefers(first, second Outcome) bool {
 	attribute, ok := Swapped(first, second)
-	return ok && n.Order(attribute, first).Prefers(first[attribute], second[attribute])
+	return ok && n.Preference(attribute, first).Prefers(first[attribute], second[attribute])
 }
 
 // Swapped returns the attribute in which two outcomes differ, if they differ in exactly one.
@@ -216,7 +218,7 @@ func (a Attribute) Ranking(order Order) string {
 // Rule words one row of a table, as in "if dish = fish, wine: white over red".
 func (n *CPNet) Rule(attribute int, context Context) string {
 	a, table := n.Attributes[attribute], n.Tables[attribute]
-	rule := Printable(a.Name) + ": " + a.Ranking(table.Rules[context])
+	rule := Printable(a.Name) + ": " + a.Known(table.Preference(context))
 	if len(table.Parents) == 0 {
 		return rule
 	}

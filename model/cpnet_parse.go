@@ -13,7 +13,9 @@ type statement struct {
 	Variable    string   `xml:"PREFERENCE-VARIABLE"`
 	Conditions  []string `xml:"CONDITION"`
 	Preferences []string `xml:"PREFERENCE"`
-	line        int
+	// Also has the links that do not fit in one chain with the others.
+	Also []string `xml:"ALSO"`
+	line int
 }
 
 // ParseCPNet is ReadCPNet for a file's content.
@@ -112,7 +114,8 @@ func (n *CPNet) addStatement(s statement) *fault.Input {
 		return fault.Inputf("%q already has a rule in this context", a.Name).WithHint("keep one of the two statements")
 	}
 	table.Parents = parents
-	table.Rules[context], err = a.parseOrder(s.Preferences)
+	preference, err := a.parsePreference(append(s.Preferences, s.Also...))
+	table.Set(context, preference)
 	return err
 }
 
@@ -138,30 +141,34 @@ func (as Attributes) parseConditions(conditions []string) ([]int, Context, *faul
 	return parents, as.Context(parents, outcome), nil
 }
 
-// parseOrder joins preferences, which may come in any sequence, into one chain.
-func (a Attribute) parseOrder(preferences []string) (Order, *fault.Input) {
-	next, outranked := map[int]int{}, map[int]bool{}
-	for _, text := range preferences {
+// parsePreference joins links, which may come in any sequence, into a partial order.
+func (a Attribute) parsePreference(links []string) (Preference, *fault.Input) {
+	var pairs [][2]int
+	below, waiting := map[int][]int{}, map[int]int{}
+	for _, text := range links {
 		better, worse, err := splitPair(text, ":", "BETTER:WORSE", a.Find, func(_ int, value string) (int, *fault.Input) {
 			return a.Find(value)
 		})
 		if err != nil {
-			return nil, err
+			return Preference{}, err
 		}
-		next[better], outranked[worse] = worse, true
+		pairs, below[better] = append(pairs, [2]int{better, worse}), append(below[better], worse)
+		waiting[worse]++
 	}
-	var order Order
-	heads := slices.DeleteFunc(slices.Collect(maps.Keys(next)), func(value int) bool { return outranked[value] })
-	if len(heads) == 1 && len(outranked) == len(preferences) {
-		for value, more := heads[0], true; more; value, more = next[value] {
-			order = append(order, value)
+	order := slices.DeleteFunc(slices.Sorted(maps.Keys(below)), func(value int) bool { return waiting[value] > 0 })
+	for place := 0; place < len(order); place++ {
+		for _, worse := range below[order[place]] {
+			if waiting[worse]--; waiting[worse] == 0 {
+				order = append(order, worse)
+				delete(waiting, worse)
+			}
 		}
 	}
-	if len(order) != len(preferences)+1 {
-		return nil, fault.Inputf("the preferences over %q do not form one chain", a.Name).
+	if len(order) == 0 || len(waiting) > 0 {
+		return Preference{}, fault.Inputf("the preferences over %q are missing, or run in a circle", a.Name).
 			WithHint("rank its values link by link, as in a:b then b:c")
 	}
-	return order, nil
+	return NewPreference(order, pairs), nil
 }
 
 // splitPair resolves the two sides of a separator. Names may hold the separator, so it tries each.

@@ -125,7 +125,8 @@ func ParseQuery(file string, data []byte, attributes Attributes) (better, worse 
 
 const queryHint = "a query has one <OUTCOME> labelled BETTER and one labelled WORSE"
 
-// WriteXML writes the net in GenCPnet's format. A context with no rule is left out.
+// WriteXML writes the net in GenCPnet's format. A context with no rule is left out, and so is a guess.
+// Other programs take a statement's <PREFERENCE>s for one chain, so a link outside it is an <ALSO>.
 func (n *CPNet) WriteXML(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	escaped := make(Attributes, len(n.Attributes))
@@ -141,15 +142,22 @@ func (n *CPNet) WriteXML(w io.Writer) error {
 	}
 	for i, table := range n.Tables {
 		for _, context := range table.Known() {
+			chains := table.Preference(context).Chains()
+			if chains == nil {
+				continue
+			}
 			fmt.Fprintf(out, "<PREFERENCE-STATEMENT>\n  <STATEMENT-ID>p%d_%d</STATEMENT-ID>\n", i+1, context+1)
 			fmt.Fprintf(out, "  <PREFERENCE-VARIABLE>%s</PREFERENCE-VARIABLE>\n", escaped[i].Name)
 			for j, value := range escaped.ContextValues(table.Parents, context) {
 				parent := escaped[table.Parents[j]]
 				fmt.Fprintf(out, "  <CONDITION>%s=%s</CONDITION>\n", parent.Name, parent.Values[value])
 			}
-			order := table.Rules[context]
-			for j := 1; j < len(order); j++ {
-				fmt.Fprintf(out, "  <PREFERENCE>%s:%s</PREFERENCE>\n", escaped[i].Values[order[j-1]], escaped[i].Values[order[j]])
+			tag := "PREFERENCE"
+			for _, chain := range chains {
+				for j := 1; j < len(chain); j++ {
+					fmt.Fprintf(out, "  <%s>%s:%s</%[1]s>\n", tag, escaped[i].Values[chain[j-1]], escaped[i].Values[chain[j]])
+				}
+				tag = "ALSO"
 			}
 			fmt.Fprint(out, "</PREFERENCE-STATEMENT>\n\n")
 		}

@@ -64,8 +64,8 @@ func describeGaps(net *dominance.Net, gaps []dominance.Gap) []string {
 		if len(table.Parents) > 0 {
 			described[i] += " if " + net.Attributes.Condition(table.Parents, gap.Context)
 		}
-		if order := table.Rules[gap.Context]; len(order) > 1 {
-			described[i] += fmt.Sprintf(" (beyond %s)", net.Attributes[gap.Attribute].Ranking(order))
+		if p := table.Preference(gap.Context); len(p.Order) > 1 {
+			described[i] += fmt.Sprintf(" (beyond %s)", net.Attributes[gap.Attribute].Known(p))
 		}
 	}
 	return described

@@ -1,17 +1,17 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"elicit/events"
+	"elicit/internal/preference/labernia"
 	"elicit/internal/preference/swaps"
 	"elicit/model"
 )
-
-// paperAlgorithm keeps the first rule that it meets in a context. Every other takes the majority's.
-const paperAlgorithm = "labernia"
 
 // A preferenceAudit checks a CP-net against the stored table, or against the comparisons that stand.
 type preferenceAudit struct {
@@ -61,11 +61,18 @@ func (a *preferenceAudit) add(event events.Event) error {
 		return a.interview.Add(e.Question)
 	case events.Answered, events.Withdrawn:
 		a.recounted = nil
+	case events.Resumed:
+		if e.Settings != nil { // What the ending showed, it showed under the old ones.
+			a.recounted = nil
+		}
 	case events.Structured:
 		return a.addArcs(e)
 	case events.Ruled:
 		return a.addRules(e)
 	case events.CrossValidated:
+		if a.closed || a.interview != nil {
+			return errors.New("only an unfinished net from a table is cross-validated")
+		}
 		a.validation = &e
 	case events.Ended:
 		if e.Status != events.Stopped {
@@ -145,16 +152,21 @@ func (a *preferenceAudit) checkEnding(status events.Status) error {
 	if err := a.checkArcs(); err != nil {
 		return err
 	}
-	data, settings := a.data(), a.ledger.Start.Settings
+	data := a.data()
 	tables := recount(data, a.net)
 	var total int64
 	for attribute, table := range tables {
 		total += table.Agreement.Total()
-		if err := a.checkTable(data, attribute, table); err != nil {
+		if err := a.checkTable(attribute, table); err != nil {
 			return err
 		}
-		if a.interview != nil && status == events.Converged && settings.Noise == 0 && table.Agreement.Wrong > 0 {
-			return fmt.Errorf("the net contradicts %d answers about %q, and no noise was allowed", table.Agreement.Wrong, table.Attribute.Name)
+	}
+	if err := cmp.Or(a.checkMajorities(data, tables), a.checkWideOnly(data, tables)); err != nil {
+		return err
+	}
+	if a.interview != nil {
+		if err := a.checkInterview(data, status); err != nil {
+			return err
 		}
 	}
 	// Only a learner could repeat a cross-validation.
@@ -165,7 +177,7 @@ func (a *preferenceAudit) checkEnding(status events.Status) error {
 	return nil
 }
 
-func (a *preferenceAudit) checkTable(data *swaps.Data, attribute int, table PreferenceTable) error {
+func (a *preferenceAudit) checkTable(attribute int, table PreferenceTable) error {
 	for i, stated := range a.stated[attribute] {
 		var counted events.Support
 		if i < len(table.Rules) && table.Rules[i].Context == stated.Context {
@@ -179,19 +191,57 @@ func (a *preferenceAudit) checkTable(data *swaps.Data, attribute int, table Pref
 	if table.Agreement.Unknown > 0 {
 		return fmt.Errorf("the rules for %q leave %d of its swaps unordered", table.Attribute.Name, table.Agreement.Unknown)
 	}
-	if a.ledger.Start.Settings.Algorithm == paperAlgorithm || len(table.Attribute.Values) > swaps.ExactValues {
-		return nil
+	return nil
+}
+
+// checkMajorities requires that no other orders agree with more swaps. The paper's algorithm keeps the first
+// rule that it meets instead, so a net of its that falls short must be the very one that its seed gives.
+func (a *preferenceAudit) checkMajorities(data *swaps.Data, tables []PreferenceTable) error {
+	settings := a.ledger.Start.Settings
+	greedy := settings.Algorithm == labernia.Name && a.interview == nil && labernia.Suits(data.Attributes) == nil
+	if greedy && (a.structure.Exact || a.structure.UpTo > 0) {
+		return errors.New("the net is called the best of its kind, which a greedy search cannot show")
 	}
-	if best := data.Agreeing(attribute, a.net.Tables[attribute].Parents, data.Swaps(attribute, swaps.Part{})); table.Agreement.Right < best {
-		return fmt.Errorf("the rules for %q agree with %d swaps, and others would agree with %d", table.Attribute.Name, table.Agreement.Right, best)
+	seeded := sync.OnceValue(func() *model.CPNet { return labernia.Alone(data, settings, 0) })
+	for attribute, table := range tables {
+		stated := a.net.Tables[attribute]
+		short := data.Shortfall(attribute, stated)
+		if short > 0 && (!greedy || !within(stated, seeded().Tables[attribute])) {
+			return fmt.Errorf("the rules for %q agree with %d swaps, and others would agree with %d",
+				table.Attribute.Name, table.Agreement.Right, table.Agreement.Right+short)
+		}
 	}
 	return nil
 }
 
+// within reports whether a table has the parents of another, and only rules of its.
+func within(table, other model.CPTable) bool {
+	return slices.Equal(table.Parents, other.Parents) && !slices.ContainsFunc(table.Known(), func(context model.Context) bool {
+		return !slices.Equal(table.Rules[context], other.Rules[context])
+	})
+}
+
+// checkWideOnly requires that a rule with no swap follows the utilities that the wider pairs give.
+func (a *preferenceAudit) checkWideOnly(data *swaps.Data, tables []PreferenceTable) error {
+	loose := sync.OnceValue(func() *swaps.Ranking { return data.Ranking(swaps.Unruled(data.Attributes, a.parents), swaps.Part{}) })
+	for attribute, table := range tables {
+		for _, rule := range table.Rules {
+			if rule.For+rule.Against == 0 && a.ledger.Start.Settings.Algorithm != labernia.Name && !loose().Backs(attribute, rule.Context, rule.Order) {
+				return fmt.Errorf("the rule %q goes against the wider pairs that it rests on", a.net.Rule(attribute, rule.Context))
+			}
+		}
+	}
+	return nil
+}
+
+// recount also takes the guesses out of what the net claims.
 func recount(data *swaps.Data, net *model.CPNet) []PreferenceTable {
 	tables := make([]PreferenceTable, len(net.Tables))
 	for attribute, table := range net.Tables {
 		rules, unordered := data.Recount(attribute, table)
+		for _, rule := range rules {
+			net.Tables[attribute].Set(rule.Context, rule.Known)
+		}
 		contexts, _ := net.Attributes.Contexts(table.Parents)
 		tables[attribute] = PreferenceTable{net.Attributes[attribute], rules, int64(contexts) - int64(len(rules)), swaps.Agreement(rules, unordered)}
 	}

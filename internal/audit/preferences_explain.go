@@ -8,6 +8,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/fault"
+	"elicit/internal/preference/labernia"
 	"elicit/internal/preference/swaps"
 	"elicit/model"
 )
@@ -112,7 +113,7 @@ func (x explainer) obstacle(child int, parents events.ParentSet) string {
 		return fmt.Sprintf("the bound on parents is %d", *x.settings.MaxParents)
 	case cycle != nil && !x.settings.AllowCycles:
 		return "it would close a cycle through " + wordAttributes(net.Attributes, cycle)
-	case x.provisional || x.settings.BestFit || x.settings.Algorithm == paperAlgorithm:
+	case x.provisional || x.settings.BestFit || x.settings.Algorithm == labernia.Name:
 		return "the search did not reach it"
 	}
 	return "noise could explain so small a gain"

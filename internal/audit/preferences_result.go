@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"elicit/events"
+	"elicit/internal/preference/labernia"
 	"elicit/internal/preference/swaps"
 	"elicit/model"
 )
@@ -135,12 +136,15 @@ func wordSupport(s events.Support) string {
 func (t PreferenceTable) Evidence(rule swaps.Rule) string {
 	const mostNamed = 4
 	a, remarks := t.Attribute, []string{wordSupport(rule.Support)}
-	if len(rule.Guessed) > mostNamed {
-		remarks = append(remarks, fmt.Sprintf("%d neighbours never compared", len(rule.Guessed)))
+	if guessed := rule.Known.Guessed(); len(guessed) > mostNamed {
+		remarks = append(remarks, fmt.Sprintf("%d neighbours never compared", len(guessed)))
 	} else {
-		for _, place := range rule.Guessed {
+		for _, place := range guessed {
 			remarks = append(remarks, a.Ranking(rule.Order[place:place+2])+" is a guess")
 		}
+	}
+	if rule.Against > rule.For {
+		remarks = append(remarks, "against the majority")
 	}
 	if missing := len(a.Values) - len(rule.Order); missing > mostNamed {
 		remarks = append(remarks, fmt.Sprintf("%d values unknown", missing))
@@ -223,7 +227,7 @@ func (r *PreferenceResult) searchNote() string {
 		return "the answers fit no net well; this is the nearest"
 	case r.UpTo > 0:
 		return within(r.UpTo) + "; larger parent sets were searched locally, so one of those may"
-	case r.settings.Algorithm == paperAlgorithm:
+	case r.settings.Algorithm == labernia.Name:
 		return "greedy, one counterexample at a time; a better net may exist"
 	}
 	return "local, over orders; a better net may exist"

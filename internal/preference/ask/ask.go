@@ -36,7 +36,9 @@ func New(ledger *events.Ledger) (learning.Learner, error) {
 	}
 	l := &Learner{ledger: ledger, interview: interview}
 	for attribute := range interview.Attributes {
-		l.inquiries = append(l.inquiries, &inquiry{attributes: interview.Attributes, attribute: attribute, stale: true})
+		in := &inquiry{attributes: interview.Attributes, attribute: attribute}
+		in.forget()
+		l.inquiries = append(l.inquiries, in)
 	}
 	return l, nil
 }
@@ -51,10 +53,11 @@ func (l *Learner) Apply(event events.Event) error {
 		in := l.about(e.ID)
 		in.asked = append(in.asked, e.ID)
 	case events.Answered:
-		l.about(e.Question).stale = true
+		l.about(e.Question).changed(e.Question)
 	case events.Dropped:
 		if in := l.about(e.Question); e.Error != "" {
-			in.setAside, in.stale = append(in.setAside, e.Question), true
+			in.setAside = append(in.setAside, e.Question)
+			in.changed(e.Question)
 		}
 	case events.Withdrawn:
 		l.about(e.Question).forget()
@@ -93,7 +96,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 		emit(events.Structured{Arcs: arcs})
 	}
 	// Taking turns leaves the most useful net if the session stops early.
-	slices.SortStableFunc(waiting, func(a, b *inquiry) int { return len(a.answers) - len(b.answers) })
+	slices.SortStableFunc(waiting, func(a, b *inquiry) int { return len(a.answers.list) - len(b.answers.list) })
 	for _, in := range waiting {
 		open := slices.ContainsFunc(l.ledger.Open(), func(id events.QuestionID) bool { return l.about(id) == in })
 		if room > 0 && !open {
@@ -165,7 +168,7 @@ func (l *Learner) conclude(emit learning.Emit) {
 func (l *Learner) Progress() learning.Progress {
 	progress, stated, dissent := learning.Progress{Arcs: len(l.arcs)}, 0, 0
 	for _, in := range l.inquiries {
-		stated, dissent = stated+in.stated, dissent+in.cost
+		stated, dissent = stated+in.answers.stated, dissent+in.cost
 		if in.next != nil {
 			progress.Candidates += len(in.rivals)
 			progress.Remaining += in.remaining()

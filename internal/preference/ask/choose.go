@@ -22,29 +22,19 @@ type claim struct {
 	skipped bool
 }
 
-// about reports whether an answer compares the claim's values, and how far it bears the claim out.
-func (c claim) about(a *answer) (lead int, ok bool) {
-	if lead = int(a.Wins - a.Losses); c.better > c.worse {
-		lead = -lead
-	}
-	return lead, int(a.A) == min(c.better, c.worse) && int(a.B) == max(c.better, c.worse)
-}
-
 // choose returns the most informative comparison, or nil if the rivals all bear the leader out.
 func (in *inquiry) choose() *swaps.Comparison {
-	random := rand.New(rand.NewPCG(in.settings.Seed, uint64(in.attribute)<<32|uint64(len(in.answers))))
+	random := rand.New(rand.NewPCG(in.settings.Seed, uint64(in.attribute)<<32|uint64(len(in.answers.list))))
 	orders := in.orders()
-	var shared []events.ParentSet
 	for _, r := range in.rivals {
 		fixed := r.set | in.leader
 		for outcome := range in.outcomes(fixed, random) {
-			shared = in.sharedWith(outcome, shared[:0])
-			order := orders(outcome, shared)
+			order := orders(outcome)
 			for place := range len(order) - 1 {
 				c := claim{outcome: outcome, better: order[place], worse: order[place+1]}
-				_, stated, skips := in.tally(in.leader, c, shared)
+				_, stated, skips := in.tally(in.leader, c)
 				c.skipped = stated == 0 && skips > 0
-				if in.doubt(r, c, shared) > 0 && in.sharpen(&c, fixed, random) {
+				if in.doubt(r, c) > 0 && in.sharpen(&c, fixed, random) {
 					return in.comparison(c, random)
 				}
 			}
@@ -55,19 +45,18 @@ func (in *inquiry) choose() *swaps.Comparison {
 
 // probe returns a comparison that is new, until the leader has some answers to spare.
 // Ruling out small sets can take so few questions that a larger one goes unnoticed.
-func (in *inquiry) probe(orders func(model.Outcome, []events.ParentSet) model.Order, random *rand.Rand) *swaps.Comparison {
+func (in *inquiry) probe(orders func(model.Outcome) model.Order, random *rand.Rand) *swaps.Comparison {
 	const tries = 20
 	contexts, _ := in.attributes.Contexts(slices.Collect(in.leader.All))
 	links := len(in.attributes[in.attribute].Values) - 1
-	if links == 0 || len(in.answers) >= int(contexts)*links+spareAnswers {
+	if links == 0 || len(in.answers.list) >= int(contexts)*links+spareAnswers {
 		return nil
 	}
 	for range tries {
 		outcome, place := in.randomOutcome(random), random.IntN(links)
-		shared := in.sharedWith(outcome, nil)
-		order := orders(outcome, shared)
+		order := orders(outcome)
 		c := claim{outcome: outcome, better: order[place], worse: order[place+1]}
-		if _, stated, skips := in.tally(events.Others(len(in.attributes), in.attribute), c, shared); stated+skips == 0 {
+		if _, stated, skips := in.tally(events.Others(len(in.attributes), in.attribute), c); stated+skips == 0 {
 			return in.comparison(c, random)
 		}
 	}
@@ -84,18 +73,18 @@ func (in *inquiry) randomOutcome(random *rand.Rand) model.Outcome {
 
 // orders returns the leader's ranking of all the values in an outcome's context.
 // Where that context's answers leave a choice, the other contexts' decide.
-func (in *inquiry) orders() func(model.Outcome, []events.ParentSet) model.Order {
+func (in *inquiry) orders() func(model.Outcome) model.Order {
 	values := make(model.Order, len(in.attributes[in.attribute].Values))
 	for i := range values {
 		values[i] = i
 	}
-	overall, _ := in.ranker.Rank(in.context(0, make([]events.ParentSet, len(in.answers))), values, swaps.ExactValues)
+	overall, _ := in.ranker.Rank(in.answers.duels(0, nil), values, swaps.ExactValues)
 	overall = slices.Clone(overall)
 	parents, known := slices.Collect(in.leader.All), map[model.Context]model.Order{}
-	return func(outcome model.Outcome, shared []events.ParentSet) model.Order {
+	return func(outcome model.Outcome) model.Order {
 		context := in.attributes.Context(parents, outcome)
 		if known[context] == nil {
-			order, _ := in.ranker.Rank(in.context(in.leader, shared), overall, swaps.ExactValues)
+			order, _ := in.ranker.Rank(in.answers.duels(in.leader, outcome), overall, swaps.ExactValues)
 			known[context] = slices.Clone(order)
 		}
 		return known[context]
@@ -121,8 +110,8 @@ func (in *inquiry) outcomes(fixed events.ParentSet, random *rand.Rand) iter.Seq[
 
 // doubt is how many more answers for a claim it would take for a rival to bear it out, or to fall behind.
 // A skip counts as one, so that a context with no preference is not asked about for ever.
-func (in *inquiry) doubt(r rival, c claim, shared []events.ParentSet) int {
-	lead, _, skips := in.tally(r.set, c, shared)
+func (in *inquiry) doubt(r rival, c claim) int {
+	lead, _, skips := in.tally(r.set, c)
 	if c.skipped {
 		return in.slack(r) - skips
 	}
@@ -130,18 +119,12 @@ func (in *inquiry) doubt(r rival, c claim, shared []events.ParentSet) int {
 }
 
 // tally counts the answers about a claim's values in its context under these parents.
-func (in *inquiry) tally(parents events.ParentSet, c claim, shared []events.ParentSet) (lead, stated, skips int) {
-	for i, set := range shared {
-		if !parents.Within(set) {
-			continue
-		}
-		if bearing, ok := c.about(&in.answers[i]); ok && bearing == 0 {
-			skips++
-		} else if ok {
-			lead, stated = lead+bearing, stated+1
-		}
+func (in *inquiry) tally(parents events.ParentSet, c claim) (lead, stated, skips int) {
+	t := in.answers.about(c.better, c.worse).tally(parents, c.outcome)
+	if lead = t.wins - t.losses; c.better > c.worse {
+		lead = -lead
 	}
-	return lead, stated, skips
+	return lead, t.wins + t.losses, t.skips
 }
 
 // sharpen changes the attributes that are not fixed, one at a time, to raise the rivals' doubt
@@ -155,34 +138,33 @@ func (in *inquiry) sharpen(c *claim, fixed events.ParentSet, random *rand.Rand) 
 		}
 	}
 	c.outcome = slices.Clone(c.outcome)
-	best := in.worth(*c, panel)
+	var affected []rival
 	for improved := true; improved; {
 		improved = false
 		for attribute := range (events.Others(len(in.attributes), in.attribute) &^ fixed).All {
-			kept := c.outcome[attribute]
+			// Only the rivals that have this attribute can change their doubt with its value.
+			affected = slices.DeleteFunc(append(affected[:0], panel...), func(r rival) bool { return !r.set.Has(attribute) })
+			best, kept := in.worth(*c, affected), c.outcome[attribute]
 			for value := range in.attributes[attribute].Values {
-				if c.outcome[attribute] = value; value == kept {
-					continue
-				}
-				if worth := in.worth(*c, panel); worth > best {
+				c.outcome[attribute] = value
+				if worth := in.worth(*c, affected); worth > best {
 					best, kept, improved = worth, value, true
 				}
 			}
 			c.outcome[attribute] = kept
 		}
 	}
-	return best > math.MinInt
+	return in.worth(*c, nil) > math.MinInt
 }
 
 // worth adds up the panel's doubts. Of equal questions a new one is worth more, and a skipped one nothing.
 func (in *inquiry) worth(c claim, panel []rival) (worth int) {
-	shared := in.sharedWith(c.outcome, make([]events.ParentSet, 0, len(in.answers)))
-	_, repeats, skips := in.tally(events.Others(len(in.attributes), in.attribute), c, shared)
+	_, repeats, skips := in.tally(events.Others(len(in.attributes), in.attribute), c)
 	if skips > 0 {
 		return math.MinInt
 	}
 	for _, r := range panel {
-		worth += 2 * min(max(in.doubt(r, c, shared), 0), in.lead+1)
+		worth += 2 * min(max(in.doubt(r, c), 0), in.lead+1)
 	}
 	return worth - repeats
 }
@@ -206,5 +188,5 @@ func (in *inquiry) remaining() int {
 	horizon := float64(in.horizon)
 	contexts := math.Pow(values, horizon) * (1 + math.Log(max(1, others)/max(1, horizon)))
 	own := float64(len(in.attributes[in.attribute].Values))
-	return max(1, int(contexts*float64(in.lead)*own*math.Log2(own)/2)-len(in.answers))
+	return max(1, int(contexts*float64(in.lead)*own*math.Log2(own)/2)-len(in.answers.list))
 }

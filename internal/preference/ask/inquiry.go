@@ -10,20 +10,10 @@ import (
 	"elicit/model"
 )
 
-// An answer is a duel that was won, lost or, with neither, skipped.
-type answer struct {
-	swaps.Duel
-	outcome model.Outcome
-	// shared has, for each answer, the attributes on which its outcome equals this one.
-	shared []events.ParentSet
-}
-
-func (a answer) skipped() bool { return a.Wins+a.Losses == 0 }
-
-// A rival is a parent set, and how many answers its best table contradicts.
+// A rival is a parent set, and how many of the first so many answers its best table contradicts.
 type rival struct {
-	set  events.ParentSet
-	cost int
+	set           events.ParentSet
+	cost, counted int
 }
 
 // An inquiry is all that concerns one attribute.
@@ -37,13 +27,15 @@ type inquiry struct {
 	stale bool
 
 	settings events.Settings
-	answers  []answer
-	// stated counts the answers that are not skips.
-	stated int
+	answers  *answerIndex
+	// read counts the questions that collect has passed over.
+	read int
 	// lead is the margin of answers that settles a rule, and parentLead the one that rules out fewer parents.
 	lead, parentLead int
 	// bySize has the parent sets of each size. Their costs are lower bounds, since answers only add to them.
 	bySize [][]rival
+	// subsets has the costs of the leaders' subsets.
+	subsets map[events.ParentSet]rival
 	// horizon is the most parents considered.
 	horizon int
 	leader  events.ParentSet
@@ -58,22 +50,30 @@ type inquiry struct {
 	next *swaps.Comparison
 
 	ranker swaps.Ranker
-	duels  []swaps.Duel
-	seen   []bool
 }
 
-// forget discards the bounds on costs, which a withdrawal can lower.
-func (in *inquiry) forget() { in.stale, in.bySize = true, nil }
+// forget discards all that was built on the answers, once an earlier one has changed.
+func (in *inquiry) forget() {
+	in.stale, in.read, in.leader, in.bySize = true, 0, 0, nil
+	in.answers, in.subsets = newAnswerIndex(in.attributes), map[events.ParentSet]rival{}
+}
+
+// changed notes that a question has been answered or set aside.
+func (in *inquiry) changed(id events.QuestionID) {
+	if in.stale = true; in.read > 0 && id <= in.asked[in.read-1] {
+		in.forget()
+	}
+}
 
 func (in *inquiry) update(ledger *events.Ledger, interview *swaps.Interview) {
 	if !in.stale {
 		return
 	}
 	in.stale, in.settings = false, ledger.Start.Settings
-	in.lead, in.parentLead = leadFor(ruleOdds, in.settings.Noise), leadFor(parentOdds, in.settings.Noise)
+	in.lead, in.parentLead = swaps.Margin(swaps.RuleOdds, in.settings.Noise), swaps.Margin(swaps.ParentOdds, in.settings.Noise)
 	in.collect(ledger, interview)
-	last := min(lastHorizon, reach(in.attributes, in.attribute))
-	in.horizon = min(firstHorizon, last)
+	last := min(swaps.LastHorizon, interview.Reach(in.attribute))
+	in.horizon = min(swaps.FirstHorizon, last)
 	if bound := in.settings.MaxParents; bound != nil {
 		last = min(*bound, len(in.attributes)-1)
 		in.horizon = last
@@ -93,10 +93,13 @@ func (in *inquiry) update(ledger *events.Ledger, interview *swaps.Interview) {
 	}
 }
 
-// collect reads the standing answers. A question that kept failing counts as skipped.
+// collect reads the standing answers that are new. A question that kept failing counts as skipped.
 func (in *inquiry) collect(ledger *events.Ledger, interview *swaps.Interview) {
-	in.answers, in.stated = in.answers[:0], 0
-	for _, id := range in.asked {
+	for ; in.read < len(in.asked); in.read++ {
+		id := in.asked[in.read]
+		if slices.Contains(ledger.Open(), id) {
+			return
+		}
 		c := interview.Asked[id-1]
 		first, second := uint16(c.First[in.attribute]), uint16(c.Second[in.attribute])
 		a := answer{Duel: swaps.Duel{A: min(first, second), B: max(first, second)}, outcome: c.First}
@@ -105,40 +108,25 @@ func (in *inquiry) collect(ledger *events.Ledger, interview *swaps.Interview) {
 		case verdict == "":
 			continue
 		case (verdict == events.First) == (first < second):
-			a.Wins, in.stated = 1, in.stated+1
+			a.Wins = 1
 		default:
-			a.Losses, in.stated = 1, in.stated+1
+			a.Losses = 1
 		}
-		in.answers = append(in.answers, a)
+		in.answers.add(a)
 	}
-	for i := range in.answers {
-		in.answers[i].shared = in.sharedWith(in.answers[i].outcome, nil)
-	}
-}
-
-// sharedWith appends, for each answer, the attributes on which its outcome equals this one.
-// An answer is in the outcome's context under a parent set if the set is within them.
-func (in *inquiry) sharedWith(outcome model.Outcome, shared []events.ParentSet) []events.ParentSet {
-	for _, a := range in.answers {
-		var set events.ParentSet
-		for attribute, value := range a.outcome {
-			if value == outcome[attribute] {
-				set |= 1 << attribute
-			}
-		}
-		shared = append(shared, set)
-	}
-	return shared
 }
 
 // elect finds the leader and its rivals within the horizon.
 func (in *inquiry) elect() {
-	in.rivals, in.cost = in.rivals[:0], len(in.answers)
+	in.rivals, in.cost = in.rivals[:0], in.answers.stated
+	if in.leader.Len() <= in.horizon { // The last leader's cost spares counting the sets that are far behind.
+		in.cost = in.dissent(in.leader)
+	}
 	for size := range in.horizon + 1 {
 		sets := in.setsOf(size)
 		for i := range sets {
 			if sets[i].cost < in.cost+in.parentLead {
-				sets[i].cost = in.dissent(sets[i].set)
+				in.recount(&sets[i])
 				in.rivals, in.cost = append(in.rivals, sets[i]), min(in.cost, sets[i].cost)
 			}
 		}
@@ -152,7 +140,7 @@ func (in *inquiry) elect() {
 		}
 	}
 	in.rivals[0], in.rivals[leader] = in.rivals[leader], in.rivals[0]
-	in.leader, in.unfit = in.rivals[0].set, in.cost > plausible(in.settings.Noise, in.stated)
+	in.leader, in.unfit = in.rivals[0].set, in.cost > swaps.Plausible(in.settings.Noise, in.answers.stated)
 	in.rivals = slices.DeleteFunc(in.rivals, func(r rival) bool { return in.slack(r) <= 0 })
 }
 
@@ -184,47 +172,54 @@ func (in *inquiry) setsOf(size int) []rival {
 
 // dissent counts the answers that the best table with these parents contradicts.
 func (in *inquiry) dissent(parents events.ParentSet) int {
-	in.seen = append(in.seen[:0], make([]bool, len(in.answers))...)
-	dissent := in.stated
-	for i, a := range in.answers {
-		if in.seen[i] {
-			continue
-		}
-		duels := in.context(parents, a.shared)
-		if len(duels) == 1 {
-			dissent -= int(max(duels[0].Wins, duels[0].Losses))
-		} else {
-			_, agreeing := in.ranker.Rank(duels, nil, swaps.ExactValues)
-			dissent -= int(agreeing)
-		}
-	}
-	return dissent
+	r := in.subsets[parents]
+	r.set = parents
+	in.recount(&r)
+	in.subsets[parents] = r
+	return r.cost
 }
 
-// context sums up the answers in one context, by pair of values, and marks them as seen.
-func (in *inquiry) context(parents events.ParentSet, shared []events.ParentSet) []swaps.Duel {
-	in.duels = in.duels[:0]
-	for i, set := range shared {
-		if !parents.Within(set) {
-			continue
+// recount brings a rival's cost up to date. One new answer changes only its own context.
+func (in *inquiry) recount(r *rival) {
+	switch all := in.answers.list; len(all) - r.counted {
+	case 0:
+	case 1:
+		last := all[r.counted]
+		duels := in.answers.duels(r.set, last.outcome)
+		if i := slices.IndexFunc(duels, last.sameValues); i >= 0 {
+			r.cost += in.contradicted(duels)
+			duels[i].Wins, duels[i].Losses = duels[i].Wins-last.Wins, duels[i].Losses-last.Losses
+			r.cost -= in.contradicted(slices.DeleteFunc(duels, func(d swaps.Duel) bool { return d.Wins+d.Losses == 0 }))
 		}
-		a := &in.answers[i]
-		in.seen[i] = true
-		if j := slices.IndexFunc(in.duels, func(d swaps.Duel) bool { return d.A == a.A && d.B == a.B }); j >= 0 {
-			in.duels[j].Wins += a.Wins
-			in.duels[j].Losses += a.Losses
-		} else {
-			in.duels = append(in.duels, a.Duel)
+	default:
+		r.cost = 0
+		parents, seen := slices.Collect(r.set.All), map[model.Context]bool{}
+		for _, a := range all {
+			if context := in.attributes.Context(parents, a.outcome); !seen[context] {
+				seen[context] = true
+				r.cost += in.contradicted(in.answers.duels(r.set, a.outcome))
+			}
 		}
 	}
-	return in.duels
+	r.counted = len(in.answers.list)
+}
+
+// contradicted counts the answers in one context that its best order goes against.
+func (in *inquiry) contradicted(duels []swaps.Duel) int {
+	var all, agreeing int64
+	for _, d := range duels {
+		all, agreeing = all+d.Wins+d.Losses, agreeing+max(d.Wins, d.Losses)
+	}
+	if len(duels) > 2 { // Fewer cannot run in a circle.
+		_, agreeing = in.ranker.Rank(duels, nil, swaps.ExactValues)
+	}
+	return int(all - agreeing)
 }
 
 // ruledSkips counts the skips in whose context the same two values were also ranked.
 func (in *inquiry) ruledSkips(parents events.ParentSet) (count int) {
-	for _, a := range in.answers {
-		ranked := func(d swaps.Duel) bool { return d.A == a.A && d.B == a.B && d.Wins+d.Losses > 0 }
-		if a.skipped() && slices.ContainsFunc(in.context(parents, a.shared), ranked) {
+	for _, a := range in.answers.skipped {
+		if t := in.answers.about(int(a.A), int(a.B)).tally(parents, a.outcome); t.wins+t.losses > 0 {
 			count++
 		}
 	}

@@ -21,7 +21,7 @@ type climb struct {
 
 	// Scratch, by attribute.
 	at      model.Outcome
-	orders  []model.Order
+	rules   []model.Preference
 	settled []bool
 	needed  []bool
 }
@@ -37,7 +37,7 @@ func (p *prover) newClimb(net *Net, attributes []int, from, goal model.Outcome) 
 	n := len(from)
 	c := &climb{
 		Net: net, prover: p, attributes: attributes, goal: goal, goalPlaces: make([]int, n), seen: map[string]bool{},
-		at: slices.Clone(from), orders: make([]model.Order, n), settled: make([]bool, n), needed: make([]bool, n),
+		at: slices.Clone(from), rules: make([]model.Preference, n), settled: make([]bool, n), needed: make([]bool, n),
 	}
 	for _, a := range attributes {
 		c.goalPlaces[a] = place(net.Order(a, goal), goal[a])
@@ -85,13 +85,13 @@ func (c *climb) offer(before *step, flip Flip) {
 // It reports whether each such rule allows the goal's value.
 func (c *climb) survey() bool {
 	for _, a := range c.attributes {
-		c.orders[a] = c.Order(a, c.at)
+		c.rules[a] = c.Preference(a, c.at)
 		ruleIsFinal := true
 		for _, parent := range c.Tables[a].Parents {
 			ruleIsFinal = ruleIsFinal && c.settled[parent]
 		}
 		c.settled[a] = ruleIsFinal && c.at[a] == c.goal[a]
-		if ruleIsFinal && !c.settled[a] && !c.orders[a].Prefers(c.goal[a], c.at[a]) {
+		if ruleIsFinal && !c.settled[a] && !c.rules[a].Prefers(c.goal[a], c.at[a]) {
 			c.prover.noteGap(a, c.at)
 			return false
 		}
@@ -105,7 +105,7 @@ func (c *climb) outranked() bool {
 	const rounding = 1e-9
 	slack, scale := 0.0, 0.0
 	for _, a := range c.attributes {
-		lead := c.weight[a] * float64(place(c.orders[a], c.at[a])-c.goalPlaces[a])
+		lead := c.weight[a] * float64(place(c.rules[a].Order, c.at[a])-c.goalPlaces[a])
 		slack, scale = slack+lead, scale+math.Abs(lead)
 		if c.at[a] != c.goal[a] {
 			slack, scale = slack-c.gain[a], scale+c.weight[a]
@@ -139,13 +139,13 @@ func (c *climb) flips() []Flip {
 		}
 		parents := c.Tables[a].Parents
 		flip := Flip{Attribute: a, Context: c.Attributes.Context(parents, c.at), From: c.at[a], To: c.goal[a]}
-		if !c.needed[a] && c.orders[a].Prefers(flip.To, flip.From) {
+		if !c.needed[a] && c.rules[a].Prefers(flip.To, flip.From) {
 			return []Flip{flip}
 		}
-		if len(c.orders[a]) < c.size(a) {
+		if len(c.rules[a].Order) < c.size(a) || c.rules[a].Links != nil {
 			c.prover.noteGap(a, c.at)
 		}
-		for _, flip.To = range better(c.orders[a], flip.From) {
+		for _, flip.To = range c.rules[a].Above(flip.From) {
 			flips = append(flips, flip)
 		}
 		for _, parent := range parents {

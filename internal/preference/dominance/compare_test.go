@@ -91,7 +91,7 @@ func improved(random *rand.Rand, n *Net, from model.Outcome, tries int) model.Ou
 	o := slices.Clone(from)
 	for range tries {
 		a := random.IntN(len(o))
-		if values := better(n.Order(a, o), o[a]); len(values) > 0 {
+		if values := n.Preference(a, o).Above(o[a]); len(values) > 0 {
 			o[a] = values[random.IntN(len(values))]
 		}
 	}

@@ -45,10 +45,8 @@ func (n *Net) reverse() *Net {
 	reversed.CPNet, reversed.reversed = model.NewCPNet(n.Attributes), func() *Net { return n }
 	for attribute, table := range n.Tables {
 		reversed.Tables[attribute].Parents = table.Parents
-		for context, order := range table.Rules {
-			order = slices.Clone(order)
-			slices.Reverse(order)
-			reversed.Tables[attribute].Rules[context] = order
+		for context := range table.Rules {
+			reversed.Tables[attribute].Set(context, table.Preference(context).Reversed())
 		}
 	}
 	return &reversed
@@ -127,10 +125,7 @@ func place(order model.Order, value int) int {
 	return before
 }
 
-// better lists the values that an order ranks above this one.
-func better(order model.Order, value int) []int { return order[:max(0, slices.Index(order, value))] }
-
-// A Gap is a context in which the net does not rank all of an attribute's values.
+// A Gap is a context in which the net does not rank all of an attribute's values against each other.
 type Gap struct {
 	Attribute int
 	Context   model.Context
@@ -140,5 +135,5 @@ type Gap struct {
 func (n *Net) gap(attribute int, o model.Outcome) (Gap, bool) {
 	table := &n.Tables[attribute]
 	context := n.Attributes.Context(table.Parents, o)
-	return Gap{attribute, context}, n.size(attribute) > max(1, len(table.Rules[context]))
+	return Gap{attribute, context}, n.size(attribute) > max(1, len(table.Rules[context])) || table.Partial[context] != nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // randomNet has up to so many values and parents an attribute. The share missing of its rules
-// is left out, and as many again rank only some values.
+// is left out, as many again rank only some values, and as many leave some pairs open.
 func randomNet(t testing.TB, random *rand.Rand, size, values, parents int, missing float64) *Net {
 	t.Helper()
 	attributes := make(model.Attributes, size)
@@ -35,6 +35,8 @@ func randomNet(t testing.TB, random *rand.Rand, size, values, parents int, missi
 			case chance < missing:
 			case chance < 2*missing:
 				table.Rules[context] = rule[:2]
+			case chance < 3*missing:
+				table.Set(context, model.NewPreference(rule, [][2]int{{0, 1}, {0, len(rule) - 1}}))
 			default:
 				table.Rules[context] = rule
 			}

@@ -88,7 +88,7 @@ func (w *walk) improvable(depth int) bool {
 		if w.given[a] != model.Unset {
 			continue
 		}
-		for _, value := range better(w.Order(a, w.at), w.at[a]) {
+		for _, value := range w.Preference(a, w.at).Above(w.at[a]) {
 			if w.judge(a, value) == model.Always {
 				return true
 			}

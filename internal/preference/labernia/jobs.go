@@ -10,6 +10,9 @@ import (
 	"elicit/model"
 )
 
+// Name is the algorithm's name in a session's settings.
+const Name = "labernia"
+
 // jobsPerCall is how many ways the candidates of one call are shared out.
 const jobsPerCall = 4
 
@@ -50,9 +53,12 @@ func (l *Learner) Learn(results func(call int, jobs []events.Scoring) []events.S
 	return l.whole.net(), events.Structured{}
 }
 
-// Without returns the net learned without a fold. It needs no workers.
-func (l *Learner) Without(fold int) *model.CPNet {
-	r := newRun(l.whole.data, l.whole.settings, fold)
+// Without returns the net learned without a fold.
+func (l *Learner) Without(fold int) *model.CPNet { return Alone(l.whole.data, l.whole.settings, fold) }
+
+// Alone runs the algorithm with no workers, on the table less a fold, or for fold 0 on all of it.
+func Alone(data *swaps.Data, settings events.Settings, fold int) *model.CPNet {
+	r := newRun(data, settings, fold)
 	r.learn(func(_, attribute int, candidates events.ParentSet) []events.Split {
 		return split(r.data, attribute, candidates, swaps.Part{Fold: fold})
 	})

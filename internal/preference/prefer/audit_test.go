@@ -2,6 +2,7 @@ package prefer_test
 
 import (
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -144,5 +145,97 @@ func TestExplainCitesTheComparisons(t *testing.T) {
 		if _, err := must(audited(table.log)).Explain(claim); !errors.As(err, new(*fault.Input)) {
 			t.Errorf("%q gave %v", claim, err)
 		}
+	}
+}
+
+// restate ends a log, less its own conclusions, with a net whose counts are all true.
+func restate(s *session, log []events.Event, structure events.Structured, change func(*model.CPNet)) []events.Event {
+	log = slices.DeleteFunc(slices.Clone(log), func(e events.Event) bool {
+		return strings.HasPrefix(e.Kind(), "net.") || e.Kind() == events.Ended{}.Kind()
+	})
+	var data *swaps.Data
+	var stored swaps.Stored
+	if ledger := must(audited(log)).Ledger(); s.data == nil {
+		interview := must(swaps.NewInterview(ledger.Start.Problem))
+		for _, entry := range ledger.Entries() {
+			must(0, interview.Add(entry.Question))
+		}
+		data = interview.Standing(ledger)
+	} else {
+		must(0, stored.Add(ledger.Start.Table, all[events.DataStored](log)[0]))
+		data = stored.Data
+	}
+	parents := make([]events.ParentSet, len(data.Attributes))
+	for _, arc := range structure.Arcs {
+		parents[data.Attributes.Index(arc.Child)] |= events.SetOf(data.Attributes.Index(arc.Parent))
+	}
+	net := data.Fit(parents, swaps.Part{})
+	change(net)
+	log = append(log, structure)
+	data.State(net, func(e events.Event) { log = append(log, e) })
+	return append(log, events.Ended{Status: events.Converged})
+}
+
+func lastStructure(s *session) events.Structured {
+	structures := all[events.Structured](s.log)
+	return structures[len(structures)-1]
+}
+
+func TestTheAuditRefusesReversedRulesWhateverTheAlgorithm(t *testing.T) {
+	reverse := func(net *model.CPNet) {
+		for _, table := range net.Tables {
+			for _, order := range table.Rules {
+				slices.Reverse(order)
+			}
+		}
+	}
+	sample := func(values int) *swaps.Data { return must(swaps.Sample(families.CPNet(3, 1, values, 1), 2000, 0.1, 1)) }
+	wide := must(swaps.ParseTable("t.csv", []byte("better.a,better.b,worse.a,worse.b\nx,p,y,q\nx,q,y,p\nx,p,y,q\n"), swaps.Options{}))
+	for name, s := range map[string]*session{
+		"search":      fromTable(t, sample(2), events.Settings{}),
+		"labernia":    fromTable(t, sample(2), events.Settings{Algorithm: "labernia"}),
+		"many values": fromTable(t, sample(swaps.ExactValues+1), events.Settings{MaxParents: new(0)}),
+		"wide pairs":  fromTable(t, wide, events.Settings{}),
+		"asking":      byAsking(t, families.CPNet(3, 1, 2, 1), events.Settings{Noise: 0.02}),
+	} {
+		s.finish()
+		if _, err := audited(restate(s, s.log, lastStructure(s), reverse)); err == nil || !strings.Contains(err.Error(), "the rule") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestAnInterviewThatIsCutShortHasNotConverged(t *testing.T) {
+	for _, settings := range []events.Settings{{MaxParents: new(2)}, {}, {Noise: 0.02}} {
+		s := byAsking(t, families.CPNet(4, 2, 3, 1), settings)
+		s.finish()
+		for _, share := range []int{0, 1, 5, 7} {
+			cut := slices.IndexFunc(s.log, func(e events.Event) bool {
+				asked, ok := e.(events.Asked)
+				return ok && int(asked.ID) > s.ledger.Questions()*share/10
+			})
+			if _, err := audited(restate(s, s.log[:cut], lastStructure(s), func(*model.CPNet) {})); err == nil || !strings.Contains(err.Error(), "has not converged") {
+				t.Errorf("%+v, cut at %d tenths: got %v", settings, share, err)
+			}
+		}
+		modest := events.Structured{Arcs: lastStructure(s).Arcs, UpTo: 1}
+		if _, err := audited(restate(s, s.log, modest, func(*model.CPNet) {})); err == nil || !strings.Contains(err.Error(), "where it takes 2") {
+			t.Errorf("%+v: got %v", settings, err)
+		}
+	}
+}
+
+func TestEveryHonestInterviewPassesTheAudit(t *testing.T) {
+	for seed := range uint64(60) {
+		random, noise := rand.New(rand.NewPCG(seed, 2)), 0.05*float64(seed%3)
+		s := byAsking(t, families.CPNet(3, int(seed%2), 2+random.IntN(3), seed), events.Settings{Seed: seed, Noise: noise})
+		honest, skips := s.lies(func(events.QuestionID) bool { return random.Float64() < noise }).oracle, 0.1*float64(random.IntN(4))
+		s.oracle = func(id events.QuestionID, first, second model.Outcome) events.Verdict {
+			if random.Float64() < skips {
+				return events.Skip
+			}
+			return honest(id, first, second)
+		}
+		s.finish()
 	}
 }

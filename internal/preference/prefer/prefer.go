@@ -19,7 +19,7 @@ import (
 // The algorithms.
 const (
 	Search   = "search"
-	Labernia = "labernia"
+	Labernia = labernia.Name
 )
 
 // Algorithms lists the algorithms, the default first.

@@ -79,21 +79,15 @@ func (d *Data) Agreeing(attribute int, parents []int, swaps []Swap) (total int64
 // A Rule is a row of a table, with the evidence for it.
 type Rule struct {
 	events.StatedRule
-	// Guessed lists each place in the order whose value was never compared with the next one in this context.
-	Guessed []int
+	// Known is as much of the order as follows from the pairs of values that were compared in this context.
+	Known model.Preference
 }
 
 // Recount returns, in order, an attribute's rules that the data bears on, and counts the swaps that no rule orders.
 func (d *Data) Recount(attribute int, table model.CPTable) (rules []Rule, unordered int64) {
 	contexts := table.Known()
 	rules = make([]Rule, len(contexts))
-	for i, context := range contexts {
-		order := table.Rules[context]
-		rules[i].Context, rules[i].Order = context, order
-		for place := range len(order) - 1 {
-			rules[i].Guessed = append(rules[i].Guessed, place)
-		}
-	}
+	compared := make([][][2]int, len(contexts))
 	tally := func(swaps []Swap, add func(s *events.Support, with, against int64)) (unordered int64) {
 		for context, duels := range d.ByContext(attribute, table.Parents, swaps) {
 			i, ruled := slices.BinarySearch(contexts, context)
@@ -101,7 +95,7 @@ func (d *Data) Recount(attribute int, table model.CPTable) (rules []Rule, unorde
 				with, against := duel.judged(table.Rules[context])
 				if unordered += duel.Wins + duel.Losses - with - against; ruled {
 					add(&rules[i].Support, with, against)
-					rules[i].compared(duel)
+					compared[i] = append(compared[i], [2]int{int(duel.A), int(duel.B)})
 				}
 			}
 		}
@@ -113,14 +107,11 @@ func (d *Data) Recount(attribute int, table model.CPTable) (rules []Rule, unorde
 	unordered = tally(d.Swaps(attribute, Part{}), func(s *events.Support, with, against int64) {
 		s.For, s.Against = s.For+with, s.Against+against
 	})
+	for i, context := range contexts {
+		order := table.Rules[context]
+		rules[i].Context, rules[i].Order, rules[i].Known = context, order, model.NewPreference(order, compared[i])
+	}
 	return slices.DeleteFunc(rules, func(r Rule) bool { return r.Support == events.Support{} }), unordered
-}
-
-func (r *Rule) compared(duel Duel) {
-	r.Guessed = slices.DeleteFunc(r.Guessed, func(place int) bool {
-		a, b := r.Order[place], r.Order[place+1]
-		return min(a, b) == int(duel.A) && max(a, b) == int(duel.B)
-	})
 }
 
 // judged counts the comparisons that go with and against an order: none, if it lacks one of the values.
@@ -132,4 +123,13 @@ func (d Duel) judged(order model.Order) (with, against int64) {
 		return d.Losses, d.Wins
 	}
 	return 0, 0
+}
+
+// Shortfall counts how many more swaps some other rules with the same parents agree with than this table's, which order them all.
+func (d *Data) Shortfall(attribute int, table model.CPTable) (total int64) {
+	var ranker Ranker
+	for context, duels := range d.ByContext(attribute, table.Parents, d.Swaps(attribute, Part{})) {
+		total += ranker.Shortfall(duels, table.Rules[context])
+	}
+	return total
 }

@@ -50,7 +50,7 @@ func verdict(ranking *Ranking, better, worse model.Outcome) events.Accuracy {
 }
 
 // Test counts how a net learned from d orders every pair of a table from ReadTest, or every swap of a rated one.
-// A tie, a missing cell and a value that d never had all count as unknown.
+// A tie, a missing cell and a value that d never had all count as unknown. A guess is put to the test like any other order.
 func (d *Data) Test(net *model.CPNet, test *Data) (accuracy events.Accuracy) {
 	translate := d.translator(test)
 	for attribute := range test.Attributes {
@@ -58,9 +58,9 @@ func (d *Data) Test(net *model.CPNet, test *Data) (accuracy events.Accuracy) {
 			first, second := test.unpack(s.At), test.unpack(s.At)
 			first[attribute], second[attribute] = int(s.A), int(s.B)
 			switch first, second = translate(first), translate(second); {
-			case first != nil && second != nil && net.Prefers(first, second):
+			case first != nil && second != nil && net.Order(attribute, first).Prefers(first[attribute], second[attribute]):
 				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Wins, accuracy.Wrong+s.Losses
-			case first != nil && second != nil && net.Prefers(second, first):
+			case first != nil && second != nil && net.Order(attribute, first).Prefers(second[attribute], first[attribute]):
 				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Losses, accuracy.Wrong+s.Wins
 			default:
 				accuracy.Unknown += s.Wins + s.Losses

@@ -22,6 +22,7 @@ type Ranker struct {
 	cost        []int64
 	last        []uint8
 	ranked      model.Order
+	circular    bool
 	approximate bool
 }
 
@@ -33,9 +34,10 @@ func (r *Ranker) Rank(duels []Duel, prior model.Order, exactly int) (order model
 	for _, d := range duels {
 		agreeing += max(d.Wins, d.Losses)
 	}
-	if lost := r.peel(); lost > 0 && len(r.values) <= exactly {
+	lost := r.peel()
+	if r.circular = lost > 0; r.circular && len(r.values) <= exactly {
 		agreeing -= r.solve()
-	} else if lost > 0 {
+	} else if r.circular {
 		agreeing -= lost - r.improve()
 		r.approximate = true
 	}
@@ -45,6 +47,24 @@ func (r *Ranker) Rank(duels []Duel, prior model.Order, exactly int) (order model
 	}
 	return r.ranked, agreeing
 }
+
+// Shortfall counts how many more comparisons another order agrees with than this one, which ranks
+// all their values. Past ExactValues, if the duels run in a circle, it only tries moving one value at a time.
+func (r *Ranker) Shortfall(duels []Duel, order model.Order) int64 {
+	_, best := r.Rank(duels, order, ExactValues)
+	if r.circular && len(r.values) > ExactValues {
+		slices.Sort(r.order)
+		return r.improve()
+	}
+	for _, d := range duels {
+		with, _ := d.judged(order)
+		best -= with
+	}
+	return best
+}
+
+// Circular reports whether the duels last ranked run in a circle.
+func (r *Ranker) Circular() bool { return r.circular }
 
 // Exact reports whether every order so far is known to be the best.
 func (r *Ranker) Exact() bool { return !r.approximate }

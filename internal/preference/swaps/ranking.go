@@ -68,6 +68,17 @@ func (r *Ranking) Compare(first, second model.Outcome) (lead float64) {
 	return lead
 }
 
+// Backs reports whether the utilities fall along a rule's order, give or take rounding.
+func (r *Ranking) Backs(attribute int, context model.Context, order model.Order) bool {
+	const rounding = 1e-6
+	for place := range len(order) - 1 {
+		if r.utility(term{context, attribute, order[place]}) < r.utility(term{context, attribute, order[place+1]})-rounding {
+			return false
+		}
+	}
+	return true
+}
+
 func (r *Ranking) differences(first, second model.Outcome, visit func(a, b term)) {
 	for attribute, table := range r.net.Tables {
 		a := term{r.net.Attributes.Context(table.Parents, first), attribute, first[attribute]}

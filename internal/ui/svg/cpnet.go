@@ -90,8 +90,11 @@ func tableRows(net *model.CPNet, attribute int) []row {
 	for context := range min(contexts, mostRows) {
 		values := net.Attributes.ContextValues(table.Parents, context)
 		condition := joined(values, ", ", func(i, value int) string { return net.Attributes[table.Parents[i]].Values[value] })
-		ranking := joined(table.Rules[context], " > ", func(_, value int) string { return net.Attributes[attribute].Values[value] })
-		rows = append(rows, row{condition, cmp.Or(ranking, "unknown")})
+		var chains []string
+		for _, chain := range table.Preference(context).Chains() {
+			chains = append(chains, joined(chain, " > ", func(_, value int) string { return net.Attributes[attribute].Values[value] }))
+		}
+		rows = append(rows, row{condition, cmp.Or(shorten(strings.Join(chains, "; ")), "unknown")})
 	}
 	if contexts > mostRows {
 		rows = append(rows, row{condition: fmt.Sprintf("and %d more", contexts-mostRows)})
