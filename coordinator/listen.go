@@ -18,7 +18,7 @@ func (h *host) subscribe(subs *subscriptions) error {
 	subs.keep(work.ChanSubscribe(wire.Ready(h.name), h.requests))
 	subs.keep(work.Subscribe(wire.Fetch(h.name), func(msg *nats.Msg) { h.servePart(msg, table) }))
 	if h.core.Start().Table != "" {
-		subs.keep(work.QueueSubscribe(wire.Pool, "sessions", func(msg *nats.Msg) { respondToWorker(msg, []byte(h.name)) }))
+		subs.keep(work.QueueSubscribe(wire.Pool, "sessions", func(msg *nats.Msg) { h.respondToWorker(msg, []byte(h.name)) }))
 	}
 	subs.keep(control.Subscribe(probeSubject(h.name), func(msg *nats.Msg) {
 		h.watched.Store(true)
@@ -35,17 +35,18 @@ func (h *host) servePart(msg *nats.Msg, table []byte) {
 	}
 	switch request.Document {
 	case wire.Table:
-		respondToWorker(msg, request.Cut(table))
+		h.respondToWorker(msg, request.Cut(table))
 	case wire.Brief:
 		if brief, err := json.Marshal(h.start.Load()); err == nil {
-			respondToWorker(msg, request.Cut(brief))
+			h.respondToWorker(msg, request.Cut(brief))
 		}
 	}
 }
 
-func respondToWorker(msg *nats.Msg, data []byte) {
-	if wire.IsInbox(msg.Reply) {
-		_ = msg.Respond(data) // The worker asks again.
+func (c *Coordinator) respondToWorker(msg *nats.Msg, data []byte) {
+	// After any other failure, the worker asks again.
+	if wire.IsInbox(msg.Reply) && errors.Is(msg.Respond(data), nats.ErrMaxPayload) {
+		c.options.Logger.Error("a worker asked for more than this server's max_payload: give every server the same", "bytes", len(data))
 	}
 }
 

@@ -44,8 +44,8 @@ func (c *Coordinator) Serve(ctx context.Context) error {
 				log.Info("standing by", "reason", err)
 			}
 			standing = true
-		case c.conn.Control.IsClosed():
-			return fmt.Errorf("reaching the broker: %w", err)
+		case c.conn.Control.IsClosed(), journal.Refused(err):
+			return fmt.Errorf("taking the lease to lead: %w", err)
 		default:
 			log.Warn("cannot reach the lease", "error", err)
 			pause(ctx, retryPause)
@@ -148,7 +148,7 @@ func (t *term) heed(msg *nats.Msg) {
 		t.wake(session)
 	case summary.Status != events.Stopped:
 		if reply, err := (wire.Reply{Turn: wire.NoTurn, Ended: &events.Ended{Status: summary.Status}}).Encode(); err == nil {
-			respondToWorker(msg, reply)
+			t.respondToWorker(msg, reply)
 		}
 	}
 }

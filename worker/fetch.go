@@ -38,8 +38,9 @@ func fetch(ctx context.Context, nc *nats.Conn, session string, document wire.Doc
 	defer unsubscribe(calls)
 
 	var whole []byte
+	size := min(wire.MaxPart, int(nc.MaxPayload()))
 	for {
-		ask, err := json.Marshal(wire.PartRequest{Document: document, Part: len(whole) / wire.PartSize})
+		ask, err := json.Marshal(wire.PartRequest{Document: document, Part: len(whole) / size, Size: size})
 		if err != nil {
 			return nil, err
 		}
@@ -52,7 +53,7 @@ func fetch(ctx context.Context, nc *nats.Conn, session string, document wire.Doc
 			awaitCall(ctx, calls)
 		case err != nil:
 			return nil, fmt.Errorf("fetching the %s of session %s: %w", document, session, err)
-		case len(part) < wire.PartSize:
+		case len(part) < size:
 			return append(whole, part...), nil
 		default:
 			whole = append(whole, part...)

@@ -114,7 +114,7 @@ func TestAnOracleNeedsASessionAndAWorkerAName(t *testing.T) {
 func TestBriefWaitsForTheSession(t *testing.T) {
 	c, remote := setUp(t, coordinatortest.Quiz{Questions: 1}.New)
 	start := coordinatortest.Started("ward")
-	start.Problem.Name = strings.Repeat("n", 2*wire.PartSize)
+	start.Problem.Name = strings.Repeat("n", 2*wire.MaxPart)
 	time.AfterFunc(20*time.Millisecond, func() {
 		if err := c.Start(t.Context(), coordinator.Submission{Started: start}); err != nil {
 			t.Error(err)
@@ -168,7 +168,7 @@ func TestAWorkerWithNoSessionScoresForEachThatHasATable(t *testing.T) {
 		}
 	})
 
-	tables := map[string][]byte{"small": table(t, 1), "large": table(t, wire.PartSize)}
+	tables := map[string][]byte{"small": table(t, 1), "large": table(t, wire.MaxPart)}
 	must(t, c.Start(ctx, coordinator.Submission{Started: coordinatortest.Started("questions")}))
 	for name, data := range tables {
 		must(t, c.Start(ctx, coordinator.Submission{Table: data,

@@ -49,7 +49,7 @@ func consistent(log records) records {
 		var ledger events.Ledger
 		for r, err := range log {
 			if err == nil {
-				if err = ledger.Apply(r.Event); err != nil {
+				if err = ledger.Apply(withoutContent(r.Event)); err != nil {
 					err = fmt.Errorf("event %d: %w", r.Seq, err)
 				}
 			}
@@ -58,4 +58,13 @@ func consistent(log records) records {
 			}
 		}
 	}
+}
+
+// withoutContent keeps of a question what decides the events that may follow it, since a ledger holds on to them all.
+func withoutContent(event events.Event) events.Event {
+	if asked, ok := event.(events.Asked); ok {
+		asked.Values, asked.First, asked.Second, asked.Constraints = nil, nil, nil, nil
+		return asked
+	}
+	return event
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"elicit/events"
+	"elicit/internal/private"
 )
 
 // heads is a folder with a small file for each session, or empty for none.
@@ -49,7 +50,7 @@ func (dir heads) open(session string) (*os.File, error) {
 	if dir == "" {
 		return nil, nil
 	}
-	if err := os.MkdirAll(string(dir), 0o700); err != nil {
+	if err := private.MkdirAll(string(dir)); err != nil {
 		return nil, err
 	}
 	return os.OpenFile(dir.path(session), os.O_WRONLY|os.O_CREATE, 0o600)

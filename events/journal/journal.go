@@ -30,6 +30,8 @@ const (
 
 	// Older servers cannot sync each write, and ignore the headers that they do not know.
 	oldestServer = "v2.10.0"
+	// Before this, a cluster's Raft log ignored sync_interval.
+	oldestClusterServer = "v2.10.23"
 	// atomicServer is the first that commits a batch of messages with one sync.
 	atomicServer = "v2.14.0"
 
@@ -65,20 +67,25 @@ type Journal struct {
 // New opens the journal that a connection leads to, and creates it on first use.
 // On a cluster it keeps three copies.
 func New(ctx context.Context, nc *nats.Conn, opts Options) (*Journal, error) {
-	version := "v" + nc.ConnectedServerVersion()
-	if semver.Compare(version, oldestServer) < 0 {
-		return nil, fmt.Errorf("the broker is nats-server %s, which cannot keep the log safe: use %s or later", version, oldestServer)
-	}
 	js, err := jetstream.New(nc)
 	if err != nil {
 		return nil, err
 	}
-	j := &Journal{js: js, link: watch(nc), heads: heads(opts.Heads), holder: opts.Holder, replicas: 1}
-	if nc.ConnectedClusterName() != "" {
-		j.replicas = clusterReplicas
+	j := &Journal{js: js, link: watch(nc), heads: heads(opts.Heads), holder: opts.Holder}
+	var version string
+	err = j.link.retry(ctx, func(context.Context) error {
+		if version = "v" + nc.ConnectedServerVersion(); version == "v" && !nc.IsClosed() {
+			return nats.ErrDisconnected // The data folder's owner has just left.
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	// A cluster's Raft log already shares its syncs.
-	atomic := j.replicas == 1 && semver.Compare(version, atomicServer) >= 0
+	if semver.Compare(version, oldestServer) < 0 {
+		return nil, fmt.Errorf("the broker is nats-server %s, which cannot keep the log safe: use %s or later", version, oldestServer)
+	}
+	atomic := semver.Compare(version, atomicServer) >= 0
 	if err := j.link.retry(ctx, func(ctx context.Context) error { return j.openStream(ctx, atomic) }); err != nil {
 		return nil, err
 	}
@@ -86,7 +93,9 @@ func New(ctx context.Context, nc *nats.Conn, opts Options) (*Journal, error) {
 	if found := config.Metadata[layoutKey]; found != strconv.Itoa(layout) {
 		return nil, fmt.Errorf("the stream %s has layout %q, and this release reads layout %d", Stream, found, layout)
 	}
-	j.replicas = config.Replicas
+	if j.replicas = config.Replicas; j.replicas > 1 && semver.Compare(version, oldestClusterServer) < 0 {
+		return nil, fmt.Errorf("the broker is a cluster of nats-server %s, which does not sync each write: use %s or later", version, oldestClusterServer)
+	}
 	j.group = &group{js: js, link: j.link, enabled: atomic && config.AllowAtomicPublish}
 	return j, nil
 }
@@ -103,17 +112,22 @@ func (j *Journal) openStream(ctx context.Context, atomic bool) (err error) {
 	if len(known) > 0 {
 		return &DamagedError{Cause: fmt.Errorf("the broker cannot find the stream that held %d sessions", len(known))}
 	}
-	j.stream, err = j.js.CreateStream(ctx, jetstream.StreamConfig{
-		Name:               Stream,
-		Description:        "The event logs of Elicit's sessions",
-		Subjects:           []string{allSubjects},
-		Storage:            jetstream.FileStorage,
-		Replicas:           j.replicas,
-		Duplicates:         noDuplicateWindow,
-		DenyDelete:         true,
-		AllowRollup:        true, // Delete replaces a log with one empty message.
-		AllowAtomicPublish: atomic,
-		Metadata:           map[string]string{layoutKey: strconv.Itoa(layout)},
-	})
+	config := jetstream.StreamConfig{
+		Name:        Stream,
+		Description: "The event logs of Elicit's sessions",
+		Subjects:    []string{allSubjects},
+		Storage:     jetstream.FileStorage,
+		Replicas:    clusterReplicas,
+		Duplicates:  noDuplicateWindow,
+		DenyDelete:  true,
+		AllowRollup: true, // Delete replaces a log with one empty message.
+		Metadata:    map[string]string{layoutKey: strconv.Itoa(layout)},
+	}
+	// Only JetStream knows whether it is clustered: a leaf node has a cluster name too, and a lone server may.
+	if j.stream, err = j.js.CreateStream(ctx, config); hasCode(err, codeNotClustered) {
+		// A cluster has no use for atomic batches, since its Raft log already shares its syncs.
+		config.Replicas, config.AllowAtomicPublish = 1, atomic
+		j.stream, err = j.js.CreateStream(ctx, config)
+	}
 	return err
 }

@@ -150,6 +150,7 @@ func (l *Lease) remove() {
 }
 
 // bucket holds the leases in memory: they cost no sync, and die with an embedded broker.
+// Servers that allow no memory storage, as under the official Helm chart, keep them on the disk.
 func (j *Journal) bucket(ctx context.Context) (jetstream.KeyValue, error) {
 	j.leasesMu.Lock()
 	defer j.leasesMu.Unlock()
@@ -158,9 +159,11 @@ func (j *Journal) bucket(ctx context.Context) (jetstream.KeyValue, error) {
 	}
 	bucket, err := j.js.KeyValue(ctx, leaseBucket)
 	if errors.Is(err, jetstream.ErrBucketNotFound) {
-		bucket, err = j.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{
-			Bucket: leaseBucket, TTL: LeaseTTL, Storage: jetstream.MemoryStorage, Replicas: j.replicas,
-		})
+		config := jetstream.KeyValueConfig{Bucket: leaseBucket, TTL: LeaseTTL, Storage: jetstream.MemoryStorage, Replicas: j.replicas}
+		if bucket, err = j.js.CreateKeyValue(ctx, config); hasCode(err, codeNoMemory, codeNoPeers, codeNoResources) {
+			config.Storage = jetstream.FileStorage
+			bucket, err = j.js.CreateKeyValue(ctx, config)
+		}
 	}
 	if err == nil {
 		j.leases = bucket

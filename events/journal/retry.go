@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -31,8 +30,16 @@ const (
 	codeNoResources   jetstream.ErrorCode = 10023
 	codeAccountFull   jetstream.ErrorCode = 10002
 	codeNoStorage     jetstream.ErrorCode = 10047
+	codeNoMemory      jetstream.ErrorCode = 10028
+	codeNotClustered  jetstream.ErrorCode = 10074
 	codeNoPeers       jetstream.ErrorCode = 10005
 	codeStreamOffline jetstream.ErrorCode = 10118
+)
+
+// How the server's system, which need not be this one's kind, words a full disk.
+const (
+	unixDiskFull    = "no space left on device"
+	windowsDiskFull = "not enough space on the disk"
 )
 
 // A link bounds the requests on a connection. One that was under way when the connection broke
@@ -110,11 +117,17 @@ func transient(err error) bool {
 	return false
 }
 
+// Refused reports whether the broker turned a request down for a reason that waiting will not cure.
+func Refused(err error) bool {
+	_, answered := errors.AsType[*jetstream.APIError](err)
+	return answered && !transient(err)
+}
+
 func full(err error) bool {
 	if api, ok := errors.AsType[*jetstream.APIError](err); ok {
 		// The server passes on the system's refusal only as text.
 		return hasCode(err, codeNoResources, codeAccountFull, codeNoStorage) ||
-			strings.Contains(api.Description, syscall.ENOSPC.Error())
+			strings.Contains(api.Description, unixDiskFull) || strings.Contains(api.Description, windowsDiskFull)
 	}
 	return false
 }

@@ -1,11 +1,19 @@
 package journal_test
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go/jetstream"
+
 	"elicit/events"
 	"elicit/events/journal"
+	"elicit/internal/broker/filestore"
 	"elicit/internal/testkit/brokertest"
 )
 
@@ -17,7 +25,10 @@ func FuzzSalvage(f *testing.F) {
 	must(f, err)
 	j := brokertest.Open(f).Journal
 	f.Fuzz(func(t *testing.T, junk []byte) {
-		var salvage journal.Salvage
+		scratch, err := os.CreateTemp(t.TempDir(), "")
+		must(t, err)
+		defer scratch.Close()
+		salvage := journal.NewSalvage(scratch)
 		salvage.Scan(junk)
 		salvage.Scan(first.Line)
 		saved, err := salvage.Restore(t.Context(), j, "")
@@ -26,4 +37,40 @@ func FuzzSalvage(f *testing.F) {
 		}
 		must(t, j.Delete(t.Context(), "ward"))
 	})
+}
+
+func TestSalvageKeepsOnlyFinishedAppends(t *testing.T) {
+	t.Parallel()
+	s := runServer(t, &server.Options{MaxPayload: 16 << 10, JetStreamMaxStore: 60 << 10})
+	j, js := connect(t, s.ClientURL(), "")
+	stream, err := js.Stream(t.Context(), journal.Stream)
+	must(t, err)
+	long := events.Ended{Reason: strings.Repeat("x", 70<<10)}
+	// Each of these appends runs out of room after its first part, which holds a whole line.
+	overflow := func(name string) {
+		w := create(t, j, name, asked(1))
+		defer w.Close()
+		if _, err := w.Append(t.Context(), events.Dropped{Question: 1}, long); !errors.Is(err, journal.ErrFull) {
+			t.Fatalf("got %v", err)
+		}
+	}
+	create(t, j, "filler", events.Ended{Reason: long.Reason[:30<<10]}).Close()
+	overflow("resumed")
+	must(t, stream.Purge(t.Context(), jetstream.WithPurgeSubject("elicit.log.filler")))
+	w, err := j.Open(t.Context(), "resumed", ignore)
+	must(t, err)
+	add(t, w, answered(1))
+	w.Close()
+	overflow("left")
+
+	scratch, err := os.CreateTemp(t.TempDir(), "")
+	must(t, err)
+	defer scratch.Close()
+	salvage := journal.NewSalvage(scratch)
+	must(t, filestore.Stream{Store: filepath.Dir(s.StoreDir()), Account: server.DEFAULT_GLOBAL_ACCOUNT, Name: journal.Stream, Uncut: t.TempDir()}.Scan(salvage.Scan))
+	restored := brokertest.Open(t).Journal
+	_, err = salvage.Restore(t.Context(), restored, "")
+	must(t, err)
+	wantLog(t, restored, "resumed", asked(1), answered(1))
+	wantLog(t, restored, "left", asked(1))
 }

@@ -44,11 +44,35 @@ func (j *Journal) Import(ctx context.Context, log iter.Seq2[events.Record, error
 }
 
 func (j *Journal) create(ctx context.Context, log iter.Seq2[events.Record, error]) (*Writer, error) {
-	first, err := collect(log)
+	next, stop := iter.Pull2(log)
+	defer stop()
+	first, err, _ := next()
+	started, ok := first.Event.(events.Started)
+	if err == nil && !ok {
+		err = fault.Inputf("the log does not begin with %s", started.Kind())
+	}
+	if err := cmp.Or(err, CheckName(started.Session)); err != nil {
+		return nil, err
+	}
+	w, err := j.claimName(ctx, started.Session)
+	if err == nil {
+		err = w.begin(ctx, func(yield func(events.Record, error) bool) {
+			for r, err, more := first, error(nil), true; more && yield(r, err); {
+				r, err, more = next()
+			}
+		})
+	}
+	if _, busy := errors.AsType[*BusyError](err); busy || errors.Is(err, ErrFenced) {
+		return nil, &ExistsError{Session: started.Session} // Another process was quicker.
+	}
 	if err != nil {
 		return nil, err
 	}
-	session := first.summary.Session
+	return w, nil
+}
+
+// claimName returns a writer for a name that no session has.
+func (j *Journal) claimName(ctx context.Context, session string) (*Writer, error) {
 	last, err := j.last(ctx, session)
 	if err != nil {
 		return nil, err
@@ -59,35 +83,21 @@ func (j *Journal) create(ctx context.Context, log iter.Seq2[events.Record, error
 	w, err := j.writer(ctx, session)
 	if err == nil {
 		w.position, w.frame.Origin = last.position, last.position
-		if err = w.commit(ctx, first); err == nil {
-			return w, nil
-		}
-		w.Close()
 	}
-	if _, busy := errors.AsType[*BusyError](err); busy || errors.Is(err, ErrFenced) {
-		return nil, &ExistsError{Session: session} // Another process was quicker.
-	}
-	return nil, err
+	return w, err
 }
 
-func collect(log iter.Seq2[events.Record, error]) (first pending, err error) {
-	for r, err := range log {
-		if err != nil {
-			return first, err
-		}
-		if r.Seq == 1 {
-			started, ok := r.Event.(events.Started)
-			if !ok {
-				break
-			}
-			first.summary.Session = started.Session
-		}
-		first.add(r)
+// begin stores a log's first append, or else closes the writer.
+func (w *Writer) begin(ctx context.Context, log iter.Seq2[events.Record, error]) error {
+	err := w.commit(ctx, log)
+	if err == nil {
+		return nil
 	}
-	if !first.summary.exists() {
-		return first, fault.Inputf("the log does not begin with %s", events.Started{}.Kind())
+	if w.position != w.frame.Origin && !errors.Is(err, ErrUnavailable) {
+		_ = w.erase(context.WithoutCancel(ctx)) // The parts so far count for nothing, and only take room.
 	}
-	return first, CheckName(first.summary.Session)
+	w.Close()
+	return err
 }
 
 // Open takes a session over: it fences out every earlier writer, then passes each record of the log
@@ -117,7 +127,7 @@ func (w *Writer) takeOver(ctx context.Context, each func(events.Record) error) e
 			return err
 		}
 		w.position, w.frame.Origin, w.frame.Summary = last.position, last.Origin, last.Summary
-		err = w.commit(ctx, pending{summary: last.Summary})
+		err = w.commit(ctx, sequence(nil))
 	}
 	if err != nil {
 		return cmp.Or(ctx.Err(), err)
@@ -145,12 +155,6 @@ func (j *Journal) Delete(ctx context.Context, session string) error {
 	}
 	defer w.Close()
 
-	w.frame.Deleted = true
-	tombstone, err := w.frame.encode(nil)
-	if err != nil {
-		return err
-	}
-	tombstone.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
 	err = j.link.retry(ctx, func(ctx context.Context) (err error) {
 		last, err := j.fetchLast(ctx, session)
 		w.position = last.position
@@ -159,6 +163,17 @@ func (j *Journal) Delete(ctx context.Context, session string) error {
 	if err != nil {
 		return err
 	}
+	return w.erase(ctx)
+}
+
+// erase replaces all that is stored under the writer's name with one empty message.
+func (w *Writer) erase(ctx context.Context) error {
+	w.frame.Deleted = true
+	tombstone, err := w.frame.encode(nil)
+	if err != nil {
+		return err
+	}
+	tombstone.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
 	if err := w.publish(ctx, tombstone); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"strconv"
 	"time"
@@ -36,12 +37,8 @@ func (w *Writer) Append(ctx context.Context, batch ...events.Event) ([]events.Re
 	if err != nil {
 		return nil, err
 	}
-	next := pending{summary: w.frame.Summary}
-	for _, r := range records {
-		next.add(r)
-	}
-	if err := w.commit(ctx, next); err != nil {
-		w.failed = fmt.Errorf("append to session %s: %w", next.summary.Session, err)
+	if err := w.commit(ctx, sequence(records)); err != nil {
+		w.failed = fmt.Errorf("append to session %s: %w", w.frame.Summary.Session, err)
 		return nil, w.failed
 	}
 	return records, nil
@@ -72,40 +69,41 @@ func seal(chain events.Chain, batch []events.Event) (records []events.Record, er
 	return records, nil
 }
 
-// pending is an append that is ready to be stored, and the summary that will then hold.
-type pending struct {
-	summary Summary
-	lines   []byte
-}
-
-func (p *pending) add(r events.Record) {
-	p.summary.add(r)
-	p.lines = append(append(p.lines, r.Line...), '\n')
-}
-
-func (w *Writer) commit(ctx context.Context, next pending) error {
+// commit stores records as one append, in as many parts as they need. It holds one part in memory at a time.
+func (w *Writer) commit(ctx context.Context, records iter.Seq2[events.Record, error]) error {
 	size := min(int(w.journal.js.Conn().MaxPayload()), maxPart) - headerRoom
 	if size <= 0 {
 		return fmt.Errorf("the broker's max_payload must be over %d bytes", headerRoom)
 	}
-	for f, rest := w.frame, next.lines; ; f.Part++ {
-		part := rest[:min(size, len(rest))]
-		rest = rest[len(part):]
-		if f.More = len(rest) > 0; !f.More {
-			f.Summary = next.summary
-		}
-		msg, err := f.encode(part)
+	part, summary := w.frame, w.frame.Summary
+	part.More = true
+	var lines []byte
+	for r, err := range records {
 		if err != nil {
 			return err
 		}
-		if err := w.publish(ctx, msg); err != nil {
-			return err
-		}
-		if !f.More {
-			w.frame.Summary = next.summary
-			return w.noteHead()
+		summary.add(r)
+		for lines = append(append(lines, r.Line...), '\n'); len(lines) > size; part.Part++ {
+			if err := w.store(ctx, part, lines[:size]); err != nil {
+				return err
+			}
+			lines = lines[size:]
 		}
 	}
+	part.More, part.Summary = false, summary
+	if err := w.store(ctx, part, lines); err != nil {
+		return err
+	}
+	w.frame.Summary = summary
+	return w.noteHead()
+}
+
+func (w *Writer) store(ctx context.Context, f frame, payload []byte) error {
+	msg, err := f.encode(payload)
+	if err != nil {
+		return err
+	}
+	return w.publish(ctx, msg)
 }
 
 // publish stores a message right after the writer's last one, exactly once.

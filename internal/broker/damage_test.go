@@ -196,21 +196,3 @@ func TestRecoverJoinsThePartsOfALargeEvent(t *testing.T) {
 	must(t, err)
 	wantEvents(t, brokertest.With(t, opts), "ward", 3)
 }
-
-// A server that met this with a valid index would use up all memory, so only the preparation is run.
-func TestAWrongSequenceNumberIsCaughtBeforeTheServerSeesIt(t *testing.T) {
-	_, closed := images(t)
-	const highByteOfSequence = 10
-	for content, sound := range map[string]bool{
-		string(closed[firstBlock]):                              true,
-		string(flipped(closed[firstBlock], highByteOfSequence)): false,
-	} {
-		data := closed.restore(t, firstBlock, []byte(content)).Data
-		must(t, broker.GuardBlocks(data))
-		after := capture(t, data)
-		_, indexed := after[filepath.Dir(firstBlock)+"/index.db"]
-		if kept := string(after["uncut/1.blk"]) == content; indexed != sound || kept == sound {
-			t.Errorf("block sound: %v; index kept: %v; copy made: %v", sound, indexed, kept)
-		}
-	}
-}

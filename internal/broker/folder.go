@@ -10,16 +10,15 @@ import (
 	"github.com/gofrs/flock"
 
 	"elicit/events/journal"
+	"elicit/internal/broker/filestore"
 	"elicit/internal/fault"
+	"elicit/internal/private"
 )
 
 const (
 	// folderFormat follows the log's, since an older release would take a newer log for damage, and offer to cut it.
 	folderFormat = 2
 	formatLine   = "elicit data folder, format %d\n"
-
-	privateDir  = 0o700
-	privateFile = 0o600
 )
 
 // A folder is where an embedded broker keeps sessions. The user may have made it, and may keep
@@ -33,17 +32,22 @@ func (f folder) path(elem ...string) string {
 func (f folder) format() string { return f.path("format") }
 func (f folder) store() string  { return f.path("store") }
 func (f folder) heads() string  { return f.path("heads") }
+func (f folder) uncut() string  { return f.path("uncut") }
 func (f folder) socket() string { return f.path("run", "socket") }
+
+func (f folder) stream() filestore.Stream {
+	return filestore.Stream{Store: f.store(), Account: logAccount, Name: journal.Stream, Uncut: f.uncut()}
+}
 
 // lock returns the folder's lock, not yet taken. nats-server has none, and two servers on one store lose writes.
 func (f folder) lock() (*flock.Flock, error) {
 	if f == "" {
 		return nil, fault.Inputf("there is no folder to keep sessions in").WithHint("name one with --data")
 	}
-	if err := os.MkdirAll(f.path("run"), privateDir); err != nil {
+	if err := private.MkdirAll(f.path("run")); err != nil {
 		return nil, f.unusable(err)
 	}
-	return flock.New(f.path("run", "lock"), flock.SetPermissions(privateFile)), nil
+	return flock.New(f.path("run", "lock")), nil
 }
 
 func (f folder) unusable(cause error) error {
@@ -71,7 +75,7 @@ func (f folder) checkFormat() (marked bool, err error) {
 }
 
 func (f folder) markFormat() error {
-	return os.WriteFile(f.format(), fmt.Appendf(nil, formatLine, folderFormat), privateFile)
+	return private.WriteFile(f.format(), fmt.Appendf(nil, formatLine, folderFormat))
 }
 
 // prepare readies a folder whose lock is held.
@@ -83,5 +87,5 @@ func (f folder) prepare() error {
 	if err != nil {
 		return err
 	}
-	return os.MkdirAll(f.store(), privateDir)
+	return private.MkdirAll(f.store())
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/nats-io/nkeys"
 
 	"elicit/internal/fault"
+	"elicit/internal/private"
 )
 
 // The files that WriteCredentials makes.
@@ -58,11 +59,11 @@ func WriteCredentials(dir string, hosts []string) ([]CredentialsFile, error) {
 				WithHint("name a new folder: new credentials do not work with old ones")
 		}
 	}
-	if err := os.MkdirAll(dir, privateDir); err != nil {
+	if err := private.MkdirAll(dir); err != nil {
 		return nil, fault.Inputf("cannot make the folder: %v", err)
 	}
 	for _, f := range files {
-		if err := os.WriteFile(f.Path, f.content, privateFile); err != nil {
+		if err := private.WriteFile(f.Path, f.content); err != nil {
 			return nil, err
 		}
 	}

@@ -83,7 +83,7 @@ func (f folder) seize(ctx context.Context, lock *flock.Flock) error {
 // start runs the server, or else gives the lock up.
 func (l *local) start() (err error) {
 	if err = l.folder.prepare(); err == nil {
-		err = l.folder.guardBlocks(l.logger)
+		err = l.folder.stream().Guard(l.logger)
 	}
 	if err == nil {
 		l.server, err = startServer(l.folder.store(), l.port, l.logger)

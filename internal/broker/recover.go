@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"elicit/events/journal"
 	"elicit/internal/fault"
@@ -54,36 +53,21 @@ func Recover(ctx context.Context, data string) (*Recovery, error) {
 }
 
 func (f folder) salvageInto(ctx context.Context, fresh folder) ([]journal.Salvaged, error) {
-	numbers, err := blockNumbers(f.blocks(), f.uncut())
-	if err != nil {
-		return nil, err
-	}
-	var salvage journal.Salvage
-	for _, n := range numbers {
-		before, err1 := readIfThere(filepath.Join(f.uncut(), blockName(n)))
-		now, err2 := readIfThere(filepath.Join(f.blocks(), blockName(n)))
-		if err := errors.Join(err1, err2); err != nil {
-			return nil, err
-		}
-		// A block that was cut may have been written to since.
-		shared := 0
-		for shared < min(len(before), len(now)) && before[shared] == now[shared] {
-			shared++
-		}
-		salvage.Scan(before)
-		salvage.Scan(now[shared:])
-	}
 	conn, err := Open(ctx, Options{Data: string(fresh)})
 	if err != nil {
 		return nil, err
 	}
 	defer conn.Close()
+	scratch, err := os.Create(fresh.path("salvaged"))
+	if err != nil {
+		return nil, err
+	}
+	defer scratch.Close()
+	salvage := journal.NewSalvage(scratch)
+	if err := f.stream().Scan(salvage.Scan); err != nil {
+		return nil, err
+	}
 	return salvage.Restore(ctx, conn.Journal, f.heads())
-}
-
-func readIfThere(path string) ([]byte, error) {
-	content, err := os.ReadFile(path)
-	return content, unlessAbsent(err)
 }
 
 // replaceWith moves the store first and the heads last, so that an interruption still looks like damage.

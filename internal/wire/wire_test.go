@@ -29,7 +29,7 @@ func TestASessionsNameIsOneToken(t *testing.T) {
 }
 
 func TestPartsJoinUpToTheDocument(t *testing.T) {
-	for _, size := range []int{0, 1, wire.PartSize, 2*wire.PartSize + 1} {
+	for _, size := range []int{0, 1, wire.MaxPart, 2*wire.MaxPart + 1} {
 		document := bytes.Repeat([]byte("abcdefg"), size)[:size]
 		var joined []byte
 		for part := -1; part < 5; part++ {

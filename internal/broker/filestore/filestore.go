@@ -1,4 +1,6 @@
-package broker
+// Package filestore is all that Elicit knows of nats-server's private files. The server documents none of it,
+// so this package's test runs the real server, and fails when an upgrade moves the layout.
+package filestore
 
 import (
 	"bytes"
@@ -6,6 +8,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -15,18 +18,54 @@ import (
 
 	"github.com/minio/highwayhash"
 
-	"elicit/events/journal"
+	"elicit/internal/private"
 )
 
-// blocks is where nats-server keeps the log's messages, in files numbered in the order written.
-func (f folder) blocks() string {
-	return filepath.Join(f.store(), "jetstream", logAccount, "streams", journal.Stream, "msgs")
+// A Stream is the files of one stream, while no server has them open.
+type Stream struct {
+	// Store is the server's store folder.
+	Store, Account, Name string
+	// Uncut is a folder for blocks as they were before the server cut them short.
+	Uncut string
 }
 
-func (f folder) index() string { return filepath.Join(f.blocks(), "index.db") }
+// blocks is where the messages are, in files numbered in the order written.
+func (s Stream) blocks() string {
+	return filepath.Join(s.Store, "jetstream", s.Account, "streams", s.Name, "msgs")
+}
 
-// uncut holds blocks as they were before the server cut them short.
-func (f folder) uncut() string { return f.path("uncut") }
+func (s Stream) index() string { return filepath.Join(s.blocks(), "index.db") }
+
+// Scan passes all the bytes that were ever stored and are still there to each, sound or not, in the order written.
+// Among them, messages' headers and payloads stand as they were published.
+func (s Stream) Scan(each func([]byte)) error {
+	numbers, err := blockNumbers(s.blocks(), s.Uncut)
+	if err != nil {
+		return err
+	}
+	for _, n := range numbers {
+		before, err1 := os.ReadFile(filepath.Join(s.Uncut, blockName(n)))
+		now, err2 := os.ReadFile(filepath.Join(s.blocks(), blockName(n)))
+		if err := errors.Join(unlessAbsent(err1), unlessAbsent(err2)); err != nil {
+			return err
+		}
+		// A block that was cut may have been written to since.
+		shared := 0
+		for shared < min(len(before), len(now)) && before[shared] == now[shared] {
+			shared++
+		}
+		each(before)
+		each(now[shared:])
+	}
+	return nil
+}
+
+func unlessAbsent(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
 
 func blockName(number int) string { return strconv.Itoa(number) + ".blk" }
 
@@ -51,30 +90,30 @@ func blockNumbers(dirs ...string) ([]int, error) {
 // recentBlocks is how many blocks, of at most 8 MB each, are checked at every start.
 const recentBlocks = 4
 
-// guardBlocks checks the store before a server opens it, which mishandles a bad block in two ways.
+// Guard checks the store before a server opens it, which mishandles a bad block in two ways.
 // Without a valid index it cuts the block at its first bad byte, and destroys the sound messages that follow.
 // With one it trusts the block, and a wrong sequence number has it allocate memory without end.
-// So a bad block is copied for Recover, and the index is removed.
-func (f folder) guardBlocks(logger *slog.Logger) error {
-	numbers, err := blockNumbers(f.blocks())
+// So a bad block is copied for Scan, and the index is removed.
+func (s Stream) Guard(logger *slog.Logger) error {
+	numbers, err := blockNumbers(s.blocks())
 	if err != nil {
 		return err
 	}
-	if f.stoppedCleanly(numbers) {
+	if s.stoppedCleanly(numbers) {
 		numbers = numbers[max(0, len(numbers)-recentBlocks):]
 	}
 	var block bytes.Buffer
 	for _, n := range numbers {
-		if err := readInto(&block, filepath.Join(f.blocks(), blockName(n))); err != nil {
+		if err := readInto(&block, filepath.Join(s.blocks(), blockName(n))); err != nil {
 			return err
 		}
-		if soundBlock(n, block.Bytes()) {
+		if s.soundBlock(n, block.Bytes()) {
 			continue
 		}
-		if err := unlessAbsent(os.Remove(f.index())); err != nil {
+		if err := unlessAbsent(os.Remove(s.index())); err != nil {
 			return err
 		}
-		if err := f.keepUncut(n, block.Bytes()); err != nil {
+		if err := s.keepUncut(n, block.Bytes()); err != nil {
 			// A full disk leaves a torn block, and must not lock its owner out.
 			logger.Warn("could not keep a copy of a damaged block", "error", err)
 		}
@@ -83,21 +122,20 @@ func (f folder) guardBlocks(logger *slog.Logger) error {
 }
 
 // stoppedCleanly reports whether the index, which a server writes as it stops, is no older than any block.
-func (f folder) stoppedCleanly(numbers []int) bool {
-	index, err := os.Stat(f.index())
+func (s Stream) stoppedCleanly(numbers []int) bool {
+	index, err := os.Stat(s.index())
 	return err == nil && !slices.ContainsFunc(numbers, func(n int) bool {
-		block, err := os.Stat(filepath.Join(f.blocks(), blockName(n)))
+		block, err := os.Stat(filepath.Join(s.blocks(), blockName(n)))
 		return err != nil || block.ModTime().After(index.ModTime())
 	})
 }
 
-// soundBlock checks every record's checksum. Were nats-server to change this layout,
-// starting would only be slower. In little-endian order, a record is:
+// soundBlock checks every record's checksum. In little-endian order, a record is:
 //
 //	length:4 sequence:8 time:8 subjectLength:2 subject [headerLength:4 header] payload checksum:8
-func soundBlock(number int, block []byte) bool {
+func (s Stream) soundBlock(number int, block []byte) bool {
 	const fixed, checksum, hasHeader = 22, 8, 1 << 31
-	key := sha256.Sum256(fmt.Appendf(nil, "%s-%d", journal.Stream, number))
+	key := sha256.Sum256(fmt.Appendf(nil, "%s-%d", s.Name, number))
 	digest, _ := highwayhash.New64(key[:]) // Only a key of another size is refused.
 	for len(block) >= fixed {
 		length := binary.LittleEndian.Uint32(block)
@@ -122,15 +160,15 @@ func soundBlock(number int, block []byte) bool {
 	return len(block) == 0
 }
 
-func (f folder) keepUncut(number int, block []byte) error {
-	path := filepath.Join(f.uncut(), blockName(number))
+func (s Stream) keepUncut(number int, block []byte) error {
+	path := filepath.Join(s.Uncut, blockName(number))
 	if earlier, err := os.Stat(path); err == nil && earlier.Size() >= int64(len(block)) {
 		return nil
 	}
-	if err := os.MkdirAll(f.uncut(), privateDir); err != nil {
+	if err := private.MkdirAll(s.Uncut); err != nil {
 		return err
 	}
-	if err := os.WriteFile(path, block, privateFile); err != nil {
+	if err := private.WriteFile(path, block); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil
