@@ -46,7 +46,8 @@ dist:
 		echo "dist/$$name"; \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch \
 			go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o "dist/$$name/" ./cmd/elicit; \
-		cp -R README.md docs "dist/$$name/"; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch sh deploy/notices.sh > "dist/$$name/NOTICES.txt"; \
+		sh deploy/manual.sh "dist/$$name"; \
 		if [ "$$os" = windows ]; then (cd dist && zip -qr "$$name.zip" "$$name"); \
 		else tar -C dist -czf "dist/$$name.tar.gz" "$$name"; fi; \
 		rm -r "dist/$$name"; \

@@ -3,15 +3,18 @@ name: elicit
 
 x-elicit: &elicit
   image: elicit
-  build:
-    context: ..
-    dockerfile: deploy/Dockerfile
+  pull_policy: never
   restart: unless-stopped
 
 services:
   # Runs once, and hands each role only its own keys.
   credentials:
     <<: *elicit
+    # One service builds the image for all: several that build one tag race to export it.
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    pull_policy: build
     restart: "no"
     user: root
     entrypoint: [sh, -ec]
@@ -26,7 +29,7 @@ services:
       - worker-credentials:/worker
 
   nats:
-    image: nats:2.15-alpine
+    image: nats:2.14-alpine
     command: [--config, /credentials/nats-server.conf, --store_dir, /data]
     restart: unless-stopped
     depends_on:

@@ -55,6 +55,7 @@ func figure(title, unit, expr string, colours ...dashboard.Threshold) *stat.Pane
 // chart is a panel of lines over time. Three fill a row.
 func chart(title, unit string, lines ...series) *timeseries.PanelBuilder {
 	panel := timeseries.NewPanelBuilder().Title(title).Unit(unit).Datasource(datasource).Span(8).Height(7).Min(0).
+		Tooltip(common.NewVizTooltipOptionsBuilder().Mode(common.TooltipDisplayModeMulti).Sort(common.SortOrderDescending)).
 		Legend(common.NewVizLegendOptionsBuilder().ShowLegend(true).
 			DisplayMode(common.LegendDisplayModeList).Placement(common.LegendPlacementBottom))
 	for i, line := range lines {

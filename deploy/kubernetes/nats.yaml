@@ -34,7 +34,7 @@ spec:
             matchLabels: {app: nats}
       containers:
         - name: nats
-          image: nats:2.15-alpine
+          image: nats:2.14-alpine
           args: [--config, /etc/nats/nats.conf]
           env:
             - name: POD_NAME
