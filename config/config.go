@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,7 +65,7 @@ func Apply(flags *pflag.FlagSet, path string, known []string) (Origins, error) {
 }
 
 func read(path string, known []string) (*viper.Viper, error) {
-	store := viper.New()
+	store := viper.NewWithOptions(viper.WithDecoderRegistry(verbatim{}))
 	for _, setting := range known {
 		store.MustBindEnv(setting, Variable(setting))
 	}
@@ -89,6 +91,11 @@ func read(path string, known []string) (*viper.Viper, error) {
 	return store, nil
 }
 
+// leadingZeros would make pflag read a number in octal.
+var leadingZeros = regexp.MustCompile(`^0+(\d)`)
+
+func isText(value any) bool { return reflect.TypeOf(value).Kind() == reflect.String }
+
 func fill(flag *pflag.Flag, store *viper.Viper) (Origin, error) {
 	if flag.Changed {
 		return CommandLine, nil
@@ -107,6 +114,12 @@ func fill(flag *pflag.Flag, store *viper.Viper) (Origin, error) {
 			return origin, target.Replace(list)
 		}
 		return origin, fault.Inputf("%s takes one value, not a list", flag.Name).At(place, 0)
+	}
+	if flag.Value.Type() == "string" && !isText(store.Get(flag.Name)) {
+		return origin, fault.Inputf("%s takes text", flag.Name).At(place, 0).WithHint("put its value in quotes")
+	}
+	if strings.Contains(flag.Value.Type(), "int") {
+		value = leadingZeros.ReplaceAllString(value, "$1")
 	}
 	if err := flag.Value.Set(value); err != nil {
 		return origin, fault.Inputf("%q is not a valid %s for %s", value, flag.Value.Type(), flag.Name).At(place, 0)

@@ -18,6 +18,7 @@ type settings struct {
 	workers    int
 	maxParents int
 	ignore     []string
+	session    string
 	origins    config.Origins
 }
 
@@ -31,10 +32,11 @@ func apply(t *testing.T, file string, args ...string) (s settings, err error) {
 	flags.IntVar(&s.workers, "workers", 1, "")
 	flags.IntVar(&s.maxParents, "max-parents", 0, "")
 	flags.StringSliceVar(&s.ignore, "ignore", nil, "")
+	flags.StringVar(&s.session, "session", "", "")
 	if err := flags.Parse(args); err != nil {
 		t.Fatal(err)
 	}
-	s.origins, err = config.Apply(flags, path, []string{"workers", "max-parents", "ignore", "listen"})
+	s.origins, err = config.Apply(flags, path, []string{"workers", "max-parents", "ignore", "listen", "session"})
 	return s, err
 }
 
@@ -67,6 +69,20 @@ func TestDashesAndLists(t *testing.T) {
 		s, err := apply(t, file)
 		if err != nil || !slices.Equal(s.ignore, []string{"id", "free text"}) || !s.origins.Given("max-parents") {
 			t.Errorf("%s: got %+v, %v", file, s, err)
+		}
+	}
+}
+
+func TestValuesAreReadAsWritten(t *testing.T) {
+	for _, name := range []string{"010", "1.10", "1e3", "0x1F", "2027-02-01", "True", "12345678901234567890123"} {
+		s, err := apply(t, "workers: 010\nsession: "+name+"\nignore: ["+name+"]")
+		if err != nil || s.session != name || !slices.Equal(s.ignore, []string{name}) || s.workers != 10 {
+			t.Errorf("%s: got %+v, %v", name, s, err)
+		}
+	}
+	for _, empty := range []string{"", "# None yet.\n", "---\n", "session:\n"} {
+		if s, err := apply(t, empty); err != nil || s.origins.Given("session") {
+			t.Errorf("%q: got %+v, %v", empty, s, err)
 		}
 	}
 }
