@@ -67,7 +67,7 @@ func (t *Table) values(col int, p *model.Problem, v model.Var) ([]model.Value, e
 	var odd []int
 	for code, cell := range c.values {
 		var ok bool
-		if values[code], ok = domain.Parse(cell); cell == "" {
+		if values[code], ok = domain.Parse(cell); cell == "" || !domain.Named() && Missing(cell) {
 			values[code] = unassigned
 		} else if !ok {
 			odd = append(odd, code)
@@ -82,7 +82,7 @@ func (t *Table) values(col int, p *model.Problem, v model.Var) ([]model.Value, e
 	}
 	names := namesByNumber(domain)
 	for _, code := range odd {
-		spelling := c.values[code]
+		spelling := Unpunctuated(c.values[code])
 		if !math.IsNaN(numbers[code]) {
 			spelling = formatNumber(numbers[code])
 		}

@@ -10,7 +10,7 @@ import (
 	"elicit/internal/text"
 )
 
-func parseCSV(file string, data []byte) (*Table, error) {
+func readText(file string, data []byte) ([]sheet, error) {
 	content, err := text.Decode(file, data)
 	if err != nil {
 		return nil, err
@@ -19,11 +19,7 @@ func parseCSV(file string, data []byte) (*Table, error) {
 	if err := checkWidth(file, content, separator); err != nil {
 		return nil, err
 	}
-	t := &Table{File: file, separator: separator}
-	if err := t.fill(csvRecords(file, content, separator)); err != nil {
-		return nil, err
-	}
-	return t, nil
+	return []sheet{{separator: separator, records: csvRecords(file, content, separator)}}, nil
 }
 
 // findSeparator picks the sign that cuts the most of the first rows into equally many cells.
@@ -69,7 +65,7 @@ func csvRecords(file, content string, separator rune) records {
 				return
 			}
 			line, _ := reader.FieldPos(0)
-			if !yield(record{cells, line}, nil) {
+			if !yield(record{cells: cells, line: line}, nil) {
 				return
 			}
 		}

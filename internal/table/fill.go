@@ -77,6 +77,9 @@ func (t *Table) setHeader(header record) error {
 	for _, cell := range header.cells {
 		// A spreadsheet's heading may wrap over several lines.
 		name := text.OneLine(cell)
+		if err := refuseError(name, "in the header"); err != nil {
+			return err.At(t.File, header.line)
+		}
 		if seen[name] {
 			return fault.Inputf("two columns are named %q", text.Clip(name)).At(t.File, header.line).WithHint("the header is one row that gives each column a name of its own")
 		}

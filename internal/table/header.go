@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,7 +16,7 @@ func sample(rows records) (head []record, err error) {
 			return head, err
 		}
 		if r.trim(); !r.blank() {
-			head = append(head, record{slices.Clone(r.cells), r.line})
+			head = append(head, record{slices.Clone(r.cells), r.line, r.copies})
 		}
 		if len(head) == most {
 			break
@@ -52,13 +53,14 @@ func (r record) blank() bool {
 	return !slices.ContainsFunc(r.cells, func(cell string) bool { return cell != "" })
 }
 
+// filled counts the cells that have a value, and merged ones as one.
 func (r record) filled() (n int) {
 	for _, cell := range r.cells {
 		if cell != "" {
 			n++
 		}
 	}
-	return n
+	return max(min(n, 1), n-r.copies)
 }
 
 func (r record) numbers() (n int) {
@@ -80,13 +82,55 @@ func usualWidth(head []record) int {
 	return widths[max(0, len(widths)-2)]
 }
 
-// findHeader returns the first row that is not a title.
+// findHeader returns the first row that is not a title, or two rows as one.
 func findHeader(head []record) record {
 	width := usualWidth(head)
-	for len(head) > 1 && isTitle(head, width) {
-		head = head[1:]
+	for ; len(head) > 1; head = head[1:] {
+		if joined, ok := joinHeader(head[0], head[1], head[2:]); ok {
+			return joined
+		}
+		if !isTitle(head, width) {
+			break
+		}
 	}
 	return head[0]
+}
+
+// joinHeader reads a header of two rows, in which the upper names groups of columns and the lower repeats in each:
+// Mon and Tue above early and late. A group's name is merged over its columns, or stands in the first.
+func joinHeader(upper, lower record, rows []record) (joined record, ok bool) {
+	joined.line = lower.line
+	group, repeats := "", false
+	names, parts := map[string]bool{}, map[string]bool{}
+	for col := range max(len(upper.cells), len(lower.cells)) {
+		name, part := upper.cell(col), lower.cell(col)
+		if part != "" && part != name {
+			group, repeats = cmp.Or(name, group), repeats || parts[part]
+			name, parts[part] = strings.TrimSpace(group+" "+part), true
+		} else {
+			group = ""
+		}
+		if name != "" && names[name] {
+			return joined, false
+		}
+		joined.cells, names[name] = append(joined.cells, name), true
+	}
+	// What the lower row says must not be what the rows say, or it is one of them.
+	isValue := func(r record) bool {
+		return slices.ContainsFunc(r.cells, func(cell string) bool { return parts[cell] })
+	}
+	numbered := lower.numbers() > 0 && upper.copies == 0
+	return joined, repeats && !upper.namesEach(lower) && !numbered && len(rows) > 0 && !slices.ContainsFunc(rows, isValue)
+}
+
+// namesEach reports whether a row has a name of its own above each cell of another, but perhaps the first.
+func (r record) namesEach(below record) bool {
+	for col := 1; col < len(below.cells); col++ {
+		if below.cells[col] != "" && (r.cell(col) == "" || r.cell(col) == r.cell(col-1)) {
+			return false
+		}
+	}
+	return true
 }
 
 // isTitle judges the first of at least two rows. A nearly full row passes for a title only on further evidence:

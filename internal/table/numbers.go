@@ -1,6 +1,8 @@
 package table
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -9,6 +11,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"elicit/internal/fault"
 	"elicit/internal/text"
 )
 
@@ -48,7 +51,11 @@ func (r reading) onlyComma() bool { return math.IsNaN(r.point) && !math.IsNaN(r.
 func (t *Table) numbers(col int) ([]float64, error) {
 	c := t.columns[col]
 	readings := make([]reading, len(c.values))
+	where := fmt.Sprintf("under %q", t.Header[col])
 	for code, cell := range c.values {
+		if err := refuseError(cell, where); err != nil {
+			return nil, err.At(t.File, t.Line(c.firstRow(code)))
+		}
 		readings[code] = readNumber(cell)
 	}
 	points, commas := slices.ContainsFunc(readings, reading.onlyPoint), slices.ContainsFunc(readings, reading.onlyComma)
@@ -110,6 +117,26 @@ type Level struct {
 
 var spreadsheetError = regexp.MustCompile(`^#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|###+)$`)
 
+// refuseError refuses a cell that shows a failure in place of its value.
+func refuseError(cell, where string) *fault.Input {
+	switch {
+	case cell == uncomputed:
+		return fault.Inputf("a formula %s has no stored value", where).
+			WithHint("open the workbook in a spreadsheet and save it again, which stores every formula's value")
+	case strings.HasPrefix(cell, "#") && spreadsheetError.MatchString(cell):
+		return fault.Inputf("%s %s is a spreadsheet's error, not a value", cell, where).WithHint("mend the cell, or delete the row")
+	}
+	return nil
+}
+
+var missingMarks = []string{"n/a", "na", "n.a.", "n/k", "nan", "null", "unknown", "missing", "tbc", "tbd", "?", "-", "--", "–", "—"}
+
+// Missing reports whether a cell among numbers says that its number is not known.
+func Missing(cell string) bool { return slices.Contains(missingMarks, strings.ToLower(cell)) }
+
+// Unpunctuated is a cell without the punctuation that ends a sentence or a list's item.
+func Unpunctuated(cell string) string { return cmp.Or(strings.TrimRight(cell, ".,;: "), cell) }
+
 // Levels returns a column's distinct values in order of first appearance, and the index of each row's.
 // Spellings of one number are one level, as are names that differ only in letter case; the commonest stands for them.
 func (t *Table) Levels(col int) (levels []Level, byRow []int32, err error) {
@@ -127,10 +154,6 @@ func (t *Table) Levels(col int) (levels []Level, byRow []int32, err error) {
 	byKey := make(map[string]int32, len(c.values))
 	var mostUses []int // By level.
 	for code, cell := range c.values {
-		if spreadsheetError.MatchString(cell) {
-			return nil, nil, t.Fault(firstRows[code], "%s under %q is a spreadsheet's error, not a value", cell, t.Header[col]).
-				WithHint("mend the cell, or delete the row")
-		}
 		spelling, key := spell(cell, numbers[code])
 		level, ok := byKey[key]
 		if !ok {

@@ -2,9 +2,6 @@
 package table
 
 import (
-	"bytes"
-	"iter"
-
 	"elicit/internal/fault"
 	"elicit/internal/text"
 )
@@ -27,35 +24,22 @@ type Table struct {
 	separator rune // Zero for a workbook.
 }
 
-// A record is a row of a file, with its line. Its cells are valid until the next record.
-type record struct {
-	cells []string
-	line  int
-}
-
-type records = iter.Seq2[record, error]
-
 // Read reads the table at path.
 func Read(path string) (*Table, error) {
-	data, err := text.ReadFile(path, MaxBytes)
+	f, err := Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(path, data)
+	return f.Table()
 }
 
-// Parse reads a workbook, or text separated by commas, semicolons, tabs or bars. Errors name the file as given.
+// Parse is Read for a file's content.
 func Parse(file string, data []byte) (*Table, error) {
-	if err := text.CheckSize(file, len(data), MaxBytes); err != nil {
+	f, err := Load(file, data)
+	if err != nil {
 		return nil, err
 	}
-	switch {
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return parseWorkbook(file, data)
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		return nil, fault.Inputf("this is an .xls workbook, or one with a password").At(file, 0).WithHint("save it as .xlsx with no password, or as CSV")
-	}
-	return parseCSV(file, data)
+	return f.Table()
 }
 
 // Len is the number of rows under the header.

@@ -154,6 +154,52 @@ func parse(t *testing.T, content string) *table.Table {
 	return tab
 }
 
+// rawWorkbook has one sheet with this XML, since the library writes only sound ones.
+func rawWorkbook(t *testing.T, rows, after string) string {
+	t.Helper()
+	book := excelize.NewFile()
+	_, err := book.NewStyle(&excelize.Style{NumFmt: 14})
+	_, errCustom := book.NewStyle(&excelize.Style{CustomNumFmt: new(`0 "days"`)})
+	book.Sheet.Delete("xl/worksheets/sheet1.xml")
+	book.Pkg.Store("xl/worksheets/sheet1.xml", []byte("<worksheet><sheetData>"+rows+"</sheetData>"+after+"</worksheet>"))
+	data, errWrite := book.WriteToBuffer()
+	if err := errors.Join(err, errCustom, errWrite); err != nil {
+		t.Fatal(err)
+	}
+	return data.String()
+}
+
+func TestWorkbooksAreReadAsTheyShow(t *testing.T) {
+	row := func(cells ...string) string {
+		for i, cell := range cells {
+			if !strings.HasPrefix(cell, "<") {
+				cells[i] = `<c t="inlineStr"><is><t>` + cell + `</t></is></c>`
+			}
+		}
+		return "<row>" + strings.Join(cells, "") + "</row>"
+	}
+	merged := func(ranges ...string) string {
+		return `<mergeCells><mergeCell ref="` + strings.Join(ranges, `"/><mergeCell ref="`) + `"/></mergeCells>`
+	}
+	header := row("a", "b")
+	for _, c := range []struct{ rows, after, want string }{
+		{header + row("x") + row("y", "z") + row("", "w"), merged("A2:B2", "A3:A4"), "a,b\nx,x\ny,z\ny,w\n"},
+		{row("Title") + header + row("x", "y") + row("y", "x"), merged("A1:B1"), "a,b\nx,y\ny,x\n"},
+		{row("Week", "Mon", "", "Tue") + row("", "a", "b", "a", "b") + row("1", "x", "y", "y", "x"), merged("A1:A2", "B1:C1", "D1:E1"),
+			"Week,Mon a,Mon b,Tue a,Tue b\n1,x,y,y,x\n"},
+		{header + row(`<c s="1"><v>46419</v></c>`, `<c s="2"><v>46419</v></c>`), "", "a,b\n2027-02-01,46419\n"},
+		{header + row(`<c><f>1+1</f><v>2</v></c>`, `<c t="str"><f>""</f><v></v></c>`), "", "a,b\n2,\n"},
+		{header + row("x", `<c><f>1+1</f><v></v></c>`), "", `t.csv:2: a formula under "b" has no stored value`},
+		{header + row("x", "y") + row("x", "R&D") + row("y", "x"), "", `t.csv: the sheet "Sheet1" is damaged: at row 3`},
+		{header + `<row r="3"/><row r="2"/>`, "", `t.csv: the sheet "Sheet1" is damaged: at row 3, the rows are out of order`},
+	} {
+		got, err := meaning([]byte(rawWorkbook(t, c.rows, c.after)))
+		if got != c.want && (err == nil || !strings.HasPrefix(err.Error(), c.want)) {
+			t.Errorf("got %q, %v, want %q", got, err, c.want)
+		}
+	}
+}
+
 func TestAColumnSettlesItsDecimalMark(t *testing.T) {
 	for file, want := range map[string][]float64{
 		"a;b\nx;1,234\nx;2,5\n":     {1.234, 2.5},

@@ -2,28 +2,41 @@ package table
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/xuri/excelize/v2"
 
 	"elicit/internal/fault"
 )
 
-func parseWorkbook(file string, data []byte) (*Table, error) {
-	// Equal limits keep the library from unpacking into temporary files.
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
+// A workbook is an open .xlsx file.
+type workbook struct {
+	*excelize.File
+	file       string
+	dateStyles map[int]bool
+}
+
+// readWorkbook returns the visible sheets.
+func readWorkbook(file string, data []byte) ([]sheet, error) {
+	// Equal limits keep the library from unpacking into temporary files, so there is nothing to close.
+	opened, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
 	if err != nil {
 		return nil, unreadableWorkbook(file, err)
 	}
-	defer func() { _ = book.Close() }()
-	sheet, err := findSheet(file, book)
-	if err != nil {
-		return nil, err
+	book := &workbook{opened, file, map[int]bool{}}
+	var sheets []sheet
+	for i, name := range book.GetSheetList() {
+		if visible, err := book.GetSheetVisible(name); err != nil || !visible {
+			continue
+		}
+		marks, err := book.scan(i)
+		if err != nil {
+			return nil, fault.Inputf("the sheet %q is damaged: %w", name, err).At(file, 0).
+				WithHint("open the workbook in a spreadsheet, check its last rows, and save it again")
+		}
+		sheets = append(sheets, sheet{name: name, records: book.records(name, marks)})
 	}
-	t := &Table{File: file}
-	if err := t.fill(sheetRecords(file, book, sheet)); err != nil {
-		return nil, err
-	}
-	return t, nil
+	return sheets, nil
 }
 
 func unreadableWorkbook(file string, err error) error {
@@ -31,47 +44,23 @@ func unreadableWorkbook(file string, err error) error {
 		WithHint("save it again as .xlsx or as CSV; unpacked, a workbook may take %d MiB", MaxBytes>>20)
 }
 
-// findSheet returns the one visible sheet that holds a table. A lone column passes for notes, unless there is nothing else.
-func findSheet(file string, book *excelize.File) (string, error) {
-	var tables, lists []string
-	for _, sheet := range book.GetSheetList() {
-		if visible, err := book.GetSheetVisible(sheet); err != nil || !visible {
-			continue
-		}
-		head, err := sample(sheetRecords(file, book, sheet))
-		switch {
-		case err != nil:
-			return "", err
-		case len(head) > 1 && usualWidth(head) > 1:
-			tables = append(tables, sheet)
-		case len(head) > 0:
-			lists = append(lists, sheet)
-		}
-	}
-	if tables == nil {
-		tables = lists
-	}
-	switch len(tables) {
-	case 0:
-		return "", fault.Inputf("the workbook has no table").At(file, 0).WithHint("a table is a row of names with rows of values under it")
-	case 1:
-		return tables[0], nil
-	}
-	return "", fault.Inputf("the workbook has a table on each of the sheets %s", listed(tables)).At(file, 0).
-		WithHint("hide the other sheets, or save the right one as CSV")
-}
-
-// sheetRecords gives cells as they are stored, not as they are shown: a format may round a number.
-func sheetRecords(file string, book *excelize.File, sheet string) records {
+// records gives cells as they are stored, not as they are shown: a format may round a number.
+// A date reads as 2027-02-01, and a merged value fills all its cells.
+func (b *workbook) records(name string, marks *marks) records {
 	return func(yield func(record, error) bool) {
-		rows, err := book.Rows(sheet)
+		rows, err := b.Rows(name)
 		if err != nil {
-			yield(record{}, unreadableWorkbook(file, err))
+			yield(record{}, unreadableWorkbook(b.file, err))
 			return
 		}
+		var open []merge
 		for line := 1; err == nil && rows.Next(); line++ {
-			var cells []string
-			if cells, err = rows.Columns(excelize.Options{RawCellValue: true}); err == nil && !yield(record{cells, line}, nil) {
+			r := record{line: line}
+			if r.cells, err = rows.Columns(excelize.Options{RawCellValue: true}); err != nil {
+				break
+			}
+			marks.apply(&r)
+			if open = r.fillMerges(append(open, marks.merges[line]...)); !yield(r, nil) {
 				return
 			}
 		}
@@ -79,7 +68,29 @@ func sheetRecords(file string, book *excelize.File, sheet string) records {
 			err = rows.Error()
 		}
 		if err != nil {
-			yield(record{}, unreadableWorkbook(file, err))
+			yield(record{}, unreadableWorkbook(b.file, err))
 		}
 	}
+}
+
+// A merge is a range of cells that show one value, that of the first. Columns count from 0.
+type merge struct {
+	top, bottom, left, right int
+	value                    string
+}
+
+// fillMerges copies each merge's value over its cells in this row, and returns the merges that go on below.
+func (r *record) fillMerges(merges []merge) []merge {
+	for i := range merges {
+		m := &merges[i]
+		if m.top == r.line {
+			m.value = r.cell(m.left)
+		}
+		for col := m.left; col <= m.right && m.value != ""; col++ {
+			if r.set(col, m.value); col > m.left {
+				r.copies++
+			}
+		}
+	}
+	return slices.DeleteFunc(merges, func(m merge) bool { return m.bottom <= r.line })
 }

@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 
@@ -9,22 +8,6 @@ import (
 	"elicit/internal/text"
 	"elicit/model"
 )
-
-// values returns the distinct values in a group's columns: names in alphabetical order, then numbers in theirs.
-func (g group) values() (values []table.Level) {
-	seen := map[string]bool{"": true}
-	for _, c := range g.columns {
-		for _, level := range c.levels {
-			if key := text.Fold(level.Text); !seen[key] {
-				seen[key], values = true, append(values, level)
-			}
-		}
-	}
-	slices.SortFunc(values, func(x, y table.Level) int {
-		return cmp.Or(cmp.Compare(x.Number, y.Number), cmp.Compare(x.Text, y.Text))
-	})
-	return values
-}
 
 // strayName finds a value that keeps what look like numbers from being read as such: n/a, 2.5 among integers, or $12.
 func strayName(values []table.Level) (table.Level, bool) {

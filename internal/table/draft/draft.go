@@ -70,11 +70,12 @@ func compose(t *table.Table, name string, found []group) (*Draft, error) {
 	spec := &model.ProblemSpec{Name: strings.TrimSpace(text.Clip(name))}
 	var groups []group
 	for _, g := range found {
-		values := g.values()
+		values, notes := g.tally().values(func(l table.Level) string { return fmt.Sprintf("on line %d", t.Line(l.Row)) })
 		if reason := g.unfit(values); reason != "" {
 			d.Notes = append(d.Notes, fmt.Sprintf("Left out %q: %s.", g.spec.Name, reason))
 			continue
 		}
+		d.Notes = append(d.Notes, notes...)
 		if stray, ok := strayName(values); ok {
 			d.Notes = append(d.Notes, fmt.Sprintf("The values of %q count as names, not numbers, because of %q on line %d.", g.spec.Name, stray.Text, t.Line(stray.Row)))
 		}

@@ -85,11 +85,27 @@ func TestDomainsAndNotes(t *testing.T) {
 	}
 	got = append(got, d.Notes...)
 	want := []string{
-		"nurse: 1..4", "channel: 16, 30, 44, 58", "engine: 3.5, 4.5", "who: Ann, bob, no", "doors: n/a, 2, 3, 4",
+		"nurse: 1..4", "channel: 16, 30, 44, 58", "engine: 3.5, 4.5", "who: Ann, bob, no", "doors: 2..4",
 		`Left out "Week": it counts the rows.`,
 		`Left out "Date": its heading suggests bookkeeping.`,
-		`The values of "doors" count as names, not numbers, because of "n/a" on line 4.`,
+		`"n/a" on line 4 is read as a missing number.`,
 		`Left out "spare": it is empty.`,
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSlipsAreMendedOrNoted(t *testing.T) {
+	d, rows, err := drafted(t, "early,late\nCoral,x\nCoral,y\nCoral,x\nCoral.,y\nCorla,x\nAmber,y\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := append(d.Notes, d.Problem.Variables[0].Domain.String(), string(d.Problem.Values(rows[3].Assignment).AppendJSON(nil)))
+	want := []string{
+		`"Coral." on line 5 is read as "Coral".`,
+		`"Corla" on line 6 counts as a value of its own: mend the cell if it means "Coral".`,
+		"Amber, Coral, Corla", `{"early":"Coral","late":"y"}`,
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q", got)

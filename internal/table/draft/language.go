@@ -58,6 +58,9 @@ func exclusions(groups []group) (relations []string) {
 				continue
 			}
 			for _, pair := range neverTogether(first.columns[0], second.columns[0]) {
+				if !first.has(pair[0]) || !second.has(pair[1]) {
+					continue
+				}
 				relation := fmt.Sprintf("a != %s || b != %s", literal(pair[0], first.spec.Domain), literal(pair[1], second.spec.Domain))
 				if len(relations) < maxExclusions && !slices.Contains(relations, relation) {
 					relations = append(relations, relation)
@@ -88,4 +91,8 @@ func literal(level table.Level, d model.DomainSpec) string {
 		return strconv.Quote(level.Text)
 	}
 	return level.Text
+}
+
+func (g group) has(level table.Level) bool {
+	return !isNamed(g.spec.Domain) && isNumber(level) || slices.Contains(g.spec.Domain.List, model.Literal{Name: level.Text})
 }

@@ -1,0 +1,121 @@
+package table
+
+import (
+	"bytes"
+	"iter"
+
+	"elicit/internal/fault"
+	"elicit/internal/text"
+)
+
+// A File is the sheets of a workbook, or the one sheet of a text file, before anything is made of their layout.
+type File struct {
+	Name   string
+	sheets []sheet
+}
+
+// A sheet is rows of cells, which can be read any number of times.
+type sheet struct {
+	name      string // Empty for a text file.
+	separator rune   // Zero in a workbook.
+	records   records
+}
+
+// A record is a row of a file, with its line. Its cells are valid until the next record.
+type record struct {
+	cells []string
+	line  int
+	// copies counts the cells that only repeat a merged cell to their left.
+	copies int
+}
+
+type records = iter.Seq2[record, error]
+
+func (r record) cell(col int) string {
+	if col < len(r.cells) {
+		return r.cells[col]
+	}
+	return ""
+}
+
+func (r *record) set(col int, cell string) {
+	for len(r.cells) <= col {
+		r.cells = append(r.cells, "")
+	}
+	r.cells[col] = cell
+}
+
+// Open reads the file at path.
+func Open(path string) (*File, error) {
+	data, err := text.ReadFile(path, MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return Load(path, data)
+}
+
+// Load reads a workbook, or text separated by commas, semicolons, tabs or bars. Errors name the file as given.
+func Load(name string, data []byte) (*File, error) {
+	if err := text.CheckSize(name, len(data), MaxBytes); err != nil {
+		return nil, err
+	}
+	read := readText
+	switch {
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		read = readWorkbook
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, fault.Inputf("this is an .xls workbook, or one with a password").At(name, 0).WithHint("save it as .xlsx with no password, or as CSV")
+	}
+	sheets, err := read(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return &File{name, sheets}, nil
+}
+
+// Table reads the file as one header with rows under it.
+func (f *File) Table() (*Table, error) {
+	s, err := f.onlySheet()
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{File: f.Name, separator: s.separator}
+	if err := t.fill(s.records); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// onlySheet returns the one sheet that holds a table. A lone column passes for notes, unless there is nothing else.
+func (f *File) onlySheet() (sheet, error) {
+	if len(f.sheets) == 1 {
+		return f.sheets[0], nil
+	}
+	var tables, lists []sheet
+	for _, s := range f.sheets {
+		head, err := sample(s.records)
+		switch {
+		case err != nil:
+			return s, err
+		case len(head) > 1 && usualWidth(head) > 1:
+			tables = append(tables, s)
+		case len(head) > 0:
+			lists = append(lists, s)
+		}
+	}
+	if tables == nil {
+		tables = lists
+	}
+	switch len(tables) {
+	case 0:
+		return sheet{}, fault.Inputf("the workbook has no table").At(f.Name, 0).WithHint("a table is a row of names with rows of values under it")
+	case 1:
+		return tables[0], nil
+	}
+	var names []string
+	for _, s := range tables {
+		names = append(names, s.name)
+	}
+	return sheet{}, fault.Inputf("the workbook has a table on each of the sheets %s", listed(names)).At(f.Name, 0).
+		WithHint("hide the other sheets, or save the right one as CSV")
+}

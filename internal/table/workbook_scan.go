@@ -1,0 +1,179 @@
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// uncomputed stands in a cell whose formula has no stored value. Like a spreadsheet's own errors, it is refused where it is used.
+const uncomputed = "#UNCOMPUTED!"
+
+// marks are what the library's stream of rows leaves out. Each map is by row.
+type marks struct {
+	merges          map[int][]merge
+	dates, formulas map[int][]int
+	from1904        bool
+}
+
+func (m *marks) apply(r *record) {
+	for _, col := range m.formulas[r.line] {
+		r.set(col, uncomputed)
+	}
+	for _, col := range m.dates[r.line] {
+		// A date's format on a number below 1 shows a time of day.
+		if serial, err := strconv.ParseFloat(r.cell(col), 64); err == nil && serial >= 1 {
+			if date, err := excelize.ExcelDateToTime(serial, m.from1904); err == nil {
+				r.set(col, strings.TrimSuffix(date.Round(time.Second).Format(time.DateTime), " 00:00:00"))
+			}
+		}
+	}
+}
+
+// scan reads a sheet's XML strictly, where the library's stream takes a syntax error for the end of the sheet.
+// The library's other way holds every cell in memory, at some hundred bytes each.
+func (b *workbook) scan(index int) (*marks, error) {
+	content, err := b.sheetXML(index)
+	if err != nil {
+		return nil, err
+	}
+	s := scanner{book: b, marks: marks{merges: map[int][]merge{}, dates: map[int][]int{}, formulas: map[int][]int{}}}
+	if properties, err := b.GetWorkbookProps(); err == nil && properties.Date1904 != nil {
+		s.from1904 = *properties.Date1904
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(content))
+	decoder.CharsetReader = b.CharsetReader
+	for {
+		token, err := decoder.Token()
+		switch t := token.(type) {
+		case xml.StartElement:
+			err = s.start(t)
+		case xml.CharData:
+			s.stored = s.stored || s.element == "v" || s.element == "t"
+		case xml.EndElement:
+			if s.element = ""; t.Name.Local == "c" && s.formula && !s.stored {
+				s.formulas[s.row] = append(s.formulas[s.row], s.col-1)
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return &s.marks, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("at row %d, %w", s.row, err)
+		}
+	}
+}
+
+func (b *workbook) sheetXML(index int) ([]byte, error) {
+	part := func(name string) []byte {
+		content, _ := b.Pkg.Load(name)
+		data, _ := content.([]byte)
+		return data
+	}
+	var relationships struct {
+		List []struct {
+			ID     string `xml:"Id,attr"`
+			Target string `xml:",attr"`
+		} `xml:"Relationship"`
+	}
+	if err := xml.Unmarshal(part("xl/_rels/workbook.xml.rels"), &relationships); err != nil {
+		return nil, err
+	}
+	for _, r := range relationships.List {
+		name := strings.TrimPrefix(r.Target, "/")
+		if name == r.Target {
+			name = path.Join("xl", name)
+		}
+		if content := part(name); r.ID == b.WorkBook.Sheets.Sheet[index].ID && len(content) > 0 {
+			return content, nil
+		}
+	}
+	return nil, errors.New("its cells are missing")
+}
+
+// A scanner is the state of a scan: where it is, and what it has seen of the cell there.
+type scanner struct {
+	marks
+	book            *workbook
+	row, col        int
+	element         string
+	formula, stored bool
+}
+
+func attribute(e xml.StartElement, name string) string {
+	for _, a := range e.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+func (s *scanner) start(e xml.StartElement) error {
+	switch s.element = e.Name.Local; s.element {
+	case "row":
+		row, err := strconv.Atoi(cmp.Or(attribute(e, "r"), strconv.Itoa(s.row+1)))
+		if err != nil || row <= s.row {
+			return errors.New("the rows are out of order")
+		}
+		s.row, s.col = row, 0
+	case "c":
+		return s.startCell(e)
+	case "f":
+		s.formula = true
+	case "mergeCell":
+		from, to, _ := strings.Cut(attribute(e, "ref"), ":")
+		left, top, errFrom := excelize.CellNameToCoordinates(from)
+		right, bottom, errTo := excelize.CellNameToCoordinates(cmp.Or(to, from))
+		s.merges[top] = append(s.merges[top], merge{top: top, bottom: bottom, left: left - 1, right: right - 1})
+		return cmp.Or(errFrom, errTo)
+	}
+	return nil
+}
+
+func (s *scanner) startCell(e xml.StartElement) (err error) {
+	col, row := s.col+1, s.row
+	if name := attribute(e, "r"); name != "" {
+		if col, row, err = excelize.CellNameToCoordinates(name); err != nil {
+			return err
+		}
+	}
+	if col <= s.col || row != s.row {
+		return errors.New("the cells are out of order")
+	}
+	// A formula that gave text says so, even if the text is empty.
+	kind := attribute(e, "t")
+	s.col, s.formula, s.stored = col, false, kind == "str"
+	if style, err := strconv.Atoi(attribute(e, "s")); err == nil && (kind == "" || kind == "n") && s.book.showsDate(style) {
+		s.dates[row] = append(s.dates[row], col-1)
+	}
+	return nil
+}
+
+var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^]]*]|[\\_*].`)
+
+func (b *workbook) showsDate(id int) bool {
+	date, known := b.dateStyles[id]
+	if known {
+		return date
+	}
+	if style, err := b.GetStyle(id); err == nil && style.CustomNumFmt != nil {
+		code := strings.ToLower(formatLiterals.ReplaceAllString(*style.CustomNumFmt, ""))
+		date = strings.ContainsAny(code, "dy") || strings.Contains(code, "mmm")
+	} else if err == nil {
+		// The built-in formats of dates, by ECMA-376 18.8.30.
+		n := style.NumFmt
+		date = n >= 14 && n <= 17 || n == 22 || n >= 27 && n <= 31 || n == 36 || n >= 50 && n <= 58
+	}
+	b.dateStyles[id] = date
+	return date
+}
