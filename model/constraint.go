@@ -127,7 +127,7 @@ func (p *Problem) ReadConstraints(path string) ([]Constraint, error) {
 // ParseConstraints reads a constraint file: an expression a line, and # comments. Errors name the file as given.
 func (p *Problem) ParseConstraints(file string, data []byte) ([]Constraint, error) {
 	var constraints []Constraint
-	err := eachLine(file, data, func(line string) error {
+	err := p.eachLine(file, data, func(line string) error {
 		c, err := p.ParseConstraint(line)
 		if err != nil && !strings.ContainsAny(line, "=<>≠≤≥") && !strings.Contains(strings.ToLower(line), "alldifferent") {
 			err = fault.Inputf("%q is not a constraint", text.Clip(line)).
@@ -143,12 +143,15 @@ func (p *Problem) ParseConstraints(file string, data []byte) ([]Constraint, erro
 }
 
 // eachLine reads the lines of a file of expressions that are neither blank nor comments, and locates the first fault.
-func eachLine(file string, data []byte, read func(line string) error) error {
+func (p *Problem) eachLine(file string, data []byte, read func(line string) error) error {
 	if err := text.CheckSize(file, len(data), MaxConstraintBytes); err != nil {
 		return err
 	}
 	content, err := text.Decode(file, data)
 	if err != nil {
+		return err
+	}
+	if err := p.checkStamp(file, content); err != nil {
 		return err
 	}
 	number := 0

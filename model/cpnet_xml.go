@@ -46,6 +46,9 @@ func eachElement(file string, data []byte, root string, visit func(element) erro
 	if err != nil {
 		return err
 	}
+	if err := checkStatus(file, document); err != nil {
+		return err
+	}
 	decoder := xml.NewDecoder(strings.NewReader(document))
 	// The document is UTF-8 by now, whatever it declares.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }

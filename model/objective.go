@@ -56,7 +56,7 @@ func (p *Problem) ReadObjective(path string) (Objective, error) {
 func (p *Problem) ParseObjective(file string, data []byte) (Objective, error) {
 	var objective Objective
 	var peak float64
-	err := eachLine(file, data, func(line string) error {
+	err := p.eachLine(file, data, func(line string) error {
 		t, err := p.parseTerm(line)
 		if err != nil {
 			return err

@@ -11,12 +11,17 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"elicit/internal/broker"
 	"elicit/internal/fault"
+	"elicit/internal/text"
+	"elicit/model"
 )
 
 // A destination is a file that a flag names for a result. An empty path means that none is wanted.
 type destination struct {
 	flag, path string
+	// kind is what it may replace. A log has none, and judges by its session.
+	kind fileKind
 }
 
 // checkDestinations refuses, before any work is done, a file that cannot be written or that has another use.
@@ -29,7 +34,7 @@ func checkDestinations(inputs []string, destinations ...destination) error {
 			return fault.Inputf("--%s needs a file, and standard output carries the summary", d.flag).
 				WithHint("name a file, or /dev/stdout to have both there")
 		}
-		if err := d.check(); err != nil {
+		if err := d.checkWritable(); err != nil {
 			return fault.Inputf("--%s cannot write %s: %v", d.flag, d.path, err).
 				WithHint("name a file in a folder that exists and that you can write to")
 		}
@@ -43,19 +48,24 @@ func checkDestinations(inputs []string, destinations ...destination) error {
 				return fault.Inputf("--%s and --%s both name %s", other.flag, d.flag, d.path).WithHint("give each its own file")
 			}
 		}
+		if err := d.checkKind(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func (d destination) check() error {
+func (d destination) checkWritable() error {
 	info, err := os.Stat(d.path)
 	switch {
+	case broker.Keeps(resolved(d.path)):
+		return errors.New("it belongs to a data folder")
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return errors.Unwrap(err)
 	case info.IsDir():
 		return errors.New("it is a folder")
-	case !info.Mode().IsRegular():
+	case isStream(info):
 		return nil
 	}
 	probe, err := os.CreateTemp(filepath.Dir(resolved(d.path)), ".elicit")
@@ -65,21 +75,39 @@ func (d destination) check() error {
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
-// taken reports whether writing would replace a file.
+func (d destination) checkKind() error {
+	if d.kind.holds == nil || !d.taken() {
+		return nil
+	}
+	if data, err := text.ReadFile(d.path, model.MaxConstraintBytes); err == nil && d.kind.holds(d.path, data) {
+		return nil
+	}
+	return d.refuse("is not " + d.kind.name)
+}
+
+func (d destination) refuse(because string) error {
+	return fault.Inputf("--%s would replace %s, which %s", d.flag, d.path, because).WithHint("name another file, or delete that one first")
+}
+
+// taken reports whether writing would replace anything.
 func (d destination) taken() bool {
 	info, err := os.Stat(d.path)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && !isStream(info) && info.Size() > 0
 }
 
 // write replaces the file in one step, so that no reader and no crash sees half of it.
+// It looks at the file again, since a session may have taken days.
 func (d destination) write(content func(io.Writer) error) error {
 	if d.path == "" {
 		return nil
 	}
-	var text bytes.Buffer
-	err := content(&text)
+	if err := d.checkKind(); err != nil {
+		return err
+	}
+	var data bytes.Buffer
+	err := content(&data)
 	if err == nil {
-		err = replace(d.path, &text)
+		err = replace(d.path, &data)
 	}
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", d.path, err)
@@ -88,16 +116,31 @@ func (d destination) write(content func(io.Writer) error) error {
 }
 
 func replace(path string, content io.Reader) error {
+	_, absent := os.Stat(path)
 	// Opening the file first gives a new one the user's usual permissions, which the replacement keeps.
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return err
 	}
-	if info, err := file.Stat(); err == nil && !info.Mode().IsRegular() {
-		_, err = io.Copy(file, content) // A device or a pipe must stay what it is.
+	if info, err := file.Stat(); err == nil && isStream(info) {
+		_, err = io.Copy(file, content)
 		return errors.Join(err, file.Close())
 	}
-	return errors.Join(file.Close(), atomic.WriteFile(resolved(path), content))
+	path = resolved(path)
+	if err = errors.Join(file.Close(), atomic.WriteFile(path, content)); err != nil && absent != nil {
+		_ = os.Remove(path) // An empty file would pass for a network with no constraints.
+	}
+	return err
+}
+
+// isStream reports whether a file must be added to and stay what it is: a device, a pipe, or where this process's output goes.
+func isStream(info fs.FileInfo) bool {
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if own, err := stream.Stat(); err == nil && os.SameFile(info, own) {
+			return true
+		}
+	}
+	return !info.Mode().IsRegular()
 }
 
 // resolved follows links, so that a link's file is replaced and not the link.

@@ -1,19 +1,16 @@
 package main
 
 import (
-	"errors"
-	"io/fs"
-	"os"
+	"io"
 
 	"github.com/spf13/cobra"
 
-	"elicit/internal/fault"
 	"elicit/internal/table"
 	"elicit/internal/table/draft"
 )
 
 func newInitCommand(app *app) *cobra.Command {
-	var out string
+	out := destination{flag: "out", kind: problemFile}
 	cmd := &cobra.Command{
 		Use:   "init TABLE",
 		Short: "Draft a problem file from a table of past solutions",
@@ -24,11 +21,14 @@ Columns such as x1 to x9, roster[0][0] or "Mon early" become arrays.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error { return runInit(app, args[0], out) },
 	}
-	cmd.Flags().StringVar(&out, "out", "", "write the problem to `FILE`, which must not exist yet, instead of printing it")
+	cmd.Flags().StringVar(&out.path, "out", "", "write the problem to `FILE`, which must not exist yet, instead of printing it")
 	return cmd
 }
 
-func runInit(app *app, tableFile, out string) error {
+func runInit(app *app, tableFile string, out destination) error {
+	if err := checkDestinations([]string{tableFile}, out); err != nil {
+		return err
+	}
 	t, err := table.Read(tableFile)
 	if err != nil {
 		return err
@@ -40,25 +40,13 @@ func runInit(app *app, tableFile, out string) error {
 	for _, note := range d.Notes {
 		app.say("%s", note)
 	}
-	if out == "" {
+	if out.path == "" {
 		_, err := app.stdout.Write(d.File)
 		return err
 	}
-	if err := createFile(out, d.File); err != nil {
+	if err := out.write(func(w io.Writer) error { _, err := w.Write(d.File); return err }); err != nil {
 		return err
 	}
-	app.say("Wrote %s. Look it over, then run: elicit learn constraints %[1]s --examples %s", out, tableFile)
+	app.say("Wrote %s. Look it over, then run: elicit learn constraints %[1]s --examples %s", out.path, tableFile)
 	return nil
-}
-
-// createFile never replaces a file, which someone may have edited.
-func createFile(path string, data []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		return fault.Inputf("%s already exists", path).WithHint("give --out another name, or delete that file first")
-	} else if err != nil {
-		return fault.Inputf("%w", err).WithHint("give --out a path in a folder that you can write to")
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Close())
 }

@@ -71,6 +71,9 @@ func (s *start) check(args []string, otherInputs ...string) error {
 	if err := s.run.check(append(otherInputs, args...)...); err != nil {
 		return err
 	}
+	if err := s.output.expect(s.started.Subject); err != nil {
+		return err
+	}
 	if len(args) == 1 {
 		s.input = args[0]
 		return s.app.refuse("is for built-in examples, and a file is named; known solutions go in --examples", "example", flagSimulate)

@@ -26,7 +26,7 @@ type outputFlags struct {
 }
 
 func (f *outputFlags) add(flags *pflag.FlagSet) {
-	f.network.flag, f.picture.flag = "out", "picture"
+	f.network, f.picture = destination{flag: "out", kind: resultFile}, destination{flag: "picture", kind: pictureFile}
 	flags.StringVar(&f.network.path, "out", "", "write the network to `FILE`; a CP-net named *.xml is in GenCPnet's format")
 	flags.StringVar(&f.picture.path, "picture", "", "draw the network in `FILE`, as SVG")
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
@@ -37,6 +37,14 @@ func (f *outputFlags) check(inputs []string, others ...destination) error {
 		return fault.Inputf("--picture writes SVG, which %s does not suggest", path).WithHint("give it a name that ends in .svg")
 	}
 	return checkDestinations(append(inputs, f.table.testFile), append(others, f.network, f.picture)...)
+}
+
+// expect narrows what --out may replace to a result of the session's subject.
+func (f *outputFlags) expect(subject events.Subject) error {
+	if f.network.kind = networkFile; subject == events.Preferences {
+		f.network.kind = cpNetFile
+	}
+	return f.network.checkKind()
 }
 
 func hasExtension(path, extension string) bool {
@@ -64,9 +72,9 @@ func (f *outputFlags) present(app *app, result *audit.Result, took time.Duration
 	return cmp.Or(outcome.Write(app.stdout), written, untested)
 }
 
-// unlessKept never lets an unconverged result replace a file.
+// unlessKept never lets an unfinished result replace a file.
 func (d destination) unlessKept(app *app, result *audit.Result) destination {
-	if result.Status == events.Converged || !d.taken() {
+	if result.Status != events.Stopped && result.Status != events.Collapsed || !d.taken() {
 		return d
 	}
 	app.say("%s is left as it was, since the session has not converged.", d.path)

@@ -116,7 +116,7 @@ func (r *run) onPage(cmd *cobra.Command, c *coordinator.Coordinator) error {
 		}
 		r.app.say("An answer has changed on the page, so the result above no longer stands.")
 		r.output.superseded = r.output.superseded || result.Status == events.Converged
-		r.log = logFile{path: r.log.path}
+		r.log = logFile{destination: r.log.destination, held: result.Events}
 
 		// Even an interrupted run opens the session again, to say how it stands.
 		ctx, stop := context.WithCancel(context.WithoutCancel(interrupt))

@@ -23,7 +23,7 @@ type replayFlags struct {
 }
 
 func newReplayCommand(app *app) *cobra.Command {
-	f := replayFlags{report: destination{flag: "report"}}
+	f := replayFlags{report: destination{flag: "report", kind: reportFile}}
 	cmd := &cobra.Command{
 		Use:   "replay LOG_OR_SESSION",
 		Short: "Rebuild the network from the answers, and audit it",
@@ -89,6 +89,9 @@ func (f *replayFlags) replay(app *app, log records) error {
 	}
 	result, err := checked.Result()
 	if err != nil {
+		return err
+	}
+	if err := f.output.expect(result.Subject); err != nil {
 		return err
 	}
 	if pinned && result.Head != head {

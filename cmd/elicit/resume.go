@@ -65,7 +65,7 @@ func (r *resumption) prepare(ctx context.Context, c *coordinator.Coordinator) er
 		return err
 	}
 	started := state.Start
-	if err := r.checkFixed(started.Settings); err != nil {
+	if err := cmp.Or(r.checkFixed(started.Settings), r.output.expect(started.Subject)); err != nil {
 		return err
 	}
 	if started.Problem == nil {

@@ -52,6 +52,7 @@ func newRun(app *app, flags *pflag.FlagSet) *run {
 	r.output.add(flags)
 	addNameFlag(flags, &r.person)
 	addMetricsFlag(flags, &r.metrics)
+	r.log.flag = "log"
 	flags.StringVar(&r.log.path, "log", "", "export the log to `FILE`")
 	flags.Bool(flagDetach, false, "leave the session to a running serve and its workers, and return at once")
 	flags.Bool(flagWeb, false, "let people answer on a web page")
@@ -74,7 +75,7 @@ func (r *run) check(inputs ...string) error {
 			return err
 		}
 	}
-	return r.output.check(append(inputs, r.oracles.target), destination{"log", r.log.path})
+	return r.output.check(append(inputs, r.oracles.target), r.log.destination)
 }
 
 // atTerminal reports whether the person at this terminal answers.
@@ -122,6 +123,9 @@ func (r *run) coordinate(cmd *cobra.Command, do func(*coordinator.Coordinator) e
 func (r *run) execute(cmd *cobra.Command, c *coordinator.Coordinator) error {
 	if r.oracles.chosen == flagDetach {
 		return r.detach(cmd, c)
+	}
+	if err := r.log.claim(cmd.Context(), c.Conn().Journal, r.plan.Name); err != nil {
+		return err
 	}
 	if r.oracles.chosen == flagWeb {
 		return r.onPage(cmd, c)

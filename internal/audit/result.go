@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"elicit/events"
+	"elicit/model"
 )
 
 // A Result is a session as it stands after the events that were audited.
@@ -48,9 +49,15 @@ func (a *Audit) Result() (*Result, error) {
 	return r, nil
 }
 
-// WriteNetwork writes a constraint file, or a CP-net as text or XML. The same log gives the same bytes.
+// WriteNetwork writes a constraint file, or a CP-net as text or XML, under a stamp. The same log gives the same bytes.
 func (r *Result) WriteNetwork(w io.Writer, xml bool) error {
-	switch {
+	stamp := model.Stamp{Kind: model.CPNetFile, Status: string(r.Status), XML: xml}
+	if r.Constraints != nil {
+		stamp = model.Stamp{Kind: model.NetworkFile, Status: stamp.Status, Problem: r.Constraints.Problem}
+	}
+	switch err := stamp.Write(w); {
+	case err != nil:
+		return err
 	case r.Preferences == nil:
 		return r.Constraints.Problem.WriteConstraints(w, r.Constraints.Network)
 	case xml:
