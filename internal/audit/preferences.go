@@ -203,9 +203,8 @@ func (a *preferenceAudit) checkMajorities(data *swaps.Data, tables []PreferenceT
 		return errors.New("the net is called the best of its kind, which a greedy search cannot show")
 	}
 	seeded := sync.OnceValue(func() *model.CPNet { return labernia.Alone(data, settings, 0) })
-	for attribute, table := range tables {
-		stated := a.net.Tables[attribute]
-		short := data.Shortfall(attribute, stated)
+	for attribute, short := range swaps.EachAttribute(data, func(attribute int) int64 { return data.Shortfall(attribute, a.net.Tables[attribute]) }) {
+		stated, table := a.net.Tables[attribute], tables[attribute]
 		if short > 0 && (!greedy || !within(stated, seeded().Tables[attribute])) {
 			return fmt.Errorf("the rules for %q agree with %d swaps, and others would agree with %d",
 				table.Attribute.Name, table.Agreement.Right, table.Agreement.Right+short)
@@ -237,13 +236,12 @@ func (a *preferenceAudit) checkWideOnly(data *swaps.Data, tables []PreferenceTab
 // recount also takes the guesses out of what the net claims.
 func recount(data *swaps.Data, net *model.CPNet) []PreferenceTable {
 	tables := make([]PreferenceTable, len(net.Tables))
-	for attribute, table := range net.Tables {
-		rules, unordered := data.Recount(attribute, table)
-		for _, rule := range rules {
+	for attribute, count := range data.Recount(net) {
+		for _, rule := range count.Rules {
 			net.Tables[attribute].Set(rule.Context, rule.Known)
 		}
-		contexts, _ := net.Attributes.Contexts(table.Parents)
-		tables[attribute] = PreferenceTable{net.Attributes[attribute], rules, int64(contexts) - int64(len(rules)), swaps.Agreement(rules, unordered)}
+		contexts, _ := net.Attributes.Contexts(net.Tables[attribute].Parents)
+		tables[attribute] = PreferenceTable{net.Attributes[attribute], count.Rules, int64(contexts) - int64(len(count.Rules)), count.Agreement}
 	}
 	return tables
 }

@@ -49,9 +49,7 @@ func (s *Search) Learn(results func(call int, jobs []events.Scoring) []events.Sc
 		}
 		s.refine(scored)
 	}
-	for attribute := range s.parents[0] {
-		s.dropIdleParents(attribute)
-	}
+	s.parents[0] = swaps.EachAttribute(s.data, s.neededParents)
 	return s.Without(0), s.extent
 }
 
@@ -152,18 +150,19 @@ func (s *Search) refine(scored []events.Scored) {
 	s.refining = nil
 }
 
-// dropIdleParents removes each parent without which as many swaps agree. Growing a set can
+// neededParents drops each parent without which as many swaps agree. Growing a set can
 // leave one, and so can counting a rated table's swaps by their weight.
-func (s *Search) dropIdleParents(attribute int) {
-	set := &s.parents[0][attribute]
-	if *set == 0 {
-		return
+func (s *Search) neededParents(attribute int) events.ParentSet {
+	set := s.parents[0][attribute]
+	if set == 0 {
+		return set
 	}
 	all := s.data.Swaps(attribute, swaps.Part{})
 	agreeing := s.data.Agreeing(attribute, slices.Collect(set.All), all)
 	for parent := range set.All {
-		if fewer := *set &^ events.SetOf(parent); s.data.Agreeing(attribute, slices.Collect(fewer.All), all) >= agreeing {
-			*set = fewer
+		if fewer := set &^ events.SetOf(parent); s.data.Agreeing(attribute, slices.Collect(fewer.All), all) >= agreeing {
+			set = fewer
 		}
 	}
+	return set
 }

@@ -4,7 +4,10 @@ package swaps
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"elicit/internal/fault"
 	"elicit/model"
@@ -36,10 +39,31 @@ type Data struct {
 	lines []int32
 
 	// For pairs: the rows that are swaps of each attribute, and those that differ in several.
-	swapRows [][]int32
+	swapRows [][]swapRow
 	wideRows []int32
 	// For rated rows.
 	groups *grouping
+}
+
+// A swapRow is a pair that is a swap, with its two values at hand: its outcomes are far apart in memory.
+type swapRow struct {
+	row           int32
+	better, worse uint16
+}
+
+// EachAttribute calls work for every attribute, on all the cores, and returns the results in order.
+func EachAttribute[T any](d *Data, work func(attribute int) T) []T {
+	results := make([]T, len(d.Attributes))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for attribute := range results {
+		group.Go(func() error {
+			results[attribute] = work(attribute)
+			return nil
+		})
+	}
+	_ = group.Wait() // No work fails.
+	return results
 }
 
 // A Pair is one comparison, and the line or question that it came from.
@@ -50,7 +74,11 @@ type Pair struct {
 
 // FromPairs holds comparisons between outcomes of these attributes, which must be within the limits.
 func FromPairs(attributes model.Attributes, pairs func(yield func(Pair) bool)) *Data {
-	d := &Data{Attributes: attributes}
+	return fromPairs(attributes, 0, pairs)
+}
+
+func fromPairs(attributes model.Attributes, expected int, pairs func(yield func(Pair) bool)) *Data {
+	d := &Data{Attributes: attributes, cells: make([]uint16, 0, 2*expected*len(attributes)), lines: make([]int32, 0, expected)}
 	for pair := range pairs {
 		for _, outcome := range []model.Outcome{pair.Better, pair.Worse} {
 			for _, value := range outcome {
@@ -110,7 +138,7 @@ func (d *Data) unpack(at int32) model.Outcome {
 }
 
 func (d *Data) indexPairs() {
-	d.swapRows = make([][]int32, len(d.Attributes))
+	d.swapRows = make([][]swapRow, len(d.Attributes))
 	for row := range int32(d.Rows()) {
 		worse, differences, last := d.Outcome(2*row+1), 0, 0
 		for attribute, value := range d.Outcome(2 * row) {
@@ -119,7 +147,7 @@ func (d *Data) indexPairs() {
 			}
 		}
 		if differences == 1 {
-			d.swapRows[last] = append(d.swapRows[last], row)
+			d.swapRows[last] = append(d.swapRows[last], swapRow{row, d.Outcome(2 * row)[last], worse[last]})
 		} else if differences > 1 {
 			d.wideRows = append(d.wideRows, row)
 		}

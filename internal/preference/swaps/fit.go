@@ -26,13 +26,11 @@ func (d *Data) Fit(parents []events.ParentSet, part Part) *model.CPNet {
 	if len(d.wideRows) > 0 {
 		loose = d.Ranking(net, part)
 	}
-	for attribute := range net.Tables {
-		d.fitTable(attribute, net.Tables[attribute], loose, part)
-	}
+	net.Tables = EachAttribute(d, func(attribute int) model.CPTable { return d.fitTable(attribute, net.Tables[attribute], loose, part) })
 	return net
 }
 
-func (d *Data) fitTable(attribute int, table model.CPTable, loose *Ranking, part Part) {
+func (d *Data) fitTable(attribute int, table model.CPTable, loose *Ranking, part Part) model.CPTable {
 	var ranker Ranker
 	swaps := d.Swaps(attribute, part)
 	overall := make([]float64, len(d.Attributes[attribute].Values))
@@ -64,6 +62,7 @@ func (d *Data) fitTable(attribute int, table model.CPTable, loose *Ranking, part
 		order, _ := ranker.Rank(duels, rule, ExactValues)
 		table.Rules[context] = append(rule[:0], order...)
 	}
+	return table
 }
 
 // Agreeing counts the swaps of an attribute that its best table with these parents agrees with.
@@ -83,8 +82,26 @@ type Rule struct {
 	Known model.Preference
 }
 
-// Recount returns, in order, an attribute's rules that the data bears on, and counts the swaps that no rule orders.
-func (d *Data) Recount(attribute int, table model.CPTable) (rules []Rule, unordered int64) {
+// A Count has the rules for an attribute that the data bears on, in order, and how its swaps agree with them.
+type Count struct {
+	Rules     []Rule
+	Agreement events.Accuracy
+}
+
+// Recount counts the evidence for each of a net's tables.
+func (d *Data) Recount(net *model.CPNet) []Count {
+	return EachAttribute(d, func(attribute int) Count {
+		rules, unordered := d.recount(attribute, net.Tables[attribute])
+		c := Count{rules, events.Accuracy{Unknown: unordered}}
+		for _, rule := range rules {
+			c.Agreement.Right, c.Agreement.Wrong = c.Agreement.Right+rule.For, c.Agreement.Wrong+rule.Against
+		}
+		return c
+	})
+}
+
+// recount returns, in order, an attribute's rules that the data bears on, and counts the swaps that no rule orders.
+func (d *Data) recount(attribute int, table model.CPTable) (rules []Rule, unordered int64) {
 	contexts := table.Known()
 	rules = make([]Rule, len(contexts))
 	compared := make([][][2]int, len(contexts))

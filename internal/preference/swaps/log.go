@@ -118,9 +118,9 @@ func Arcs(net *model.CPNet) []events.Arc {
 // State emits the rules of a net that the data bears on, with their support, and sums that up.
 func (d *Data) State(net *model.CPNet, emit func(events.Event)) (agreement events.Accuracy) {
 	const valuesPerEvent = 8000
-	for attribute, table := range net.Tables {
-		rules, unordered := d.Recount(attribute, table)
-		agreement = agreement.Plus(Agreement(rules, unordered))
+	for attribute, count := range d.Recount(net) {
+		rules := count.Rules
+		agreement = agreement.Plus(count.Agreement)
 		var batch []events.StatedRule
 		values := 0
 		for i, rule := range rules {
@@ -130,15 +130,6 @@ func (d *Data) State(net *model.CPNet, emit func(events.Event)) (agreement event
 				batch, values = nil, 0
 			}
 		}
-	}
-	return agreement
-}
-
-// Agreement sums up what Recount returned.
-func Agreement(rules []Rule, unordered int64) events.Accuracy {
-	agreement := events.Accuracy{Unknown: unordered}
-	for _, rule := range rules {
-		agreement.Right, agreement.Wrong = agreement.Right+rule.For, agreement.Wrong+rule.Against
 	}
 	return agreement
 }

@@ -28,7 +28,7 @@ func Sample(net *model.CPNet, size int, noise float64, seed uint64) (*Data, erro
 		return nil, fault.Inputf("the net has no rule to draw swaps from").WithHint("give it a <PREFERENCE-STATEMENT>")
 	}
 	random := rand.New(rand.NewPCG(seed, 0x5a3b1e))
-	return FromPairs(net.Attributes, func(yield func(Pair) bool) {
+	return fromPairs(net.Attributes, size, func(yield func(Pair) bool) {
 		better, worse := make(model.Outcome, len(net.Tables)), make(model.Outcome, len(net.Tables))
 		for line := 1; line <= size; line++ {
 			attribute, _ := slices.BinarySearch(chances, total*(1-random.Float64()))

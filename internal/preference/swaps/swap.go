@@ -56,20 +56,19 @@ func (d *Data) Swaps(attribute int, part Part) []Swap {
 		return d.ratedSwaps(attribute, part)
 	}
 	swaps := make([]Swap, 0, len(d.swapRows[attribute]))
-	for _, row := range d.swapRows[attribute] {
-		if part.has(foldOf(uint64(row))) {
-			swaps = append(swaps, d.swap(row, attribute))
+	for _, r := range d.swapRows[attribute] {
+		if part.has(foldOf(uint64(r.row))) {
+			swaps = append(swaps, r.swap())
 		}
 	}
 	return swaps
 }
 
-func (d *Data) swap(row int32, attribute int) Swap {
-	better, worse := d.Outcome(2 * row)[attribute], d.Outcome(2*row + 1)[attribute]
-	if better < worse {
-		return Swap{Duel{1, 0, better, worse}, 2 * row, 1}
+func (r swapRow) swap() Swap {
+	if r.better < r.worse {
+		return Swap{Duel{1, 0, r.better, r.worse}, 2 * r.row, 1}
 	}
-	return Swap{Duel{0, 1, worse, better}, 2 * row, 1}
+	return Swap{Duel{0, 1, r.worse, r.better}, 2 * r.row, 1}
 }
 
 // wide lists the rows whose outcomes differ in several attributes.
@@ -81,8 +80,9 @@ func (d *Data) wide(part Part) []int32 {
 func (d *Data) wideSwaps(attribute int, parents []int, part Part) []Swap {
 	var swaps []Swap
 	for _, row := range d.wide(part) {
-		if d.Outcome(2 * row)[attribute] != d.Outcome(2*row + 1)[attribute] && d.Context(parents, 2*row) == d.Context(parents, 2*row+1) {
-			swaps = append(swaps, d.swap(row, attribute))
+		r := swapRow{row, d.Outcome(2 * row)[attribute], d.Outcome(2*row + 1)[attribute]}
+		if r.better != r.worse && d.Context(parents, 2*row) == d.Context(parents, 2*row+1) {
+			swaps = append(swaps, r.swap())
 		}
 	}
 	return swaps

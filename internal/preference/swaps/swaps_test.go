@@ -167,7 +167,7 @@ func TestWidePairsAloneGiveRulesAndWeighAttributes(t *testing.T) {
 	if got := d.JudgeWide(net, Part{}, Part{}); got.Right != 35 || got.Wrong != 5 {
 		t.Errorf("got %+v", got)
 	}
-	if rules, _ := d.Recount(1, net.Tables[1]); rules[0].Support != (events.Support{WideFor: 25, WideAgainst: 15}) {
+	if rules := d.Recount(net)[1].Rules; rules[0].Support != (events.Support{WideFor: 25, WideAgainst: 15}) {
 		t.Errorf("got %+v", rules)
 	}
 }
