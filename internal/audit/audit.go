@@ -34,8 +34,8 @@ type Audit struct {
 type subject interface {
 	// add checks an event that the ledger has accepted.
 	add(events.Event) error
-	// report fills in its part of a result.
-	report(*Result)
+	// report fills in its part of a result, once it has verified that.
+	report(*Result) error
 	explain(claim string) (*Explanation, error)
 }
 

@@ -1,50 +1,35 @@
 package audit
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"elicit/events"
-	"elicit/internal/constraint/solve"
+	"elicit/internal/audit/verify"
 	"elicit/internal/constraint/versionspace"
 	"elicit/model"
 )
 
-// A ConstraintResult is a constraint network, and what is not yet known or does not fit.
-type ConstraintResult struct {
-	Problem *model.Problem
-	// Network is the known constraints, then the learned ones that no others on their scope imply.
-	Network []model.Constraint
-	// Open counts the candidates that are still to be asked about.
-	Open int
-	// Unknown lists the candidates about which the oracle could not tell.
-	Unknown []model.Constraint
-
-	// Probes counts the closing check's questions that were answered, and ProbesPassed those answered as the network predicts.
-	Probes, ProbesPassed int
-	// Search is how the search for a solution of the final network went. It is empty if there was none.
-	Search events.SearchOutcome
-
-	// Surprises are the rejected assignments that the language cannot explain.
-	Surprises []Surprise
-	// Conflict is a small set of answers that fit no network of the language.
-	Conflict []events.Testimony
-}
-
-// A Surprise is a no that points to a rule outside the language, or to a mistake.
-type Surprise struct {
-	Question events.QuestionID
-	Values   model.Values
-	// Suggestions would explain it, and agree with every yes.
-	Suggestions []Suggestion
-}
-
-// A constraintAudit folds the answers into a version space, which refuses each conclusion that does not follow.
+// A constraintAudit has two halves. The version space says what the log amounts to, as it does for the
+// learner. The checker, which shares none of its reasoning, must bear out all of that before it is shown.
 type constraintAudit struct {
+	ledger *events.Ledger
 	space  *versionspace.Space
-	search events.SearchOutcome
+	// checker is nil after an answer fell, until it is next needed.
+	checker *verify.Checker
+	// unread lists the questions whose answers have changed since the checker last looked.
+	unread []events.QuestionID
+	// claimed is the log's word on whether the network has a solution.
+	claimed events.SearchOutcome
+	// checked is nil where events have come since the network was last verified.
+	checked *checkedNetwork
+}
+
+type checkedNetwork struct {
+	network  []model.Constraint
+	search   events.SearchOutcome
+	conflict []*versionspace.Question
 }
 
 func newConstraintAudit(ledger *events.Ledger) (*constraintAudit, error) {
@@ -52,28 +37,95 @@ func newConstraintAudit(ledger *events.Ledger) (*constraintAudit, error) {
 		return nil, errors.New("the session has no problem")
 	}
 	space, err := versionspace.New(ledger)
-	return &constraintAudit{space: space}, err
+	return &constraintAudit{ledger: ledger, space: space}, err
 }
 
 func (a *constraintAudit) add(event events.Event) error {
+	a.checked = nil
+	if err := a.verify(event); err != nil {
+		return err
+	}
 	epoch := a.space.Epoch()
 	if err := a.space.Apply(event); err != nil {
 		return err
 	}
 	if epoch != a.space.Epoch() {
-		a.search = ""
+		a.claimed = ""
+		if !a.space.Rewound() {
+			a.checker = nil
+		}
 	}
 	switch e := event.(type) {
 	case events.Learned, events.Exhausted:
-		a.search = ""
+		a.claimed = ""
 	case events.Searched:
 		if !slices.Contains([]events.SearchOutcome{events.Satisfiable, events.Unsatisfiable, events.OutOfBudget}, e.Outcome) {
 			return fmt.Errorf("a search cannot end as %q", e.Outcome)
 		}
-		a.search = e.Outcome
+		a.claimed = e.Outcome
 	case events.Ended:
 		return a.checkEnding(e.Status)
 	}
+	return nil
+}
+
+// verify passes an event to the checker.
+func (a *constraintAudit) verify(event events.Event) error {
+	switch e := event.(type) {
+	case events.Answered:
+		a.unread = append(a.unread, e.Question)
+	case events.Withdrawn:
+		a.unread = append(a.unread, e.Question)
+	case events.Learned, events.Implied, events.Exhausted:
+		if err := a.catchUp(); err != nil {
+			return err
+		}
+		if err := a.checker.Conclude(e); err != nil {
+			return fmt.Errorf("unsupported conclusion: %w", err)
+		}
+	}
+	return nil
+}
+
+// catchUp gives the checker the latest answers. If one fell, another checker goes through the conclusions
+// that the version space says still stand.
+func (a *constraintAudit) catchUp() error {
+	current := a.checker != nil && !slices.ContainsFunc(a.unread, func(id events.QuestionID) bool { return !a.checker.Read(id) })
+	if a.unread = a.unread[:0]; current {
+		return nil
+	}
+	a.checker = verify.New(a.ledger, a.space.Bias)
+	for _, e := range a.space.Conclusions() {
+		if err := a.checker.Conclude(e); err != nil {
+			return fmt.Errorf("an earlier conclusion no longer stands: %w", err)
+		}
+	}
+	return nil
+}
+
+// check verifies the network, the conflict and the search that a result would show.
+func (a *constraintAudit) check() (err error) {
+	if a.checked != nil {
+		return nil
+	}
+	if err := a.catchUp(); err != nil {
+		return err
+	}
+	c := &checkedNetwork{network: a.space.Network(), conflict: a.space.Conflict()}
+	if err := a.checker.Network(c.network); err != nil {
+		return err
+	}
+	for _, q := range append(a.space.Unexplained(), c.conflict[:min(1, len(c.conflict))]...) {
+		if !a.checker.Conflicts(q.ID()) {
+			return fmt.Errorf("the answer to %s is shown as a conflict, and is none", q.ID())
+		}
+	}
+	if end := a.ledger.End; a.claimed != "" || end != nil && end.Status == events.Converged {
+		if c.search, err = a.checker.Search(c.network, a.claimed); err != nil {
+			return err
+		}
+	}
+	a.checked = c
 	return nil
 }
 
@@ -82,88 +134,35 @@ func (a *constraintAudit) checkEnding(status events.Status) error {
 	case events.Stopped:
 		return nil
 	case events.Converged:
-		return a.checkConvergence()
+		if err := a.checkConvergence(); err != nil {
+			return fmt.Errorf("it claims convergence, but %w", err)
+		}
+		return nil
 	case events.Collapsed:
 		return a.checkCollapse()
 	}
 	return fmt.Errorf("a session cannot end as %q", status)
 }
 
-// checkConvergence checks that every candidate is refuted, learned or implied, and that no answer is contradicted.
 func (a *constraintAudit) checkConvergence() error {
-	space := a.space
-	if conflict := space.Conflict(); conflict != nil {
-		return fmt.Errorf("it claims convergence, but the network contradicts the answer to %s", conflict[0].ID())
-	}
-	for _, q := range space.Questions() {
-		if q.Against > 0 {
-			return fmt.Errorf("it claims convergence, but %s has both a yes and a no", q.ID())
-		}
-	}
-	if unsettled := append(space.Undecided(), space.OpenCandidates()...); len(unsettled) > 0 {
-		return fmt.Errorf("it claims convergence, but %s is neither refuted, learned nor implied", space.Bias.Text(unsettled[0]))
-	}
-	switch a.search {
-	case events.OutOfBudget:
-		return nil
-	case events.Unsatisfiable:
-		return errors.New("it claims convergence on a network that it found to have no solution")
-	default:
-		outcome, err := a.solvable(solve.Quick)
-		if outcome == solve.None && err == nil {
-			return errors.New("it claims convergence, but the network has no solution")
-		}
+	if err := a.check(); err != nil {
 		return err
 	}
+	switch c := a.checked; {
+	case c.conflict != nil:
+		return fmt.Errorf("the network contradicts the answer to %s", c.conflict[0].ID())
+	case c.search == events.Unsatisfiable:
+		return errors.New("the network has no solution")
+	}
+	return a.checker.Converged()
 }
 
 func (a *constraintAudit) checkCollapse() error {
-	if a.space.Conflict() != nil {
-		return nil
+	if err := a.check(); err != nil {
+		return err
 	}
-	if a.search != events.Unsatisfiable {
+	if a.checked.conflict == nil && a.checked.search != events.Unsatisfiable {
 		return errors.New("it claims a collapse, but the answers fit the language")
 	}
-	outcome, err := a.solvable(solve.Ample)
-	if outcome == solve.Found && err == nil {
-		return errors.New("it claims that the network has no solution, but it has one")
-	}
-	return err
-}
-
-// solvable looks for a solution of a network that no answer contradicts: among the yeses, then by a search.
-func (a *constraintAudit) solvable(budget solve.Budget) (solve.Outcome, error) {
-	space := a.space
-	if slices.ContainsFunc(space.Questions(), func(q *versionspace.Question) bool { return q.Verdict == events.Yes && space.Complete(q) }) {
-		return solve.Found, nil
-	}
-	_, outcome, err := solve.Find(context.Background(), space.Problem(), space.Network(), solve.Options{Budget: budget})
-	if errors.Is(err, solve.ErrTooLarge) {
-		return solve.Unknown, nil
-	}
-	return outcome, err
-}
-
-func (a *constraintAudit) report(result *Result) {
-	space := a.space
-	r := &ConstraintResult{
-		Problem: space.Problem(), Network: space.Network(), Open: space.OpenCount(),
-		Search: a.search, Conflict: space.Testimonies(space.Conflict()),
-	}
-	for _, c := range space.Undecided() {
-		r.Unknown = append(r.Unknown, space.Bias.Constraint(c))
-	}
-	probes, standingIn := space.Probes()
-	for _, q := range append(probes, standingIn...) {
-		if q.Verdict != "" {
-			r.Probes++
-			if (q.Verdict == events.No) == (q.Asked.Step == events.ExceptionProbe) {
-				r.ProbesPassed++
-			}
-		}
-	}
-	for _, no := range space.Unexplained() {
-		r.Surprises = append(r.Surprises, Surprise{Question: no.ID(), Values: no.Asked.Values, Suggestions: suggest(space, no.Values)})
-	}
-	result.Constraints = r
+	return nil
 }

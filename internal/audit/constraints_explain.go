@@ -10,6 +10,9 @@ import (
 )
 
 func (a *constraintAudit) explain(claim string) (*Explanation, error) {
+	if err := a.check(); err != nil {
+		return nil, err
+	}
 	space := a.space
 	constraint, err := space.Problem().ParseConstraint(claim)
 	if err != nil {
@@ -19,7 +22,7 @@ func (a *constraintAudit) explain(claim string) (*Explanation, error) {
 	c, inLanguage := space.Bias.Find(constraint)
 	var proof *versionspace.Proof
 	if inLanguage {
-		proof = space.Proof(c)
+		proof = space.Argument(c)
 	}
 	isClaim := func(known model.Constraint) bool { return space.Problem().Format(known) == e.Claim }
 	switch {

@@ -73,7 +73,7 @@ func TestUnsupportedConclusionsAreNamed(t *testing.T) {
 	next, first := before.Ledger.NextID(), before.Ledger.Entry(1).Values
 	for want, forged := range map[string][]events.Event{
 		"does not follow from the answers":       {events.Learned{Constraint: learned.Constraint}},
-		"is not in the language":                 {events.Learned{Constraint: "x[0][0] + x[0][1] == 3", Because: learned.Because}},
+		"== 3 does not follow from the answers":  {events.Learned{Constraint: "x[0][0] + x[0][1] == 3", Because: learned.Because}},
 		"is neither known, learned nor implied":  {events.Implied{Constraints: []string{learned.Constraint}, By: []string{learned.Constraint}}},
 		"x[2][1] < x[2][2] does not follow from": {learned, events.Implied{Constraints: []string{"x[2][1] < x[2][2]"}, By: []string{learned.Constraint}}},
 		"is neither refuted, learned nor":        {events.Ended{Status: events.Converged}},

@@ -246,7 +246,10 @@ func recount(data *swaps.Data, net *model.CPNet) []PreferenceTable {
 	return tables
 }
 
-func (a *preferenceAudit) report(result *Result) { result.Preferences = a.result() }
+func (a *preferenceAudit) report(result *Result) error {
+	result.Preferences = a.result()
+	return nil
+}
 
 // result is the net that the ending had checked. Before one, it is the best for the arcs so far.
 func (a *preferenceAudit) result() *PreferenceResult {

@@ -45,7 +45,9 @@ func (a *Audit) Result() (*Result, error) {
 	if end := a.ledger.End; end != nil {
 		r.Finished, r.Status, r.Cause, r.Reason = true, end.Status, end.Cause, end.Reason
 	}
-	a.subject.report(r)
+	if err := a.subject.report(r); err != nil {
+		return nil, &FailedError{Seq: a.last.Seq, Kind: a.last.Event.Kind(), Err: err}
+	}
 	return r, nil
 }
 

@@ -141,6 +141,11 @@ func (c *Clause) On(scope bias.Scope) bias.Mask {
 	return c.Suspects[i].Mask
 }
 
+// only reports whether a candidate is the one suspect.
+func (c *Clause) only(suspect bias.Candidate) bool {
+	return len(c.Suspects) == 1 && c.Suspects[0] == termOf(suspect)
+}
+
 func (c *Clause) subsumes(wider *Clause) bool {
 	return c.sketch.within(wider.sketch) && len(c.Suspects) <= len(wider.Suspects) &&
 		!slices.ContainsFunc(c.Suspects, func(t bias.Term) bool { return !t.Mask.Within(wider.On(t.Scope)) })

@@ -17,9 +17,12 @@ type Proof struct {
 	// Answers are the noes, or the rule, from which it was learned. There are none if other constraints are enough.
 	Answers []*Question
 	// By and ByKnown are the constraints that imply it, with the answers if there are any.
+	// Some may be needless: see Argument.
 	By      []bias.Candidate
 	ByKnown []model.Constraint
 
+	// clauses are the noes as they stood, where the premises have not been cut down to those that are needed.
+	clauses    []*Clause
 	exhaustive bool // It rests on a search of the complete assignments.
 	order      int
 }
@@ -30,16 +33,52 @@ func (p *Proof) ByRule() bool { return len(p.Answers) == 1 && p.Answers[0].Asked
 // Proof returns why a candidate is held or implied, or nil. Premises were all proved earlier.
 func (s *Space) Proof(c bias.Candidate) *Proof { return s.proofs[c] }
 
-// conclude checks a conclusion and records it. A fresh one must follow from just what it cites.
-// One that is checked again, after an answer fell, may rest on whatever still stands.
+// Argument is Proof without the premises that it can spare. It may take a search.
+func (s *Space) Argument(c bias.Candidate) *Proof {
+	proof := s.proofs[c]
+	if proof == nil || proof.clauses == nil {
+		return proof
+	}
+	tight := *proof
+	if used, entailed := s.argue(premises{proof.ByKnown, proof.By, proof.clauses}, c); entailed {
+		tight.By, tight.ByKnown = used.candidates, used.known
+	}
+	return &tight
+}
+
+// Conclusions lists the recorded conclusions that stand, in order, each citing the answers that it now rests on.
+func (s *Space) Conclusions() (standing []events.Event) {
+	for _, fact := range s.history {
+		if e, ok := fact.(events.Learned); ok {
+			if c, err := s.candidate(e.Constraint); err == nil {
+				e.Because = idsOf(s.proofs[c].Answers)
+			}
+			fact = e
+		}
+		if e, ok := fact.(events.Event); ok {
+			standing = append(standing, e)
+		}
+	}
+	return standing
+}
+
+func idsOf(questions []*Question) (ids []events.QuestionID) {
+	for _, q := range questions {
+		ids = append(ids, q.ID())
+	}
+	return ids
+}
+
+// conclude records a conclusion. A fresh one is taken at its word, and left to the audit, so that a log
+// opens whatever becomes of the solvers. After an answer fell, one is kept if it follows from whatever stands.
 func (s *Space) conclude(event events.Event, fresh bool) error {
 	switch e := event.(type) {
 	case events.Learned:
 		return s.learn(e, fresh)
 	case events.Implied:
-		return s.imply(e, fresh)
+		return s.imply(e)
 	case events.Exhausted:
-		return s.exhaust(e)
+		return s.exhaust(e, fresh)
 	}
 	return nil
 }
@@ -56,22 +95,37 @@ func (s *Space) learn(e events.Learned, fresh bool) error {
 	}
 	proof := s.proofByRule(c, e.Because)
 	if proof == nil {
-		given := s.heldWithin(c.Scope)
-		given.clauses = slices.DeleteFunc(s.clausesWithin(c.Scope), func(clause *Clause) bool {
-			return fresh && !slices.Contains(e.Because, clause.Question.ID())
-		})
-		given, entailed := s.argue(given, c)
-		if !entailed {
-			return fmt.Errorf("%s does not follow from the answers to %v", e.Constraint, e.Because)
-		}
-		proof = &Proof{By: given.candidates, ByKnown: given.known}
-		for _, clause := range given.clauses {
-			proof.Answers = append(proof.Answers, clause.Question)
+		if proof = s.proofByNoes(c, e.Because, fresh); proof == nil {
+			return fmt.Errorf("%s no longer follows", e.Constraint)
 		}
 	}
 	s.learned = append(s.learned, c)
 	s.hold(c, proof)
 	return nil
+}
+
+func (s *Space) proofByNoes(c bias.Candidate, because []events.QuestionID, fresh bool) *Proof {
+	clauses := slices.DeleteFunc(s.clausesWithin(c.Scope), func(clause *Clause) bool {
+		return fresh && !slices.Contains(because, clause.Question.ID())
+	})
+	if i := slices.IndexFunc(clauses, func(clause *Clause) bool { return clause.only(c) }); i >= 0 {
+		return &Proof{Answers: []*Question{clauses[i].Question}}
+	}
+	given, entailed := s.heldWithin(c.Scope), true
+	if given.clauses = clauses; !fresh {
+		given, entailed = s.argue(given, c)
+	}
+	if !entailed {
+		return nil
+	}
+	proof := &Proof{By: given.candidates, ByKnown: given.known}
+	for _, clause := range given.clauses {
+		proof.Answers = append(proof.Answers, clause.Question)
+		if fresh {
+			proof.clauses = append(proof.clauses, new(*clause)) // A yes may narrow the clause itself.
+		}
+	}
+	return proof
 }
 
 func (s *Space) proofByRule(c bias.Candidate, because []events.QuestionID) *Proof {
@@ -85,7 +139,7 @@ func (s *Space) proofByRule(c bias.Candidate, because []events.QuestionID) *Proo
 	return &Proof{Answers: []*Question{rule}}
 }
 
-func (s *Space) imply(e events.Implied, fresh bool) error {
+func (s *Space) imply(e events.Implied) error {
 	given, err := s.cited(e.By)
 	if err != nil {
 		return err
@@ -93,11 +147,6 @@ func (s *Space) imply(e events.Implied, fresh bool) error {
 	goals, err := s.candidates(e.Constraints)
 	if err != nil {
 		return err
-	}
-	for i, c := range goals {
-		if fresh && !s.entails(given, c) {
-			return fmt.Errorf("%s does not follow from %q", e.Constraints[i], e.By)
-		}
 	}
 	for _, c := range goals {
 		proof := &Proof{By: given.candidates, ByKnown: given.known}

@@ -11,7 +11,7 @@ import (
 	"elicit/model"
 )
 
-// exhaustionBudget is the same for the learner and for the audit, so that one finds any proof that the other did.
+// exhaustionBudget is a few seconds of search.
 const exhaustionBudget = 5 * solve.Ample
 
 // OpenCandidates lists the candidates still to be settled.
@@ -49,17 +49,16 @@ func (s *Space) Unsettled(ctx context.Context, assumed []model.Assignment) (mode
 }
 
 // exhaust holds open candidates on the ground that every complete assignment that breaks one is settled.
-// Each then rests on all the noes together.
-func (s *Space) exhaust(e events.Exhausted) error {
+// Each then rests on all the noes together, so they lapse when anything is derived again.
+func (s *Space) exhaust(e events.Exhausted, fresh bool) error {
+	if !fresh {
+		s.lapsed = &e
+		return errors.New("the search must be repeated")
+	}
+	s.lapsed = nil
 	candidates, err := s.candidates(e.Constraints)
 	if err != nil {
 		return err
-	}
-	switch _, outcome, err := s.Unsettled(context.Background(), nil); {
-	case err != nil:
-		return err
-	case outcome != solve.None:
-		return errors.New("the answers are not shown to settle every complete assignment")
 	}
 	proof := Proof{By: slices.Clone(s.learned), ByKnown: s.Problem().Known, exhaustive: true}
 	for _, clause := range s.pending {
@@ -72,4 +71,14 @@ func (s *Space) exhaust(e events.Exhausted) error {
 		}
 	}
 	return nil
+}
+
+// renewLapsed reads a convergence that leaves candidates open as the claim that the last search still holds.
+// Format 1 logs say it that way.
+func (s *Space) renewLapsed(end events.Ended) error {
+	if end.Status != events.Converged || s.lapsed == nil || s.openCount == 0 {
+		return nil
+	}
+	s.epoch, s.rewound = s.epoch+1, false
+	return s.Apply(*s.lapsed)
 }

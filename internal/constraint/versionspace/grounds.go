@@ -32,10 +32,10 @@ func (s *Space) proofsBehind(goals []bias.Candidate) iter.Seq2[bias.Candidate, *
 		seen := map[bias.Candidate]bool{}
 		for queue := slices.Clone(goals); len(queue) > 0; queue = queue[1:] {
 			c := queue[0]
-			proof := s.proofs[c]
-			if seen[c] || proof == nil {
+			if seen[c] || s.proofs[c] == nil {
 				continue
 			}
+			proof := s.Argument(c)
 			if !yield(c, proof) {
 				return
 			}

@@ -61,7 +61,6 @@ func (s *Space) entails(given premises, goal bias.Candidate) bool {
 func (s *Space) refute(given premises, goal bias.Candidate) (used premises, refuted bool) {
 	var marks []bool
 	if f := s.formula(given, goal); len(f.Vars) > len(s.Bias.Vars(goal.Scope)) {
-		// No memo here: the audit must be able to repeat the proof within the same budget.
 		marks, refuted = f.Refute(s.Problem(), wideProofBoxes)
 	} else {
 		marks, refuted = s.memo.Refute(f, s.Problem())
@@ -134,7 +133,7 @@ func (s *Space) formula(given premises, goal bias.Candidate) *box.Formula {
 // argue reports whether the premises entail a goal, and returns few of them that do.
 func (s *Space) argue(given premises, goal bias.Candidate) (premises, bool) {
 	for _, clause := range given.clauses {
-		if len(clause.Suspects) == 1 && clause.Suspects[0] == termOf(goal) {
+		if clause.only(goal) {
 			return premises{clauses: []*Clause{clause}}, true
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"elicit/model"
 )
 
-// A Space is the fold of a constraint session's events. It refuses a conclusion that does not follow.
+// A Space is the fold of a constraint session's events. It records conclusions; the audit verifies them.
 type Space struct {
 	Bias *bias.Bias
 
@@ -28,6 +28,7 @@ type Space struct {
 	memo      box.Memo
 	// history holds the noes (*Question) and the conclusions (events), in order, for rebuild.
 	history []any
+	lapsed  *events.Exhausted
 	epoch   int
 	// ended says that the session has come to an ending since its last question.
 	ended bool
@@ -98,6 +99,7 @@ func (s *Space) Apply(event events.Event) error {
 		return s.ask(e)
 	case events.Ended:
 		s.ended = true
+		return s.renewLapsed(e)
 	case events.Answered:
 		s.recount(e.Question)
 	case events.Withdrawn:

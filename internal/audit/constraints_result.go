@@ -1,0 +1,63 @@
+package audit
+
+import (
+	"elicit/events"
+	"elicit/model"
+)
+
+// A ConstraintResult is a constraint network, and what is not yet known or does not fit.
+type ConstraintResult struct {
+	Problem *model.Problem
+	// Network is the known constraints, then the learned ones that no others on their scope imply.
+	Network []model.Constraint
+	// Open counts the candidates that are still to be asked about.
+	Open int
+	// Unknown lists the candidates about which the oracle could not tell.
+	Unknown []model.Constraint
+
+	// Probes counts the closing check's questions that were answered, and ProbesPassed those answered as the network predicts.
+	Probes, ProbesPassed int
+	// Search is what the audit found on repeating the search for a solution of the final network. It is empty if there was none.
+	Search events.SearchOutcome
+
+	// Surprises are the rejected assignments that the language cannot explain.
+	Surprises []Surprise
+	// Conflict is a small set of answers that fit no network of the language.
+	Conflict []events.Testimony
+}
+
+// A Surprise is a no that points to a rule outside the language, or to a mistake.
+type Surprise struct {
+	Question events.QuestionID
+	Values   model.Values
+	// Suggestions would explain it, and agree with every yes.
+	Suggestions []Suggestion
+}
+
+func (a *constraintAudit) report(result *Result) error {
+	if err := a.check(); err != nil {
+		return err
+	}
+	space := a.space
+	r := &ConstraintResult{
+		Problem: space.Problem(), Network: a.checked.network, Open: space.OpenCount(),
+		Search: a.checked.search, Conflict: space.Testimonies(a.checked.conflict),
+	}
+	for _, c := range space.Undecided() {
+		r.Unknown = append(r.Unknown, space.Bias.Constraint(c))
+	}
+	probes, standingIn := space.Probes()
+	for _, q := range append(probes, standingIn...) {
+		if q.Verdict != "" {
+			r.Probes++
+			if (q.Verdict == events.No) == (q.Asked.Step == events.ExceptionProbe) {
+				r.ProbesPassed++
+			}
+		}
+	}
+	for _, no := range space.Unexplained() {
+		r.Surprises = append(r.Surprises, Surprise{Question: no.ID(), Values: no.Asked.Values, Suggestions: suggest(space, no.Values)})
+	}
+	result.Constraints = r
+	return nil
+}

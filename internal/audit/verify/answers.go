@@ -1,0 +1,185 @@
+package verify
+
+import (
+	"cmp"
+	"iter"
+	"math/bits"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/constraint/bias"
+	"elicit/model"
+)
+
+// An answer is a question, with the answers to all its askings counted as votes.
+type answer struct {
+	id      events.QuestionID // Of the first asking.
+	askings []*events.Entry
+	// verdict is Yes or No by the majority; in a tie, by the earliest vote. It is empty without a vote.
+	verdict  events.Verdict
+	disputed bool
+
+	values model.Assignment   // Of an assignment question.
+	rule   []model.Constraint // Of a rule question.
+	// members holds the rule once it is found that no yes breaks it.
+	members *constraintSet
+}
+
+// answers is a ledger's questions, and an index of its accepted assignments.
+type answers struct {
+	ledger *events.Ledger
+	bias   *bias.Bias
+	byID   []*answer // Repeats share their first asking's.
+	yeses  []*answer
+	// assigned has, for each variable, a bit for each yes that gives it a value.
+	assigned [][]uint64
+	// unrefuted holds every candidate, less those that have been looked at and found broken by a yes.
+	unrefuted *bias.Set
+}
+
+func newAnswers(ledger *events.Ledger, language *bias.Bias) answers {
+	return answers{ledger: ledger, bias: language, assigned: make([][]uint64, len(language.Problem.Variables)), unrefuted: language.Everything()}
+}
+
+// Read takes note of what the ledger now says of a question. It reports false if that overturns a verdict
+// that the checker had, which is then of no more use.
+func (s *answers) Read(id events.QuestionID) bool {
+	for _, entry := range s.ledger.Entries()[len(s.byID):] {
+		s.byID = append(s.byID, s.interpret(entry))
+	}
+	a := s.byID[id-1]
+	before := a.verdict
+	a.count()
+	if before == "" && a.verdict == events.Yes && a.values != nil {
+		s.accept(a)
+	}
+	return before == "" || before == a.verdict
+}
+
+// interpret leaves a question that cannot be read without values or a rule, so that nothing can rest on it.
+func (s *answers) interpret(entry *events.Entry) *answer {
+	if entry.Repeats != 0 {
+		first := s.byID[entry.Repeats-1]
+		first.askings = append(first.askings, entry)
+		return first
+	}
+	a := &answer{id: entry.ID, askings: []*events.Entry{entry}}
+	switch entry.Form {
+	case events.Assignment:
+		a.values, _ = s.bias.Problem.Assignment(entry.Values)
+	case events.Rule:
+		a.rule, _ = parse(s.bias.Problem, entry.Constraints)
+	}
+	return a
+}
+
+func (a *answer) count() {
+	var earliest events.Verdict
+	yeses, noes := 0, 0
+	for _, asking := range a.askings {
+		for _, vote := range asking.Answers {
+			switch {
+			case asking.Withdrawn || vote.Verdict == events.Skip:
+				continue
+			case vote.Verdict == events.Yes:
+				yeses++
+			default:
+				noes++
+			}
+			earliest = cmp.Or(earliest, vote.Verdict)
+		}
+	}
+	a.verdict = [...]events.Verdict{events.No, earliest, events.Yes}[1+cmp.Compare(yeses, noes)]
+	a.disputed = yeses > 0 && noes > 0
+}
+
+func (s *answers) accept(yes *answer) {
+	word, bit := len(s.yeses)/64, len(s.yeses)%64
+	for v := range s.assigned {
+		if bit == 0 {
+			s.assigned[v] = append(s.assigned[v], 0)
+		}
+	}
+	for _, b := range yes.values {
+		s.assigned[b.Var][word] |= 1 << bit
+	}
+	s.yeses = append(s.yeses, yes)
+}
+
+// answer returns a question that has a verdict, or nil.
+func (s *answers) answer(id events.QuestionID) *answer {
+	if id < 1 || int(id) > len(s.byID) || s.byID[id-1].verdict == "" {
+		return nil
+	}
+	return s.byID[id-1]
+}
+
+// noes yields the rejected assignments.
+func (s *answers) noes(yield func(*answer) bool) {
+	for i, a := range s.byID {
+		if int(a.id) == i+1 && a.verdict == events.No && a.values != nil && !yield(a) {
+			return
+		}
+	}
+}
+
+// covering yields the yeses that give each of some variables a value.
+func (s *answers) covering(vars []model.Var) iter.Seq[*answer] {
+	return func(yield func(*answer) bool) {
+		for word := range s.assigned[vars[0]] {
+			common := ^uint64(0)
+			for _, v := range vars {
+				common &= s.assigned[v][word]
+			}
+			for ; common != 0; common &= common - 1 {
+				if !yield(s.yeses[64*word+bits.TrailingZeros64(common)]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// breaker returns a yes that breaks a constraint, or nil.
+func (s *answers) breaker(c model.Constraint) *answer {
+	for yes := range s.covering(c.Scope) {
+		if c.Rejects(yes.values) {
+			return yes
+		}
+	}
+	return nil
+}
+
+// grants reports whether a constraint is part of a rule that had a yes, and that no yes breaks.
+func (s *answers) grants(a *answer, c model.Constraint) bool {
+	if a.members == nil && a.verdict == events.Yes && !s.broken(a.rule) {
+		a.members = newSet(s.bias, a.rule)
+	}
+	return a.members != nil && a.members.has(c)
+}
+
+func (s *answers) broken(constraints []model.Constraint) bool {
+	return slices.ContainsFunc(constraints, func(c model.Constraint) bool { return s.breaker(c) != nil })
+}
+
+// survivors returns those of some candidates that no yes breaks.
+func (s *answers) survivors(t bias.Term) bias.Term {
+	for yes := range s.covering(s.bias.Vars(t.Scope)) {
+		refuted := s.bias.Violated(yes.values, t)
+		s.unrefuted.Remove(t.Scope, refuted)
+		if t.Mask = t.Mask.Without(refuted); t.Mask.Empty() {
+			break
+		}
+	}
+	return t
+}
+
+// suspects lists the candidates that a no breaks and no yes does. One of them is among the oracle's rules.
+func (s *answers) suspects(no *answer) (suspects []model.Constraint) {
+	for t := range s.bias.Violations(no.values, s.unrefuted) {
+		for i := range s.survivors(t).Mask.Members() {
+			suspects = append(suspects, s.bias.Constraint(bias.Candidate{Scope: t.Scope, Index: i}))
+		}
+	}
+	return suspects
+}

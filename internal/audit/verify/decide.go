@@ -1,0 +1,76 @@
+package verify
+
+import (
+	"context"
+	"slices"
+
+	"elicit/internal/constraint/box"
+	"elicit/internal/constraint/solve"
+	"elicit/model"
+)
+
+const (
+	// mostTuples is how many tuples are simply tried. That takes some microseconds.
+	mostTuples = 512
+	// The searches get many times what a learner may spend on one, so that a proof which one solver found
+	// is found again by another. They are bounded only so that a forged log cannot hold the audit for ever.
+	mostBoxes    = 50_000_000
+	searchBudget = 30 * solve.Ample
+)
+
+// follows reports whether nothing breaks the goal while it satisfies the premises, and a member of each choice.
+// A choice with no members is a no that the language cannot explain, and proves nothing.
+func (c *Checker) follows(goal model.Constraint, premises []model.Constraint, choices [][]model.Constraint) bool {
+	f := box.Breaking(goal, premises...)
+	for _, choice := range choices {
+		var others []box.Literal
+		for _, member := range choice {
+			if !same(member, goal) {
+				others = append(others, box.Literal{Constraint: member})
+			}
+		}
+		if len(others) > 0 {
+			f.Require(others...)
+		} else if len(choice) > 0 {
+			return true
+		}
+	}
+	tuples := 1
+	for _, v := range f.Vars {
+		tuples = min(tuples*c.problem.Variables[v].Domain.Len(), mostTuples+1)
+	}
+	var refuted bool
+	switch {
+	case tuples <= mostTuples:
+		refuted = !c.extends(make(model.Assignment, 0, len(f.Vars)), f)
+	case len(f.Vars) == len(goal.Scope):
+		_, refuted = c.memo.Refute(f, c.problem)
+	default:
+		_, refuted = f.Refute(c.problem, mostBoxes)
+	}
+	return refuted
+}
+
+// extends reports whether values for the first variables of a formula are the start of a solution.
+func (c *Checker) extends(a model.Assignment, f *box.Formula) bool {
+	if len(a) == len(f.Vars) {
+		holds := func(l box.Literal) bool { return l.Constraint.Rejects(a) == l.Broken }
+		return !slices.ContainsFunc(f.Clauses, func(clause []box.Literal) bool { return !slices.ContainsFunc(clause, holds) })
+	}
+	v := f.Vars[len(a)]
+	domain := c.problem.Variables[v].Domain
+	for i := range domain.Len() {
+		if c.extends(append(a, model.Binding{Var: v, Value: domain.At(i)}), f) {
+			return true
+		}
+	}
+	return false
+}
+
+// allFollow is follows for several goals at once, over all the variables.
+func (c *Checker) allFollow(goals, premises []model.Constraint, choices [][]model.Constraint) bool {
+	choices = slices.DeleteFunc(choices, func(choice []model.Constraint) bool { return len(choice) == 0 })
+	options := solve.Options{BreakOneOf: goals, Budget: searchBudget}
+	_, outcome, err := solve.New(c.problem, premises).FindChoosing(context.Background(), choices, options)
+	return err == nil && outcome == solve.None
+}
