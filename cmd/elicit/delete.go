@@ -17,7 +17,7 @@ func newDeleteCommand(app *app) *cobra.Command {
 			}
 			defer conn.Close()
 			for _, session := range sessions {
-				if err := conn.Journal.Delete(cmd.Context(), session); err != nil {
+				if err := conn.Delete(cmd.Context(), session); err != nil {
 					return err
 				}
 				app.say("Deleted session %s.", session)

@@ -5,7 +5,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"os"
+
 	"path/filepath"
 	"strings"
 	"time"
@@ -17,6 +17,7 @@ import (
 	"elicit/events"
 	"elicit/events/journal"
 	"elicit/internal/fault"
+	"elicit/internal/private"
 	"elicit/internal/session"
 	"elicit/internal/ui/web"
 )
@@ -71,7 +72,7 @@ func (f *pageFlags) loadSecret(data string) ([]byte, error) {
 	if f.secret != "" {
 		return web.LoadSecret(f.secret)
 	}
-	if err := os.MkdirAll(data, 0o700); err != nil {
+	if err := private.MkdirAll(data); err != nil {
 		return nil, err
 	}
 	return web.LoadSecret(filepath.Join(data, "page.secret"))

@@ -131,6 +131,14 @@ func (c *Conn) openJournal(ctx context.Context, opts Options) (err error) {
 	return err
 }
 
+// Delete removes a session as Journal.Delete does, even from a data folder whose disk is full.
+func (c *Conn) Delete(ctx context.Context, session string) error {
+	if c.local != nil && os.Remove(c.local.folder.reserve()) == nil {
+		defer c.local.folder.keepReserve()
+	}
+	return c.Journal.Delete(ctx, session)
+}
+
 // URL is where other processes find the broker, without any password. It is empty if no port is open.
 func (c *Conn) URL() string { return c.url }
 

@@ -177,3 +177,17 @@ func TestManyProcessesStartAtOnce(t *testing.T) {
 		t.Errorf("listed %d sessions, %v", len(listed), err)
 	}
 }
+
+func TestAFolderKeepsRoomInReserveForADeletion(t *testing.T) {
+	data := t.TempDir()
+	conn := brokertest.With(t, broker.Options{Data: data})
+	start(t, conn, "ward").Close()
+	reserve := filepath.Join(data, "run", "reserve")
+	before, err := os.ReadFile(reserve)
+	must(t, err)
+	must(t, conn.Delete(t.Context(), "ward"))
+	after, err := os.ReadFile(reserve)
+	if must(t, err); len(after) != len(before) || string(after) == string(before) {
+		t.Error("want the reserve given up for the deletion, and then set aside again")
+	}
+}

@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -87,5 +88,23 @@ func (f folder) prepare() error {
 	if err != nil {
 		return err
 	}
+	f.keepReserve()
 	return private.MkdirAll(f.store())
+}
+
+// reserveSize is room for the few writes that deleting a session takes.
+const reserveSize = 256 << 10
+
+func (f folder) reserve() string { return f.path("run", "reserve") }
+
+// keepReserve sets room aside, if there is any, so that a full disk can be cleared by deleting a session.
+func (f folder) keepReserve() {
+	if info, err := os.Stat(f.reserve()); err == nil && info.Size() == reserveSize {
+		return
+	}
+	filling := make([]byte, reserveSize)
+	rand.Read(filling) // Zeros take no room where the file system compresses.
+	if private.WriteFile(f.reserve(), filling) != nil {
+		_ = os.Remove(f.reserve())
+	}
 }

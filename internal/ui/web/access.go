@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"elicit/events/journal"
+	"elicit/internal/private"
 )
 
 const (
@@ -33,7 +34,7 @@ func LoadSecret(path string) ([]byte, error) {
 	secret, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		secret = []byte(rand.Text())
-		err = os.WriteFile(path, secret, 0o600)
+		err = private.WriteFile(path, secret)
 	}
 	return secret, err
 }
