@@ -156,7 +156,7 @@ func plausible(g *group) bool {
 	first := g.spec.Axes[0].Labels
 	numbered := slices.ContainsFunc(g.spec.Axes, func(axis model.Axis) bool { return allNumerals(axis.Labels) })
 	switch {
-	case g.spec.Name != "" && allNumerals(first):
+	case g.spec.Name != "" && allNumerals(first), isWeekday(first[0]) && len(g.spec.Axes) > 1:
 		return true
 	case allNumerals(first) || isWeekday(first[0]):
 		return alike(g.columns)
