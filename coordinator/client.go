@@ -84,6 +84,12 @@ func (c *Coordinator) Resume(ctx context.Context, session string, r Resumption) 
 	return err
 }
 
+// Answer records a person's answer to any question in the log, and sets the session going. It is safe to repeat.
+func (c *Coordinator) Answer(ctx context.Context, session string, a events.Answered) error {
+	_, err := c.execute(ctx, session, command{Answer: &a})
+	return err
+}
+
 // Retract withdraws a question's answers. A session that was not live then needs Resume.
 func (c *Coordinator) Retract(ctx context.Context, session string, w events.Withdrawn) error {
 	_, err := c.execute(ctx, session, command{Retract: &w})
@@ -140,7 +146,7 @@ func (c *Coordinator) executeDormant(ctx context.Context, session string, cmd co
 		if undone, err = cmd.apply(h.core); err == nil {
 			err = h.save()
 		}
-		if err == nil && cmd.Resume != nil && h.core.End() == nil {
+		if err == nil && (cmd.Resume != nil || cmd.Answer != nil) && h.core.End() == nil {
 			return c.activate(ctx, h)
 		}
 		h.writer.Close()

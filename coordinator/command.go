@@ -13,6 +13,7 @@ import (
 // A command is a client's change to a session. One of its fields is set.
 type command struct {
 	Resume  *Resumption       `json:"resume,omitempty"`
+	Answer *events.Answered `json:"answer,omitempty"`
 	Retract *events.Withdrawn `json:"retract,omitempty"`
 	Undo    *string           `json:"undo,omitempty"`
 	Stop    *string           `json:"stop,omitempty"`
@@ -23,6 +24,8 @@ func (c command) apply(s *core.Session) (undone events.QuestionID, err error) {
 	switch {
 	case c.Resume != nil:
 		return 0, s.Resume(*c.Resume)
+	case c.Answer != nil:
+		return 0, s.Answer(*c.Answer)
 	case c.Retract != nil:
 		return 0, s.Retract(*c.Retract)
 	case c.Undo != nil:

@@ -27,6 +27,8 @@ const (
 	CannotTell Cause = "cannot-tell"
 	// Inseparable is candidates that complete questions did not tell apart.
 	Inseparable Cause = "inseparable"
+	// Disagreed is two sources that each stand by their own answer to one question, with no ruling.
+	Disagreed Cause = "disagreed"
 	// Interrupted is a stop from outside the learner: by a user, or by an oracle or a worker that failed.
 	Interrupted Cause = "interrupted"
 )

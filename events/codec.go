@@ -16,6 +16,7 @@ var kinds = byKind(
 	kindOf[Asked](),
 	kindOf[Answered](),
 	kindOf[Withdrawn](),
+	kindOf[Reinstated](),
 	kindOf[Dropped](),
 	kindOf[Learned](),
 	kindOf[Implied](),

@@ -13,6 +13,8 @@ type Entry struct {
 	Asked
 	Answers   []Answered
 	Withdrawn bool
+	// Overruled is the conflict whose answer withdrew it, if one did.
+	Overruled QuestionID
 	Dropped   bool
 	// SetAside says that it was dropped because it kept failing.
 	SetAside bool
@@ -108,6 +110,12 @@ func (l *Ledger) Apply(event Event) error {
 		if err := l.withdraw(e); err != nil {
 			return err
 		}
+	case Reinstated:
+		entry := l.Entry(e.Question)
+		if entry == nil || entry.Overruled == 0 || !l.Entry(entry.Overruled).Withdrawn {
+			return fmt.Errorf("%s was not withdrawn by a ruling that has fallen", e.Question)
+		}
+		entry.Withdrawn, entry.Overruled = false, 0
 	case Dropped:
 		if !l.close(e.Question) {
 			return fmt.Errorf("%s is not open", e.Question)
@@ -182,8 +190,10 @@ func (l *Ledger) withdraw(e Withdrawn) error {
 		return l.unknown(e.Question)
 	case entry.Verdict() == "":
 		return fmt.Errorf("%s has no answer to withdraw", e.Question)
+	case e.Ruling != 0 && (l.Entry(e.Ruling) == nil || l.Entry(e.Ruling).Form != Conflict || l.Entry(e.Ruling).Verdict() != No):
+		return fmt.Errorf("%s is no ruling", e.Ruling)
 	}
-	entry.Withdrawn = true
+	entry.Withdrawn, entry.Overruled = true, e.Ruling
 	return nil
 }
 

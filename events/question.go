@@ -80,6 +80,8 @@ type Asked struct {
 	Purpose Purpose `json:"purpose,omitempty"`
 	// Repeats is the first asking of the same question.
 	Repeats QuestionID `json:"repeats,omitempty"`
+	// For is the source that should answer, if it is there.
+	For string `json:"for,omitempty"`
 	// Step names the part of the algorithm that asked, such as "findAllScopes", and Call which call of it.
 	Step string `json:"step,omitempty"`
 	Call int    `json:"call,omitempty"`
@@ -121,6 +123,13 @@ type Withdrawn struct {
 	// By is who retracted it; it is empty where other answers overruled it.
 	By     string `json:"by,omitempty"`
 	Reason string `json:"reason,omitempty"`
+	// Ruling is the conflict whose answer overruled it.
+	Ruling QuestionID `json:"ruling,omitempty"`
+}
+
+// Reinstated makes a question's answers stand again, once the ruling that withdrew them is itself withdrawn.
+type Reinstated struct {
+	Question QuestionID `json:"question"`
 }
 
 // Dropped closes a question that has no answer: other answers settled it, or it kept failing.
@@ -134,4 +143,5 @@ type Dropped struct {
 func (Asked) Kind() string     { return "question.asked" }
 func (Answered) Kind() string  { return "question.answered" }
 func (Withdrawn) Kind() string { return "answer.withdrawn" }
+func (Reinstated) Kind() string { return "answer.reinstated" }
 func (Dropped) Kind() string   { return "question.dropped" }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-
 	"path/filepath"
 	"strings"
 	"time"

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"time"
 
 	"elicit/events"
 	"elicit/internal/fault"
+	"elicit/internal/wire"
 	"elicit/model"
 )
 
@@ -90,12 +92,40 @@ func (s *Session) addExamples(examples []Example) error {
 	return nil
 }
 
+// Answer records a person's answer, whichever worker holds the question now, and even if none does.
+// So an answer that waited out a crash, or that reached another server than the question did, still counts.
+func (s *Session) Answer(a events.Answered) error {
+	entry := s.ledger.Entry(a.Question)
+	switch err := wire.CheckSource(a.Source); {
+	case err != nil:
+		return fault.Inputf("%v", err)
+	case entry == nil || entry.Purpose == events.Example:
+		return &events.UnknownQuestionError{Session: s.ledger.Start.Session, Question: a.Question}
+	case entry.Withdrawn && !entry.AnsweredBy(a.Source):
+		return fault.Inputf("%s has been withdrawn", a.Question)
+	}
+	var took time.Duration
+	if t := s.tasks[int(a.Question)]; t != nil && len(t.holders) > 0 {
+		took = s.now - t.holders[0].since
+	}
+	return s.take(entry, a, took)
+}
+
 // Retract withdraws a question's answers.
 func (s *Session) Retract(w events.Withdrawn) error {
 	if entry := s.ledger.Entry(w.Question); entry != nil && entry.Verdict() == "" {
 		return fault.Inputf("%s has no answer to withdraw", w.Question)
 	}
-	return s.record(w)
+	return s.record(s.withdrawal(w)...)
+}
+
+// withdrawal takes an answer back. If that was a ruling, what it overruled stands again.
+func (s *Session) withdrawal(w events.Withdrawn) []events.Event {
+	batch := []events.Event{w}
+	for _, id := range s.ledger.OverruledBy(w.Question) {
+		batch = append(batch, events.Reinstated{Question: id})
+	}
+	return batch
 }
 
 // Undo withdraws a source's last answer, and asks it that question again in place of the one that it holds.
@@ -105,14 +135,14 @@ func (s *Session) Undo(source string) (events.QuestionID, error) {
 	if entry == nil {
 		return 0, ErrNothingToUndo
 	}
-	batch := []events.Event{events.Withdrawn{Question: entry.ID, By: source, Reason: "undo"}}
+	batch := s.withdrawal(events.Withdrawn{Question: entry.ID, By: source, Reason: "undo"})
 	for _, id := range s.ledger.Open() {
-		if t := s.tasks[int(id)]; t != nil && (t.heldBy(source) || t.owner == source) {
+		if t := s.tasks[int(id)]; t != nil && (t.heldBy(source) || t.owner == source && len(t.holders) == 0) {
 			batch = append(batch, events.Dropped{Question: id})
 		}
 	}
 	again := entry.Asked
-	again.ID, again.Repeats = s.ledger.NextID(), cmp.Or(entry.Repeats, entry.ID)
+	again.ID, again.Repeats, again.For = s.ledger.NextID(), cmp.Or(entry.Repeats, entry.ID), source
 	if entry.Form == events.Conflict {
 		// The answers in conflict may have changed since; the learner asks again if they still disagree.
 		return entry.ID, s.record(batch...)
@@ -121,7 +151,6 @@ func (s *Session) Undo(source string) (events.QuestionID, error) {
 		return 0, err
 	}
 	t := s.tasks[int(again.ID)]
-	t.owner = source
 	s.queue = slices.Insert(without(s.queue, t), 0, t)
 	return entry.ID, nil
 }

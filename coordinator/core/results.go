@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"elicit/events"
+	"elicit/internal/fault"
 	"elicit/internal/wire"
 )
 
@@ -80,16 +81,21 @@ func (s *Session) answer(w *seat, r wire.Result, open bool) error {
 	if !open && !bears(entry, r.Ticket) {
 		return errors.New("the answer is to a question that is not in the log")
 	}
-	if entry.AnsweredBy(w.source) {
+	return s.take(entry, events.Answered{Question: entry.ID, Verdict: r.Verdict, Mistaken: r.Mistaken, Source: w.source}, r.Took)
+}
+
+// take records a source's first answer to a question.
+func (s *Session) take(entry *events.Entry, a events.Answered, took time.Duration) error {
+	if entry.AnsweredBy(a.Source) {
 		return nil // Redelivery is routine.
 	}
-	if err := checkAnswer(entry.Question, r); err != nil {
+	if err := checkAnswer(entry.Question, a); err != nil {
+		return fault.Inputf("%v", err)
+	}
+	if err := s.record(a); err != nil {
 		return err
 	}
-	if err := s.record(events.Answered{Question: entry.ID, Verdict: r.Verdict, Mistaken: r.Mistaken, Source: w.source}); err != nil {
-		return err
-	}
-	s.options.Notify(Notice{Kind: Answered, Source: w.source, Took: r.Took})
+	s.options.Notify(Notice{Kind: Answered, Source: a.Source, Took: took})
 	return nil
 }
 
@@ -102,18 +108,18 @@ func bears(entry *events.Entry, ticket wire.Ticket) bool {
 	return err == nil && issued == ticket
 }
 
-func checkAnswer(q events.Question, r wire.Result) error {
+func checkAnswer(q events.Question, r events.Answered) error {
 	if !q.Form.Allows(r.Verdict) {
 		return fmt.Errorf("%.20q does not answer the %s question %s", r.Verdict, q.Form, q.ID)
 	}
 	if q.Form != events.Conflict || r.Verdict != events.No {
 		if r.Mistaken != 0 {
-			return errors.New("only a no to a conflict names a mistaken answer")
+			return fmt.Errorf("naming a mistake does not answer %s: only a no to a conflict names one", q.ID)
 		}
 		return nil
 	}
 	if !slices.ContainsFunc(q.Between, func(t events.Testimony) bool { return t.Question.ID == r.Mistaken }) {
-		return fmt.Errorf("a no to %s must name one of the answers in conflict", q.ID)
+		return fmt.Errorf("a no does not answer %s unless it names one of the answers in conflict", q.ID)
 	}
 	return nil
 }

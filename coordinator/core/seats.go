@@ -131,5 +131,10 @@ func (s *Session) Tick(elapsed time.Duration) {
 		}
 		s.unseat(w)
 	}
+	for _, t := range s.queue {
+		if t.owner != "" && s.now-t.opened > PersonPatience {
+			t.owner, s.stale = "", true
+		}
+	}
 	s.hedge()
 }

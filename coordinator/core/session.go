@@ -92,10 +92,10 @@ func (s *Session) track(event events.Event) {
 		s.table = append(s.table, e.Bytes...)
 	case events.Asked:
 		if e.Purpose != events.Example {
-			s.open(wire.Task{Question: &s.ledger.Entry(e.ID).Question})
+			s.open(wire.Task{Question: &s.ledger.Entry(e.ID).Question}, e.For)
 		}
 	case events.ScoringRequested:
-		s.open(wire.Task{Job: &e, Table: s.ledger.Start.Table})
+		s.open(wire.Task{Job: &e, Table: s.ledger.Start.Table}, "")
 	case events.Answered:
 		s.close(int(e.Question))
 		if s.ledger.Entry(e.Question).Purpose != events.Example {
@@ -132,7 +132,7 @@ func (s *Session) record(batch ...events.Event) error {
 func (s *Session) Step(ctx context.Context) error {
 	for s.stale && s.running() {
 		before := s.recorded
-		room := max(0, len(s.idle)-len(s.queue))
+		room := s.room()
 		if err := s.advance(ctx, room); err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ type task struct {
 	opened   time.Duration
 	holders  []*seat
 	failedBy []string
-	// owner is the person who undid their answer to it.
+	// owner is the source that it is kept for, while that is at the session and not for too long.
 	owner string
 }
 
@@ -37,8 +37,8 @@ func (t *task) heldBy(source string) bool {
 	return slices.ContainsFunc(t.holders, func(w *seat) bool { return w.source == source })
 }
 
-func (s *Session) open(content wire.Task) {
-	t := &task{Task: content, opened: s.now}
+func (s *Session) open(content wire.Task, owner string) {
+	t := &task{Task: content, opened: s.now, owner: owner}
 	s.tasks[t.ID()] = t
 	s.queue = append(s.queue, t)
 }
@@ -81,6 +81,34 @@ func (s *Session) assign() {
 			i++
 		}
 	}
+	s.showDisagreements()
+}
+
+// showDisagreements gives a disagreement to every person who is free, since it concerns them all. The first ruling closes it.
+func (s *Session) showDisagreements() {
+	for _, id := range s.ledger.Open() {
+		t := s.tasks[int(id)]
+		if t == nil || len(t.holders) == 0 || s.ledger.Entry(id).Step != events.Disagreement {
+			continue
+		}
+		for _, w := range slices.Clone(s.idle) {
+			if w.kind == wire.Person {
+				s.hand(t, w)
+				s.owe(w)
+			}
+		}
+	}
+}
+
+// room is how many idle workers the queue has nothing for.
+func (s *Session) room() int {
+	room := len(s.idle)
+	for _, t := range s.queue {
+		if t.owner == "" || slices.ContainsFunc(s.idle, func(w *seat) bool { return s.entitled(t, w) }) {
+			room--
+		}
+	}
+	return max(0, room)
 }
 
 func (s *Session) deliverable(t *task) error {

@@ -76,6 +76,8 @@ func (a *constraintAudit) verify(event events.Event) error {
 		a.unread = append(a.unread, e.Question)
 	case events.Withdrawn:
 		a.unread = append(a.unread, e.Question)
+	case events.Reinstated:
+		a.unread = append(a.unread, e.Question)
 	case events.Learned, events.Implied, events.Exhausted:
 		if err := a.catchUp(); err != nil {
 			return err

@@ -102,6 +102,8 @@ func (s *Space) Apply(event events.Event) error {
 		return s.renewLapsed(e)
 	case events.Answered:
 		s.recount(e.Question)
+	case events.Reinstated:
+		s.recount(e.Question)
 	case events.Withdrawn:
 		s.recount(e.Question)
 	case events.Dropped:

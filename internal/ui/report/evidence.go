@@ -72,7 +72,9 @@ func cite(log []events.Record, ledger *events.Ledger, claims []*audit.Explanatio
 			said.Time, said.Withdrawn = record.Time, entry.Withdrawn
 			cited[e.Question] = &citation{Said: said}
 		case events.Withdrawn:
-			cited[e.Question].Withdrawal = e
+			if ledger.Entry(e.Question).Withdrawn { // Else it was reinstated.
+				cited[e.Question].Withdrawal = e
+			}
 		}
 	}
 	var list []citation

@@ -51,6 +51,12 @@ func (v *request) snapshot(s *respondent) snapshot {
 	return snapshot{t, v.panels}
 }
 
+// answered reports whether a question on show is only waiting to be replaced. It runs under the live session's lock.
+func (v *request) answered(a *asking) bool {
+	entry := v.ledger.Entry(a.question.ID)
+	return entry != nil && len(entry.Answers) > 0
+}
+
 func (t turn) draw() (template.HTML, error) {
 	card := struct {
 		turn
@@ -93,7 +99,7 @@ func (v *request) page() error {
 	var now snapshot
 	err = v.awaitFor(v.r.Context(), firstLook, func() bool {
 		now = v.snapshot(s)
-		return now.panels != panels{} && (s == nil || now.asking != nil || now.End != nil)
+		return now.panels != panels{} && (s == nil || now.End != nil || now.asking != nil && !v.answered(now.asking))
 	})
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return err

@@ -10,7 +10,6 @@ import (
 	"elicit/coordinator"
 	"elicit/events"
 	"elicit/internal/fault"
-	"elicit/internal/oracle"
 	"elicit/internal/wire"
 )
 
@@ -112,7 +111,7 @@ func (v *request) question(field string) (id events.QuestionID, err error) {
 
 func (v *request) answer() error {
 	id, err := v.question("question")
-	answer := oracle.Answer{Verdict: events.Verdict(v.r.PostFormValue("verdict"))}
+	answer := events.Answered{Question: id, Source: v.name, Verdict: events.Verdict(v.r.PostFormValue("verdict"))}
 	if err == nil && v.r.PostForm.Has("mistaken") {
 		answer.Verdict = events.No
 		answer.Mistaken, err = v.question("mistaken")
@@ -120,15 +119,10 @@ func (v *request) answer() error {
 	if err != nil {
 		return err
 	}
-	s, release, err := v.respondent()
-	if err != nil {
-		return err
-	}
-	defer release()
-	if s == nil {
+	if v.name == "" {
 		return errNotJoined
 	}
-	if err := s.answer(v.r.Context(), id, answer); err != nil {
+	if err := v.record(v.r.Context(), answer); err != nil {
 		return err
 	}
 	return v.back()

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"reflect"
 	"slices"
 	"time"
 
 	"elicit/events"
+	"elicit/internal/fault"
 	"elicit/internal/oracle"
 	"elicit/worker"
 )
@@ -31,11 +33,7 @@ type respondent struct {
 	left bool
 }
 
-type asking struct {
-	question events.Question
-	reply    chan oracle.Answer
-	over     bool
-}
+type asking struct{ question events.Question }
 
 // run serves the session whenever it is unfinished: an undo or a retraction reopens one that had ended.
 func (r *respondent) run(ctx context.Context) {
@@ -62,21 +60,11 @@ func sleep(ctx context.Context, d time.Duration) {
 // Kind implements oracle.Oracle.
 func (*respondent) Kind() oracle.Kind { return oracle.Person }
 
-// Ask shows a question until the person answers it, or it is recalled.
+// Ask shows a question until it is recalled. The answer goes straight to the coordinator, from whichever server gets it.
 func (r *respondent) Ask(ctx context.Context, q events.Question) (oracle.Answer, error) {
-	a := &asking{question: q, reply: make(chan oracle.Answer, 1)}
+	a := &asking{question: q}
 	r.live.change(func() { r.asking = a })
-	defer r.putAway(a)
-	select {
-	case answer := <-a.reply:
-		return answer, nil
-	case <-ctx.Done():
-		return oracle.Answer{}, ctx.Err()
-	}
-}
-
-func (r *respondent) putAway(a *asking) {
-	r.live.change(func() { a.over = true })
+	<-ctx.Done()
 	time.AfterFunc(replaceDelay, func() {
 		r.live.change(func() {
 			if r.asking == a {
@@ -84,59 +72,32 @@ func (r *respondent) putAway(a *asking) {
 			}
 		})
 	})
+	return oracle.Answer{}, ctx.Err()
 }
 
-// answer returns once the log has the answer. It is safe to repeat, also on a server that has just started.
-func (r *respondent) answer(ctx context.Context, id events.QuestionID, answer oracle.Answer) error {
-	l := r.live
-	var result error
-	sent := false
-	err := l.awaitFor(ctx, recordTimeout, func() bool {
-		entry, a := l.ledger.Entry(id), r.asking
-		holding := a != nil && !a.over
-		switch {
-		case entry != nil && entry.AnsweredBy(r.name):
-			result = r.sameAsRecorded(entry, answer)
-		case holding && a.question.ID == id:
-			if result = fits(a.question, answer); result == nil {
-				a.reply <- answer
-				a.over, sent = true, true
-				return false
-			}
-		case sent || !holding && slices.Contains(l.ledger.Open(), id):
-			return false // The answer is on its way to the log, or the question is on its way back to this respondent.
-		default:
-			result = movedOn(id)
-		}
-		return true
-	})
-	switch timedOut := errors.Is(err, context.DeadlineExceeded); {
-	case timedOut && sent:
-		return &refusal{http.StatusServiceUnavailable, "The answer is not recorded yet.", "Send it again."}
-	case timedOut:
-		return movedOn(id)
-	case err != nil:
+// record returns once the log has an answer. It is safe to repeat, also on a server that has just started.
+func (l *liveSession) record(ctx context.Context, answer events.Answered) error {
+	err := l.coordinator.Answer(ctx, l.session, answer)
+	if _, refused := errors.AsType[*fault.Input](err); refused {
 		return err
 	}
-	return result
-}
-
-func movedOn(id events.QuestionID) error {
-	return &refusal{Status: http.StatusConflict, Message: fmt.Sprintf("Your answer to %s was not recorded: that question was settled, or went to someone else.", id)}
-}
-
-func (r *respondent) sameAsRecorded(entry *events.Entry, answer oracle.Answer) error {
-	if slices.Contains(entry.Answers, events.Answered{Question: entry.ID, Verdict: answer.Verdict, Mistaken: answer.Mistaken, Source: r.name}) {
-		return nil
+	if _, unknown := errors.AsType[*events.UnknownQuestionError](err); unknown {
+		return &refusal{Status: http.StatusConflict, Message: "Your answer was not recorded: the session has no such question."}
 	}
-	return &refusal{http.StatusConflict, fmt.Sprintf("You have already answered %s.", entry.ID), "Undo or retract that answer to change it."}
-}
-
-func fits(q events.Question, answer oracle.Answer) error {
-	named := slices.ContainsFunc(q.Between, func(t events.Testimony) bool { return t.Question.ID == answer.Mistaken })
-	mustName := q.Form == events.Conflict && answer.Verdict == events.No
-	if !q.Form.Allows(answer.Verdict) || named != mustName || !named && answer.Mistaken != 0 {
-		return &refusal{Status: http.StatusBadRequest, Message: fmt.Sprintf("That does not answer %s.", q.ID)}
+	same := false
+	if err == nil {
+		err = l.awaitFor(ctx, recordTimeout, func() bool {
+			entry := l.ledger.Entry(answer.Question)
+			same = entry != nil && slices.ContainsFunc(entry.Answers, func(a events.Answered) bool { return reflect.DeepEqual(a, answer) })
+			return entry != nil && entry.AnsweredBy(answer.Source)
+		})
+	}
+	switch {
+	case err != nil:
+		l.logger.Warn("an answer must be sent again", "session", l.session, "error", err)
+		return &refusal{http.StatusServiceUnavailable, "The answer is not recorded yet.", "Send it again."}
+	case !same:
+		return &refusal{http.StatusConflict, fmt.Sprintf("You have already answered %s.", answer.Question), "Undo or retract that answer to change it."}
 	}
 	return nil
 }
