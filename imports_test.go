@@ -28,10 +28,11 @@ const transport = 4
 
 // forbidden lists what some packages must do without, although their layer allows it.
 var forbidden = map[string][]string{
-	"worker":              {"elicit/events/journal", "elicit/coordinator", "github.com/nats-io/nats.go/jetstream", "os/exec"},
-	"coordinator/core":    {"os", "net", "sync", "math/rand", "elicit/internal/session/learners", "elicit/internal/oracle"},
-	"internal/constraint": {"net", "elicit/internal/preference", "elicit/internal/testkit"},
-	"internal/preference": {"os", "net", "elicit/internal/constraint/acquire", "elicit/internal/testkit"},
+	"internal/audit/verify": {"elicit/internal/constraint/versionspace"},
+	"worker":                {"elicit/events/journal", "elicit/coordinator", "github.com/nats-io/nats.go/jetstream", "os/exec"},
+	"coordinator/core":      {"os", "net", "sync", "math/rand", "elicit/internal/session/learners", "elicit/internal/oracle"},
+	"internal/constraint":   {"net", "elicit/internal/preference", "elicit/internal/testkit"},
+	"internal/preference":   {"os", "net", "elicit/internal/constraint/acquire", "elicit/internal/testkit"},
 }
 
 func within(pkg, root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") }

@@ -108,9 +108,27 @@ func TestACollapseCannotBePassedOffAsConvergence(t *testing.T) {
 	if r, err := s.Run(t.Context(), acquiretest.Target(problem, target)); err != nil || r.Status != events.Collapsed {
 		t.Fatal(r, err)
 	}
-	forged := append(slices.Clone(s.Log[:len(s.Log)-1]), events.Searched{Outcome: events.Satisfiable}, events.Ended{Status: events.Converged})
-	if _, err := auditEvents(forged); err == nil || !strings.Contains(err.Error(), "the network has no solution") {
-		t.Errorf("the audit gives %v", err)
+	for _, claim := range []events.SearchOutcome{events.Satisfiable, events.OutOfBudget, events.Unsatisfiable} {
+		forged := append(slices.Clone(s.Log[:len(s.Log)-1]), events.Searched{Outcome: claim}, events.Ended{Status: events.Converged})
+		if _, err := auditEvents(forged); err == nil || !strings.Contains(err.Error(), "the network has no solution") {
+			t.Errorf("with a search that was %s, the audit gives %v", claim, err)
+		}
+	}
+}
+
+// A session must open whatever becomes of the solvers, so only the audit judges its conclusions.
+func TestTheFoldRecordsWhatTheAuditRefuses(t *testing.T) {
+	t.Parallel()
+	s, _ := learnConstraints(t, families.Latin(3), "guided")
+	for _, baseless := range []events.Event{
+		events.Learned{Constraint: "x[0][0] < x[1][1]"},
+		events.Implied{Constraints: []string{"x[0][0] < x[1][1]"}},
+		events.Exhausted{Constraints: []string{"x[0][0] < x[1][1]"}},
+	} {
+		_, err := acquiretest.Replay([]events.Event{s.Log[0], baseless}, acquire.Options{})
+		if failed, ok := errors.AsType[*audit.FailedError](err); !ok || failed.Seq != 2 {
+			t.Errorf("%s gives %v, want the learner to take it and the audit to fail", baseless.Kind(), err)
+		}
 	}
 }
 

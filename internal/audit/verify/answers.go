@@ -2,8 +2,6 @@ package verify
 
 import (
 	"cmp"
-	"iter"
-	"math/bits"
 	"slices"
 
 	"elicit/events"
@@ -25,20 +23,18 @@ type answer struct {
 	members *constraintSet
 }
 
-// answers is a ledger's questions, and an index of its accepted assignments.
+// answers is a ledger's questions, and what its yeses leave of the language.
 type answers struct {
 	ledger *events.Ledger
 	bias   *bias.Bias
 	byID   []*answer // Repeats share their first asking's.
 	yeses  []*answer
-	// assigned has, for each variable, a bit for each yes that gives it a value.
-	assigned [][]uint64
-	// unrefuted holds every candidate, less those that have been looked at and found broken by a yes.
+	// unrefuted holds the candidates that no yes breaks.
 	unrefuted *bias.Set
 }
 
 func newAnswers(ledger *events.Ledger, language *bias.Bias) answers {
-	return answers{ledger: ledger, bias: language, assigned: make([][]uint64, len(language.Problem.Variables)), unrefuted: language.Everything()}
+	return answers{ledger: ledger, bias: language, unrefuted: language.Everything()}
 }
 
 // Read takes note of what the ledger now says of a question. It reports false if that overturns a verdict
@@ -94,14 +90,8 @@ func (a *answer) count() {
 }
 
 func (s *answers) accept(yes *answer) {
-	word, bit := len(s.yeses)/64, len(s.yeses)%64
-	for v := range s.assigned {
-		if bit == 0 {
-			s.assigned[v] = append(s.assigned[v], 0)
-		}
-	}
-	for _, b := range yes.values {
-		s.assigned[b.Var][word] |= 1 << bit
+	for t := range s.bias.Violations(yes.values, s.unrefuted) {
+		s.unrefuted.Remove(t.Scope, t.Mask)
 	}
 	s.yeses = append(s.yeses, yes)
 }
@@ -123,26 +113,12 @@ func (s *answers) noes(yield func(*answer) bool) {
 	}
 }
 
-// covering yields the yeses that give each of some variables a value.
-func (s *answers) covering(vars []model.Var) iter.Seq[*answer] {
-	return func(yield func(*answer) bool) {
-		for word := range s.assigned[vars[0]] {
-			common := ^uint64(0)
-			for _, v := range vars {
-				common &= s.assigned[v][word]
-			}
-			for ; common != 0; common &= common - 1 {
-				if !yield(s.yeses[64*word+bits.TrailingZeros64(common)]) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // breaker returns a yes that breaks a constraint, or nil.
 func (s *answers) breaker(c model.Constraint) *answer {
-	for yes := range s.covering(c.Scope) {
+	if candidate, ok := s.bias.Find(c); ok && s.unrefuted.Has(candidate) {
+		return nil
+	}
+	for _, yes := range s.yeses {
 		if c.Rejects(yes.values) {
 			return yes
 		}
@@ -162,24 +138,7 @@ func (s *answers) broken(constraints []model.Constraint) bool {
 	return slices.ContainsFunc(constraints, func(c model.Constraint) bool { return s.breaker(c) != nil })
 }
 
-// survivors returns those of some candidates that no yes breaks.
-func (s *answers) survivors(t bias.Term) bias.Term {
-	for yes := range s.covering(s.bias.Vars(t.Scope)) {
-		refuted := s.bias.Violated(yes.values, t)
-		s.unrefuted.Remove(t.Scope, refuted)
-		if t.Mask = t.Mask.Without(refuted); t.Mask.Empty() {
-			break
-		}
-	}
-	return t
-}
-
 // suspects lists the candidates that a no breaks and no yes does. One of them is among the oracle's rules.
-func (s *answers) suspects(no *answer) (suspects []model.Constraint) {
-	for t := range s.bias.Violations(no.values, s.unrefuted) {
-		for i := range s.survivors(t).Mask.Members() {
-			suspects = append(suspects, s.bias.Constraint(bias.Candidate{Scope: t.Scope, Index: i}))
-		}
-	}
-	return suspects
+func (s *answers) suspects(no *answer) []model.Constraint {
+	return s.bias.Constraints(bias.Candidates(s.bias.Violations(no.values, s.unrefuted)))
 }

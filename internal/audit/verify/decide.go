@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// mostTuples is how many tuples are simply tried. That takes some microseconds.
-	mostTuples = 512
+	// mostTuples is how many tuples are simply tried. That takes a microsecond or two.
+	mostTuples = 128
 	// The searches get many times what a learner may spend on one, so that a proof which one solver found
 	// is found again by another. They are bounded only so that a forged log cannot hold the audit for ever.
 	mostBoxes    = 50_000_000

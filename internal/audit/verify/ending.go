@@ -32,7 +32,7 @@ func (c *Checker) Network(network []model.Constraint) error {
 // Converged checks that every candidate is refuted or established, and that this agrees with every answer.
 func (c *Checker) Converged() error {
 	for scope := range bias.Scope(c.bias.Scopes()) {
-		for i := range c.survivors(bias.Term{Scope: scope, Mask: c.unrefuted.At(scope)}).Mask.Members() {
+		for i := range c.unrefuted.At(scope).Members() {
 			if !c.established.candidates[scope].Has(i) {
 				return fmt.Errorf("%s is neither refuted, learned nor implied", c.bias.Text(bias.Candidate{Scope: scope, Index: i}))
 			}
@@ -53,21 +53,11 @@ func (c *Checker) Converged() error {
 func (c *Checker) misfits(a *answer) bool {
 	switch {
 	case a.verdict == events.No && a.values != nil:
-		return !c.breaksKnown(a.values) && !c.explained(a)
+		return !c.bias.BreaksAny(a.values, c.unrefuted) && !c.established.otherRejects(a.values) && !c.breaksKnown(a.values)
 	case a.verdict == events.Yes && a.values != nil:
 		return c.breaksKnown(a.values)
 	}
 	return a.verdict == events.Yes && c.broken(a.rule)
-}
-
-// explained reports whether a no has a suspect, or breaks what is established.
-func (c *Checker) explained(no *answer) bool {
-	for t := range c.bias.Violations(no.values, c.unrefuted) {
-		if t.Mask.Meets(c.established.candidates[t.Scope]) || !c.survivors(t).Mask.Empty() {
-			return true
-		}
-	}
-	return c.established.otherRejects(no.values)
 }
 
 // Conflicts reports whether the answer to a question is at odds with the others, or with the language.

@@ -95,7 +95,13 @@ func (s *Set) Put(scope Scope, m Mask) {
 func (s *Set) Add(scope Scope, m Mask) { s.Put(scope, s.At(scope).Or(m)) }
 
 // Remove removes members on a scope.
-func (s *Set) Remove(scope Scope, m Mask) { s.Put(scope, s.At(scope).Without(m)) }
+func (s *Set) Remove(scope Scope, m Mask) {
+	if s.wide != nil {
+		s.wide[scope] = s.wide[scope].Without(m)
+	} else {
+		s.narrow[scope] &^= m.w0
+	}
+}
 
 // Has reports whether c is a member.
 func (s *Set) Has(c Candidate) bool { return s.At(c.Scope).Has(c.Index) }

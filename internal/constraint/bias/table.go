@@ -34,11 +34,20 @@ func (t *Table) ViolatedAt(positions []int, among Mask) Mask {
 	if !t.exact {
 		return t.evaluate(positions, among)
 	}
-	at := positions[0]
+	return t.Cells[t.cellsAlongFirst(positions)[positions[0]]].Violated.And(among)
+}
+
+// cellsAlongFirst returns the cells of the tuples that differ from one only in their first position.
+// It is nil unless the table is exact.
+func (t *Table) cellsAlongFirst(positions []int) []uint16 {
+	if !t.exact {
+		return nil
+	}
+	at := 0
 	for i := 1; i < len(positions); i++ {
 		at += positions[i] * t.Strides[i]
 	}
-	return t.Cells[t.CellAt[at]].Violated.And(among)
+	return t.CellAt[at:]
 }
 
 // Weaker returns the candidates that hold in every listed cell where candidate i does, itself among them.

@@ -31,23 +31,11 @@ func (b *Bias) BreaksAny(a model.Assignment, among *Set) bool {
 	return false
 }
 
-// violations visits the scopes of one size. Those that differ only in their first variable are
-// numbered in a row, which makes the inner loop one look-up and one AND for each.
+// violations visits the scopes of one size. Those that differ only in their first variable are numbered in a row.
 func (b *Bias) violations(a model.Assignment, positions []int, arity int, among *Set, yield func(Term) bool) bool {
 	var tuple [MaxArity]int
 	row := func(base Scope, firsts int) bool {
-		for i, binding := range a[:firsts] {
-			s := base + Scope(binding.Var)
-			members := among.At(s)
-			if members.Empty() {
-				continue
-			}
-			tuple[0] = positions[i]
-			if broken := b.Table(s).ViolatedAt(tuple[:arity], members); !broken.Empty() && !yield(Term{s, broken}) {
-				return false
-			}
-		}
-		return true
+		return b.violationsInRow(base, a[:firsts], positions, tuple[:arity], among, yield)
 	}
 	if arity == 1 {
 		return row(b.first[1], len(a))
@@ -60,6 +48,37 @@ func (b *Bias) violations(a model.Assignment, positions []int, arity int, among 
 		}
 		if !row(base, rest[0]) {
 			return false
+		}
+	}
+	return true
+}
+
+// violationsInRow tries each of some variables as the first of a tuple. Folding a log spends most of its time
+// here, so where a set has a word a scope and the table is exact, a step is two look-ups and one AND.
+func (b *Bias) violationsInRow(row Scope, firsts model.Assignment, positions, tuple []int, among *Set, yield func(Term) bool) bool {
+	var table *Table
+	var cells []uint16 // By the first variable's position.
+	for i, binding := range firsts {
+		s := row + Scope(binding.Var)
+		if narrow := among.narrow; narrow != nil {
+			if narrow[s] == 0 {
+				continue
+			}
+			if t := b.Table(s); t != table {
+				table, cells = t, t.cellsAlongFirst(tuple)
+			}
+			if cells != nil {
+				if broken := table.Cells[cells[positions[i]]].Violated.w0 & narrow[s]; broken != 0 && !yield(Term{s, Mask{w0: broken}}) {
+					return false
+				}
+				continue
+			}
+		}
+		if members := among.At(s); !members.Empty() {
+			tuple[0] = positions[i]
+			if broken := b.Table(s).ViolatedAt(tuple, members); !broken.Empty() && !yield(Term{s, broken}) {
+				return false
+			}
 		}
 	}
 	return true

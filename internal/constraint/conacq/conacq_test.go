@@ -114,6 +114,17 @@ func TestConvergenceCanRestOnAllTheNoesTogether(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "unsupported conclusion") {
 		t.Errorf("an early claim got %v", err)
 	}
+
+	// Format 1 logs end again without repeating the search, after an answer that did not matter was withdrawn.
+	last := s.Log[at-1].(events.Answered).Question
+	twin := events.Asked{Question: s.Ledger.Entry(last).Question}
+	twin.ID = s.Ledger.NextID()
+	ending := []events.Event{events.Withdrawn{Question: last}, events.Ended{Status: events.Converged}}
+	spare := []events.Event{twin, events.Answered{Question: twin.ID, Verdict: s.Ledger.Entry(last).Verdict()}}
+	_, needed := acquiretest.Replay(slices.Concat(s.Log, ending), acquire.Options{})
+	if _, spared := acquiretest.Replay(slices.Concat(s.Log, spare, ending), acquire.Options{}); needed == nil || spared != nil {
+		t.Errorf("ending again without a needed answer gives %v, and without a needless one %v", needed, spared)
+	}
 }
 
 func TestCandidatesThatSkipsHideAreNamed(t *testing.T) {
