@@ -46,12 +46,13 @@ func (s *ProblemSpec) compile(at *places) (*Problem, error) {
 	if err := p.adoptLanguage(s.Language, at); err != nil {
 		return nil, err
 	}
+	budget := MaxGroundingSteps
 	for i, source := range s.Known {
-		c, err := p.ParseConstraint(source)
+		stated, err := p.parseLine(source, &budget)
 		if err != nil {
 			return nil, at.locate(err, at.known, i)
 		}
-		p.Known = append(p.Known, c)
+		p.Known = append(p.Known, stated...)
 	}
 	return p, nil
 }
@@ -89,7 +90,7 @@ func (p *Problem) declare(spec VariableSpec, domain *Domain, taken map[string]bo
 		return fault.Inputf("the name %q has a backquote in it", spec.Name).WithHint("backquotes go around names in expressions only")
 	}
 	if len(spec.Shape) == 0 && len(spec.Axes) == 0 {
-		return p.addVariable(Variable{Name: spec.Name, Domain: domain}, spell(spec.Name), taken)
+		return p.addVariable(Variable{Name: spec.Name, Domain: domain}, Spell(spec.Name), taken)
 	}
 	array, err := newArray(spec, Var(len(p.Variables)))
 	if err != nil {
@@ -99,7 +100,7 @@ func (p *Problem) declare(spec VariableSpec, domain *Domain, taken map[string]bo
 		return err
 	}
 	p.Arrays = append(p.Arrays, array)
-	spelling := spell(array.Name)
+	spelling := Spell(array.Name)
 	for cell := range array.Len() {
 		index, suffix := make([]int, len(array.Shape)), ""
 		for d, size := range slices.Backward(array.Shape) {

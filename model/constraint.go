@@ -45,7 +45,7 @@ func (p *Problem) FormatLabelled(c Constraint) string {
 
 func (p *Problem) spellLabelled(v Var) string {
 	if variable := &p.Variables[v]; variable.Array != nil {
-		return spell(variable.Array.Name) + variable.subscripts()
+		return Spell(variable.Array.Name) + variable.subscripts()
 	}
 	return p.spellings[v]
 }
@@ -124,16 +124,13 @@ func (p *Problem) ReadConstraints(path string) ([]Constraint, error) {
 	return p.ParseConstraints(path, data)
 }
 
-// ParseConstraints reads a constraint file: an expression a line, and # comments. Errors name the file as given.
+// ParseConstraints reads a constraint file: a constraint or a rule a line, and # comments. Errors name the file as given.
 func (p *Problem) ParseConstraints(file string, data []byte) ([]Constraint, error) {
 	var constraints []Constraint
+	budget := MaxGroundingSteps
 	err := p.eachLine(file, data, func(line string) error {
-		c, err := p.ParseConstraint(line)
-		if err != nil && !strings.ContainsAny(line, "=<>≠≤≥") && !strings.Contains(strings.ToLower(line), "alldifferent") {
-			err = fault.Inputf("%q is not a constraint", text.Clip(line)).
-				WithHint("each line is a comparison such as x != y; a title or a note starts with #")
-		}
-		constraints = append(constraints, c)
+		stated, err := p.parseLine(line, &budget)
+		constraints = append(constraints, stated...)
 		return err
 	})
 	if err != nil {

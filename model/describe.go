@@ -137,7 +137,7 @@ func (p *Problem) describeBlock(b block) string {
 	if b.first == b.last {
 		return p.spellLabelled(b.first)
 	}
-	text, cells := spell(first.Array.Name), 1
+	text, cells := Spell(first.Array.Name), 1
 	for d, axis := range first.Array.Axes {
 		size := last.Index[d] - first.Index[d] + 1
 		cells *= size

@@ -230,8 +230,8 @@ func nameLength(s string) int {
 	return len(s)
 }
 
-// spell writes a name as an expression needs it.
-func spell(name string) string {
+// Spell writes the name of a variable, an array or a weight as an expression needs it.
+func Spell(name string) string {
 	if first, _ := utf8.DecodeRuneInString(name); startsName(first) && nameLength(name) == len(name) {
 		return name
 	}

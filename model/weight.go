@@ -48,7 +48,7 @@ func (p *Problem) Total(w *Weight, vars []Var) *Expr {
 	switch {
 	case terms == nil:
 		return Number(0)
-	case len(terms) > MaxTokens/10:
+	case len(terms) > longestChain:
 		return Apply(OpSum, terms...)
 	}
 	return Apply(OpAdd, terms...)

@@ -1,0 +1,256 @@
+// Package lift states a flat network as a model: a few rules over axes, with their exceptions.
+//
+// Each constraint is read as a template and a tuple of indices. A rule is a box of a template's tuples,
+// and the model is a greedy cover of the network by such rules. Each is grounded again before it is taken.
+package lift
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"elicit/model"
+)
+
+// A Line is one rule of a model.
+type Line struct {
+	Text string
+	Rule *model.Rule // Nil for a constraint that is too long to be one.
+	// Constraints is what the text grounds to. An all-different stands for its pairs.
+	Constraints []model.Constraint
+
+	pinned []*axis // The axes whose size the rule's places or limits depend on.
+}
+
+// A Model has the same solutions as its network. The rules that hold on any size come first.
+type Model []Line
+
+// String is the model's text. A "require" line stands before the first rule that holds only on this size of an axis.
+func (m Model) String() string {
+	var b strings.Builder
+	var required []*axis
+	for _, line := range m {
+		for _, x := range line.pinned {
+			if !slices.Contains(required, x) {
+				required = append(required, x)
+				fmt.Fprintf(&b, "require size(%s) == %d\n", x.name, x.size)
+			}
+		}
+		b.WriteString(line.Text + "\n")
+	}
+	return b.String()
+}
+
+// Write writes the model's text.
+func (m Model) Write(w io.Writer) error {
+	_, err := io.WriteString(w, m.String())
+	return err
+}
+
+// Network returns a short model of the constraints. Its rules may also state those that are implied, and need not.
+func Network(p *model.Problem, constraints []model.Constraint, implied ...model.Constraint) Model {
+	l := &lifter{problem: p, axes: axesOf(p), byText: map[string]*item{}}
+	items := l.itemsOf(constraints, implied)
+	// Whole rows and blocks come first, since they spare looking at their many pairs.
+	l.cover(slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return !it.clique || !it.shape.folded }))
+	for {
+		items = slices.DeleteFunc(items, func(it *item) bool { return l.gain(it.stated) == 0 && !it.implied })
+		if !slices.ContainsFunc(items, func(it *item) bool { return !it.implied }) {
+			break
+		}
+		l.cover(items)
+	}
+	slices.SortStableFunc(l.chosen, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(min(1, len(a.pinned)), min(1, len(b.pinned))), cmp.Compare(slices.Min(a.stated), slices.Min(b.stated)))
+	})
+	l.favourCommonest()
+	m := make(Model, len(l.chosen))
+	for i, c := range l.chosen {
+		m[i] = c.Line
+	}
+	return m
+}
+
+// A lifter covers one network.
+type lifter struct {
+	problem *model.Problem
+	axes    map[*model.Array][]*axis
+	byText  map[string]*item
+	covered []bool // By constraint.
+	chosen  []*candidate
+}
+
+// An item is something that a rule may ground to: a constraint, or a clique of differences as one all-different.
+type item struct {
+	constraint      model.Constraint
+	shape           *shape
+	stated          []int // The constraints that it covers.
+	clique, implied bool
+}
+
+func (l *lifter) itemsOf(constraints, implied []model.Constraint) (items []*item) {
+	p := l.problem
+	add := func(c model.Constraint) *item {
+		c = normal(p, c)
+		key := p.Format(c)
+		if l.byText[key] == nil {
+			l.byText[key] = &item{constraint: c, shape: l.shapeOf(c), implied: true}
+			items = append(items, l.byText[key])
+		}
+		return l.byText[key]
+	}
+	l.covered = make([]bool, len(constraints))
+	differences := map[[2]model.Var][]int{}
+	for i, c := range constraints {
+		it := add(c)
+		it.stated, it.implied = append(it.stated, i), false
+		if it.constraint.Relation.String() == "a != b" {
+			differences[[2]model.Var(it.constraint.Scope)] = it.stated
+		}
+	}
+	for _, c := range implied {
+		add(c)
+	}
+	groups, _ := p.Cliques(slices.Concat(constraints, implied))
+	for _, group := range groups {
+		cells := make([]*model.Expr, len(group))
+		for i, v := range group {
+			cells[i] = model.Cell(v)
+		}
+		it := add(p.MustConstrain(model.Apply(model.OpAllDifferent, cells...)))
+		for i, u := range group {
+			for _, v := range group[i+1:] {
+				it.stated = append(it.stated, differences[[2]model.Var{u, v}]...)
+			}
+		}
+		it.clique, it.implied = true, it.stated == nil
+	}
+	return items
+}
+
+func (l *lifter) gain(stated []int) (n int) {
+	for _, i := range stated {
+		if !l.covered[i] {
+			n++
+		}
+	}
+	return n
+}
+
+// A candidate is a box of one template, written as a rule.
+type candidate struct {
+	Line
+	box    *box
+	stated []int
+}
+
+// cover takes the best of the rules that the items suggest, and of the others those that mostly say something new.
+func (l *lifter) cover(items []*item) {
+	var candidates []*candidate
+	for _, t := range templatesOf(l.problem, items) {
+		for _, b := range t.boxes() {
+			c := &candidate{box: b}
+			for _, it := range b.items {
+				c.stated = append(c.stated, it.stated...)
+			}
+			if slices.Sort(c.stated); len(c.stated) > 0 && (len(b.items) > 1 || t.plain) {
+				c.stated = slices.Compact(c.stated)
+				c.Text, c.pinned = b.write(l.problem)
+				candidates = append(candidates, c)
+			}
+		}
+	}
+	worth := func(c *candidate) int { return l.gain(c.stated) * (2 - min(1, len(c.pinned))) }
+	worths := make(map[*candidate]int, len(candidates))
+	for _, c := range candidates {
+		worths[c] = worth(c)
+	}
+	slices.SortStableFunc(candidates, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(worths[b], worths[a]), cmp.Compare(len(a.box.params), len(b.box.params)))
+	})
+	for _, c := range candidates {
+		fresh := 0
+		for _, it := range c.box.items {
+			if l.gain(it.stated) > 0 || it.implied {
+				fresh++
+			}
+		}
+		if 2*fresh > len(c.box.items) && l.gain(c.stated) > 0 {
+			l.choose(c)
+		}
+	}
+}
+
+// choose takes a rule if it grounds to just what it was made from, and otherwise its constraints one by one.
+func (l *lifter) choose(c *candidate) {
+	if l.ground(c, c.Text) {
+		l.chosen = append(l.chosen, c)
+	} else {
+		for _, it := range c.box.items {
+			if l.gain(it.stated) > 0 {
+				l.chosen = append(l.chosen, l.flat(it))
+			}
+		}
+	}
+	for _, i := range c.stated {
+		l.covered[i] = true
+	}
+}
+
+// ground gives a candidate the text, if that states all of its items and nothing outside the network.
+func (l *lifter) ground(c *candidate, text string) bool {
+	rule, err := l.problem.ParseRule(text)
+	if err != nil {
+		return false
+	}
+	constraints, err := l.problem.Ground(rule)
+	found := make(map[*item]bool, len(constraints))
+	for _, grounded := range constraints {
+		found[l.byText[l.problem.Format(normal(l.problem, grounded))]] = true
+	}
+	if err != nil || found[nil] || slices.ContainsFunc(c.box.items, func(it *item) bool { return !found[it] }) {
+		return false
+	}
+	c.Text, c.Rule, c.Constraints = text, rule, constraints
+	return true
+}
+
+func (l *lifter) flat(it *item) *candidate {
+	c := &candidate{stated: it.stated, Line: Line{Text: l.problem.Format(it.constraint), Constraints: []model.Constraint{it.constraint}}}
+	for _, v := range it.constraint.Scope {
+		c.pinned = append(c.pinned, l.axes[l.problem.Variables[v].Array]...)
+	}
+	return c
+}
+
+// favourCommonest finds the rules that differ only in their numbers and share out most of an axis, as contracts do.
+// It words the widest with "except", so that a row that is added later is held to something.
+func (l *lifter) favourCommonest() {
+	type family struct {
+		form  string
+		param int
+	}
+	widest, rows := map[family]*candidate{}, map[family]int{}
+	var families []family
+	for _, c := range l.chosen {
+		for k := 0; c.box != nil && k < len(c.box.params); k++ {
+			f := family{c.box.form(), k}
+			if widest[f] == nil {
+				families = append(families, f)
+			}
+			if rows[f] += len(c.box.sets[k]); widest[f] == nil || len(c.box.sets[k]) > len(widest[f].box.sets[k]) {
+				widest[f] = c
+			}
+		}
+	}
+	for _, f := range families {
+		c := widest[f]
+		if x := c.box.params[f.param].axis; x != nil && x.named() && rows[f] == x.size {
+			c.box.open = append(c.box.open, f.param)
+			text, _ := c.box.write(l.problem)
+			l.ground(c, text)
+		}
+	}
+}

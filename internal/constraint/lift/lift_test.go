@@ -1,0 +1,128 @@
+package lift
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"elicit/internal/testkit/families"
+	"elicit/model"
+	"elicit/model/modeltest"
+)
+
+func read(t *testing.T, p *model.Problem, text string) []model.Constraint {
+	t.Helper()
+	constraints, err := p.ParseConstraints("model", []byte(text))
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, text)
+	}
+	return constraints
+}
+
+func ward(t *testing.T, days int) *model.Problem {
+	var dates []string
+	for d := range days {
+		dates = append(dates, time.Date(2027, 2, 1+d, 0, 0, 0, 0, time.UTC).Format(time.DateOnly))
+	}
+	p, _ := modeltest.Parse(t, `variables: [{name: roster, domain: [off, E, N], weights: {minutes: {E: 480, N: 600}}, axes: [
+		{name: nurse, labels: [A, B, C, "Zoë K", d]}, {name: day, labels: [`+strings.Join(dates, ", ")+`]}]}]`)
+	return p
+}
+
+const wardModel = `for n in nurse, d in day: roster[n][d] != "N" || roster[n][d + 1] != "E"
+for n in nurse except "Zoë K", d in day: any(roster[n][d + k] == "off" for k in 0..5)
+for n in nurse, d in day only Mon: count(roster[n][d + k] == "N" for k in 0..6) <= 3
+for d in day only Sat, Sun: roster["d"][d] != "N"
+roster[B][2027-02-03] == "off"
+for d in day, v in values(roster) except off: count(roster[n][d] == v for n in nurse) >= 1
+require size(day) == 14
+for n in nurse except C, "Zoë K", "d": sum(minutes(roster[n][d]) for d in day) <= 4320
+for n in nurse only C, "Zoë K": sum(minutes(roster[n][d]) for d in day) <= 2400
+sum(minutes(roster["d"][d]) for d in day) <= 1200
+for n in nurse: count(roster[n][d] != "off" || roster[n][d + 1] != "off" for d in day only Sat) <= 1
+`
+
+func TestAWardsModelComesBack(t *testing.T) {
+	p := ward(t, 14)
+	if diff := cmp.Diff(wardModel, Network(p, read(t, p, wardModel)).String()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if _, err := ward(t, 28).ParseConstraints("model", []byte(wardModel)); err == nil || !strings.Contains(err.Error(), "model:7: ") {
+		t.Errorf("a fortnight's totals on four weeks gave %v", err)
+	}
+}
+
+// pairs spells a network with each all-different as its pairs.
+func pairs(p *model.Problem, network []model.Constraint) (lines []string) {
+	for _, c := range network {
+		if c.Relation.Expr().Op != model.OpAllDifferent {
+			lines = append(lines, p.Format(normal(p, c)))
+			continue
+		}
+		for i, u := range c.Scope {
+			for _, v := range c.Scope[i+1:] {
+				lines = append(lines, p.Variables[u].Name+" != "+p.Variables[v].Name)
+			}
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+func TestModelsCarryOver(t *testing.T) {
+	for _, sizes := range [][2]families.Instance{
+		{families.Sudoku(2, 2), families.Sudoku(3, 3)},
+		{families.Sudoku(3, 3), families.Sudoku(2, 2)},
+		{families.Queens(6), families.Queens(11)},
+	} {
+		from, network, _ := sizes[0].Compile()
+		to, want, _ := sizes[1].Compile()
+		m := Network(from, network)
+		if diff := cmp.Diff(pairs(to, want), pairs(to, read(t, to, m.String()))); diff != "" || len(m) > 3 {
+			t.Errorf("%s\n(-want +got):\n%s", m, diff)
+		}
+	}
+}
+
+func TestImpliedConstraintsMakeNoExceptions(t *testing.T) {
+	p, network := modeltest.Parse(t, "variables: [{name: x, shape: [4], domain: 1..9}]", "x[0] <= x[1]", "x[2] <= x[3]", "x[1] <= x[2]")
+	if got := Network(p, network[:2], network[2]).String(); got != "for i in x.1: x[i] <= x[i + 1]\n" {
+		t.Error(got)
+	}
+}
+
+func TestModelsStateTheirNetworks(t *testing.T) {
+	p, _ := modeltest.Parse(t, `variables: [{name: i, domain: 0..2}, {name: y, shape: [3], domain: 0..2},
+		{name: x, domain: 0..2, axes: [{labels: [for, "a\"b", "7", last]}, {name: day, labels: [Fri, Sat, Sun, Mon, Tue]}]}]`)
+	rules := []string{
+		"for r in x.1, d in day: x[r][d] != x[r][d + %d]",
+		"for r in x.1, s in x.1, d in day where r != s: x[r][d] + %d != x[s][d]",
+		"for d in day, e in day where d < e: x[%d][d] != x[0][e]",
+		"for r in x.1: count(x[r][d] == 1 for d in day) <= %d",
+		"for r in x.1, d in day: any(x[r][d + k] == 0 for k in 0..%d + 1)",
+		"for r in x.1, d in day, v in values(x): x[r][d] != v || x[r + %d][d] != v",
+		"for k in y.1: y[k] * %d != i",
+		"for d in day: sum(x[r][d] for r in x.1 except 1) > %d",
+	}
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		var network []model.Constraint
+		for range 3 {
+			kept := []float64{1, 0.9, 0.3}[rng.IntN(3)]
+			for _, c := range read(t, p, fmt.Sprintf(rules[rng.IntN(len(rules))], 1+rng.IntN(3))) {
+				if rng.Float64() < kept {
+					network = append(network, c)
+				}
+			}
+		}
+		m := Network(p, network)
+		if diff := cmp.Diff(pairs(p, network), pairs(p, read(t, p, m.String()))); diff != "" {
+			t.Fatalf("%s\n(-want +got):\n%s", m, diff)
+		}
+	}
+}

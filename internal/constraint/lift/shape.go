@@ -1,0 +1,201 @@
+package lift
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"elicit/model"
+)
+
+// normal orders the operands whose order does not matter by their first variable, and writes x + y + z as a sum.
+func normal(p *model.Problem, c model.Constraint) model.Constraint {
+	if r := c.Relation.String(); r == "a != b" || r == "a == b" {
+		return model.Constraint{Relation: c.Relation, Scope: []model.Var{slices.Min(c.Scope), slices.Max(c.Scope)}}
+	}
+	if normalised, err := p.Constrain(ordered(c.Expr())); err == nil {
+		return normalised
+	}
+	return c
+}
+
+func ordered(e *model.Expr) *model.Expr {
+	if len(e.Args) == 0 {
+		return e
+	}
+	op, args := e.Op, slices.Clone(e.Args)
+	divides := func(e *model.Expr) bool { return e.Op == model.OpDiv || e.Op == model.OpMod }
+	chain := (op == model.OpAnd || op == model.OpOr) && find(e, divides) == nil
+	if chain {
+		args = e.Operands(op)
+	} else if terms := e.Operands(model.OpAdd); len(terms) > 2 && !slices.ContainsFunc(terms, func(e *model.Expr) bool { return !isCell(e) }) {
+		op, args = model.OpSum, terms
+	}
+	for i, arg := range args {
+		args[i] = ordered(arg)
+	}
+	if chain || op.Aggregate() {
+		slices.SortStableFunc(args, func(x, y *model.Expr) int { return cmp.Compare(firstVar(x), firstVar(y)) })
+	}
+	return model.Apply(op, args...)
+}
+
+func isCell(e *model.Expr) bool { return e.Op == model.OpSlot }
+
+// find returns the first node that passes a test, or nil.
+func find(e *model.Expr, test func(*model.Expr) bool) *model.Expr {
+	if test(e) {
+		return e
+	}
+	for _, arg := range e.Args {
+		if found := find(arg, test); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func firstVar(e *model.Expr) int {
+	if cell := find(e, isCell); cell != nil {
+		return cell.Slot
+	}
+	return -1
+}
+
+// A shape is a constraint's text, with its long lists folded into loops and with holes for its indices.
+type shape struct {
+	parts  []part
+	holes  []hole
+	names  []string // Of its own loops.
+	pinned []*axis
+	folded bool
+}
+
+// A part is some text, which a template may replace.
+type part struct {
+	kind partKind
+	text string
+	hole int // For indexPart and widthPart.
+	// value and array are set for valuePart, and value for boundPart.
+	value model.Value
+	array *model.Array
+}
+
+type partKind int
+
+const (
+	textPart  partKind = iota
+	indexPart          // A hole.
+	widthPart          // The last step of the window that starts at a hole.
+	valuePart          // What a cell is compared with.
+	boundPart          // What something else is compared with.
+)
+
+// A hole is one index of a cell, or the start of a window of cells.
+type hole struct {
+	axis         *axis
+	index, width int
+}
+
+// A shaper writes one shape.
+type shaper struct {
+	*lifter
+	*shape
+	namer namer
+	root  *model.Expr
+	loops []loop // By dimension, while the one argument of a folded list is written.
+}
+
+func (l *lifter) shapeOf(c model.Constraint) *shape {
+	s := shaper{lifter: l, shape: &shape{}, namer: namer{problem: l.problem}, root: c.Expr()}
+	s.write(s.root)
+	s.names = s.namer.used
+	return s.shape
+}
+
+func (s *shaper) text(text string) { s.parts = append(s.parts, part{text: text}) }
+
+func literal(e *model.Expr) string {
+	if e.Op == model.OpName {
+		return strconv.Quote(e.Name)
+	}
+	return strconv.Itoa(e.Value)
+}
+
+func (s *shaper) write(e *model.Expr) {
+	switch {
+	case isCell(e):
+		s.cell(model.Var(e.Slot))
+	case len(e.Args) == 0:
+		s.text(literal(e))
+	case s.loops == nil && s.fold(e):
+	case e.Op.Aggregate() || e.Op == model.OpAbs || e.Op == model.OpMin || e.Op == model.OpMax:
+		s.text(e.Op.String() + "(")
+		s.operands(e, ", ")
+		s.text(")")
+	case len(e.Args) == 1:
+		s.text(e.Op.String())
+		s.operands(e, "")
+	default:
+		s.operands(e, " "+e.Op.String()+" ")
+	}
+}
+
+func (s *shaper) operands(e *model.Expr, separator string) {
+	for i, arg := range e.Args {
+		if i > 0 {
+			s.text(separator)
+		}
+		switch left := e.Args[0]; {
+		case e.Op.Comparison() && i == 1 && len(arg.Args) == 0 && !isCell(arg):
+			constant := part{kind: boundPart, text: literal(arg), value: arg.Value}
+			if isCell(left) && s.problem.Variables[left.Slot].Array != nil && e.Op <= model.OpNe {
+				constant.kind, constant.array = valuePart, s.problem.Variables[left.Slot].Array
+			}
+			s.parts = append(s.parts, constant)
+		case e.Encloses(i):
+			s.text("(")
+			s.write(arg)
+			s.text(")")
+		default:
+			s.write(arg)
+		}
+	}
+}
+
+func (s *shaper) cell(v model.Var) {
+	variable := s.problem.Variables[v]
+	if variable.Array == nil {
+		s.text(model.Spell(variable.Name))
+		return
+	}
+	s.text(model.Spell(variable.Array.Name))
+	for d, i := range variable.Index {
+		var along loop
+		if s.loops != nil {
+			along = s.loops[d]
+		}
+		s.text("[")
+		if along.name != "" && along.width == 0 {
+			s.text(shifted(along.name, i-along.origin))
+		} else {
+			s.parts = append(s.parts, part{kind: indexPart, hole: len(s.holes)})
+			s.holes = append(s.holes, hole{s.axes[variable.Array][d], i, max(1, along.width)})
+		}
+		if along.width > 0 {
+			s.text(" + " + along.name)
+		}
+		s.text("]")
+	}
+}
+
+func shifted(name string, offset int) string {
+	switch {
+	case offset > 0:
+		return fmt.Sprintf("%s + %d", name, offset)
+	case offset < 0:
+		return fmt.Sprintf("%s - %d", name, -offset)
+	}
+	return name
+}
