@@ -24,6 +24,8 @@ var kinds = byKind(
 	kindOf[Searched](),
 	kindOf[CutOff](),
 	kindOf[Exhausted](),
+	kindOf[Bounded](),
+	kindOf[Widened](),
 	kindOf[ScoringRequested](),
 	kindOf[Scored](),
 	kindOf[Structured](),

@@ -178,6 +178,9 @@ func (l *Ledger) answer(e Answered) error {
 	case entry.AnsweredBy(e.Source):
 		return fmt.Errorf("%s answered %s twice", e.Source, e.Question)
 	}
+	if err := e.Amendment.Check(entry.Question, e.Verdict); err != nil {
+		return err
+	}
 	entry.Answers = append(entry.Answers, e)
 	l.close(e.Question)
 	return nil

@@ -47,6 +47,7 @@ type Question struct {
 
 	Text        string   `json:"text,omitempty"`        // Rule, Conflict.
 	Constraints []string `json:"constraints,omitempty"` // Rule.
+	Limit       *Limit   `json:"limit,omitempty"`       // Rule, for people.
 
 	First  model.Values `json:"first,omitempty"`  // Comparison.
 	Second model.Values `json:"second,omitempty"` // Comparison.
@@ -85,6 +86,10 @@ type Asked struct {
 	// Step names the part of the algorithm that asked, such as "findAllScopes", and Call which call of it.
 	Step string `json:"step,omitempty"`
 	Call int    `json:"call,omitempty"`
+	// Of a rule about measures, Bounds are what a plain yes grants. Denies are the bounds that a no shows
+	// not to be rules, along with all tighter ones.
+	Bounds []string `json:"bounds,omitempty"`
+	Denies []string `json:"denies,omitempty"`
 }
 
 // Verdict is what an oracle said.
@@ -113,6 +118,8 @@ type Answered struct {
 	// To a Conflict, Yes stands by every answer, and No names the Mistaken one.
 	Verdict  Verdict    `json:"answer"`
 	Mistaken QuestionID `json:"mistaken,omitempty"`
+	// Amendment goes only with a yes to a Limit.
+	Amendment *Amendment `json:"amendment,omitempty"`
 	// Source is the worker, person or example row that answered.
 	Source string `json:"source"`
 }
@@ -140,8 +147,8 @@ type Dropped struct {
 	Error string `json:"error,omitempty"`
 }
 
-func (Asked) Kind() string     { return "question.asked" }
-func (Answered) Kind() string  { return "question.answered" }
-func (Withdrawn) Kind() string { return "answer.withdrawn" }
+func (Asked) Kind() string      { return "question.asked" }
+func (Answered) Kind() string   { return "question.answered" }
+func (Withdrawn) Kind() string  { return "answer.withdrawn" }
 func (Reinstated) Kind() string { return "answer.reinstated" }
-func (Dropped) Kind() string   { return "question.dropped" }
+func (Dropped) Kind() string    { return "question.dropped" }

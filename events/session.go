@@ -27,6 +27,8 @@ type Settings struct {
 
 	Rules        bool `json:"rules,omitempty"`
 	CompleteOnly bool `json:"complete_only,omitempty"`
+	// Widen looks for every kind of rule, although the problem states a language.
+	Widen bool `json:"widen,omitempty"`
 	// Probes is the most questions that the closing check may ask, or AutoProbes.
 	Probes int `json:"probes,omitempty"`
 	// Cutoff is how long macq-co may search for its next question.

@@ -124,7 +124,7 @@ func (v *visit) receive(ctx context.Context, msg *nats.Msg) error {
 	v.met = true
 	cue := v.talk.Hear(reply)
 	if r := cue.Recorded; r != nil && r.Scored == nil {
-		v.acknowledge(events.Answered{Question: events.QuestionID(r.Ticket.ID), Verdict: r.Verdict, Mistaken: r.Mistaken, Source: v.Source})
+		v.acknowledge(events.Answered{Question: events.QuestionID(r.Ticket.ID), Verdict: r.Verdict, Mistaken: r.Mistaken, Amendment: r.Amendment, Source: v.Source})
 	}
 	if cue.Recall {
 		v.abandon()

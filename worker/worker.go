@@ -116,7 +116,7 @@ func (w *worker) perform(ctx context.Context, session string, body []byte) (wire
 	if err == nil && !q.Form.Allows(answer.Verdict) {
 		err = &oracle.Fault{Question: q, Msg: fmt.Sprintf("said %q, which does not answer a question of kind %q", answer.Verdict, q.Form)}
 	}
-	return wire.Result{Verdict: answer.Verdict, Mistaken: answer.Mistaken}, err
+	return wire.Result{Verdict: answer.Verdict, Mistaken: answer.Mistaken, Amendment: answer.Amendment}, err
 }
 
 func (w *worker) score(ctx context.Context, session string, task wire.Task) (wire.Result, error) {

@@ -81,7 +81,7 @@ func (s *Session) answer(w *seat, r wire.Result, open bool) error {
 	if !open && !bears(entry, r.Ticket) {
 		return errors.New("the answer is to a question that is not in the log")
 	}
-	return s.take(entry, events.Answered{Question: entry.ID, Verdict: r.Verdict, Mistaken: r.Mistaken, Source: w.source}, r.Took)
+	return s.take(entry, events.Answered{Question: entry.ID, Verdict: r.Verdict, Mistaken: r.Mistaken, Amendment: r.Amendment, Source: w.source}, r.Took)
 }
 
 // take records a source's first answer to a question.
@@ -111,6 +111,9 @@ func bears(entry *events.Entry, ticket wire.Ticket) bool {
 func checkAnswer(q events.Question, r events.Answered) error {
 	if !q.Form.Allows(r.Verdict) {
 		return fmt.Errorf("%.20q does not answer the %s question %s", r.Verdict, q.Form, q.ID)
+	}
+	if err := r.Amendment.Check(q, r.Verdict); err != nil {
+		return err
 	}
 	if q.Form != events.Conflict || r.Verdict != events.No {
 		if r.Mistaken != 0 {

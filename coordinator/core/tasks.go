@@ -146,7 +146,7 @@ func (s *Session) entitled(t *task, w *seat) bool {
 	if t.owner != "" && t.owner != w.source {
 		return !slices.ContainsFunc(s.seats, func(other *seat) bool { return other.source == t.owner })
 	}
-	forPeople := t.Question != nil && t.Question.Form == events.Conflict && s.ledger.Start.Settings.Person
+	forPeople := t.Question != nil && (t.Question.Form == events.Conflict || t.Question.Limit != nil) && s.ledger.Start.Settings.Person
 	return !forPeople || w.kind == wire.Person
 }
 

@@ -26,6 +26,8 @@ type Starter interface{ Start() error }
 type Answer struct {
 	Verdict  events.Verdict
 	Mistaken events.QuestionID
+	// Amendment changes a limit that a person accepts.
+	Amendment *events.Amendment
 }
 
 // Kind says how dear an oracle's answers are, and how long it may think.

@@ -93,12 +93,13 @@ func DecodeTask(body []byte) (Task, error) {
 
 // A Result is what came of a task: a verdict, a score or an error.
 type Result struct {
-	Ticket   Ticket            `json:"ticket"`
-	Verdict  events.Verdict    `json:"answer,omitempty"`
-	Mistaken events.QuestionID `json:"mistaken,omitempty"`
-	Scored   *events.Scored    `json:"scored,omitempty"`
-	Error    string            `json:"error,omitempty"`
-	Took     time.Duration     `json:"took_ns"`
+	Ticket    Ticket            `json:"ticket"`
+	Verdict   events.Verdict    `json:"answer,omitempty"`
+	Mistaken  events.QuestionID `json:"mistaken,omitempty"`
+	Amendment *events.Amendment `json:"amendment,omitempty"`
+	Scored    *events.Scored    `json:"scored,omitempty"`
+	Error     string            `json:"error,omitempty"`
+	Took      time.Duration     `json:"took_ns"`
 }
 
 // A Request states all of a worker's position, so it is safe to lose, repeat or reorder.

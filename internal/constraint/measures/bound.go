@@ -1,0 +1,194 @@
+package measures
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"elicit/model"
+)
+
+// A Bound is the rule that a measure does not pass a level.
+type Bound struct {
+	*Measure
+	Level int
+}
+
+// Number is the bound as people state it: 4,320 minutes, or a run of at least 2.
+func (b Bound) Number() int {
+	if b.Lower {
+		return -b.Level * b.unit
+	}
+	return b.Level * b.unit
+}
+
+// Lost reports whether every completion of a partial assignment breaks the bound.
+func (b Bound) Lost(cells Cells) bool {
+	lost, _ := b.Measure.Level(cells)
+	return lost > b.Level
+}
+
+// String names the bound in a log, as in "count of N in roster[3][*] <= 4".
+func (b Bound) String() string { return b.Name() + " " + strconv.Itoa(b.Number()) }
+
+// Name is the text of the measure's bounds, up to their number. It is unique in a catalogue.
+func (m *Measure) Name() string {
+	what := m.Slice.condition(m.When)
+	switch {
+	case m.Weight != nil:
+		what = strconv.Quote(m.Weight.Name)
+	case m.Numeric():
+		what = "the values"
+	case m.Kind == Succession:
+		what += " then " + m.Slice.condition(m.Then)
+	}
+	kind := [...]string{"count", "weekends", "total", "window", "week", "longest run", "shortest run", "succession", "occurrence", "occurrence"}[m.Kind]
+	if m.Kind == Window {
+		kind += " " + strconv.Itoa(m.Width)
+	}
+	if m.Lower {
+		return fmt.Sprintf("%s of %s in %s >=", kind, what, m.Slice.Name)
+	}
+	return fmt.Sprintf("%s of %s in %s <=", kind, what, m.Slice.Name)
+}
+
+func (s *Slice) condition(c Condition) string {
+	if s.Domain == nil {
+		return ""
+	}
+	value := s.Domain.Literal(s.Domain.At(int(c.Value)))
+	text := value.String()
+	if value.Name != "" {
+		text = strconv.Quote(value.Name)
+	}
+	if c.Other {
+		text = "not " + text
+	}
+	if c.None {
+		text = "no " + text
+	}
+	return text
+}
+
+// Parse is the inverse of Bound.String. It reports false for any other text.
+func (c *Catalogue) Parse(text string) (Bound, bool) {
+	at := max(0, strings.LastIndexByte(text, ' '))
+	m := c.byName()[text[:at]]
+	number, err := strconv.Atoi(strings.TrimSpace(text[at:]))
+	if m == nil || err != nil {
+		return Bound{}, false
+	}
+	return Bound{m, m.LevelOf(number)}, true
+}
+
+// Constraints states the bound flat: a constraint for each place where it could be broken.
+func (b Bound) Constraints() []model.Constraint {
+	var constraints []model.Constraint
+	for _, e := range b.conditions() {
+		constraints = append(constraints, b.Slice.problem.MustConstrain(e))
+	}
+	return constraints
+}
+
+// Constraint states a bound below Top as one conjunction.
+func (b Bound) Constraint() model.Constraint {
+	const chain = model.MaxTokens / 10
+	parts := b.conditions()
+	if len(parts) > chain {
+		return b.Slice.problem.MustConstrain(model.Apply(model.OpGe, model.Apply(model.OpCount, parts...), model.Number(len(parts))))
+	}
+	return b.Slice.problem.MustConstrain(model.Apply(model.OpAnd, parts...))
+}
+
+func (b Bound) conditions() (all []*model.Expr) {
+	if b.Level >= b.Top {
+		return nil
+	}
+	switch b.Kind {
+	case LongestRun:
+		return b.forbid(slices.Repeat([]bool{true}, b.Level+1))
+	case ShortestRun:
+		for length := 1; length < -b.Level; length++ {
+			all = append(all, b.forbid(slices.Concat([]bool{false}, slices.Repeat([]bool{true}, length), []bool{false}))...)
+		}
+	case Succession:
+		for i := range b.Steps[1:] {
+			all = append(all, model.Apply(model.OpOr, b.test(b.When, b.Steps[i], false), b.test(b.Then, b.Steps[i+1], false)))
+		}
+	case Never, Place:
+		return b.forbid([]bool{true})
+	default:
+		op := model.OpLe
+		if b.Lower {
+			op = model.OpGe
+		}
+		for _, s := range b.spans {
+			if _, most := b.reach(s); most > b.Level {
+				all = append(all, model.Apply(op, b.sum(s), model.Number(b.Number())))
+			}
+		}
+	}
+	return all
+}
+
+// forbid rules out a pattern of steps that meet the condition and steps that do not, wherever it starts.
+func (m *Measure) forbid(pattern []bool) (clauses []*model.Expr) {
+	for start := 0; start+len(pattern) <= len(m.Steps); start++ {
+		ways := make([]*model.Expr, len(pattern))
+		for i, on := range pattern {
+			ways[i] = m.test(m.When, m.Steps[start+i], !on)
+		}
+		clauses = append(clauses, model.Apply(model.OpOr, ways...))
+	}
+	return clauses
+}
+
+// test states that a step meets a condition, or that it does not.
+func (m *Measure) test(c Condition, step []model.Var, meets bool) *model.Expr {
+	some, value := meets != c.None, m.Slice.Domain.At(int(c.Value))
+	cells := make([]*model.Expr, len(step))
+	for i, v := range step {
+		if cells[i] = m.Slice.problem.IsNot(v, value); some != c.Other {
+			cells[i] = m.Slice.problem.Is(v, value)
+		}
+	}
+	if some {
+		return model.Apply(model.OpOr, cells...)
+	}
+	return model.Apply(model.OpAnd, cells...)
+}
+
+func (m *Measure) sum(s span) *model.Expr {
+	steps := m.Steps[s.from:s.to]
+	if m.Weight != nil {
+		return m.Slice.problem.Total(m.Weight, slices.Concat(steps...))
+	}
+	terms := make([]*model.Expr, len(steps))
+	for i, step := range steps {
+		if terms[i] = model.Cell(step[0]); !m.Numeric() {
+			terms[i] = m.test(m.When, step, true)
+		}
+	}
+	switch {
+	case !m.Numeric():
+		return model.Apply(model.OpCount, terms...)
+	case len(terms) == 1:
+		return terms[0]
+	}
+	return model.Apply(model.OpSum, terms...)
+}
+
+// reach returns the least and the greatest level that one span can have.
+func (m *Measure) reach(s span) (least, most int) {
+	if most = s.to - s.from; m.Numeric() {
+		most = 0
+		for _, a := range m.amounts[s.from:s.to] {
+			least, most = least+a.least, most+a.most
+		}
+	}
+	if m.Lower {
+		return -most, -least
+	}
+	return least, most
+}

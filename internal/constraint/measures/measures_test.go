@@ -1,0 +1,82 @@
+package measures_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"elicit/internal/constraint/measures"
+	"elicit/model"
+)
+
+const fortnight = "[Sat0, Sun0, Mon1, Tue1, Wed1, Thu1, Fri1, Sat1, Sun1, Mon2]"
+
+var shapes = map[string]string{
+	"ward":   "[{name: r, axes: [{name: nurse, labels: [A, B]}, {name: day, labels: " + fortnight + "}], domain: [off, E, N], weights: {minutes: {E: 480, N: 600}}}]",
+	"crews":  "[{name: r, axes: [{name: shift, labels: [early, night]}, {name: day, labels: " + fortnight + "}], domain: [ann, bo, cy]}]",
+	"plan":   "[{name: q, shape: [2, 6], axes: [{name: product}, {name: week}], domain: 0..9}]",
+	"budget": "[{name: a, domain: [x, y], weights: {price: {x: 30, y: -20}}}, {name: b, domain: [x, z], weights: {price: {z: 50}}}]",
+}
+
+func catalogue(t *testing.T, variables string) (*model.Problem, *measures.Catalogue) {
+	t.Helper()
+	p, err := model.ParseProblem("p.yaml", []byte("variables: "+variables))
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := measures.Of(p, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p, c
+}
+
+// The shown level is passed just when a flat constraint rejects, and no completion falls below the lost level.
+func TestLevelsAgreeWithFlatConstraints(t *testing.T) {
+	for name, variables := range shapes {
+		p, c := catalogue(t, variables)
+		if len(c.Measures) == 0 {
+			t.Errorf("%s has no measures", name)
+		}
+		rng := rand.New(rand.NewPCG(1, 1))
+		for _, m := range c.Measures {
+			for try := range 12 {
+				b := measures.Bound{Measure: m, Level: m.Floor + rng.IntN(m.Top-m.Floor)}
+				var whole model.Assignment
+				for v, variable := range p.Variables {
+					whole = append(whole, model.Binding{Var: model.Var(v), Value: variable.Domain.At(rng.IntN(variable.Domain.Len()))})
+				}
+				part := slices.DeleteFunc(slices.Clone(whole), func(model.Binding) bool { return rng.IntN(12) < try%3 })
+				checkLevels(t, c, b, part, whole)
+			}
+		}
+	}
+}
+
+func checkLevels(t *testing.T, c *measures.Catalogue, b measures.Bound, part, whole model.Assignment) {
+	t.Helper()
+	lost, shown := b.Measure.Level(c.Cells(part))
+	final, _ := b.Measure.Level(c.Cells(whole))
+	rejected := slices.ContainsFunc(b.Constraints(), func(flat model.Constraint) bool { return flat.Rejects(part) })
+	if rejected != (shown > b.Level) || shown > lost || lost > final || b.Constraint().Rejects(whole) != (final > b.Level) {
+		t.Fatalf("%s on %v: shown %d, lost %d, finally %d, rejected %t", b, part, shown, lost, final, rejected)
+	}
+	if parsed, ok := c.Parse(b.String()); !ok || parsed != b {
+		t.Fatalf("%s reads back as %v", b, parsed)
+	}
+}
+
+func TestShapeChoosesTheKinds(t *testing.T) {
+	for variables, want := range map[string][2]bool{ // Measures, and relations.
+		shapes["ward"]:   {true, false},
+		shapes["crews"]:  {true, true},
+		shapes["budget"]: {true, false},
+		"[{name: x, shape: [4, 4], domain: 1..4}]": {false, true},
+		"[{name: f, shape: [20], domain: 0..1}]":   {false, false},
+	} {
+		p, c := catalogue(t, variables)
+		if got := [2]bool{len(c.Measures) > 0, measures.Relations(p) != nil}; got != want {
+			t.Errorf("%s: got %v, want %v", variables, got, want)
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package measures
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"elicit/internal/axes"
+	"elicit/internal/text"
+	"elicit/model"
+)
+
+// blankNames are taken for "nothing here" where a problem declares no blank.
+var blankNames = []string{"off", "-", "free", "rest", "idle", "none", "empty"}
+
+// A table is a family of variables with no gaps, and what its shape says of the rules that it may have.
+type table struct {
+	*axes.Family
+	domain *model.Domain
+	// blank is the position of the value that stands for nothing, or Unset. With one, the axes say who and when,
+	// and the values what. Without, named values say who.
+	blank   int32
+	weights []*model.Weight
+	// calendar is the axis whose labels give weekdays, or -1.
+	calendar int
+	weekdays []time.Weekday
+}
+
+func tablesOf(p *model.Problem) (tables []*table) {
+	seen := map[*axes.Family]bool{nil: true}
+	for _, place := range axes.Locate(p) {
+		f := place.Family
+		if seen[f] {
+			continue
+		}
+		seen[f] = true
+		if slices.Contains(f.At, -1) || len(f.At) < 2 || p.Variables[f.At[0]].Domain.Len() < 2 {
+			continue
+		}
+		t := &table{Family: f, domain: p.Variables[f.At[0]].Domain, calendar: -1}
+		for d, x := range f.Axes {
+			if days := (model.Axis{Labels: x.Labels}).Weekdays(); len(days) > 1 && t.calendar < 0 {
+				t.calendar, t.weekdays = d, days
+			}
+		}
+		for _, w := range p.Weights {
+			if f.Words == nil && slices.Contains(w.Vars, f.At[0]) {
+				t.weights = append(t.weights, w)
+			}
+		}
+		// Scalars named alike are often just options, unless their names hold weekdays.
+		if t.blank = t.blankOf(p); f.Words == nil || t.calendar >= 0 {
+			tables = append(tables, t)
+		}
+	}
+	return tables
+}
+
+func (t *table) blankOf(p *model.Problem) int32 {
+	if value, declared := p.Blank(t.At[0]); declared {
+		at, _ := t.domain.Index(value)
+		return int32(at)
+	}
+	switch {
+	case len(t.Axes) == 1 && t.calendar < 0:
+	case t.domain.Named():
+		for at := range t.domain.Len() {
+			if slices.Contains(blankNames, text.Fold(t.domain.Literal(t.domain.At(at)).Name)) {
+				return int32(at)
+			}
+		}
+	case t.domain.Min() == 0 && t.domain.Len() == 2:
+		return 0
+	}
+	return Unset
+}
+
+// quantities reports whether the values are amounts of something, of which there may be none.
+func (t *table) quantities() bool {
+	return !t.domain.Named() && t.domain.Min() == 0 && t.domain.Len() > 2
+}
+
+// plan reports whether the table looks like a roster, a timetable or a plan. Others, such as a puzzle's grid, seldom
+// have limits of their own, and their relations imply many that are costly to prove.
+func (t *table) plan() bool {
+	named := slices.ContainsFunc(t.Axes, func(x axes.Axis) bool { return x.Named })
+	return t.blank != Unset || t.weights != nil || t.calendar >= 0 || named && len(t.Axes) > 1 && (t.domain.Named() || t.quantities())
+}
+
+// flags reports whether the table is a plain list of switches.
+func (t *table) flags() bool { return len(t.Axes) == 1 && t.domain.Len() == 2 && !t.plan() }
+
+// ordered reports whether neighbours along an axis may mean something: days and periods, but not people.
+func (t *table) ordered(d int) bool {
+	word := func(label string) bool { return !strings.ContainsFunc(label, unicode.IsDigit) }
+	x := t.Axes[d]
+	return d == t.calendar || slices.Contains([]string{"day", "week", "month", "period", "hour"}, text.Fold(x.Name)) ||
+		!slices.ContainsFunc(x.Labels, word) && d == len(t.Axes)-1 && (t.calendar < 0 || !x.Named)
+}
+
+// maxDistance is the longest list for which Relations has the distances between values.
+const maxDistance = 32
+
+// Relations returns the language that a problem's shape suggests: comparisons, where most variables share a domain
+// and so may be told apart or ordered. Cells that may be blank are not compared, and nor are a product's options.
+func Relations(p *model.Problem) []string {
+	sharing := map[*model.Domain]int{}
+	for _, v := range p.Variables {
+		sharing[v.Domain]++
+	}
+	longest := 0
+	for _, t := range tablesOf(p) {
+		if t.blank != Unset {
+			sharing[t.domain] -= len(t.At)
+		} else if len(t.Axes) == 1 && len(t.At) <= min(t.domain.Len(), maxDistance) && !t.plan() {
+			longest = max(longest, len(t.At))
+		}
+	}
+	compared, integers := 0, false
+	for domain, variables := range sharing {
+		if variables > 1 && domain.Len() > 2 {
+			compared, integers = compared+variables, integers || !domain.Named()
+		}
+	}
+	if 2*compared <= len(p.Variables) {
+		return nil
+	}
+	language := []string{"a == b", "a != b"}
+	if integers {
+		language = append(language, "a < b", "a > b", "a <= b", "a >= b")
+		for distance := 1; distance < longest; distance++ {
+			language = append(language, fmt.Sprintf("abs(a - b) != %d", distance))
+		}
+	}
+	return language
+}
