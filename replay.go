@@ -23,15 +23,17 @@ const (
 type Result struct {
 	Session string
 	Status  events.Status
-	// Reason says why the session collapsed or stopped.
+	// Cause says why the session collapsed or stopped, and Reason puts that into words.
+	Cause     events.Cause
 	Reason    string
 	Questions int
 	// Head is the hash of the log's last event. Kept elsewhere, it shows that a log is whole.
 	Head string
 
 	// Constraints are the lines of a constraint file. A session that learned preferences has a Net instead.
-	Constraints []string
-	Net         *model.CPNet
+	// Unless the session has converged they are those that are certain, and the others are Provisional.
+	Constraints, Provisional []string
+	Net                      *model.CPNet
 }
 
 // Replay audits an exported log, and returns its network. It runs no learner and asks no oracle.
@@ -49,10 +51,13 @@ func Replay(log io.Reader) (*Result, error) {
 }
 
 func newResult(audited *audit.Result) *Result {
-	r := &Result{Session: audited.Session, Status: audited.Status, Reason: audited.Reason, Questions: audited.Questions, Head: audited.Head.String()}
+	r := &Result{Session: audited.Session, Status: audited.Status, Cause: audited.Cause, Reason: audited.Reason, Questions: audited.Questions, Head: audited.Head.String()}
 	if learned := audited.Constraints; learned != nil {
 		for _, c := range learned.Network {
 			r.Constraints = append(r.Constraints, learned.Problem.Format(c))
+		}
+		for _, c := range learned.Provisional {
+			r.Provisional = append(r.Provisional, learned.Problem.Format(c))
 		}
 	}
 	if audited.Preferences != nil {

@@ -39,9 +39,11 @@ func (Implied) Kind() string   { return "constraint.implied" }
 func (Undecided) Kind() string { return "constraint.undecided" }
 func (Searched) Kind() string  { return "network.searched" }
 
-// The steps of the closing check. A solution probe expects a yes, and an exception probe,
-// which breaks one constraint, a no.
+// The steps of the closing check. An exception probe breaks one constraint, and expects a no.
+// The others are solutions: one with pairs of values that no yes has, an extreme, or a random one.
 const (
+	PairsProbe     = "pairs"
+	ExtremeProbe   = "extreme"
 	SolutionProbe  = "solution"
 	ExceptionProbe = "exception"
 )

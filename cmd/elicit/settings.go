@@ -39,7 +39,7 @@ func (f *askingFlags) add(flags *pflag.FlagSet) {
 	f.addNoise(flags)
 	flags.BoolVar(&f.rules, "rules", false, "also ask about whole rules (on when a person answers)")
 	flags.BoolVar(&f.completeOnly, "complete-only", false, "ask only about complete assignments")
-	flags.IntVar(&f.probes, "probes", defaults.Probes, "test the network with `N` more questions before converging")
+	flags.IntVar(&f.probes, "probes", 0, "test the network with at most `N` more questions (default by the oracle's speed; 20 for a person)")
 	flags.DurationVar(&f.cutoff, "cutoff", defaults.Cutoff, "how long macq-co may search for its next question")
 	flags.StringVar(&f.examples, "examples", "", "take each row of `TABLE` as a known solution")
 }
@@ -75,7 +75,7 @@ func (f *askingFlags) apply(app *app, subject events.Subject, s *events.Settings
 	if s.Algorithm != "macq-co" {
 		misplaced = app.refuse("applies only to --algorithm macq-co", "cutoff")
 	}
-	return cmp.Or(misplaced, within("probes", s.Probes, 0, maxProbes))
+	return cmp.Or(misplaced, within("probes", f.probes, 0, maxProbes))
 }
 
 func (f *askingFlags) readExamples(problem *model.Problem) ([]coordinator.Example, error) {

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"elicit/events"
+	"elicit/internal/constraint/coverage"
 	"elicit/model"
 )
 
@@ -9,7 +10,8 @@ import (
 type ConstraintResult struct {
 	Problem *model.Problem
 	// Network is the known constraints, then the learned ones that no others on their scope imply.
-	Network []model.Constraint
+	// Unless the session has converged it has only those that are certain, and the others are Provisional.
+	Network, Provisional []model.Constraint
 	// Open counts the candidates that are still to be asked about.
 	Open int
 	// Unknown lists the candidates about which the oracle could not tell.
@@ -17,6 +19,8 @@ type ConstraintResult struct {
 
 	// Probes counts the closing check's questions that were answered, and ProbesPassed those answered as the network predicts.
 	Probes, ProbesPassed int
+	// Coverage is what the answers have shown of a network that has converged.
+	Coverage *coverage.Report
 	// Search is what the audit found on repeating the search for a solution of the final network. It is empty if there was none.
 	Search events.SearchOutcome
 
@@ -58,6 +62,7 @@ func (a *constraintAudit) report(result *Result) error {
 	for _, no := range space.Unexplained() {
 		r.Surprises = append(r.Surprises, Surprise{Question: no.ID(), Values: no.Asked.Values, Suggestions: suggest(space, no.Values)})
 	}
+	a.qualify(r, result.Status)
 	result.Constraints = r
 	return nil
 }

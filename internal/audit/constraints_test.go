@@ -21,7 +21,7 @@ func learnConstraints(t *testing.T, instance families.Instance, algorithm string
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := acquiretest.Start(problem, events.Settings{Algorithm: algorithm, Probes: acquire.DefaultProbes}, acquire.Options{})
+	s, err := acquiretest.Start(problem, events.Settings{Algorithm: algorithm, Probes: events.PersonProbes}, acquire.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -61,7 +61,7 @@ func (r *Result) WriteNetwork(w io.Writer, xml bool) error {
 	case err != nil:
 		return err
 	case r.Preferences == nil:
-		return r.Constraints.Problem.WriteConstraints(w, r.Constraints.Network)
+		return r.Constraints.write(w)
 	case xml:
 		return r.Preferences.Net.WriteXML(w)
 	}

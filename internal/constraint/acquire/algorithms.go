@@ -12,9 +12,6 @@ import (
 	"elicit/model"
 )
 
-// DefaultProbes is the usual size of the closing check.
-const DefaultProbes = 20
-
 // Algorithms lists the ways to choose questions, the default first.
 var Algorithms = []string{"guided", "multiacq", "macq-co", "quacq"}
 
@@ -36,7 +33,7 @@ func Validate(start events.Started) error {
 	case !(settings.Noise >= 0 && settings.Noise < 0.5):
 		return fault.Inputf("the noise must be at least 0 and below 0.5, and is %v", settings.Noise).
 			WithHint("it is the share of answers that are wrong, such as 0.02")
-	case settings.Probes < 0:
+	case settings.Probes < events.AutoProbes:
 		return fault.Inputf("the number of probes cannot be negative")
 	}
 	problem, err := start.Problem.Compile()

@@ -5,6 +5,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/coverage"
 	"elicit/internal/constraint/rules"
 	"elicit/internal/constraint/strategy"
 	"elicit/internal/constraint/versionspace"
@@ -55,12 +56,14 @@ func (t *turn) uncheckedRules() []bias.Candidate {
 
 // spotCheck tests the rules that the probes left out. It reports whether there were any.
 func (t *turn) spotCheck() (busy bool) {
-	if len(t.space.Rules()) == 0 {
+	if len(t.space.Rules()) == 0 || t.settings().CompleteOnly {
 		return false
 	}
+	breaches := coverage.NewBreaches(t.space.Problem(), t.check.env.Learned)
 	for _, c := range t.uncheckedRules() {
-		if a := t.exception(c); a != nil {
-			t.putAssignment(a, events.Check, strategy.Step{Name: events.ExceptionProbe})
+		ways := slices.DeleteFunc(breaches.Of(t.space.Bias.Constraint(c)), t.space.Skipped)
+		if len(ways) > 0 {
+			t.putAssignment(ways[t.rng.IntN(len(ways))], events.Check, strategy.Step{Name: events.ExceptionProbe})
 			busy = true
 		}
 	}

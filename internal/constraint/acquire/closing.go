@@ -3,9 +3,11 @@ package acquire
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"elicit/events"
 	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/closing"
 	"elicit/internal/constraint/solve"
 	"elicit/internal/constraint/strategy"
 	"elicit/internal/constraint/versionspace"
@@ -15,124 +17,150 @@ import (
 // searchBudget is the work spent on finding one solution of the final network, a fraction of a second.
 const searchBudget = solve.Ample / 4
 
-// closing is the state of the closing check on a network in which no candidate is open.
-type closing struct {
-	learned int // How many constraints there were.
-	core    []bias.Candidate
-	network []model.Constraint
-	solver  *solve.Solver
+const recheckStep = "recheck"
 
+// A closingCheck tests a network in which no candidate is open.
+type closingCheck struct {
+	learned int // How many constraints there were.
 	outcome events.SearchOutcome
 	// clash is a part of the network that has no solution, if the whole has none.
 	clash []model.Constraint
-	// suspects are the constraints to test for being too strict, the likeliest first.
-	suspects []bias.Candidate
-	// tainted are those that rest on a no which a rule outside the language may have caused.
-	tainted []bias.Candidate
 
-	// How many probes there have been in all, and how many of each sort were made for the purpose.
-	asked, solutions, exceptions int
-	noSolutions, noExceptions    bool // No fresh probe of that sort is left.
+	env    closing.Env
+	design *closing.Design // Nil until a probe is wanted.
+	// rechecking says that the network is known to be wrong, and what is left is to find which of it is certain.
+	// It has no solution, or else it is surprised: some answers do not fit it.
+	rechecking, surprised bool
+
+	// asked counts its questions, and learning the session's others.
+	asked, learning int
+	began           time.Time
+	// searching is the time spent since the last probe on looking for the next.
+	searching time.Duration
 
 	doubts []doubt
-}
-
-func (c *closing) count(step string) {
-	if step == events.ExceptionProbe {
-		c.exceptions++
-	} else {
-		c.solutions++
-	}
 }
 
 // probe is the closing check. Each answer so far was read as if the oracle's rules were in the language.
 // The probes test that: the network predicts each one's answer, so any other answer is a surprise.
 func (t *turn) probe() (bool, error) {
-	if t.closing == nil || t.closing.learned != len(t.space.Learned()) {
+	if t.check == nil || t.check.learned != len(t.space.Learned()) {
 		if t.waiting() {
 			return true, nil
 		}
-		return true, t.startClosing()
+		return true, t.startCheck()
 	}
-	c := t.closing
-	if len(t.space.Unexplained()) > 0 {
-		return t.recheck(), nil
-	}
-	for c.asked < t.settings().Probes && (!c.noSolutions || !c.noExceptions) {
+	c := t.check
+	for (c.design == nil || !c.design.Done()) && t.mayProbe() {
 		if t.Room() == 0 {
 			return true, nil
 		}
-		a, step, err := t.nextProbe()
-		if err != nil {
+		if err := t.nextProbe(); err != nil {
 			return true, err
 		}
-		if a != nil && t.putAssignment(a, events.Probe, strategy.Step{Name: step}) != nil {
-			c.asked++
-			c.count(step)
-		}
 	}
-	return t.waiting() || t.spotCheck(), nil
+	return t.waiting() || !c.rechecking && t.spotCheck(), nil
 }
 
-func (t *turn) startClosing() error {
-	c := &closing{learned: len(t.space.Learned()), core: t.space.Core(), network: t.space.Network()}
-	c.solver = solve.New(t.space.Problem(), c.network)
-	probes, standingIn := t.space.Probes()
-	c.asked = len(probes) + len(standingIn)
-	for _, q := range probes {
-		c.count(q.Asked.Step)
+func (t *turn) nextProbe() error {
+	c, began := t.check, t.options.Now()
+	switch {
+	case c.design != nil:
+	case c.rechecking:
+		c.design = closing.Recheck(c.env)
+	default:
+		c.design = closing.New(c.env)
 	}
-	_, outcome, err := c.solver.Find(t.ctx, solve.Options{Seed: t.rng.Uint64(), Budget: searchBudget})
+	if c.design.Done() {
+		return nil
+	}
+	probe, err := c.design.Next(t.ctx)
+	if probe.Values == nil || err != nil {
+		c.searching += t.options.Now().Sub(began)
+		return err
+	}
+	purpose, step := events.Probe, strategy.Step{Name: probe.Step, Call: probe.Call}
+	if c.rechecking {
+		purpose, step.Name = events.Check, recheckStep
+	}
+	if t.putAssignment(probe.Values, purpose, step) != nil {
+		c.asked, c.searching = c.asked+1, 0
+	}
+	return nil
+}
+
+func (t *turn) startCheck() error {
+	problem, network := t.space.Problem(), t.space.Network()
+	c := &closingCheck{learned: len(t.space.Learned()), began: t.options.Now(), outcome: events.OutOfBudget}
+	solver := solve.New(problem, network)
+	_, outcome, err := solver.Find(t.ctx, solve.Options{Seed: t.rng.Uint64(), Budget: searchBudget})
 	switch {
 	case errors.Is(err, solve.ErrTooLarge):
-		c.outcome, c.solver = events.OutOfBudget, nil
+		solver = nil
 	case err != nil:
 		return err
 	case outcome == solve.Found:
 		c.outcome = events.Satisfiable
-	case outcome == solve.Unknown:
-		c.outcome = events.OutOfBudget
-	default:
-		conflict, err := solve.MinimalConflict(t.ctx, t.space.Problem(), c.network, solve.Options{Budget: solve.Quick})
+	case outcome == solve.None:
+		conflict, err := solve.MinimalConflict(t.ctx, problem, network, solve.Options{Budget: solve.Quick})
 		if err != nil {
 			return err
 		}
-		c.outcome, c.clash, c.noSolutions = events.Unsatisfiable, conflict.Constraints, true
+		c.outcome, c.clash = events.Unsatisfiable, conflict.Constraints
 	}
-	t.closing = c
-	c.suspects, c.tainted = t.suspects(), t.tainted()
+	c.surprised = t.space.Conflict() != nil
+	t.check, c.rechecking = c, outcome == solve.None || c.surprised
+	c.env = closing.Env{Space: t.space, Learned: t.byDoubt(), Solver: solver, CompleteOnly: t.settings().CompleteOnly, Since: t.runStart, Rand: t.rng}
+	t.countProbes()
 	t.record(events.Searched{Outcome: c.outcome})
 	return nil
 }
 
-// tainted lists the constraints that were learned from a no on all the variables of a surprise.
-func (t *turn) tainted() []bias.Candidate {
-	surprises := t.space.Unexplained()
-	mayBeSurprise := func(no *versionspace.Question) bool {
-		return slices.ContainsFunc(surprises, func(surprise *versionspace.Question) bool {
-			return model.Within(surprise.Values.Vars(), no.Values.Vars())
-		})
-	}
-	return slices.DeleteFunc(slices.Clone(t.space.Learned()), func(c bias.Candidate) bool {
-		rechecked := func(q *versionspace.Question) bool {
-			return q.Asked.Step == recheckStep && t.space.Bias.Constraint(c).Rejects(q.Values)
+// countProbes finds how much of the check the log already holds.
+func (t *turn) countProbes() {
+	probes, standingIn := t.space.Probes()
+	rechecks := 0
+	for _, q := range t.space.Questions() {
+		if q.Asked.Step == recheckStep && q.ID() >= t.runStart {
+			rechecks++
 		}
-		return !slices.ContainsFunc(t.space.Proof(c).Answers, mayBeSurprise) || slices.ContainsFunc(t.space.Questions(), rechecked)
-	})
+	}
+	c := t.check
+	if c.asked, c.learning = len(probes)+len(standingIn), t.ledger.Questions()-len(probes)-rechecks; c.rechecking {
+		c.asked = rechecks
+	}
 }
 
-const recheckStep = "recheck"
-
-// recheck tests each tainted constraint on its own scope, so that what is reported beside a surprise is right.
-func (t *turn) recheck() (busy bool) {
-	c := t.closing
-	for ; len(c.tainted) > 0; c.tainted = c.tainted[1:] {
-		if t.Room() == 0 {
-			return true
-		}
-		if a := t.exception(c.tainted[0]); a != nil {
-			t.putAssignment(a, events.Check, strategy.Step{Name: recheckStep})
+// byDoubt orders the learned constraints by how likely they are to be too strict: those that leave no solution, one of
+// each untested rule, those that rest on a rule's yes or on an earlier run, and those never asked on their own variables.
+// A recheck takes the rules last, since a confirmed rule is handed over as it is.
+func (t *turn) byDoubt() []model.Constraint {
+	const clashing, sampled, onTrust, wide, direct, confirmed = 0, 1, 2, 3, 4, 5
+	rank, core := map[bias.Candidate]int{}, t.space.Core()
+	for _, c := range core {
+		proof := t.space.Proof(c)
+		switch {
+		case proof.ByRule() && t.check.rechecking:
+			rank[c] = confirmed
+		case proof.ByRule() || slices.ContainsFunc(proof.Answers, func(q *versionspace.Question) bool { return q.ID() < t.runStart }):
+			rank[c] = onTrust
+		case slices.ContainsFunc(proof.Answers, func(q *versionspace.Question) bool { return len(q.Values) != len(t.space.Bias.Vars(c.Scope)) }):
+			rank[c] = wide
+		default:
+			rank[c] = direct
 		}
 	}
-	return t.waiting()
+	for _, c := range t.uncheckedRules() {
+		if !t.check.rechecking {
+			rank[c] = sampled
+		}
+	}
+	for _, constraint := range t.check.clash {
+		if c, ok := t.space.Bias.Find(constraint); ok {
+			rank[c] = clashing
+		}
+	}
+	t.rng.Shuffle(len(core), func(i, j int) { core[i], core[j] = core[j], core[i] })
+	slices.SortStableFunc(core, func(a, b bias.Candidate) int { return rank[a] - rank[b] })
+	return t.space.Bias.Constraints(core)
 }

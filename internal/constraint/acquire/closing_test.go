@@ -40,7 +40,7 @@ func TestARuleOutsideTheLanguageIsFoundAndNamed(t *testing.T) {
 func TestAWiderLanguageKeepsEveryAnswer(t *testing.T) {
 	t.Parallel()
 	z := written(t, "{name: x, shape: [6], domain: 1..5}", comparisons, "abs(x[0] - x[1]) > 1", "x[2] < x[3]", "x[4] != x[5]")
-	s := z.start(t, events.Settings{})
+	s := z.startCovering(t, events.Settings{}, acquire.Options{})
 	r := run(t, s, z.oracle())
 	if network := lines(z.problem, r.Constraints.Network); !slices.Contains(network, "x[2] < x[3]") || !slices.Contains(network, "x[4] != x[5]") {
 		t.Errorf("beside the surprise it learned only %q", network)
@@ -55,7 +55,7 @@ func TestAWiderLanguageKeepsEveryAnswer(t *testing.T) {
 	r = run(t, s, z.oracle())
 	z.wantLearned(t, r)
 	wantNothingAskedTwice(t, z.problem, s)
-	if r.Constraints.Probes != acquire.DefaultProbes || r.Constraints.ProbesPassed != acquire.DefaultProbes {
+	if r.Constraints.ProbesPassed != r.Constraints.Probes || !r.Constraints.Coverage.Full() {
 		t.Errorf("%d of %d probes passed", r.Constraints.ProbesPassed, r.Constraints.Probes)
 	}
 }
@@ -75,7 +75,7 @@ func TestWhatCannotBeToldStaysUnknown(t *testing.T) {
 		s := z.start(t, events.Settings{Algorithm: algorithm})
 		r := run(t, s, unsure)
 		unknown := lines(z.problem, r.Constraints.Unknown)
-		if r.Status != events.Stopped || len(unknown) != 6 || !slices.Equal(lines(z.problem, r.Constraints.Network), []string{"x[0] < x[1]"}) {
+		if r.Status != events.Stopped || len(unknown) != 6 || !slices.Equal(lines(z.problem, r.Constraints.All()), []string{"x[0] < x[1]"}) {
 			t.Fatalf("%s: %s with %q, and %q unknown", algorithm, r.Status, lines(z.problem, r.Constraints.Network), unknown)
 		}
 		record(t, s, events.Resumed{})

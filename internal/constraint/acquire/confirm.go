@@ -15,10 +15,10 @@ func (t *turn) confirm() (bool, error) {
 	if t.settings().Noise == 0 {
 		return false, nil
 	}
-	if t.closing.doubts == nil {
-		t.closing.doubts = t.doubts()
+	if t.check.doubts == nil {
+		t.check.doubts = t.doubts()
 	}
-	doubts := &t.closing.doubts
+	doubts := &t.check.doubts
 	for len(*doubts) > 0 && t.vote((*doubts)[0].question, (*doubts)[0].margin) {
 		*doubts = (*doubts)[1:]
 	}

@@ -33,8 +33,8 @@ func (t *turn) ending() events.Ended {
 	if rule := t.space.DeniedRule(); rule != nil {
 		return collapse(events.RuleDenied, "the rule %s had a no, but other answers force each of its constraints", rule.ID())
 	}
-	if t.closing.outcome == events.Unsatisfiable {
-		reason := "the network has no solution: nothing satisfies " + brief(t.closing.clash, problem.Format)
+	if t.check.outcome == events.Unsatisfiable {
+		reason := "the network has no solution: nothing satisfies " + brief(t.check.clash, problem.Format)
 		if noes, _, _ := t.partial.sorted(); noes > 0 && !t.partial.accepted {
 			return collapse(events.PartialRejected, "%s; and %s", reason, events.OnlyComplete)
 		}

@@ -55,7 +55,7 @@ func (z puzzle) start(t *testing.T, settings events.Settings) *acquiretest.Sessi
 	if settings.Algorithm == "" {
 		settings.Algorithm = acquire.Algorithms[0]
 	}
-	settings.Probes = acquire.DefaultProbes
+	settings.Probes = events.PersonProbes
 	return must(acquiretest.Start(z.problem, settings, acquire.Options{}))(t)
 }
 

@@ -17,6 +17,9 @@ const maxSurprises = 5
 // investigate deals with answers that fit no network of the language. It finds the mistake, if there is
 // one. Otherwise it leaves a minimal no, which points to a rule that the language lacks.
 func (t *turn) investigate() (bool, error) {
+	if t.investigated {
+		return false, nil
+	}
 	if defiant := t.space.Defiant(); len(defiant) > 0 {
 		broken, _ := t.space.BrokenKnown(defiant[0].Values)
 		t.record(events.Ended{Status: events.Collapsed, Cause: events.KnownBroken, Reason: fmt.Sprintf("%s (%s) breaks the known constraint %s",
@@ -35,6 +38,7 @@ func (t *turn) investigate() (bool, error) {
 			return true, nil
 		}
 	}
+	t.investigated = true
 	return false, nil
 }
 

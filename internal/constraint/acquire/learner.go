@@ -18,7 +18,7 @@ import (
 
 // Options are what a learner takes from outside its log.
 type Options struct {
-	// Now is the clock for cutoffs on waiting time. By default it stands still.
+	// Now is the clock for cutoffs on waiting time, and for the oracle's pace. By default it stands still.
 	Now func() time.Time
 	// Strategy stands in for the algorithm that the settings name.
 	Strategy strategy.Constructor
@@ -36,13 +36,20 @@ type Learner struct {
 	conflicts  []*events.Entry          // The conflicts put to people.
 	skipStreak int
 	partial    partialAnswers
+	// runStart is the first question since the session was last taken up unfinished.
+	runStart  events.QuestionID
+	converged bool
+	// investigated says that nothing has come in to change what investigate last found.
+	investigated bool
+
+	pace pace
 
 	// These are derived from the space, for one epoch.
 	epoch    int
 	rng      *rand.Rand
 	strategy strategy.Strategy
 	patterns *rules.Finder
-	closing  *closing
+	check    *closingCheck
 	swept    int
 }
 
@@ -67,8 +74,12 @@ func (l *Learner) Apply(event events.Event) error {
 	if err := l.space.Apply(event); err != nil {
 		return err
 	}
+	l.investigated = l.investigated && epoch == l.space.Epoch() && l.expected(event)
 	switch e := event.(type) {
+	case events.Ended:
+		l.converged = e.Status == events.Converged
 	case events.Asked:
+		l.converged = false
 		if e.Form == events.Conflict {
 			l.conflicts = append(l.conflicts, l.ledger.Entry(e.ID))
 		}
@@ -76,12 +87,21 @@ func (l *Learner) Apply(event events.Event) error {
 		l.noteAnswer(e)
 		if l.epoch == epoch && epoch != l.space.Epoch() && l.space.Rewound() && slices.Contains(l.unseen, l.space.Question(e.Question)) {
 			// The strategy never saw the answer that fell, and building another can take seconds.
-			l.epoch, l.closing = l.space.Epoch(), nil
+			l.epoch, l.check = l.space.Epoch(), nil
 		}
 	case events.Resumed:
-		l.skipStreak, l.epoch = 0, 0
+		if l.skipStreak, l.epoch = 0, 0; !l.converged {
+			l.runStart = l.ledger.NextID()
+		}
 	}
 	return nil
+}
+
+// expected reports whether an event is a question, or the no that a recheck predicts.
+func (l *Learner) expected(event events.Event) bool {
+	answer, answered := event.(events.Answered)
+	_, asked := event.(events.Asked)
+	return asked || answered && answer.Verdict == events.No && l.ledger.Entry(answer.Question).Step == recheckStep
 }
 
 func (l *Learner) noteAnswer(e events.Answered) {
@@ -118,6 +138,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 		(*turn).confirm,
 		(*turn).end,
 	}
+	l.pace.observe(l.ledger, l.options.Now())
 	t := &turn{Learner: l, ctx: ctx, room: room, emit: emit}
 	for again := true; again && l.ledger.End == nil && ctx.Err() == nil; again = t.concluded {
 		l.enterEpoch()
@@ -138,7 +159,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 // enterEpoch drops what was derived from a space that has since been rebuilt.
 func (l *Learner) enterEpoch() {
 	if l.epoch != l.space.Epoch() {
-		l.epoch, l.strategy, l.patterns, l.closing, l.swept = l.space.Epoch(), nil, nil, nil, 0
+		l.epoch, l.strategy, l.patterns, l.check, l.swept = l.space.Epoch(), nil, nil, nil, 0
 		l.rng = rand.New(rand.NewPCG(l.settings().Seed, uint64(l.ledger.NextID())))
 	}
 }
@@ -151,11 +172,13 @@ func (l *Learner) Progress() learning.Progress {
 	if l.ledger.End != nil {
 		return progress
 	}
-	progress.Remaining = l.settings().Probes
+	if limit, set := l.settings().ProbeLimit(); set {
+		progress.Remaining = limit
+	}
 	if estimator, ok := l.strategy.(strategy.Estimator); ok && progress.Candidates > 0 && l.epoch == l.space.Epoch() {
 		progress.Remaining += estimator.Remaining()
-	} else if l.closing != nil {
-		progress.Remaining = max(0, progress.Remaining-l.closing.asked)
+	} else if l.check != nil {
+		progress.Remaining = max(0, progress.Remaining-l.check.asked)
 	}
 	return progress
 }

@@ -76,7 +76,7 @@ type history struct {
 
 func (h *history) settings() events.Settings {
 	s := events.Settings{
-		Algorithm: acquire.Algorithms[h.rng.IntN(len(acquire.Algorithms))], Seed: h.rng.Uint64(), Probes: acquire.DefaultProbes,
+		Algorithm: acquire.Algorithms[h.rng.IntN(len(acquire.Algorithms))], Seed: h.rng.Uint64(), Probes: events.PersonProbes,
 		Rules: h.rng.IntN(2) == 0, Person: h.rng.IntN(3) == 0, Noise: 0.02 * float64(h.rng.IntN(3)/2), CompleteOnly: h.rng.IntN(6) == 0,
 	}
 	if h.Session != nil {

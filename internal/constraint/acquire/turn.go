@@ -53,6 +53,7 @@ func (t *turn) put(asked events.Asked) *versionspace.Question {
 	}
 	t.room--
 	asked.ID = t.ledger.NextID()
+	t.pace.send(asked.ID, t.options.Now())
 	t.emit(asked)
 	return t.space.Question(asked.ID)
 }

@@ -8,7 +8,8 @@ import "elicit/events"
 // candidates. Such a question tests the network just as a random solution would, so it takes the
 // place of one. The extremes and the exceptions, which are over half of the check, are always asked.
 func (s *Space) Probes() (probes, standingIn []*Question) {
-	standIns := s.ledger.Start.Settings.Probes * 9 / 20
+	limit, _ := s.ledger.Start.Settings.ProbeLimit()
+	standIns := limit * 9 / 20
 	for _, q := range s.questions {
 		switch {
 		case q.ID() < s.widenedAt:

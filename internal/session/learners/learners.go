@@ -46,7 +46,7 @@ func Algorithms(subject events.Subject) []string {
 func Defaults(subject events.Subject) events.Settings {
 	settings := events.Settings{Algorithm: Algorithms(subject)[0], Seed: 1}
 	if subject == events.Constraints {
-		settings.Probes, settings.Cutoff = acquire.DefaultProbes, multiacq.DefaultCutoff
+		settings.Probes, settings.Cutoff = events.AutoProbes, multiacq.DefaultCutoff
 	}
 	return settings
 }

@@ -97,7 +97,7 @@ func (p Puzzle) Check(result *audit.Result) error {
 	if len(want) == 0 {
 		status = events.Collapsed
 	}
-	network := result.Constraints.Network
+	network := result.Constraints.All()
 	if result.Status != status || len(result.Constraints.Conflict) > 0 || !slices.EqualFunc(p.Solutions(network), want, slices.Equal) {
 		return fmt.Errorf("%s (%s) with %q, and the target is %q", result.Status, result.Reason, p.Problem.Describe(network), p.Problem.Describe(p.Target))
 	}

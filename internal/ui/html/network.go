@@ -45,11 +45,19 @@ func Draw(result *audit.Result) (string, error) {
 	var drawn strings.Builder
 	var err error
 	if c := result.Constraints; c != nil {
-		err = svg.Constraints(&drawn, c.Problem, c.Network)
+		err = svg.Constraints(&drawn, c.Problem, shown(result))
 	} else {
 		err = svg.CPNet(&drawn, result.Preferences.Net)
 	}
 	return drawn.String(), err
+}
+
+// shown is the constraints to show: while a session goes on, the provisional ones too.
+func shown(result *audit.Result) []model.Constraint {
+	if result.Finished {
+		return result.Constraints.Network
+	}
+	return result.Constraints.All()
 }
 
 // Show lays a result out for a person.
@@ -72,8 +80,8 @@ func Show(result *audit.Result) (Network, error) {
 
 func (n *Network) constraints(result *audit.Result) (err error) {
 	c := result.Constraints
-	n.Title, n.Large, n.Notes = Count(len(c.Network), "constraint"), len(c.Problem.Variables) > mostShrunk, summary.Assurances(result)
-	for _, line := range c.Problem.Describe(c.Network) {
+	n.Title, n.Large, n.Notes = Count(len(shown(result)), "constraint"), len(c.Problem.Variables) > mostShrunk, summary.Assurances(result)
+	for _, line := range c.Problem.Describe(shown(result)) {
 		n.Rules = append(n.Rules, Rule{Text: line})
 	}
 	for _, unknown := range c.Unknown {

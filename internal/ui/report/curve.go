@@ -64,7 +64,7 @@ func (c *curve) read(checked *audit.Audit, results int) {
 	point := svg.Point{X: float64(results)}
 	switch p := result.Preferences; {
 	case p == nil:
-		point.Y = float64(len(result.Constraints.Network))
+		point.Y = float64(len(result.Constraints.All()))
 	case p.Asked:
 		for _, table := range p.Tables {
 			point.Y += float64(len(table.Rules))

@@ -5,7 +5,9 @@ import (
 
 	"elicit/events"
 	"elicit/internal/audit"
+	"elicit/internal/constraint/coverage"
 	"elicit/internal/ui/terminal"
+	"elicit/model"
 )
 
 const (
@@ -23,9 +25,14 @@ func (s Summary) writeConstraints(out page) {
 		if s.Status == events.Converged {
 			out.line("The network:")
 		} else {
-			out.line("The network so far:")
+			out.line("The network so far, where it is certain:")
 		}
 		out.list(rules, most)
+		out.line("")
+	}
+	if len(c.Provisional) > 0 && len(c.Surprises) == 0 {
+		out.line("Provisional, and right only if the oracle's rules are in the language:")
+		out.list(c.Problem.Describe(c.Provisional), mostListed)
 		out.line("")
 	}
 	writeSurprises(out, c)
@@ -35,7 +42,7 @@ func (s Summary) writeConstraints(out page) {
 	}
 	if len(c.Unknown) > 0 {
 		out.line("Unknown, since the oracle could not tell:")
-		out.list(unknown(c), mostListed)
+		out.list(formatAll(c.Problem, c.Unknown), mostListed)
 		out.line("")
 	}
 	s.writeEnding(out, count(len(c.Network), "constraint"))
@@ -72,6 +79,9 @@ func Assurances(s *audit.Result) (sentences []string) {
 	if s.Status == events.Converged {
 		say("It has the same solutions as the oracle's network, %s.", proviso)
 	}
+	if n := len(c.Provisional); n > 0 && s.Finished {
+		say("Left out as provisional, since a rule of another kind may have caused the noes: %s.", count(n, "constraint"))
+	}
 	if c.Open > 0 {
 		say("Still to be asked about: %s.", count(c.Open, "candidate"))
 	}
@@ -83,16 +93,37 @@ func Assurances(s *audit.Result) (sentences []string) {
 	case s.Status == events.Converged:
 		say("Closing check: the answers left no new probes to ask.")
 	}
+	if c.Coverage != nil {
+		sentences = append(sentences, covered(c.Coverage)...)
+	}
 	if c.Search == events.OutOfBudget {
 		say("The search for a solution ran out of budget and found none: the network may have no solution.")
 	}
 	return sentences
 }
 
-func unknown(c *audit.ConstraintResult) []string {
-	texts := make([]string, len(c.Unknown))
-	for i, constraint := range c.Unknown {
-		texts[i] = c.Problem.Format(constraint)
+// covered says what the answers have shown, and what that rules out.
+func covered(r *coverage.Report) (sentences []string) {
+	values, consequence := "values", ", so no rule on two variables is missing"
+	if r.Sampled {
+		values = "sampled values"
+	}
+	if r.Sampled || r.PairsShown < r.Pairs {
+		consequence = ""
+	}
+	if r.Pairs > 0 {
+		sentences = append(sentences, fmt.Sprintf("Pairs of %s seen in a yes: %d of the %d that it may allow%s.", values, r.PairsShown, r.Pairs, consequence))
+	}
+	if r.Breaches > 0 {
+		sentences = append(sentences, fmt.Sprintf("Ways to break one constraint that had a no: %d of the %d listed.", r.BreachesShown, r.Breaches))
+	}
+	return sentences
+}
+
+func formatAll(problem *model.Problem, constraints []model.Constraint) []string {
+	texts := make([]string, len(constraints))
+	for i, constraint := range constraints {
+		texts[i] = problem.Format(constraint)
 	}
 	return texts
 }

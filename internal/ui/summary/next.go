@@ -1,6 +1,8 @@
 package summary
 
 import (
+	"strconv"
+
 	"elicit/events"
 	"elicit/internal/audit"
 )
@@ -8,13 +10,16 @@ import (
 // A CommandLine words an elicit command, with whatever flags it needs to find the session.
 type CommandLine func(name string, args ...string) string
 
-// NextSteps says how to go on from a session that has not converged.
+// NextSteps says how to go on from a session that has not converged, or that a person may test further.
 func NextSteps(r *audit.Result, command CommandLine) []string {
 	resume := func(flags ...string) string {
 		return "  " + command("resume", append([]string{r.Session}, flags...)...)
 	}
 	switch r.Status {
 	case events.Converged:
+		if c := r.Constraints; c != nil && r.Settings.Person && c.Probes > 0 && !c.Coverage.Full() {
+			return []string{"To test it further:", resume("--probes", strconv.Itoa(c.Probes+events.PersonProbes))}
+		}
 		return nil
 	case events.Stopped:
 		return []string{"Every answer is kept. Carry on with:", resume()}

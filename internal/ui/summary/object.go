@@ -3,6 +3,7 @@ package summary
 import (
 	"elicit/events"
 	"elicit/internal/audit"
+	"elicit/internal/constraint/coverage"
 	"elicit/model"
 )
 
@@ -27,6 +28,8 @@ type constraintMembers struct {
 	Proviso      string               `json:"proviso,omitempty"`
 	Probes       int                  `json:"probes"`
 	ProbesPassed int                  `json:"probes_passed"`
+	Coverage     *coverage.Report     `json:"coverage,omitempty"`
+	Provisional  []string             `json:"provisional,omitempty"`
 	Search       events.SearchOutcome `json:"search,omitempty"`
 	Open         int                  `json:"open,omitempty"`
 	Unknown      []string             `json:"unknown,omitempty"`
@@ -68,7 +71,8 @@ func (s Summary) constraintMembers() *constraintMembers {
 	c := s.Constraints
 	m := &constraintMembers{
 		Constraints: len(c.Network), Probes: c.Probes, ProbesPassed: c.ProbesPassed,
-		Search: c.Search, Open: c.Open, Unknown: unknown(c), Conflict: c.Conflict,
+		Search: c.Search, Open: c.Open, Unknown: formatAll(c.Problem, c.Unknown), Conflict: c.Conflict,
+		Coverage: c.Coverage, Provisional: formatAll(c.Problem, c.Provisional),
 	}
 	if s.Status == events.Converged {
 		m.Proviso = proviso

@@ -1,0 +1,107 @@
+// Package closing designs the questions that test a finished network without trusting its language.
+//
+// The network predicts the answer to each. Solutions find a rule that is missing: they cover every pair of values,
+// then go to the extremes, where counts, sums and long clauses bite. Breaches find a constraint that is too strict.
+package closing
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/constraint/coverage"
+	"elicit/internal/constraint/solve"
+	"elicit/internal/constraint/versionspace"
+	"elicit/model"
+)
+
+// Env is what a design is made from.
+type Env struct {
+	Space *versionspace.Space
+	// Learned are the constraints to break, the most doubtful first.
+	Learned []model.Constraint
+	// Solver holds the network. It is nil if there is no solution to look for.
+	Solver       *solve.Solver
+	CompleteOnly bool
+	// Since is the first question of this run. The oracle of an earlier one may have had other rules.
+	Since events.QuestionID
+	Rand  *rand.Rand
+}
+
+// A Probe is a question of the design, with its labels for the log.
+type Probe struct {
+	Values model.Assignment
+	Step   string
+	Call   int
+}
+
+// A part makes one sort of probe. It may return none and yet have more, so that no call takes long.
+type part func(context.Context) (probe Probe, more bool, err error)
+
+// A Design yields the probes that the log still lacks. Its parts take turns, so that it can be cut short anywhere.
+type Design struct {
+	Env
+	problem *model.Problem
+	// asked holds the assignments that need no asking again.
+	asked    coverage.Set
+	followed *coverage.Pairs
+	// parts take turns, and last follows them.
+	parts []*part
+	last  part
+}
+
+// New returns the whole design.
+func New(env Env) *Design {
+	d := newDesign(env)
+	breaches := d.breaches(false)
+	if d.parts = []*part{&breaches}; env.Solver != nil {
+		d.followed = coverage.NewPairs(d.problem)
+		pairs, extremes := d.pairs(), d.extremes(d.followed.Literals())
+		d.parts, d.last = []*part{&extremes, &pairs, &breaches, &pairs}, d.solutions()
+	}
+	if env.CompleteOnly {
+		d.parts = append(d.parts, new(d.swaps()))
+	}
+	return d
+}
+
+// Recheck returns the design for a network that is known to be wrong somewhere. It tries every breach of
+// one constraint before the next, which leaves each either refuted or certain.
+func Recheck(env Env) *Design {
+	d := newDesign(env)
+	if !env.CompleteOnly {
+		d.last = d.breaches(true)
+	}
+	return d
+}
+
+func newDesign(env Env) *Design {
+	d := &Design{Env: env, problem: env.Space.Problem(), asked: coverage.Set{}}
+	for _, q := range env.Space.Questions() {
+		if q.Verdict != "" || q.Skips > 0 {
+			d.asked.Add(q.Values)
+		}
+	}
+	return d
+}
+
+// Done reports whether the design has no more probes.
+func (d *Design) Done() bool { return len(d.parts) == 0 && d.last == nil }
+
+// Next returns a probe, which the caller must ask. It has no values if none came quickly.
+func (d *Design) Next(ctx context.Context) (Probe, error) {
+	next := &d.last
+	if len(d.parts) > 0 {
+		next = d.parts[0]
+		d.parts = append(d.parts[1:], next)
+	}
+	probe, more, err := (*next)(ctx)
+	if !more {
+		*next, d.parts = nil, slices.DeleteFunc(d.parts, func(p *part) bool { return p == next })
+	}
+	if probe.Values != nil {
+		d.asked.Add(probe.Values)
+	}
+	return probe, err
+}
