@@ -6,6 +6,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/box"
+"elicit/internal/constraint/solve"
 	"elicit/internal/fault"
 	"elicit/internal/text"
 	"elicit/model"
@@ -54,16 +55,19 @@ type network struct {
 
 func (*network) Kind() Kind { return Simulated }
 
-func (n *network) Ask(_ context.Context, q events.Question) (Answer, error) {
+func (n *network) Ask(ctx context.Context, q events.Question) (Answer, error) {
 	var yes bool
 	var err error
 	switch q.Form {
 	case events.Assignment:
 		yes, err = n.accepts(q.Values)
 	case events.Rule:
-		yes, err = n.enforcesAll(q.Constraints)
+		yes, err = n.enforcesAll(ctx, q.Constraints)
 	default:
 		return Answer{Verdict: events.Skip}, nil
+	}
+	if ctx.Err() != nil {
+		return Answer{}, ctx.Err()
 	}
 	if err != nil {
 		return Answer{}, &Fault{Question: q, Msg: "could not read the question: " + err.Error()}
@@ -89,24 +93,21 @@ func (n *network) accepts(values model.Values) (bool, error) {
 	return !n.void, nil
 }
 
-func (n *network) enforcesAll(rule []string) (bool, error) {
+// enforcesAll reports whether every way to break a line would be rejected on that line's variables alone.
+func (n *network) enforcesAll(ctx context.Context, rule []string) (bool, error) {
+	prover := solve.NewProver(n.problem)
 	for _, line := range rule {
 		c, err := n.problem.ParseConstraint(line)
-		if err != nil || !n.enforces(c) {
+		if err != nil {
 			return false, err
+		}
+		if neighbours, stated := n.byLast.Neighbours(c); !stated && !n.void {
+			if outcome, err := prover.Break(ctx, c, neighbours, solve.Unlimited); outcome != solve.None {
+				return false, err
+			}
 		}
 	}
 	return true, nil
-}
-
-// enforces reports whether every way to break c would be rejected on c's variables alone.
-func (n *network) enforces(c model.Constraint) bool {
-	neighbours, stated := n.byLast.Neighbours(c)
-	if stated || n.void {
-		return true
-	}
-	_, escapes := box.Breaking(c, neighbours...).Solve(n.problem, nil)
-	return !escapes
 }
 
 // Net returns a simulated oracle that answers comparisons from a CP-net, and skips where it has no rule.

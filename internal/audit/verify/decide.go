@@ -70,7 +70,7 @@ func (c *Checker) extends(a model.Assignment, f *box.Formula) bool {
 // allFollow is follows for several goals at once, over all the variables.
 func (c *Checker) allFollow(goals, premises []model.Constraint, choices [][]model.Constraint) bool {
 	choices = slices.DeleteFunc(choices, func(choice []model.Constraint) bool { return len(choice) == 0 })
-	options := solve.Options{BreakOneOf: goals, Budget: searchBudget}
-	_, outcome, err := solve.New(c.problem, premises).FindChoosing(context.Background(), choices, options)
+	options := solve.Options{Choices: choices, BreakOneOf: goals, Budget: searchBudget}
+	_, outcome, err := solve.Find(context.Background(), c.problem, premises, options)
 	return err == nil && outcome == solve.None
 }

@@ -8,82 +8,125 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"elicit/internal/constraint/solve/sat"
+	"elicit/internal/constraint/solve/cdcl"
 	"elicit/model"
 )
 
-// roundGrowth is how much more patient each round is than the one before.
-const roundGrowth = 3
+const (
+	// roundGrowth is how much more patient each round is than the one before.
+	roundGrowth = 3
+	// firstTurn is clause learning's work in the first round, if it leads.
+	firstTurn = Quick
+)
 
 // An attempt is one call's use of a solver.
 type attempt struct {
 	*Solver
 	options   Options
+	fixed     []int // A position for each variable, or unset.
 	random    *rand.Rand
 	fullMeter meter
 
-	// outcome is Unknown while the fixed values are consistent as far as is known.
+	// learningLeads says that the call is one that backtracking is poor at.
+	learningLeads bool
+	settled       bool // The network has the fixed values and the assumed constraints.
+	// outcome is Unknown while those are consistent as far as is known.
 	outcome Outcome
 	search  *search
 	round   int
 	// targets are the constraints that may yet be broken, if one must be.
 	targets []model.Constraint
-	// choices are lists of constraints, one of each of which must hold. Only gophersat heeds them.
-	choices [][]model.Constraint
+	// cores has the assumptions that clause learning used, for each target that it refuted.
+	cores [][]cdcl.Lit
 }
 
-// begin fixes the fixed values, until end.
+// begin starts a call, which lasts until end.
 func (s *Solver) begin(ctx context.Context, o Options) (*attempt, error) {
 	if err := s.prepare(ctx); err != nil {
 		return nil, err
 	}
-	allowance := workPerItem * Budget(len(s.nodes)+len(s.rules))
+	allowance := workPerItem * Budget(len(s.nodes)+len(s.rules)+len(o.Assume))
 	s.meter = meter{ctx: ctx, limit: cmp.Or(o.Budget, Ample) + allowance}
 	random := rand.New(rand.NewPCG(o.Seed, 0))
 	a := &attempt{Solver: s, options: o, random: random, fullMeter: s.meter, targets: o.BreakOneOf}
+	a.learningLeads = s.wide || o.Nearest || len(o.Assume)+len(o.Choices) > 0 || slices.ContainsFunc(a.targets, isWide)
 
 	hint, _ := s.positions(o.Hint)
 	a.search = newSearch(&s.network, hint, o.Prefer, a.random)
-	if !a.fixAll() && !s.halted {
+	var valid bool
+	if a.fixed, valid = s.positions(o.Fixed); !valid || s.refuted {
 		a.outcome = None
 	}
 	return a, nil
 }
 
-func (a *attempt) fixAll() bool {
-	fixed, ok := a.positions(a.options.Fixed)
-	if !ok || a.refuted {
-		return false
+// settle brings what holds in this call into the network. Clause learning has no need of that.
+func (a *attempt) settle() Outcome {
+	if a.settled || a.outcome == None {
+		return a.outcome
 	}
-	for x, i := range fixed {
-		if i != unset && (!a.sets[x].has(i) || !a.fix(model.Var(x), i)) {
-			return false
-		}
+	a.settled = true
+	for _, c := range split(a.problem, a.options.Assume) {
+		a.push(a.rule(c, false))
 	}
-	return a.propagate()
+	ok := true
+	for x, i := range a.fixed {
+		ok = ok && (i == unset || a.sets[x].has(i) && a.fix(model.Var(x), i))
+	}
+	if (!ok || !a.propagate()) && !a.halted {
+		a.outcome = None
+	}
+	return a.outcome
 }
 
-func (a *attempt) end() { a.backtrack(0) }
+func (a *attempt) end() {
+	a.backtrack(0)
+	for len(a.rules) > len(a.constraints) {
+		a.pop()
+	}
+}
 
-// find gives the methods their turns. Backtracking sets the pace: the others get as much work as it took.
+// find gives the methods their turns.
 func (a *attempt) find() (values []int, outcome Outcome, err error) {
 	outcome = a.outcome
-	if outcome == Unknown && a.options.SATFirst && !a.halted {
-		values, outcome, err = a.bySAT(a.left() / 2)
+	if !a.learningLeads || a.options.SATFirst {
+		outcome = a.settle()
 	}
-	for patience := firstPatience * roundGrowth; outcome == Unknown && err == nil && !a.halted; patience *= roundGrowth {
-		before := a.spent
-		values, outcome = a.byBacktracking(patience)
-		work := a.spent - before
-		if outcome == Unknown && !a.halted {
-			values, outcome = a.byRepair(work)
-		}
-		if outcome == Unknown && !a.halted {
-			values, outcome, err = a.bySAT(min(2*work, a.left()))
+	if outcome == Unknown && a.options.SATFirst && !a.halted {
+		values, outcome, err = a.byGophersat(a.left() / 2)
+	}
+	for scale := 1; outcome == Unknown && err == nil && !a.halted && scale < int(Unlimited/firstTurn/roundGrowth); scale *= roundGrowth {
+		for _, turn := range a.turns(scale) {
+			if outcome == Unknown && !a.halted {
+				values, outcome = turn()
+			}
 		}
 		a.round++
 	}
 	return a.vetted(values, outcome, err)
+}
+
+// turns lists one round. The method that leads sets the pace for the others.
+func (a *attempt) turns(scale int) []func() ([]int, Outcome) {
+	patience, work := firstPatience*roundGrowth*scale, firstTurn*Budget(scale)
+	if !a.learningLeads {
+		start := a.spent
+		return []func() ([]int, Outcome){
+			func() ([]int, Outcome) { return a.byBacktracking(patience) },
+			func() ([]int, Outcome) { work = a.spent - start; return a.byRepair(work) },
+			func() ([]int, Outcome) { return a.byLearning(2 * work) },
+		}
+	}
+	turns := []func() ([]int, Outcome){
+		func() ([]int, Outcome) { return a.byLearning(work) },
+		func() ([]int, Outcome) { return nil, a.settle() },
+		func() ([]int, Outcome) { defer a.ration(work / 4)(); return a.byBacktracking(patience) },
+		func() ([]int, Outcome) { return a.byRepair(work / 8) },
+	}
+	if len(a.options.Choices) > 0 {
+		return turns[:1]
+	}
+	return turns
 }
 
 // vetted passes on a method's result, unless it was interrupted or is wrong.
@@ -97,11 +140,14 @@ func (a *attempt) vetted(values []int, outcome Outcome, err error) ([]int, Outco
 	return values, outcome, nil
 }
 
-// pursue runs a method with a target's negation in the network, and then takes it out again.
-func (a *attempt) pursue(target model.Constraint, method func() ([]int, Outcome)) ([]int, Outcome) {
+// pursue runs a method with a target's negation in the network, and then takes it out again. The target may be nil.
+func (a *attempt) pursue(target *model.Constraint, method func() ([]int, Outcome)) ([]int, Outcome) {
+	if target == nil {
+		return method()
+	}
 	defer a.pop()
 	defer a.backtrack(a.mark())
-	a.push(a.rule(target, true))
+	a.push(a.rule(*target, true))
 	a.search.urgent, a.search.restarts = target.Scope, a.round
 	switch {
 	case a.propagate():
@@ -113,25 +159,21 @@ func (a *attempt) pursue(target model.Constraint, method func() ([]int, Outcome)
 	}
 }
 
-func (a *attempt) byBacktracking(patience int) ([]int, Outcome) {
-	method := func() ([]int, Outcome) {
-		defer a.backtrack(a.mark())
-		if outcome := a.search.run(patience); outcome != Found {
-			return nil, outcome
-		}
-		return a.fixedValues(), Found
-	}
+// eachTarget runs a method for each target, and drops those that it refutes. With no targets it runs it once, for nil.
+func (a *attempt) eachTarget(method func(target *model.Constraint) ([]int, Outcome)) ([]int, Outcome) {
 	if len(a.targets) == 0 {
-		return method()
+		return method(nil)
 	}
 	var undecided []model.Constraint
 	for _, target := range a.targets {
-		switch values, outcome := a.pursue(target, method); {
-		case outcome == Found:
+		values, outcome := []int(nil), Unknown
+		if !a.halted {
+			values, outcome = method(&target)
+		}
+		if outcome == Found {
 			return values, Found
-		case a.halted:
-			return nil, Unknown
-		case outcome == Unknown:
+		}
+		if outcome == Unknown {
 			undecided = append(undecided, target)
 		}
 	}
@@ -140,6 +182,18 @@ func (a *attempt) byBacktracking(patience int) ([]int, Outcome) {
 	}
 	a.targets = undecided
 	return nil, Unknown
+}
+
+func (a *attempt) byBacktracking(patience int) ([]int, Outcome) {
+	return a.eachTarget(func(target *model.Constraint) ([]int, Outcome) {
+		return a.pursue(target, func() ([]int, Outcome) {
+			defer a.backtrack(a.mark())
+			if outcome := a.search.run(patience); outcome != Found {
+				return nil, outcome
+			}
+			return a.fixedValues(), Found
+		})
+	})
 }
 
 func (a *attempt) byRepair(work Budget) ([]int, Outcome) {
@@ -152,43 +206,10 @@ func (a *attempt) byRepair(work Budget) ([]int, Outcome) {
 	if len(a.targets) == 0 {
 		return method()
 	}
-	if values, outcome := a.pursue(a.targets[a.random.IntN(len(a.targets))], method); outcome == Found {
+	if values, outcome := a.pursue(&a.targets[a.random.IntN(len(a.targets))], method); outcome == Found {
 		return values, Found
 	}
 	return nil, Unknown
-}
-
-func (a *attempt) bySAT(work Budget) ([]int, Outcome, error) {
-	var choices [][]rule
-	if len(a.targets) > 0 {
-		choices = append(choices, a.rulesOf(a.targets, true))
-	}
-	for _, choice := range a.choices {
-		choices = append(choices, a.rulesOf(choice, false))
-	}
-	first := make([]int, len(a.sets))
-	for x := range first {
-		first[x] = a.search.value(model.Var(x))
-	}
-	e := encode(&a.network, choices, first, int(min(work/literalWork, largestFormula)))
-	if e == nil {
-		return nil, Unknown, nil
-	}
-	// Solutions in one canonical form would disappoint a caller who leads with gophersat for variety.
-	if !a.options.SATFirst && a.interchangeable(choices) {
-		e.orderValues()
-	}
-	perConflict := conflictWork + e.Size()/50
-	result, err := sat.Solve(a.ctx, &e.Formula, int64(work)/int64(perConflict))
-	a.spend(e.Size()*literalWork + int(result.Conflicts)*perConflict)
-	switch result.Status {
-	case sat.Satisfiable:
-		return e.decode(result.Model), Found, nil
-	case sat.Unsatisfiable:
-		return nil, None, nil
-	default:
-		return nil, Unknown, err
-	}
 }
 
 // verify checks a solution against the constraints themselves, whichever method found it.
@@ -199,14 +220,16 @@ func (a *attempt) verify(values []int) error {
 			return fmt.Errorf("the solver's solution breaks %s", a.problem.Format(broken))
 		}
 	}
-	breaks := func(target model.Constraint) bool { return a.rule(target, false).rejects(values) }
+	solution := a.assignment(values)
+	breaks := func(c model.Constraint) bool { return c.Rejects(solution) }
 	if len(a.targets) > 0 && !slices.ContainsFunc(a.targets, breaks) {
 		return errors.New("the solver's solution breaks none of the constraints that it had to")
 	}
-	for _, choice := range a.choices {
-		if !slices.ContainsFunc(choice, func(c model.Constraint) bool { return !breaks(c) }) {
-			return errors.New("the solver's solution breaks all the constraints of a choice")
-		}
+	lost := func(choice []model.Constraint) bool {
+		return !slices.ContainsFunc(choice, func(c model.Constraint) bool { return !breaks(c) })
+	}
+	if slices.ContainsFunc(a.options.Assume, breaks) || slices.ContainsFunc(a.options.Choices, lost) {
+		return errors.New("the solver's solution breaks an assumption")
 	}
 	return nil
 }

@@ -36,4 +36,14 @@ func (m *meter) spend(work int) bool {
 	return !m.halted
 }
 
+// ration halts the meter after so much more work, until the function that it returns is called.
+func (m *meter) ration(work Budget) (lift func()) {
+	limit := m.limit
+	m.limit, m.poll = min(limit, m.spent+work), 0
+	return func() {
+		m.limit, m.poll = limit, 0
+		m.spend(0)
+	}
+}
+
 func (m *meter) left() Budget { return max(m.limit-m.spent, 0) }

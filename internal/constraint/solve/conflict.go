@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"elicit/internal/constraint/solve/cdcl"
 	"elicit/model"
 )
 
@@ -13,6 +14,30 @@ type Conflict struct {
 	Fixed       model.Assignment
 	// Minimal says that none of them can be spared. It is false if a budget ran out before that was shown.
 	Minimal bool
+}
+
+// Refute is Find for a caller who expects no solution, and wants to know why. The conflict has the assumed
+// constraints and the fixed values that the proof used.
+func (s *Solver) Refute(ctx context.Context, o Options) (Conflict, Outcome, error) {
+	a, err := s.begin(ctx, o)
+	if err != nil {
+		return Conflict{}, Unknown, err
+	}
+	defer a.end()
+	if _, outcome, err := a.find(); outcome != None {
+		return Conflict{}, outcome, err
+	}
+	c := Conflict{Constraints: slices.Clone(o.Assume), Fixed: slices.Clone(o.Fixed)}
+	if len(a.cores) < max(len(o.BreakOneOf), 1) { // The other methods keep no record.
+		return c, None, nil
+	}
+	used := map[cdcl.Lit]bool{}
+	for _, l := range slices.Concat(a.cores...) {
+		used[l] = true
+	}
+	c.Constraints = slices.DeleteFunc(c.Constraints, func(k model.Constraint) bool { return !used[a.memory.guard(demand{Constraint: k})] })
+	c.Fixed = slices.DeleteFunc(c.Fixed, func(b model.Binding) bool { return !used[a.fixedLit(b)] })
+	return c, None, nil
 }
 
 // MinimalConflict narrows down a network that has no solution with the fixed values, by QuickXplain

@@ -1,190 +1,176 @@
 package solve
 
 import (
+	"encoding/binary"
 	"slices"
 
-	"elicit/internal/constraint/solve/sat"
+	"elicit/internal/constraint/solve/cdcl"
 	"elicit/model"
 )
 
-// The work that gophersat is taken to do for a literal that it reads, and for a conflict.
 const (
-	literalWork  = 20
-	conflictWork = 4_000
-	// largestFormula bounds the solver's memory, at about a gigabyte.
+	// literalWork is the work that writing a literal is taken to be.
+	literalWork = 20
+	// largestFormula bounds a formula's memory, at about a gigabyte.
 	largestFormula = 12_000_000
+	sizePerValue   = 13
 )
 
-// A ladder encodes one variable: is[i] says that it takes the value at position lo+i, and upTo[i] that it
+// A formula takes clauses for a SAT solver, which may try a new literal with the given truth value first.
+type formula interface {
+	NewLit(first bool) cdcl.Lit
+	Add(clause ...cdcl.Lit)
+}
+
+// A ladder encodes one variable: is[i] says that it takes the value at position i, and upTo[i] that it
 // takes that or a lower one. A variable with one value has neither.
-type ladder struct {
-	span
-	is, upTo []sat.Lit
+type ladder struct{ is, upTo []cdcl.Lit }
+
+// A demand is a constraint that must hold, or must be broken.
+type demand struct {
+	model.Constraint
+	broken bool
 }
 
-// An encoding is a network as a formula.
+func demands(constraints []model.Constraint, broken bool) []demand {
+	list := make([]demand, len(constraints))
+	for i, c := range constraints {
+		list[i] = demand{c, broken}
+	}
+	return list
+}
+
+// An encoding writes constraints as clauses.
 type encoding struct {
-	sat.Formula
-	ladders []ladder
-	limit   int
-	clause  []sat.Lit // Scratch.
+	*compiler
+	formula
+	ladders []*ladder // Nil for a variable that no clause has needed.
+	first   []int     // The values for the solver to try first.
+	guards  map[*model.Relation]map[string]cdcl.Lit
+
+	clause []cdcl.Lit // Scratch.
+	key    []byte     // Scratch.
 }
 
-// encode states the network and that one rule of each choice holds. The solver will try the
-// given values first. It returns nil where the formula would pass the limit.
-func encode(n *network, choices [][]rule, first []int, limit int) *encoding {
-	e := &encoding{limit: limit}
-	options, clauses := number(choices)
-	if !e.fits(n, options) {
-		return nil
-	}
-	for x := range n.sets {
-		e.addVariable(&n.sets[x], first[x])
-	}
-	for _, r := range n.rules {
-		e.addRule(r)
-	}
-	for i := range n.groups {
-		e.addGroup(n, &n.groups[i])
-	}
-	chosen := make([]sat.Lit, len(options))
-	for i, option := range options {
-		chosen[i] = e.NewLit(!option.rejects(first))
-		e.addRule(option, -chosen[i])
-	}
-	for _, clause := range clauses {
-		e.clause = e.clause[:0]
-		for _, option := range clause {
-			e.clause = append(e.clause, chosen[option])
-		}
-		e.Add(e.clause...)
-	}
-	return e
+func newEncoding(c *compiler, f formula, first []int) encoding {
+	return encoding{compiler: c, formula: f, first: first, ladders: make([]*ladder, len(first)), guards: map[*model.Relation]map[string]cdcl.Lit{}}
 }
 
-// number lists the distinct rules of the choices, and restates each choice by their places in that list.
-func number(choices [][]rule) (options []rule, clauses [][]int) {
-	type key struct {
-		*shape // One that is wider than scope is never shared.
-		scope  [sharedArity]model.Var
-	}
-	places := map[key]int{}
-	clauses = make([][]int, len(choices))
-	for i, choice := range choices {
-		for _, r := range choice {
-			k := key{shape: r.shape}
-			copy(k.scope[:], r.scope)
-			if _, seen := places[k]; !seen {
-				places[k], options = len(options), append(options, r)
+// measure estimates the size of the ladders that some demands need, and of the clauses of those that go by boxes.
+// It gives up past the limit.
+func (e *encoding) measure(list []demand, byBoxes func(model.Constraint) bool, limit int) (size int) {
+	counted := map[model.Var]bool{}
+	for _, d := range list {
+		for _, x := range d.Scope {
+			if e.ladders[x] == nil && !counted[x] {
+				counted[x], size = true, size+sizePerValue*e.problem.Variables[x].Domain.Len()
 			}
-			clauses[i] = append(clauses[i], places[k])
 		}
-	}
-	return options, clauses
-}
-
-// fits estimates the formula's size before any of it is built.
-func (e *encoding) fits(n *network, options []rule) bool {
-	const sizePerValue = 13
-	size := 0
-	for x := range n.sets {
-		size += sizePerValue * (n.sets[x].hi - n.sets[x].lo)
-	}
-	for _, r := range slices.Concat(n.rules, options) {
-		if size > e.limit {
-			return false
-		}
-		boxes, ok := r.forbidden(e.limit)
-		if !ok {
-			return false
-		}
-		size += len(boxes) * 3 / 2
-	}
-	return size <= e.limit
-}
-
-func (e *encoding) addVariable(set *valueSet, first int) {
-	l := ladder{span: set.span}
-	if set.size > 1 {
-		for i := set.lo; i <= set.hi; i++ {
-			l.is = append(l.is, e.NewLit(i == first))
-			if i < set.hi {
-				l.upTo = append(l.upTo, e.NewLit(i >= first))
+		if size <= limit && byBoxes(d.Constraint) {
+			boxes, ok := e.rule(d.Constraint, d.broken).forbidden(limit)
+			if size += len(boxes) * 3 / 2; !ok {
+				return limit + 1
 			}
 		}
 	}
-	for i, is := range l.is {
-		outside := l.outside(make([]sat.Lit, 0, 3), span{l.lo + i, l.lo + i})
-		for _, beyond := range outside {
-			e.Add(-is, -beyond)
-		}
-		if !set.has(l.lo + i) {
-			e.Add(-is)
-		}
-		if len(outside) == 2 {
-			e.Add(-outside[0], -outside[1])
-		}
-		e.Add(append(outside, is)...)
-	}
-	e.ladders = append(e.ladders, l)
+	return size
 }
 
-// outside appends the literals that say that the variable lies below the span, and above it.
-func (l *ladder) outside(clause []sat.Lit, values span) []sat.Lit {
-	if values.lo > l.lo {
-		clause = append(clause, l.upTo[values.lo-1-l.lo])
+func (e *encoding) ladder(x model.Var) *ladder {
+	if e.ladders[x] != nil {
+		return e.ladders[x]
 	}
-	if values.hi < l.hi {
-		clause = append(clause, -l.upTo[values.hi-l.lo])
+	l, last := &ladder{}, e.problem.Variables[x].Domain.Len()-1
+	for i := range last {
+		l.upTo = append(l.upTo, e.NewLit(i >= e.first[x]))
+		is := l.upTo[0]
+		if i > 0 {
+			is = e.NewLit(i == e.first[x])
+			e.Add(-l.upTo[i-1], l.upTo[i])
+			e.Add(-is, -l.upTo[i-1])
+			e.Add(-is, l.upTo[i])
+			e.Add(is, l.upTo[i-1], -l.upTo[i])
+		}
+		l.is = append(l.is, is)
+	}
+	if last > 0 {
+		l.is = append(l.is, -l.upTo[last-1])
+	}
+	e.ladders[x] = l
+	return l
+}
+
+// outside appends literals of which one is true unless the variable lies in the span.
+func (l *ladder) outside(clause []cdcl.Lit, values span) []cdcl.Lit {
+	if values.lo == values.hi && l.is != nil {
+		return append(clause, -l.is[values.lo])
+	}
+	if values.lo > 0 {
+		clause = append(clause, l.upTo[values.lo-1])
+	}
+	if values.hi < len(l.upTo) {
+		clause = append(clause, -l.upTo[values.hi])
 	}
 	return clause
 }
 
-// addRule adds a clause for each box that the rule forbids, unless one of the excuses is true.
-func (e *encoding) addRule(r rule, excuses ...sat.Lit) {
-boxes:
-	for box := range slices.Chunk(r.boxes, len(r.scope)) {
+// forbid adds a clause for each box that a measured demand rules out, unless one of the excuses is true.
+func (e *encoding) forbid(d demand, excuses ...cdcl.Lit) {
+	boxes, _ := e.rule(d.Constraint, d.broken).forbidden(largestFormula)
+	for box := range slices.Chunk(boxes, len(d.Scope)) {
 		e.clause = append(e.clause[:0], excuses...)
 		for slot, side := range box {
-			l := &e.ladders[r.scope[slot]]
-			switch side = (span{max(side.lo, l.lo), min(side.hi, l.hi)}); {
-			case side.lo > side.hi:
-				continue boxes
-			case side.lo == side.hi && l.is != nil:
-				e.clause = append(e.clause, -l.is[side.lo-l.lo])
-			default:
-				e.clause = l.outside(e.clause, side)
-			}
+			e.clause = e.ladder(d.Scope[slot]).outside(e.clause, side)
 		}
 		e.Add(e.clause...)
 	}
 }
 
-// addGroup says of a group with as many values as members that each value is taken.
-// It follows from the rules, but not by any short proof in clauses.
-func (e *encoding) addGroup(n *network, g *group) {
-	if free, values := n.tally(g); free != values {
-		return
+// guard returns the literal that switches a demand on, or 0 if it has none yet.
+func (e *encoding) guard(d demand) cdcl.Lit {
+	e.key = append(e.key[:0], 0)
+	if d.broken {
+		e.key[0] = 1
 	}
-	needed := valueSet{words: g.once}
-	for i := range len(g.once) * wordBits {
-		if !needed.has(i) {
+	for _, x := range d.Scope {
+		e.key = binary.AppendUvarint(e.key, uint64(x))
+	}
+	return e.guards[d.Relation][string(e.key)]
+}
+
+// newGuard gives a demand that guard has just failed to find its literal.
+func (e *encoding) newGuard(d demand, first bool) cdcl.Lit {
+	if e.guards[d.Relation] == nil {
+		e.guards[d.Relation] = map[string]cdcl.Lit{}
+	}
+	l := e.NewLit(first)
+	e.guards[d.Relation][string(e.key)] = l
+	return l
+}
+
+// addGroups says of each group with as many values as members that each value is taken.
+// It follows from the rules, but not by any short proof in clauses.
+func (e *encoding) addGroups(groups []group) {
+	for _, g := range groups {
+		if e.problem.Variables[g.members[0]].Domain.Len() != len(g.members) {
 			continue
 		}
-		e.clause = e.clause[:0]
-		for _, x := range g.members {
-			if l := &e.ladders[x]; l.is != nil && n.sets[x].has(i) {
-				e.clause = append(e.clause, l.is[i-l.lo])
+		for i := range g.members {
+			e.clause = e.clause[:0]
+			for _, x := range g.members {
+				e.clause = append(e.clause, e.ladder(x).is[i])
 			}
+			e.Add(e.clause...)
 		}
-		e.Add(e.clause...)
 	}
 }
 
-func (e *encoding) decode(m sat.Model) []int {
-	values := make([]int, len(e.ladders))
+// decode reads a solution over the values that it was to try first, which stand where no clause cares.
+func (e *encoding) decode(values []int, holds func(cdcl.Lit) bool) []int {
 	for x, l := range e.ladders {
-		values[x] = l.lo + max(slices.IndexFunc(l.is, m.True), 0)
+		if l != nil {
+			values[x] = max(slices.IndexFunc(l.is, holds), 0)
+		}
 	}
 	return values
 }

@@ -50,7 +50,7 @@ func (in instance) admits(a model.Assignment, o Options) bool {
 			return false
 		}
 	}
-	return len(a) == len(in.problem.Variables) && !breaksAny(in.constraints, a) &&
+	return len(a) == len(in.problem.Variables) && !breaksAny(in.constraints, a) && !breaksAny(o.Assume, a) &&
 		(len(o.BreakOneOf) == 0 || breaksAny(o.BreakOneOf, a))
 }
 
@@ -131,7 +131,9 @@ func colouring(t testing.TB, nodes, colours int, degree float64) instance {
 var forms = []string{
 	"A != B", "A != B", "A != B", "A < B", "A <= B", "A == B + 1", "abs(A - B) > 1", "A != 2", "A % 3 != 1",
 	"A + B == C", "A * B != C", "A / B <= C", "A % B == 0 || C > 1", "abs(A - B) != abs(C - D)",
-	"max(A, B) >= min(C, D)", "A + B + C + D + E >= 6",
+	"max(A, B) >= min(C, D)", "A + B + C + D + E >= 6", "count(A == 1, B == 1, C > 1, D != 2, E < 2) == 2",
+	"sum(A, 2 * B, -C, D, E) <= 7", "alldifferent(A, B + 1, C)", "alldifferent(A, B, C - 2, D + 2, E + 4)", "A == 1 || B != 2 || C > 1",
+	"A < 2 || B == 3 || C != 1 || D > 2 || E == 2", "A != 1 && (B < C || count(D == 1, E == 1) > 0)",
 }
 
 func randomLines(random *rand.Rand, count int) (lines []string) {
@@ -166,6 +168,9 @@ func randomCase(t testing.TB, seed uint64) (instance, Options) {
 	o := Options{Seed: seed, Prefer: Order(random.IntN(orders)), BreakOneOf: in.parse(t, randomLines(random, random.IntN(3))...)}
 	if v := model.Var(random.IntN(15)); v < 5 {
 		o.Fixed = model.Assignment{{Var: v, Value: in.problem.Variables[v].Domain.Max()}}
+	}
+	if seed%3 == 0 {
+		o.Assume = in.parse(t, randomLines(random, 2)...)
 	}
 	return in, o
 }

@@ -82,14 +82,6 @@ func (c *compiler) rule(constraint model.Constraint, negated bool) rule {
 	return rule{s, scope}
 }
 
-func (c *compiler) rulesOf(constraints []model.Constraint, negated bool) []rule {
-	rules := make([]rule, len(constraints))
-	for i, constraint := range constraints {
-		rules[i] = c.rule(constraint, negated)
-	}
-	return rules
-}
-
 func isLax(relation *model.Relation, negated bool) bool {
 	op := relation.Expr().Op
 	return op == model.OpNe && !negated || op == model.OpEq && negated

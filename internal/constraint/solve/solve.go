@@ -1,8 +1,8 @@
 // Package solve finds solutions of constraint networks.
 //
 // Three methods take turns, with more work each round: backtracking with propagation, tabu search, and
-// gophersat. Budgets count work, so the same call always has the same result. Every solution is checked
-// against the constraints before it is returned.
+// clause learning. Budgets count work, so the same calls always have the same results. Every solution is
+// checked against the constraints before it is returned.
 package solve
 
 import (
@@ -41,6 +41,11 @@ const (
 type Options struct {
 	// Fixed values are kept.
 	Fixed model.Assignment
+	// Assume lists constraints that hold in this search only. Passing the same ones again is cheap.
+	Assume []model.Constraint
+	// Choices are lists of constraints, one of each of which must hold. Only clause learning heeds them,
+	// so the outcome is Unknown where the formula is too large for the budget.
+	Choices [][]model.Constraint
 	// BreakOneOf, unless empty, lists constraints of which the solution must break at least one.
 	// The earlier ones are tried first.
 	BreakOneOf []model.Constraint
@@ -49,9 +54,11 @@ type Options struct {
 	Hint   model.Assignment
 	Prefer Order
 	Seed   uint64
+	// Nearest keeps so much of the hint that no solution has all that and more, if half the budget is enough.
+	Nearest bool
 
 	Budget Budget
-	// SATFirst gives gophersat the first turn, and half the budget.
+	// SATFirst gives gophersat the first turn, and half the budget. It does not go with Choices.
 	SATFirst bool
 }
 
@@ -69,8 +76,10 @@ var ErrTooLarge = errors.New("too large to solve")
 type Solver struct {
 	*compiler
 	network
-	pending []rule // Added, and not yet in the network.
-	refuted bool   // Propagation alone shows that there is no solution.
+	memory      *memory
+	constraints []model.Constraint // Those beyond the network's rules are not yet in it.
+	wide        bool               // One of them is.
+	refuted     bool               // Propagation alone shows that there is no solution.
 }
 
 // New returns a solver for the given constraints, and no others: the problem's known ones are not added.
@@ -86,7 +95,8 @@ func (c *compiler) solver(constraints []model.Constraint) *Solver {
 
 // Add adds constraints to the network.
 func (s *Solver) Add(constraints ...model.Constraint) {
-	s.pending = append(s.pending, s.rulesOf(constraints, false)...)
+	parts := split(s.problem, constraints)
+	s.constraints, s.wide = append(s.constraints, parts...), s.wide || slices.ContainsFunc(parts, isWide)
 }
 
 // Find returns a solution of a network that is searched only once.
@@ -105,25 +115,30 @@ func (s *Solver) Find(ctx context.Context, o Options) (model.Assignment, Outcome
 	return s.assignment(values), outcome, err
 }
 
-// FindChoosing is Find for a solution that also satisfies one constraint of each choice.
-// It uses gophersat alone, so the outcome is Unknown where the formula is too large for the budget.
-func (s *Solver) FindChoosing(ctx context.Context, choices [][]model.Constraint, o Options) (model.Assignment, Outcome, error) {
-	a, err := s.begin(ctx, o)
+// Narrow returns a test for the values that propagation leaves, once some are fixed. It is nil if a variable has none left.
+func (s *Solver) Narrow(ctx context.Context, fixed model.Assignment) (left func(model.Binding) bool, err error) {
+	a, err := s.begin(ctx, Options{Fixed: fixed, Budget: Unlimited})
 	if err != nil {
-		return nil, Unknown, err
+		return nil, err
 	}
 	defer a.end()
-	if a.choices = choices; a.outcome == None || a.halted {
-		return nil, a.outcome, ctx.Err()
+	if a.settle() == None || a.halted {
+		return nil, ctx.Err()
 	}
-	values, outcome, err := a.vetted(a.bySAT(a.left()))
-	return s.assignment(values), outcome, err
+	sets := slices.Clone(s.sets)
+	for x := range sets {
+		sets[x].words = slices.Clone(sets[x].words)
+	}
+	return func(b model.Binding) bool {
+		i, ok := s.problem.Variables[b.Var].Domain.Index(b.Value)
+		return ok && sets[b.Var].has(i)
+	}, nil
 }
 
-// Each yields distinct solutions, and ignores BreakOneOf. The outcome is None once there are no more,
+// Each yields distinct solutions, and ignores BreakOneOf and Choices. The outcome is None once there are no more,
 // Found if yield stopped it, and Unknown if the next one was not found within the budget, which each has afresh.
 func (s *Solver) Each(ctx context.Context, o Options, yield func(model.Assignment) bool) (Outcome, error) {
-	o.BreakOneOf = nil
+	o.BreakOneOf, o.Choices = nil, nil
 	a, err := s.begin(ctx, o)
 	if err != nil {
 		return Unknown, err
@@ -135,6 +150,9 @@ func (s *Solver) Each(ctx context.Context, o Options, yield func(model.Assignmen
 	}
 	// Backtracking alone may be slow to reach a first solution, so it is led to the one just found.
 	s.meter = a.fullMeter
+	if a.settle(); s.halted {
+		return Unknown, ctx.Err()
+	}
 	walk := newSearch(&s.network, first, o.Prefer, a.random)
 	for outcome = walk.descend(firstPatience); outcome == Found; outcome = walk.next() {
 		values := s.fixedValues()
@@ -149,7 +167,7 @@ func (s *Solver) Each(ctx context.Context, o Options, yield func(model.Assignmen
 	return outcome, ctx.Err()
 }
 
-// prepare brings the pending rules into the network, and propagates them for good.
+// prepare brings the added constraints into the network, and propagates them for good.
 func (s *Solver) prepare(ctx context.Context) error {
 	if s.nodes == nil {
 		if err := checkSize(s.problem); err != nil {
@@ -158,20 +176,25 @@ func (s *Solver) prepare(ctx context.Context) error {
 		s.store, s.nodes = newStore(s.problem.Variables), make([]node, len(s.problem.Variables))
 	}
 	s.meter = meter{ctx: ctx, limit: Unlimited}
-	regroup := slices.ContainsFunc(s.pending, func(r rule) bool { return r.differs })
-	mark := s.mark()
-	for _, r := range s.pending {
-		s.push(r)
+	mark, before := s.mark(), len(s.rules)
+	for _, c := range s.constraints[before:] {
+		s.push(s.rule(c, false))
 	}
+	regroup := slices.ContainsFunc(s.rules[before:], func(r rule) bool { return r.differs })
 	ok := !s.refuted && s.propagate() && (!regroup || s.regroup(s.problem.Variables) && s.propagate())
 	if s.halted {
 		s.backtrack(mark)
-		for range s.pending {
+		for len(s.rules) > before {
 			s.pop()
 		}
 		return ctx.Err()
 	}
-	if s.pending, s.refuted = nil, !ok; s.refuted {
+	if m := s.memory; m != nil && m.outgrown > 0 && m.size > m.outgrown {
+		s.memory = nil
+	} else if m != nil && regroup {
+		m.grouped = false
+	}
+	if s.refuted = !ok; s.refuted {
 		s.backtrack(mark)
 	}
 	s.trail, s.marked = nil, 0

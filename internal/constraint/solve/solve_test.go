@@ -16,8 +16,16 @@ const randomCases = 160
 
 // Backtracking settles small networks before the other methods get a turn, so each is also run alone.
 var methods = map[string]func(*attempt) ([]int, Outcome, error){
-	"all": (*attempt).find,
-	"sat": func(a *attempt) ([]int, Outcome, error) { return a.bySAT(Unlimited) },
+	"all":       (*attempt).find,
+	"gophersat": func(a *attempt) ([]int, Outcome, error) { return a.byGophersat(Unlimited) },
+	"learning": func(a *attempt) ([]int, Outcome, error) {
+		values, outcome := a.byLearning(Ample)
+		return values, outcome, nil
+	},
+	"backtracking": func(a *attempt) ([]int, Outcome, error) {
+		values, outcome := a.byBacktracking(1 << 20)
+		return values, outcome, nil
+	},
 	"tabu": func(a *attempt) ([]int, Outcome, error) {
 		values, outcome := a.byRepair(20_000)
 		return values, outcome, nil
@@ -39,6 +47,9 @@ func TestEveryMethodAgreesWithBruteForce(t *testing.T) {
 				t.Fatal(err)
 			}
 			values, got := []int(nil), a.outcome
+			if name != "all" && name != "learning" {
+				got = a.settle()
+			}
 			if got == Unknown {
 				values, got, err = method(a)
 			}
@@ -91,7 +102,8 @@ func TestChoicesMeanDisjunctions(t *testing.T) {
 			picked := []model.Constraint{choices[0][way&1], choices[1][way>>1&1], choices[2][way>>2]}
 			want = want || len(instance{in.problem, append(picked, in.constraints...)}.bruteForce(o)) > 0
 		}
-		got, outcome, err := s.FindChoosing(t.Context(), choices, o)
+		o.Choices = choices
+		got, outcome, err := s.Find(t.Context(), o)
 		if err != nil || outcome == Unknown || (outcome == Found) != want || want && !in.admits(got, o) {
 			t.Errorf("seed %d: got %v, %v, %v; want a solution: %v", seed, got, outcome, err, want)
 		}
@@ -109,7 +121,7 @@ func TestSmallSudokuHas288Grids(t *testing.T) {
 func TestMinimalConflictHasNothingToSpare(t *testing.T) {
 	for seed := range uint64(randomCases) {
 		in, o := randomCase(t, seed)
-		if o.BreakOneOf = nil; len(in.bruteForce(o)) > 0 {
+		if o.BreakOneOf, o.Assume = nil, nil; len(in.bruteForce(o)) > 0 {
 			continue
 		}
 		c, err := MinimalConflict(t.Context(), in.problem, in.constraints, o)
@@ -140,14 +152,14 @@ func TestLargeNetworksAreSolvedInEveryOrder(t *testing.T) {
 		"wide domains": parse(t, array(30, "1..10000"), pairs(30, "x[%d] + 300 <= x[%d]", func(i, j int) bool { return i+1 == j })...),
 		"wide sum":     parse(t, array(40, "0..9"), terms+" == 4000"),
 	} {
-		s, seen := in.solver(), map[string]bool{}
+		s, twin, seen := in.solver(), in.solver(), map[string]bool{}
 		for _, order := range []Order{Random, Low, High} {
 			o := Options{Prefer: order}
 			got, outcome, err := s.Find(t.Context(), o)
 			if err != nil || outcome != Found || !in.admits(got, o) {
 				t.Fatalf("%s, order %d: got %v, %v", name, order, outcome, err)
 			}
-			if again, _, _ := s.Find(t.Context(), o); !slices.Equal(got, again) {
+			if again, _, _ := twin.Find(t.Context(), o); !slices.Equal(got, again) {
 				t.Errorf("%s, order %d: the same search gave another solution", name, order)
 			}
 			seen[fmt.Sprint(got)] = true
@@ -230,7 +242,7 @@ func BenchmarkTwentySolutions(b *testing.B) {
 	}
 }
 
-// gophersat is told of the symmetry between a colouring's values, which must lose it no solution.
+// Clause learning is told of the symmetry between a colouring's values, which must lose it no solution.
 func TestOrderingValuesKeepsColouringsSolvable(t *testing.T) {
 	for seed := range uint64(randomCases / 4) {
 		random := rand.New(rand.NewPCG(seed, 3))
@@ -238,9 +250,13 @@ func TestOrderingValuesKeepsColouringsSolvable(t *testing.T) {
 			return func(_, _ int) bool { return random.Float64() < share }
 		}
 		in := parse(t, array(6, fmt.Sprint("1..", 2+seed%3)), append(pairs(6, differ, some(0.6)), pairs(6, "x[%d] == x[%d]", some(0.05))...)...)
-		_, outcome, err := in.solver().FindChoosing(t.Context(), nil, Options{})
-		if want := len(in.bruteForce(Options{})) > 0; err != nil || outcome == Unknown || (outcome == Found) != want {
-			t.Errorf("seed %d: got %v, %v for %v", seed, outcome, err, in)
+		a, err := in.solver().begin(t.Context(), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, outcome := a.byLearning(Ample)
+		if want := len(in.bruteForce(Options{})) > 0; outcome == Unknown || (outcome == Found) != want {
+			t.Errorf("seed %d: got %v for %v", seed, outcome, in)
 		}
 	}
 }

@@ -3,7 +3,7 @@ package solve
 import (
 	"slices"
 
-	"elicit/internal/constraint/solve/sat"
+	"elicit/internal/constraint/solve/cdcl"
 	"elicit/model"
 )
 
@@ -11,36 +11,38 @@ import (
 func comparesOnly(r *model.Relation) bool { return r.String() == "a != b" || r.String() == "a == b" }
 
 // interchangeable reports whether any permutation of the values turns solutions into solutions, as in a colouring.
-func (a *attempt) interchangeable(choices [][]rule) bool {
+func (a *attempt) interchangeable() bool {
 	domain := a.problem.Variables[0].Domain
 	for x, variable := range a.problem.Variables {
 		if variable.Domain != domain || a.sets[x].size != domain.Len() {
 			return false
 		}
 	}
-	particular := func(rules []rule) bool {
-		return slices.ContainsFunc(rules, func(r rule) bool { return !comparesOnly(r.relation) })
-	}
-	return !particular(a.rules) && !slices.ContainsFunc(choices, particular)
+	particular := func(c model.Constraint) bool { return !comparesOnly(c.Relation) }
+	return !slices.ContainsFunc(a.constraints, particular) && !slices.ContainsFunc(a.targets, particular)
 }
 
-// orderValues lets a variable take a value only if an earlier one has the value before it (Law and Lee 2004).
-// Where values are interchangeable, that spares a proof all the permutations of each case.
-func (e *encoding) orderValues() {
-	// above[i] is true only if an earlier variable is above position i.
-	above := make([]sat.Lit, len(e.ladders[0].upTo))
-	for i := range above {
-		above[i] = e.NewLit(false)
-		e.Add(-above[i])
-		e.Add(e.ladders[0].upTo[i])
+// orderValues returns a guard under which a variable takes a value only if an earlier one has the value before it
+// (Law and Lee 2004). Where values are interchangeable, that spares a proof all the permutations of each case.
+func (m *memory) orderValues() cdcl.Lit {
+	if m.ordered != 0 {
+		return m.ordered
 	}
-	for _, l := range e.ladders[1:] {
-		for i, earlier := range slices.Backward(above) {
+	m.ordered = m.sat.NewLit()
+	// above[i] says that an earlier variable is above position i.
+	above := slices.Repeat([]cdcl.Lit{-cdcl.True}, m.problem.Variables[0].Domain.Len())
+	for _, l := range m.ladders {
+		if l == nil {
+			continue
+		}
+		for i, upTo := range slices.Backward(l.upTo) {
 			if i > 0 {
-				e.Add(l.upTo[i], above[i-1])
+				m.Add(-m.ordered, upTo, above[i-1])
+			} else if above[0] == -cdcl.True {
+				m.Add(-m.ordered, upTo)
 			}
-			above[i] = e.NewLit(true)
-			e.Add(-above[i], earlier, -l.upTo[i])
+			above[i] = m.anyOf([]cdcl.Lit{above[i], -upTo})
 		}
 	}
+	return m.ordered
 }

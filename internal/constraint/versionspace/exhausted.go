@@ -41,7 +41,7 @@ func (s *Space) Unsettled(ctx context.Context, assumed []model.Assignment) (mode
 		}
 	}
 	network := slices.Concat(s.Problem().Known, s.Bias.Constraints(s.learned))
-	a, outcome, err := solve.New(s.Problem(), network).FindChoosing(ctx, choices, solve.Options{BreakOneOf: open, Budget: exhaustionBudget})
+	a, outcome, err := solve.Find(ctx, s.Problem(), network, solve.Options{Choices: choices, BreakOneOf: open, Budget: exhaustionBudget})
 	if errors.Is(err, solve.ErrTooLarge) {
 		return nil, solve.Unknown, nil
 	}

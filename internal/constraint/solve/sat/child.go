@@ -8,6 +8,8 @@ import (
 	"syscall"
 
 	"github.com/crillab/gophersat/solver"
+
+	"elicit/internal/constraint/solve/cdcl"
 )
 
 // childFlag, as a program's only argument, makes it a solver process.
@@ -71,13 +73,13 @@ func decide(r request) Result {
 		select {
 		case <-s.CertChan:
 			if conflicts >= r.Conflicts {
-				return Result{Status: Undecided, Conflicts: conflicts}
+				return Result{Status: cdcl.Undecided, Conflicts: conflicts}
 			}
 		case status := <-done:
 			if status == solver.Sat {
-				return Result{Status: Satisfiable, Model: s.Model(), Conflicts: conflicts}
+				return Result{Status: cdcl.Satisfiable, Model: s.Model(), Conflicts: conflicts}
 			}
-			return Result{Status: Unsatisfiable, Conflicts: conflicts}
+			return Result{Status: cdcl.Unsatisfiable, Conflicts: conflicts}
 		}
 	}
 }

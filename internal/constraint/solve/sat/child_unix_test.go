@@ -7,6 +7,8 @@ import (
 	"os"
 	"syscall"
 	"testing"
+
+	"elicit/internal/constraint/solve/cdcl"
 )
 
 func TestChildLeavesSignalsToItsParent(t *testing.T) {
@@ -21,7 +23,7 @@ func TestChildLeavesSignalsToItsParent(t *testing.T) {
 			t.Fatal(err)
 		}
 		result, err := child.exchange(t.Context(), request{Vars: f.vars, Lits: f.lits, Conflicts: math.MaxInt64})
-		if err != nil || result.Status != Unsatisfiable {
+		if err != nil || result.Status != cdcl.Unsatisfiable {
 			t.Fatalf("after %v: got %v, %v", signal, result.Status, err)
 		}
 	}

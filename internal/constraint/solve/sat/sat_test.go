@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"elicit/internal/constraint/solve/cdcl"
 )
 
 // pigeons has no model, and no short proof of that.
@@ -46,17 +48,17 @@ func randomFormula(random *rand.Rand) *Formula {
 	return f
 }
 
-func bruteForce(f *Formula) Status {
+func bruteForce(f *Formula) cdcl.Status {
 	m := make(Model, f.vars)
 	for bits := range 1 << f.vars {
 		for i := range m {
 			m[i] = bits>>i&1 == 1
 		}
 		if f.satisfiedBy(m) {
-			return Satisfiable
+			return cdcl.Satisfiable
 		}
 	}
-	return Unsatisfiable
+	return cdcl.Unsatisfiable
 }
 
 func TestConcurrentSolvesAgreeWithBruteForce(t *testing.T) {
@@ -78,7 +80,7 @@ func TestConcurrentSolvesAgreeWithBruteForce(t *testing.T) {
 
 func TestLongClauseKeepsItsMeaning(t *testing.T) {
 	const length = 20_000
-	for spared, want := range map[int]Status{0: Satisfiable, length - 1: Satisfiable, -1: Unsatisfiable} {
+	for spared, want := range map[int]cdcl.Status{0: cdcl.Satisfiable, length - 1: cdcl.Satisfiable, -1: cdcl.Unsatisfiable} {
 		f := new(Formula)
 		clause := make([]Lit, length)
 		for i := range clause {
@@ -105,7 +107,7 @@ func TestFreeLiteralsTakeTheirFirstValue(t *testing.T) {
 
 func TestBudgetCountsConflicts(t *testing.T) {
 	got, err := Solve(t.Context(), pigeons(14), 50)
-	if err != nil || got.Status != Undecided || got.Conflicts != 50 {
+	if err != nil || got.Status != cdcl.Undecided || got.Conflicts != 50 {
 		t.Errorf("got %+v, %v; want undecided after 50 conflicts", got, err)
 	}
 }
@@ -116,7 +118,7 @@ func TestCancellingStopsASolveAndSparesTheNext(t *testing.T) {
 	if _, err := Solve(ctx, pigeons(20), math.MaxInt64); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v, want the context's error", err)
 	}
-	if got, err := Solve(t.Context(), pigeons(3), math.MaxInt64); err != nil || got.Status != Unsatisfiable {
+	if got, err := Solve(t.Context(), pigeons(3), math.MaxInt64); err != nil || got.Status != cdcl.Unsatisfiable {
 		t.Errorf("afterwards: got %v, %v", got.Status, err)
 	}
 }

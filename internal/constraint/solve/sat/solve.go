@@ -4,21 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-)
 
-// Status is what the solver made of a formula.
-type Status int
-
-// The statuses.
-const (
-	Undecided Status = iota // The budget ran out.
-	Satisfiable
-	Unsatisfiable
+	"elicit/internal/constraint/solve/cdcl"
 )
 
 // A Result is the solver's verdict, and the conflicts that it took.
 type Result struct {
-	Status    Status
+	Status    cdcl.Status
 	Model     Model
 	Conflicts int64
 }
@@ -32,14 +24,14 @@ func Solve(ctx context.Context, f *Formula, conflicts int64) (Result, error) {
 	}
 	result, err := p.exchange(ctx, request{Vars: f.vars, Lits: f.lits, Conflicts: conflicts})
 	// A search that ran out of budget still holds its process's memory.
-	solvers.release(p, err == nil && result.Status != Undecided)
+	solvers.release(p, err == nil && result.Status != cdcl.Undecided)
 
 	switch {
 	case ctx.Err() != nil:
 		return Result{}, ctx.Err()
 	case err != nil:
 		return Result{}, fmt.Errorf("the SAT solver's process failed: %w%s", err, p.lastWords())
-	case result.Status == Satisfiable && !f.satisfiedBy(result.Model):
+	case result.Status == cdcl.Satisfiable && !f.satisfiedBy(result.Model):
 		return Result{}, errors.New("the SAT solver returned a model that breaks a clause")
 	}
 	return result, nil
