@@ -27,9 +27,18 @@ type Result struct {
 	Head   events.Hash
 	Time   time.Time
 
+	// Rulings are the decisions on what people disagreed about.
+	Rulings []Ruling
+
 	// One of these is set, by the subject.
 	Constraints *ConstraintResult
 	Preferences *PreferenceResult
+}
+
+// A Ruling is a decision on a disagreement, with the questions whose answers it has withdrawn.
+type Ruling struct {
+	events.Ruling
+	Withdrawn []events.QuestionID `json:"withdrawn"`
 }
 
 // Result returns the network so far. It shares nothing that later events change.
@@ -41,6 +50,11 @@ func (a *Audit) Result() (*Result, error) {
 	r := &Result{
 		Session: start.Session, Subject: start.Subject, Settings: start.Settings, Status: events.Stopped,
 		Questions: a.ledger.Questions(), Events: a.last.Seq, Head: a.last.Hash, Time: a.last.Time,
+	}
+	for _, entry := range a.ledger.Entries() {
+		if ruling, ruled := entry.Ruling(); ruled {
+			r.Rulings = append(r.Rulings, Ruling{ruling, a.ledger.OverruledBy(entry.ID)})
+		}
 	}
 	if end := a.ledger.End; end != nil {
 		r.Finished, r.Status, r.Cause, r.Reason = true, end.Status, end.Cause, end.Reason

@@ -86,8 +86,8 @@ func (t *turn) narrow(no model.Assignment) (next model.Assignment, accepted []*v
 // arbitrate shows a conflict to a person, and withdraws the answer that they call a mistake.
 // It reports whether the conflict is left standing.
 func (t *turn) arbitrate(conflict []*versionspace.Question) bool {
-	if !t.settings().Person {
-		return true
+	if heard := t.crossExamine(conflict); !heard || !t.settings().Person {
+		return heard
 	}
 	if t.shown(conflict) == nil {
 		t.put(events.Asked{Purpose: events.Check, Question: events.Question{
@@ -98,7 +98,7 @@ func (t *turn) arbitrate(conflict []*versionspace.Question) bool {
 	}
 	ruling := t.ruling(conflict)
 	if mistaken := t.space.Question(ruling.Mistaken); ruling.Verdict == events.No && slices.Contains(conflict, mistaken) {
-		t.withdraw(mistaken, "", events.Withdrawn{By: ruling.Source, Reason: "named as the mistake in " + ruling.Question.String()})
+		t.withdraw(mistaken, "", events.Withdrawn{By: ruling.Source, Ruling: ruling.Question, Reason: "named as the mistake in " + ruling.Question.String()})
 		return false
 	}
 	return ruling.Verdict != "" || t.shown(conflict).SetAside

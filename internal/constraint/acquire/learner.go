@@ -89,6 +89,8 @@ func (l *Learner) Apply(event events.Event) error {
 			// The strategy never saw the answer that fell, and building another can take seconds.
 			l.epoch, l.check = l.space.Epoch(), nil
 		}
+	case events.Reinstated:
+		l.unsure = append(l.unsure, l.space.Question(e.Question))
 	case events.Resumed:
 		if l.skipStreak, l.epoch = 0, 0; !l.converged {
 			l.runStart = l.ledger.NextID()
@@ -129,6 +131,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 	stages := []stage{
 		(*turn).dropUnsuitable,
 		(*turn).secondOpinions,
+		(*turn).crossCheck,
 		(*turn).deduce,
 		(*turn).checkPartial,
 		(*turn).investigate,

@@ -29,11 +29,16 @@ func (l *Learner) lead(chances int) int {
 
 // vote asks a question again unless its verdict leads by a margin. It reports whether the vote is over.
 func (t *turn) vote(q *versionspace.Question, margin int) bool {
-	if q.Margin() >= margin || q.Skips >= maxRepeatSkips || len(q.Askings) >= maxAskings || !t.suits(q.Asked.Question) {
+	return q.Margin() >= margin || t.repeat(q, t.nextToAsk(q))
+}
+
+// repeat asks a question again, of one source or of any, unless it is in flight. It reports true if it is no use to.
+func (t *turn) repeat(q *versionspace.Question, source string) (spent bool) {
+	if q.Skips >= maxRepeatSkips || len(q.Askings) >= maxAskings || !t.suits(q.Asked.Question) {
 		return true
 	}
 	if !t.inFlight(func(other *versionspace.Question) bool { return other == q }) {
-		t.put(events.Asked{Question: q.Asked.Question, Purpose: events.Check, Repeats: q.ID()})
+		t.put(events.Asked{Question: q.Asked.Question, Purpose: events.Check, Repeats: q.ID(), For: source})
 	}
 	return false
 }
@@ -51,7 +56,9 @@ func (t *turn) voteAll(questions []*versionspace.Question, margin int) bool {
 // those that another answer contradicts and, where answers can be wrong, those that clear or suspect many candidates.
 func (t *turn) secondOpinions() (bool, error) {
 	margin := max(2, t.lead(0))
-	t.unsure = slices.DeleteFunc(t.unsure, func(q *versionspace.Question) bool { return q.Verdict == "" || t.vote(q, margin) })
+	t.unsure = slices.DeleteFunc(t.unsure, func(q *versionspace.Question) bool {
+		return q.Verdict == "" || !t.dispute(q) && t.vote(q, margin)
+	})
 	return len(t.unsure) > 0, nil
 }
 
@@ -59,8 +66,11 @@ func (t *turn) secondOpinions() (bool, error) {
 // wrong, and waits for the confirmation at the end. So does every answer of a person, who would
 // meet an immediate repeat with annoyance and the same key.
 func (l *Learner) deservesSecondOpinion(q *versionspace.Question) bool {
-	if q.Against > 0 || l.settings().Noise == 0 || l.settings().Person || q.Asked.Purpose != "" {
-		return q.Against > 0
+	if _, _, differ := l.sides(q); differ || q.Against > 0 {
+		return true
+	}
+	if l.settings().Noise == 0 || l.settings().Person || q.Asked.Purpose != "" {
+		return false
 	}
 	_, oneScope := l.space.Bias.Scope(q.Values.Vars()...)
 	return q.Verdict == events.Yes || q.Values != nil && !oneScope

@@ -17,6 +17,7 @@ type Object struct {
 	Reason    string         `json:"reason,omitempty"`
 	Questions int            `json:"questions"`
 	Seconds   float64        `json:"seconds"`
+	Rulings   []audit.Ruling `json:"rulings,omitempty"`
 	*constraintMembers
 	*preferenceMembers
 	Events uint64      `json:"events"`
@@ -57,7 +58,7 @@ type preferenceMembers struct {
 func (s Summary) Object() Object {
 	o := Object{
 		Session: s.Session, Subject: s.Subject, Algorithm: s.Settings.Algorithm, Status: s.Status, Cause: s.Cause, Reason: s.Reason,
-		Questions: s.Questions, Seconds: float64(s.Took.Milliseconds()) / 1000, Events: s.Events, Head: s.Head,
+		Questions: s.Questions, Seconds: float64(s.Took.Milliseconds()) / 1000, Rulings: s.Rulings, Events: s.Events, Head: s.Head,
 	}
 	if s.Preferences != nil {
 		o.preferenceMembers = s.preferenceMembers()

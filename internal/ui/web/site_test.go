@@ -18,6 +18,7 @@ import (
 	"elicit/coordinator"
 	"elicit/events"
 	"elicit/examples"
+	"elicit/internal/broker"
 	"elicit/internal/oracle"
 	"elicit/internal/testkit/brokertest"
 	"elicit/internal/ui/web"
@@ -90,7 +91,12 @@ func newSite(t testing.TB) *site {
 
 func newSiteWith(t testing.TB, options coordinator.Options) *site {
 	t.Helper()
-	c := coordinator.New(brokertest.Open(t), options)
+	return newSiteOn(t, brokertest.Open(t), options)
+}
+
+func newSiteOn(t testing.TB, conn *broker.Conn, options coordinator.Options) *site {
+	t.Helper()
+	c := coordinator.New(conn, options)
 	t.Cleanup(c.Close)
 	page := must(web.New(c, web.Options{Secret: []byte("a secret for the tests alone"), Hosts: []string{"elicit.test"}, URL: "https://elicit.test"}))(t)
 	server := httptest.NewServer(page)
