@@ -13,6 +13,7 @@ import (
 	"elicit/config"
 	"elicit/internal/broker"
 	"elicit/internal/ui/terminal"
+	"elicit/internal/ui/words"
 )
 
 // app is what every command shares. Results go to stdout; progress and messages to stderr.
@@ -25,6 +26,7 @@ type app struct {
 	origins      config.Origins
 	broker       broker.Options
 	plainHTTP    bool
+	formulas     bool
 	// parsed is set once cobra has accepted the command line: any earlier error is bad usage.
 	parsed bool
 }
@@ -56,6 +58,14 @@ func (a *app) configure(cmd *cobra.Command, _ []string) (err error) {
 	}
 	a.parsed = true
 	return nil
+}
+
+// style is how the user wants to read rules.
+func (a *app) style() words.Style {
+	if a.formulas {
+		return words.Formulas
+	}
+	return words.Sentences
 }
 
 // say tells the user something that is not a result.

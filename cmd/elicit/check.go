@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"elicit/internal/table"
 	"elicit/internal/ui/terminal"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -51,7 +51,7 @@ func runCheck(app *app, files []string, asJSON bool) error {
 		return err
 	}
 	out := bufio.NewWriter(app.stdout)
-	report := breachesInWords(out, problem, t.File)
+	report := breachesInWords(out, problem, t.File, app.formulas)
 	if asJSON {
 		report = breachesInJSON(out, problem)
 	}
@@ -99,13 +99,13 @@ func checkRows(rows iter.Seq[table.Row], problem *model.Problem, network []model
 	return tally, nil
 }
 
-func breachesInWords(out io.Writer, problem *model.Problem, file string) breachReport {
+func breachesInWords(out io.Writer, problem *model.Problem, file string, formulas bool) breachReport {
+	word := words.Singly(problem)
+	if formulas {
+		word = problem.FormatLabelled
+	}
 	return func(row table.Row, c model.Constraint) error {
-		var values []string
-		for _, b := range row.Assignment.On(c.Scope) {
-			values = append(values, problem.Label(b.Var)+" = "+problem.Literal(b.Var, b.Value).String())
-		}
-		line := fmt.Sprintf("%s:%d: breaks %s  (%s)", file, row.Line, problem.FormatLabelled(c), strings.Join(values, ", "))
+		line := fmt.Sprintf("%s:%d: breaks “%s”  (%s)", file, row.Line, word(c), words.Values(problem, row.Assignment.On(c.Scope)))
 		_, err := fmt.Fprintln(out, terminal.Text(line))
 		return err
 	}

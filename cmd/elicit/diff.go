@@ -11,6 +11,7 @@ import (
 
 	"elicit/internal/constraint/solve"
 	"elicit/internal/ui/terminal"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -51,7 +52,7 @@ If not, show an assignment that only one accepts, and exit 1. If time runs out, 
 			if asJSON {
 				err = app.printJSON(d)
 			} else {
-				_, err = fmt.Fprint(app.stdout, d.describe(problem, terminal.Width(app.stderr)))
+				_, err = fmt.Fprint(app.stdout, d.describe(problem, app.style(), terminal.Width(app.stderr)))
 			}
 			if err != nil {
 				return err
@@ -92,7 +93,7 @@ func diffNetworks(ctx context.Context, problem *model.Problem, networks [][]mode
 	return d, nil
 }
 
-func (d difference) describe(problem *model.Problem, width int) string {
+func (d difference) describe(problem *model.Problem, style words.Style, width int) string {
 	const shown = 5
 	switch {
 	case d.Equivalent == nil:
@@ -105,11 +106,12 @@ func (d difference) describe(problem *model.Problem, width int) string {
 	for _, w := range d.Witnesses {
 		fmt.Fprintf(&text, "\n%s accepts this:\n%s%s rejects it, by:\n", terminal.Text(w.AcceptedBy),
 			terminal.Indent(terminal.Grid(problem, w.assignment, width-2)), terminal.Text(w.RejectedBy))
-		for _, constraint := range w.Breaks[:min(len(w.Breaks), shown)] {
+		broken := style.Parsed(problem, w.Breaks)
+		for _, constraint := range broken[:min(len(broken), shown)] {
 			fmt.Fprintf(&text, "  %s\n", terminal.Text(constraint))
 		}
-		if len(w.Breaks) > shown {
-			fmt.Fprintf(&text, "  and %d more\n", len(w.Breaks)-shown)
+		if len(broken) > shown {
+			fmt.Fprintf(&text, "  and %d more\n", len(broken)-shown)
 		}
 	}
 	return text.String()

@@ -127,12 +127,3 @@ func usageError(cmd *cobra.Command, err error) error {
 	}
 	return refusal.WithHint("the usage is `%s`; see `%s --help`", cmd.UseLine(), cmd.CommandPath())
 }
-
-// anyOf lists choices: "a, b or c".
-func anyOf(choices []string) string {
-	last := len(choices) - 1
-	if last < 1 {
-		return strings.Join(choices, "")
-	}
-	return strings.Join(choices[:last], ", ") + " or " + choices[last]
-}

@@ -3,8 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"elicit/events"
 	"elicit/internal/session"
 	"elicit/internal/ui/summary"
+	"elicit/model"
 )
 
 func newExplainCommand(app *app) *cobra.Command {
@@ -27,7 +29,13 @@ func newExplainCommand(app *app) *cobra.Command {
 			if asJSON {
 				return app.printJSON(explanation)
 			}
-			return summary.WriteExplanation(app.stdout, explanation)
+			var problem *model.Problem
+			if start := checked.Ledger().Start; start.Subject == events.Constraints {
+				if problem, err = start.Problem.Compile(); err != nil {
+					return err
+				}
+			}
+			return summary.WriteExplanation(app.stdout, explanation, problem, app.style())
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the explanation as one JSON object")

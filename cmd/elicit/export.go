@@ -5,6 +5,7 @@ import (
 
 	"elicit/internal/constraint/export"
 	"elicit/internal/fault"
+	"elicit/internal/ui/words"
 )
 
 func newExportCommand(app *app) *cobra.Command {
@@ -18,7 +19,7 @@ func newExportCommand(app *app) *cobra.Command {
 		Args: cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if format == "" {
-				return fault.Inputf("export needs a format").WithHint("add --format with %s", anyOf(export.Formats()))
+				return fault.Inputf("export needs a format").WithHint("add --format with %s", words.Either(export.Formats()))
 			}
 			problem, networks, err := readNetworks(args[0], args[1])
 			if err != nil {
@@ -27,6 +28,6 @@ func newExportCommand(app *app) *cobra.Command {
 			return export.Write(app.stdout, format, problem, networks[0])
 		},
 	}
-	cmd.Flags().StringVar(&format, "format", "", "write in the format `F`: "+anyOf(export.Formats()))
+	cmd.Flags().StringVar(&format, "format", "", "write in the format `F`: "+words.Either(export.Formats()))
 	return cmd
 }

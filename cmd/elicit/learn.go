@@ -13,6 +13,7 @@ import (
 	"elicit/internal/oracle"
 	"elicit/internal/session"
 	"elicit/internal/session/learners"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -45,7 +46,7 @@ func newStart(app *app, cmd *cobra.Command, subject events.Subject) *start {
 	flags, algorithms := cmd.Flags(), learners.Algorithms(subject)
 	s := &start{run: newRun(app, flags), started: session.New(subject)}
 	flags.StringVar(&s.started.Session, "session", "", "the session's `NAME` (default a new one, after the input)")
-	flags.StringVar(&s.started.Settings.Algorithm, "algorithm", algorithms[0], "learn with `NAME`: "+anyOf(algorithms))
+	flags.StringVar(&s.started.Settings.Algorithm, "algorithm", algorithms[0], "learn with `NAME`: "+words.Either(algorithms))
 	flags.Uint64Var(&s.started.Settings.Seed, "seed", s.started.Settings.Seed, "seed the random choices with `N`")
 	flags.StringVar(&s.exampleName, "example", "", "learn the built-in example `NAME`, in place of a file")
 	flags.Bool(flagSimulate, false, "let the example answer its own questions")
@@ -61,7 +62,7 @@ func complete(cmd *cobra.Command, flag string, choices []string) {
 // check finds the input, which may be none, and refuses what can be refused before reading it.
 func (s *start) check(args []string, otherInputs ...string) error {
 	if known, name := learners.Algorithms(s.started.Subject), s.started.Settings.Algorithm; !slices.Contains(known, name) {
-		return fault.Inputf("%q is not an algorithm for %s", name, s.started.Subject).WithHint("choose %s", anyOf(known))
+		return fault.Inputf("%q is not an algorithm for %s", name, s.started.Subject).WithHint("choose %s", words.Either(known))
 	}
 	if s.app.origins.Given("session") {
 		if err := journal.CheckName(s.started.Session); err != nil {

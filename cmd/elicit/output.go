@@ -62,7 +62,7 @@ func (f *outputFlags) present(app *app, result *audit.Result, took time.Duration
 		drawing.write(func(w io.Writer) error { return draw(w, result) }))
 
 	accuracy, untested := f.table.accuracy(app, result.Preferences)
-	outcome := summary.Summary{Result: result, Took: took, Test: accuracy}
+	outcome := summary.Summary{Result: result, Took: took, Test: accuracy, Style: app.style()}
 	if written == nil {
 		outcome.SavedTo = network.path
 	}

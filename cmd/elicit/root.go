@@ -9,6 +9,7 @@ import (
 
 	"elicit/config"
 	"elicit/internal/fault"
+	"elicit/internal/ui/words"
 )
 
 // version is set by `make dist`. Other builds report what the Go tool recorded.
@@ -34,6 +35,7 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 	root.SetErr(app.stderr)
 	root.PersistentFlags().StringVar(&app.settingsFile, "config", "",
 		"read settings from `FILE` (default "+config.DefaultFile()+")")
+	root.PersistentFlags().BoolVar(&app.formulas, "formulas", false, "show rules as formulas, not in words")
 	addBrokerFlags(root.PersistentFlags(), &app.broker)
 
 	addGroup(root, "Learn:",
@@ -100,7 +102,7 @@ func requireSubcommand(parent *cobra.Command) {
 	parent.Args = cobra.ArbitraryArgs
 	parent.FParseErrWhitelist.UnknownFlags = true
 	parent.RunE = func(_ *cobra.Command, args []string) error {
-		err := fault.Inputf("`%s` must be followed by %s", parent.CommandPath(), anyOf(names)).
+		err := fault.Inputf("`%s` must be followed by %s", parent.CommandPath(), words.Either(names)).
 			WithHint("see `%s --help`", parent.CommandPath())
 		if len(args) == 0 {
 			return err

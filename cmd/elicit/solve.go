@@ -165,7 +165,7 @@ func showConflict(ctx context.Context, app *app, problem *model.Problem, network
 	default:
 		app.say("There is no solution. These cannot all hold, and perhaps not even fewer:")
 	}
-	for _, line := range problem.Describe(conflict.Constraints) {
+	for _, line := range app.style()(problem, conflict.Constraints) {
 		app.say("  %s", line)
 	}
 	for _, b := range conflict.Fixed {

@@ -9,6 +9,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/constraint/bias"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -99,7 +100,7 @@ func (p Puzzle) Check(result *audit.Result) error {
 	}
 	network := result.Constraints.All()
 	if result.Status != status || len(result.Constraints.Conflict) > 0 || !slices.EqualFunc(p.Solutions(network), want, slices.Equal) {
-		return fmt.Errorf("%s (%s) with %q, and the target is %q", result.Status, result.Reason, p.Problem.Describe(network), p.Problem.Describe(p.Target))
+		return fmt.Errorf("%s (%s) with %q, and the target is %q", result.Status, result.Reason, words.Formulas(p.Problem, network), words.Formulas(p.Problem, p.Target))
 	}
 	return nil
 }

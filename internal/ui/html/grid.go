@@ -2,6 +2,7 @@ package html
 
 import (
 	"elicit/internal/ui/layout"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -71,7 +72,7 @@ func labelled(problem *model.Problem, values model.Values) []Value {
 	for i, named := range values {
 		list[i] = Value{named.Variable, named.Value.String()}
 		if v, ok := problem.Lookup(named.Variable); ok {
-			list[i].Label = problem.Label(v)
+			list[i].Label = words.Variable(problem, v)
 		}
 	}
 	return list

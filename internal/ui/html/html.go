@@ -5,9 +5,10 @@ import (
 	"embed"
 	"html/template"
 	"io/fs"
-	"strconv"
 	"sync"
 	"time"
+
+	"elicit/internal/ui/words"
 )
 
 // Style is the style sheet for this package's templates.
@@ -23,18 +24,10 @@ var files embed.FS
 func Templates(own fs.FS, pattern string) func() *template.Template {
 	return sync.OnceValue(func() *template.Template {
 		shared := template.New("").Funcs(template.FuncMap{
-			"count":  Count,
+			"count":  words.Count[int],
 			"next":   func(i int) int { return i + 1 },
 			"moment": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 		})
 		return template.Must(template.Must(shared.ParseFS(files, "*.html")).ParseFS(own, pattern))
 	})
-}
-
-// Count words a number of things whose plural takes an s.
-func Count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return strconv.Itoa(n) + " " + thing
 }

@@ -8,6 +8,7 @@ import (
 	"elicit/internal/audit"
 	"elicit/internal/ui/summary"
 	"elicit/internal/ui/svg"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -80,12 +81,13 @@ func Show(result *audit.Result) (Network, error) {
 
 func (n *Network) constraints(result *audit.Result) (err error) {
 	c := result.Constraints
-	n.Title, n.Large, n.Notes = Count(len(shown(result)), "constraint"), len(c.Problem.Variables) > mostShrunk, summary.Assurances(result)
-	for _, line := range c.Problem.Describe(shown(result)) {
+	n.Large, n.Notes = len(c.Problem.Variables) > mostShrunk, summary.Assurances(result)
+	for _, line := range words.Sentences(c.Problem, shown(result)) {
 		n.Rules = append(n.Rules, Rule{Text: line})
 	}
-	for _, unknown := range c.Unknown {
-		n.Rules = append(n.Rules, Rule{c.Problem.FormatLabelled(unknown), "unknown: nobody could tell"})
+	n.Title = words.Count(len(n.Rules), "rule")
+	for _, unknown := range words.Sentences(c.Problem, c.Unknown) {
+		n.Rules = append(n.Rules, Rule{unknown, "unknown: nobody could tell"})
 	}
 	if !result.Finished {
 		return nil // What does not fit is still being asked about.
@@ -104,10 +106,10 @@ func (n *Network) preferences(p *audit.PreferenceResult) {
 			n.Rules = append(n.Rules, Rule{p.Net.Rule(attribute, rule.Context), table.Evidence(rule)})
 		}
 	}
-	n.Title = Count(len(n.Rules), "preference")
+	n.Title = words.Count(len(n.Rules), "preference")
 	for _, table := range p.Tables {
 		if table.Unknown > 0 {
-			n.Rules = append(n.Rules, Rule{Support: fmt.Sprintf("%s: unknown in %s", model.Printable(table.Attribute.Name), Count(int(table.Unknown), "context"))})
+			n.Rules = append(n.Rules, Rule{Support: fmt.Sprintf("%s: unknown in %s", model.Printable(table.Attribute.Name), words.Count(int(table.Unknown), "context"))})
 		}
 	}
 }

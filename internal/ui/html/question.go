@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"elicit/events"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -39,7 +40,8 @@ func Ask(problem *model.Problem, q events.Question) (Question, error) {
 	case events.Assignment:
 		return shown, shown.assignment(problem, q.Values)
 	case events.Rule:
-		return shown, shown.rule(problem, q)
+		shown.rule(problem, q)
+		return shown, nil
 	case events.Comparison:
 		shown.comparison(problem, q)
 		return shown, nil
@@ -62,17 +64,12 @@ func (q *Question) assignment(problem *model.Problem, values model.Values) error
 	return nil
 }
 
-func (q *Question) rule(problem *model.Problem, asked events.Question) error {
-	constraints := make([]model.Constraint, len(asked.Constraints))
-	for i, text := range asked.Constraints {
-		var err error
-		if constraints[i], err = problem.ParseConstraint(text); err != nil {
-			return err
-		}
+// rule lists the sentences that the question's own text leaves out.
+func (q *Question) rule(problem *model.Problem, asked events.Question) {
+	q.Prompt, q.Note = asked.Text, "Say no if there is any exception."
+	if sentences := words.Style(words.Sentences).Parsed(problem, asked.Constraints); len(sentences) > 1 {
+		q.Constraints = sentences
 	}
-	q.Prompt, q.Constraints = asked.Text, problem.Describe(constraints)
-	q.Note = fmt.Sprintf("In full, it is the %s below. Say no if there is any exception.", Count(len(q.Constraints), "line"))
-	return nil
 }
 
 func (q *Question) comparison(problem *model.Problem, asked events.Question) {

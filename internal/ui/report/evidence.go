@@ -8,6 +8,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/ui/html"
+	"elicit/internal/ui/words"
 )
 
 // Of an assignment with more values than this, the report gives only the summary.
@@ -15,13 +16,15 @@ const mostValues = 256
 
 // explainAll explains each constraint of a network, or each attribute's rules.
 func explainAll(checked *audit.Audit, result *audit.Result) ([]*audit.Explanation, error) {
-	var claims []string
+	var claims, sentences []string
 	if c := result.Constraints; c != nil {
+		sentence := words.Singly(c.Problem)
 		for _, constraint := range c.Network {
-			claims = append(claims, c.Problem.FormatLabelled(constraint))
+			claims, sentences = append(claims, c.Problem.Format(constraint)), append(sentences, sentence(constraint))
 		}
 	} else {
 		claims = result.Preferences.Net.Attributes.Names()
+		sentences = claims
 	}
 	explanations := make([]*audit.Explanation, len(claims))
 	for i, claim := range claims {
@@ -29,7 +32,10 @@ func explainAll(checked *audit.Audit, result *audit.Result) ([]*audit.Explanatio
 		if explanations[i], err = checked.Explain(claim); err != nil {
 			return nil, err
 		}
-		explanations[i].Claim = claim
+		explanations[i].Claim = sentences[i]
+		if by := &explanations[i].By; *by != nil {
+			*by = words.Style(words.Sentences).Parsed(result.Constraints.Problem, *by)
+		}
 	}
 	return explanations, nil
 }

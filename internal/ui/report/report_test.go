@@ -61,8 +61,8 @@ func TestTheReportGivesEachConstraintsEvidence(t *testing.T) {
 	check(t, Write(&written, log))
 	page := written.String()
 	for _, want := range []string{
-		"converged", "3 constraints", "Constraints against answers", log[len(log)-1].Hash.String(), "2030-01-02 03:04:00 UTC",
-		"<strong>x[1] < `<b>y</b>`</strong>", "lists it as known", "Withdrawn by <bdi><b>Ada</bdi>: a slip",
+		"converged", "3 rules", "Constraints against answers", log[len(log)-1].Hash.String(), "2030-01-02 03:04:00 UTC",
+		"<strong>x 1 must be less than <b>y</b></strong>", "lists it as known", "Withdrawn by <bdi><b>Ada</bdi>: a slip",
 	} {
 		if !strings.Contains(html.UnescapeString(page), want) {
 			t.Errorf("the report lacks %q", want)

@@ -7,6 +7,7 @@ import (
 	"elicit/internal/audit"
 	"elicit/internal/constraint/coverage"
 	"elicit/internal/ui/terminal"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -17,7 +18,7 @@ const (
 
 func (s Summary) writeConstraints(out page) {
 	c := s.Constraints
-	if rules := c.Problem.Describe(c.Network); len(rules) > 0 {
+	if rules := s.Style(c.Problem, c.Network); len(rules) > 0 {
 		most := len(rules)
 		if s.SavedTo != "" {
 			most = mostListed
@@ -32,7 +33,7 @@ func (s Summary) writeConstraints(out page) {
 	}
 	if len(c.Provisional) > 0 && len(c.Surprises) == 0 {
 		out.line("Provisional, and right only if the oracle's rules are in the language:")
-		out.list(c.Problem.Describe(c.Provisional), mostListed)
+		out.list(s.Style(c.Problem, c.Provisional), mostListed)
 		out.line("")
 	}
 	writeSurprises(out, c)
@@ -42,10 +43,10 @@ func (s Summary) writeConstraints(out page) {
 	}
 	if len(c.Unknown) > 0 {
 		out.line("Unknown, since the oracle could not tell:")
-		out.list(formatAll(c.Problem, c.Unknown), mostListed)
+		out.list(s.Style(c.Problem, c.Unknown), mostListed)
 		out.line("")
 	}
-	s.writeEnding(out, count(len(c.Network), "constraint"))
+	s.writeEnding(out, words.Count(len(c.Network), "constraint"))
 	for _, sentence := range Assurances(s.Result) {
 		out.line("%s", sentence)
 	}
@@ -80,14 +81,14 @@ func Assurances(s *audit.Result) (sentences []string) {
 		say("It has the same solutions as the oracle's network, %s.", proviso)
 	}
 	if n := len(c.Provisional); n > 0 && s.Finished {
-		say("Left out as provisional, since a rule of another kind may have caused the noes: %s.", count(n, "constraint"))
+		say("Left out as provisional, since a rule of another kind may have caused the noes: %s.", words.Count(n, "constraint"))
 	}
 	if c.Open > 0 {
-		say("Still to be asked about: %s.", count(c.Open, "candidate"))
+		say("Still to be asked about: %s.", words.Count(c.Open, "candidate"))
 	}
 	switch {
 	case c.Probes > 0:
-		say("Closing check: %d of %s passed.", c.ProbesPassed, count(c.Probes, "probe"))
+		say("Closing check: %d of %s passed.", c.ProbesPassed, words.Count(c.Probes, "probe"))
 	case s.Status == events.Converged && s.Settings.Probes == 0:
 		say("The closing check was off, so no probes tested that proviso.")
 	case s.Status == events.Converged:

@@ -3,25 +3,32 @@ package summary
 import (
 	"bufio"
 	"io"
+	"strings"
 	"time"
 
 	"elicit/internal/audit"
 	"elicit/internal/ui/terminal"
+	"elicit/internal/ui/words"
+	"elicit/model"
 )
 
 // WriteExplanation shows a finding, and the answers behind it with who gave them and when.
-func WriteExplanation(w io.Writer, e *audit.Explanation) error {
+// The problem is nil where the claim is no constraint.
+func WriteExplanation(w io.Writer, e *audit.Explanation, problem *model.Problem, style words.Style) error {
 	out := page{bufio.NewWriter(w)}
-	out.line("%s: %s", e.Claim, e.Finding)
+	claim, by := e.Claim, e.By
+	if problem != nil {
+		claim, by = strings.Join(style.Parsed(problem, []string{claim}), ". "), style.Parsed(problem, by)
+	}
+	out.line("%s: %s", claim, e.Finding)
 	out.line("%s", e.Summary)
-	out.list(e.By, len(e.By))
+	out.list(by, len(by))
 	out.list(e.Details, len(e.Details))
 	if len(e.Answers) > 0 {
 		out.line("")
 	}
 	for _, answer := range e.Answers {
-		// Variables keep the names that the claim has, and not their labels.
-		out.line("  %s  %s", answer.Time.Local().Format(time.DateTime), terminal.Testimony(nil, answer.Testimony))
+		out.line("  %s  %s", answer.Time.Local().Format(time.DateTime), terminal.Testimony(problem, answer.Testimony))
 	}
 	return out.Flush()
 }

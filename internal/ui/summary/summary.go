@@ -12,6 +12,7 @@ import (
 	"elicit/internal/audit"
 	"elicit/internal/session/learning"
 	"elicit/internal/ui/terminal"
+	"elicit/internal/ui/words"
 )
 
 // mostListed is how much of a long list is shown, where the whole can be had elsewhere.
@@ -25,6 +26,8 @@ type Summary struct {
 	Test *events.Accuracy
 	// SavedTo names the file that has the network. A long network is then shown only in part.
 	SavedTo string
+	// Style words the constraints.
+	Style words.Style
 }
 
 // Write shows the network, and then how far it can be trusted.
@@ -40,7 +43,7 @@ func (s Summary) Write(w io.Writer) error {
 	if s.SavedTo != "" {
 		out.line("The network is in %s.", s.SavedTo)
 	}
-	out.line("The audit passed on all %s of session %s.", count(s.Events, "event"), s.Session)
+	out.line("The audit passed on all %s of session %s.", words.Count(s.Events, "event"), s.Session)
 	out.line("Head: %s", s.Head)
 	return out.Flush()
 }
@@ -53,7 +56,7 @@ func (s Summary) writePreferences(out page) error {
 		out.line("Test agreement: %.4f (%d of %d pairs).", s.Test.Share(), s.Test.Right, s.Test.Total())
 	}
 	out.line("")
-	s.writeEnding(out, count(s.Preferences.Arcs, "arc"))
+	s.writeEnding(out, words.Count(s.Preferences.Arcs, "arc"))
 	return nil
 }
 
@@ -62,9 +65,9 @@ func (s Summary) writeEnding(out page, learned string) {
 	if s.Finished {
 		status = strings.ToUpper(string(s.Status[:1])) + string(s.Status[1:])
 	}
-	from := count(s.Questions, "question")
+	from := words.Count(s.Questions, "question")
 	if p := s.Preferences; p != nil && !p.Asked {
-		from = count(p.Swaps, "swap")
+		from = words.Count(p.Swaps, "swap")
 	}
 	out.line("%s with %s, after %s and %s.", status, learned, from, duration(s.Took))
 	if s.Reason != "" {
@@ -76,10 +79,10 @@ func (s Summary) writeEnding(out page, learned string) {
 func Progress(p learning.Progress) string {
 	var parts []string
 	if p.Constraints > 0 {
-		parts = append(parts, count(p.Constraints, "constraint")+" so far")
+		parts = append(parts, words.Count(p.Constraints, "constraint")+" so far")
 	}
 	if p.Arcs > 0 {
-		parts = append(parts, count(p.Arcs, "arc")+" so far")
+		parts = append(parts, words.Count(p.Arcs, "arc")+" so far")
 	}
 	if p.Remaining > 0 {
 		parts = append(parts, fmt.Sprintf("about %d to go", p.Remaining))
@@ -103,13 +106,6 @@ func (p page) list(items []string, most int) {
 		}
 		p.line("  %s", item)
 	}
-}
-
-func count[N int | int64 | uint64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func duration(d time.Duration) string {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -51,6 +52,7 @@ func (p *places) drawConstraints(c *canvas, constraints []model.Constraint) []pe
 	var pens []pen
 	penOf := map[*model.Relation]pen{}
 	drawn := map[[2]model.Var]int{}
+	sentence := words.Singly(p.problem)
 	// The more lines, the fainter, so that a dense network shows its shape.
 	c.printf(`<g stroke-width="1.6" opacity="%.2f">`, min(1, 0.4+60/float64(len(constraints)+1)))
 	for _, constraint := range constraints {
@@ -68,7 +70,7 @@ func (p *places) drawConstraints(c *canvas, constraints []model.Constraint) []pe
 		}
 		ends := [2]model.Var{slices.Min(scope), slices.Max(scope)}
 		drawn[ends]++
-		c.group(`class="constraint" `+ink.style(), p.problem.FormatLabelled(constraint), func() { p.drawScope(c, scope, drawn[ends], ink.directed) })
+		c.group(`class="constraint" `+ink.style(), sentence(constraint), func() { p.drawScope(c, scope, drawn[ends], ink.directed) })
 	}
 	c.printf("</g>\n")
 	return pens

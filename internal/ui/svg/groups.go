@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"elicit/internal/ui/layout"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -31,7 +32,7 @@ func (p *places) drawGroups(c *canvas, groups [][]model.Var) {
 		}
 		names := make([]string, len(group))
 		for i, v := range group {
-			names[i] = p.problem.Label(v)
+			names[i] = words.Variable(p.problem, v)
 		}
 		style := fmt.Sprintf(`class="group" fill="%[1]s" stroke="%[1]s" opacity=".3"`, colours[form])
 		c.group(style, "all different: "+strings.Join(names, ", "), func() { p.drawBand(c, group) })

@@ -18,7 +18,7 @@ type choice struct {
 	answer oracle.Answer
 	// instead is oracle.ErrUndo or oracle.ErrQuit, where the choice is no answer.
 	instead error
-	// lists shows the rest of a rule, and leaves the question open.
+	// lists shows a rule's constraints, and leaves the question open.
 	lists bool
 }
 
@@ -48,8 +48,8 @@ func menuFor(q events.Question) menu {
 		}
 	}
 	m = append(m, choice{words: []string{"?", "s", "skip", "cannot tell"}, meaning: "cannot tell", answer: oracle.Answer{Verdict: events.Skip}})
-	if len(q.Constraints) > sampleOfRule+1 {
-		m = append(m, choice{words: []string{"l", "list"}, meaning: "list all", lists: true})
+	if len(q.Constraints) > 0 {
+		m = append(m, choice{words: []string{"l", "list"}, meaning: "list the formulas", lists: true})
 	}
 	return append(m,
 		choice{words: []string{"u", "undo"}, meaning: "undo", instead: oracle.ErrUndo},

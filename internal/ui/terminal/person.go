@@ -55,7 +55,7 @@ func (p *Person) Ask(ctx context.Context, q events.Question) (oracle.Answer, err
 			p.remember(text, chosen)
 			return chosen.answer, chosen.instead
 		}
-		fmt.Fprintf(p.out, "\n%s\n", Indent(shown.constraints(q.Constraints)))
+		fmt.Fprintf(p.out, "\n%s\n", Indent(shown.formulas(q.Constraints)))
 	}
 }
 

@@ -7,11 +7,9 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"elicit/events"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
-
-// A rule shows this many of its constraints until the person asks for all.
-const sampleOfRule = 4
 
 // A view words questions about one problem, within a width.
 type view struct {
@@ -24,7 +22,7 @@ func (v view) question(q events.Question) (string, error) {
 	case events.Assignment:
 		return v.assignment(q.Values)
 	case events.Rule:
-		return wrap(Text(q.Text), v.width) + "\n\n" + Indent(v.ruleSample(q.Constraints)), nil
+		return wrap(Text(q.Text), v.width) + "\n", nil
 	case events.Comparison:
 		return "Which do you prefer?\n\n" + Indent(v.comparison(q)), nil
 	case events.Conflict:
@@ -45,21 +43,11 @@ func (v view) assignment(values model.Values) (string, error) {
 	return ask + "\n\n" + Indent(Grid(v.problem, assignment, v.width-gutter)), nil
 }
 
-func (v view) ruleSample(constraints []string) string {
-	if len(constraints) <= sampleOfRule+1 {
-		return v.constraints(constraints)
-	}
-	return v.constraints(constraints[:sampleOfRule]) + fmt.Sprintf("… and %d more like these\n", len(constraints)-sampleOfRule)
-}
-
-// constraints lists them with the labels of their arrays' axes.
-func (v view) constraints(texts []string) string {
+// formulas lists a rule's constraints, with the labels of their arrays' axes.
+func (v view) formulas(texts []string) string {
 	var all strings.Builder
-	for _, text := range texts {
-		if c, err := v.problem.ParseConstraint(text); err == nil {
-			text = v.problem.FormatLabelled(c)
-		}
-		all.WriteString(Text(text) + "\n")
+	for _, formula := range words.Style(words.Formulas).Parsed(v.problem, texts) {
+		all.WriteString(Text(formula) + "\n")
 	}
 	return all.String()
 }
@@ -109,19 +97,21 @@ func Testimony(problem *model.Problem, t events.Testimony) string {
 
 // Values is an assignment on one line, with the labels of its arrays' axes unless problem is nil.
 func Values(problem *model.Problem, values model.Values) string {
+	if problem != nil {
+		if assignment, err := problem.Assignment(values); err == nil {
+			return Text(words.Values(problem, assignment))
+		}
+	}
 	parts := make([]string, len(values))
 	for i, v := range values {
-		parts[i] = label(problem, v.Variable) + " = " + v.Value.String()
+		parts[i] = v.Variable + " = " + v.Value.String()
 	}
 	return Text(strings.Join(parts, ", "))
 }
 
 func label(problem *model.Problem, name string) string {
-	if problem == nil {
-		return name
-	}
 	if v, known := problem.Lookup(name); known {
-		return problem.Label(v)
+		return words.Variable(problem, v)
 	}
 	return name
 }

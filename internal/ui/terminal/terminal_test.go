@@ -151,11 +151,11 @@ func TestRepliesThroughAPipe(t *testing.T) {
 		{assignment, "q\ny\n", oracle.Answer{}, oracle.ErrQuit, "[q] stop"},
 		{assignment, "1\n", oracle.Answer{}, oracle.ErrQuit, "“1” is not one of the choices"},
 		{assignment, "", oracle.Answer{}, oracle.ErrQuit, "> \n"},
-		{rule, "y\n", oracle.Answer{Verdict: events.Yes}, nil, "  beds != 4\n  … and 3 more like these\n"},
+		{rule, "y\n", oracle.Answer{Verdict: events.Yes}, nil, "Must all differ?"},
 		{rule, "l\nn\n", oracle.Answer{Verdict: events.No}, nil, "  beds != 6\n  beds != 7\n"},
 		{rule, "n\n", oracle.Answer{Verdict: events.No}, nil, "roster[Mon][early][0] != roster[Tue][late][1]"},
 		{comparison, "y\n2\n", oracle.Answer{Verdict: events.Second}, nil, "  main  fish   fish\n  wine  [red]  [white]\n"},
-		{conflict, "2\n", oracle.Answer{Verdict: events.No, Mistaken: 8}, nil, "1. q7: past.csv:4 said yes to roster[Mon][late][0] = amber"},
+		{conflict, "2\n", oracle.Answer{Verdict: events.No, Mistaken: 8}, nil, "1. q7: past.csv:4 said yes to Mon late post 0 = amber"},
 		{conflict, "3\na\n", oracle.Answer{Verdict: events.Yes}, nil, "2. q8: desk said no to “Must all differ?”"},
 	} {
 		got, shown, err := askThroughPipe(t, c.question, c.input)

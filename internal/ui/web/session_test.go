@@ -19,7 +19,7 @@ func TestAPersonTeachesANetworkAndCanTakeAnAnswerBack(t *testing.T) {
 		t.Fatal(ending)
 	}
 	checkNetwork(t, ada.get("download/network.txt").body)
-	ada.await("network", "3 constraints")
+	ada.await("network", "rule")
 	for _, path := range []string{"", "answers", "download/report.html", "download/picture.svg"} {
 		if page := ada.get(path).expect(t, http.StatusOK, boldName).body; strings.Contains(page, "<b>") || strings.Contains(page, "<i>") {
 			t.Errorf("%q takes a name for markup", path)

@@ -1,0 +1,155 @@
+package words
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"elicit/model"
+)
+
+func expressionRules(p *model.Problem, constraints []model.Constraint) (rules []Rule) {
+	groups, rest := differences(p, constraints)
+	s := speaker{p}
+	for _, g := range groups {
+		e := model.Apply(model.OpAllDifferent, each(g.vars, model.Cell)...)
+		if len(g.vars) == 2 {
+			e.Op = model.OpNe
+		}
+		rules = append(rules, Rule{s.demand(e), g.sources})
+	}
+	for _, c := range rest {
+		rules = append(rules, Rule{s.demand(c.Expr()), []model.Constraint{c}})
+	}
+	return rules
+}
+
+// A speaker words any expression, node by node.
+type speaker struct{ *model.Problem }
+
+var (
+	comparisons = map[model.Op]string{
+		model.OpEq: "", model.OpNe: "", model.OpLt: "less than ", model.OpLe: "at most ", model.OpGt: "more than ", model.OpGe: "at least ",
+	}
+	opposites = map[model.Op]model.Op{
+		model.OpEq: model.OpNe, model.OpNe: model.OpEq, model.OpLt: model.OpGe, model.OpGe: model.OpLt, model.OpLe: model.OpGt, model.OpGt: model.OpLe,
+	}
+	signs = map[model.Op]string{model.OpAdd: " + ", model.OpSum: " + ", model.OpSub: " − ", model.OpMul: " × ", model.OpDiv: " ÷ ", model.OpMod: " ÷ "}
+)
+
+// demand words a whole rule.
+func (s speaker) demand(e *model.Expr) string {
+	choices := e.Operands(model.OpOr)
+	if last := len(choices) - 1; last > 0 {
+		conditions := each(choices[:last], func(choice *model.Expr) string { return s.nested(negation(choice)) })
+		return fmt.Sprintf("If %s, then %s", List(conditions), s.condition(choices[last], true))
+	}
+	text := s.condition(e, true)
+	if strings.HasPrefix(text, "the ") {
+		return Capital(text)
+	}
+	return text
+}
+
+func negation(e *model.Expr) *model.Expr {
+	if opposite, ok := opposites[e.Op]; ok {
+		return model.Apply(opposite, e.Args...)
+	}
+	if e.Op == model.OpNot {
+		return e.Args[0]
+	}
+	return model.Apply(model.OpNot, e)
+}
+
+// nested is a condition within another.
+func (s speaker) nested(e *model.Expr) string {
+	if _, simple := comparisons[e.Op]; simple && !e.Args[0].Op.Boolean() {
+		return s.condition(e, false)
+	}
+	return "(" + s.condition(e, false) + ")"
+}
+
+// condition words a truth value as something that is so, or that must be.
+func (s speaker) condition(e *model.Expr, must bool) string {
+	choose := func(is, mustBe string) string { return map[bool]string{false: is, true: mustBe}[must] }
+	switch e.Op {
+	case model.OpAnd:
+		return List(each(e.Operands(e.Op), s.nested))
+	case model.OpOr:
+		return "either " + Either(each(e.Operands(e.Op), s.nested))
+	case model.OpNot:
+		return choose("it is not so that ", "It must not be that ") + s.nested(e.Args[0])
+	case model.OpAllDifferent:
+		return s.several(e.Args) + choose(" all differ", " must all differ")
+	}
+	left, right := e.Args[0], e.Args[1]
+	verb := choose("is ", "must be ") + comparisons[e.Op]
+	switch constant := right.Op == model.OpName || right.Op == model.OpNumber; {
+	case left.Op.Boolean():
+		return s.nested(left) + map[bool]string{true: " exactly when ", false: " exactly when not "}[e.Op == model.OpEq] + s.nested(right)
+	case e.Op == model.OpNe && constant:
+		verb = choose("is not ", "must not be ")
+	case e.Op == model.OpNe:
+		verb = choose("differs from ", "must differ from ")
+	case e.Op == model.OpEq && !constant:
+		verb = choose("equals ", "must equal ")
+	}
+	return s.value(left) + " " + verb + s.value(right)
+}
+
+func (s speaker) several(args []*model.Expr) string {
+	if slices.ContainsFunc(args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot }) {
+		return List(each(args, s.value))
+	}
+	return variables(s.Problem, each(args, func(arg *model.Expr) model.Var { return model.Var(arg.Slot) }))
+}
+
+func (s speaker) value(e *model.Expr) string {
+	switch e.Op {
+	case model.OpSlot:
+		return Variable(s.Problem, model.Var(e.Slot))
+	case model.OpNumber:
+		return strconv.Itoa(e.Value)
+	case model.OpName:
+		return e.Name
+	case model.OpNeg:
+		return "minus " + s.operand(e, 0)
+	case model.OpAbs:
+		if gap := e.Args[0]; gap.Op == model.OpSub {
+			return "the gap between " + s.operand(gap, 0) + " and " + s.operand(gap, 1)
+		}
+		return "the size of " + s.operand(e, 0)
+	case model.OpMin:
+		return "the least of " + s.several(e.Args)
+	case model.OpMax:
+		return "the greatest of " + s.several(e.Args)
+	case model.OpSum:
+		return "the total of " + s.several(e.Args)
+	case model.OpCount:
+		return s.count(e.Args)
+	}
+	text := s.operand(e, 0) + signs[e.Op] + s.operand(e, 1)
+	return map[model.Op]string{model.OpDiv: "the whole part of ", model.OpMod: "the remainder of "}[e.Op] + text
+}
+
+// operand is an argument of arithmetic, in brackets where it could be read as reaching further.
+func (s speaker) operand(e *model.Expr, i int) string {
+	text := s.value(e.Args[i])
+	if e.Encloses(i) || e.Args[i].Args != nil && (e.Op == model.OpAbs || strings.HasPrefix(text, "the ")) {
+		return "(" + text + ")"
+	}
+	return text
+}
+
+func (s speaker) count(conditions []*model.Expr) string {
+	first := conditions[0]
+	if slices.ContainsFunc(conditions, func(c *model.Expr) bool {
+		return c.Op != first.Op || !c.Op.Comparison() || c.Args[0].Op != model.OpSlot || c.Args[1].Args != nil || c.Args[1].Op == model.OpSlot || c.Args[1].Value != first.Args[1].Value
+	}) {
+		return "the number that hold of (" + strings.Join(each(conditions, s.nested), "; ") + ")"
+	}
+	cells := each(conditions, func(c *model.Expr) *model.Expr { return c.Args[0] })
+	not := map[bool]string{true: "not "}[first.Op == model.OpNe]
+	return fmt.Sprintf("the number of %s that are %s%s%s", strings.TrimPrefix(s.several(cells), "the "), not, comparisons[first.Op], s.value(first.Args[1]))
+}

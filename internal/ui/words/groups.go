@@ -1,0 +1,91 @@
+package words
+
+import (
+	"slices"
+	"strings"
+
+	"elicit/model"
+)
+
+// A difference is variables that must all differ.
+type difference struct {
+	vars    []model.Var
+	sources []model.Constraint
+}
+
+// differences gathers the constraints that only make variables differ into groups, and returns the others.
+func differences(p *model.Problem, constraints []model.Constraint) (groups []difference, rest []model.Constraint) {
+	var cliques [][]model.Var
+	constraintsLeft := constraints
+	if len(constraints) > 2 {
+		cliques, constraintsLeft = p.Cliques(constraints)
+	}
+	pairs := map[[2]model.Var][]model.Constraint{}
+	for _, c := range constraints {
+		if isDifference(c) && len(c.Scope) == 2 {
+			pair := [2]model.Var{slices.Min(c.Scope), slices.Max(c.Scope)}
+			pairs[pair] = append(pairs[pair], c)
+		}
+	}
+	for _, vars := range cliques {
+		group := difference{vars: vars}
+		for i, later := range vars {
+			for _, earlier := range vars[:i] {
+				group.sources = append(group.sources, pairs[[2]model.Var{earlier, later}]...)
+			}
+		}
+		groups = append(groups, group)
+	}
+	for _, c := range constraintsLeft {
+		if isDifference(c) {
+			groups = append(groups, difference{slices.Sorted(slices.Values(c.Scope)), []model.Constraint{c}})
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	return groups, rest
+}
+
+func isDifference(c model.Constraint) bool {
+	e := c.Relation.Expr()
+	return (e.Op == model.OpNe || e.Op == model.OpAllDifferent) && len(e.Args) == len(c.Scope) && len(c.Scope) > 1 &&
+		!slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot })
+}
+
+// variables names some variables: by their rows and columns if they fill a block of an array, and else one by one.
+func variables(p *model.Problem, vars []model.Var) string {
+	if text, ok := block(p, vars); ok {
+		return text
+	}
+	return List(each(vars, func(v model.Var) string { return Variable(p, v) }))
+}
+
+func block(p *model.Problem, vars []model.Var) (string, bool) {
+	array := p.Variables[vars[0]].Array
+	if array == nil || len(vars) < 3 || slices.ContainsFunc(vars, func(v model.Var) bool { return p.Variables[v].Array != array }) {
+		return "", false
+	}
+	var parts []string
+	cells := 1
+	for axis, size := range array.Shape {
+		indices := slices.Compact(slices.Sorted(slices.Values(each(vars, func(v model.Var) int { return p.Variables[v].Index[axis] }))))
+		if cells *= len(indices); len(indices) < size {
+			part := axisOf(array, axis).list(indices, span(0, size-1))
+			if len(indices) == 1 {
+				part = place(array, axis, indices[0])
+			}
+			parts = append(parts, part)
+		}
+	}
+	if len(p.Arrays) > 1 || parts == nil {
+		parts = append([]string{array.Name}, parts...)
+	}
+	return "the values in " + strings.Join(parts, ", "), cells == len(vars) && cells == len(slices.Compact(slices.Sorted(slices.Values(vars))))
+}
+
+func axisOf(array *model.Array, axis int) dimension {
+	return dimension{
+		noun: axisName(array, axis), weekdays: array.Axes[axis].Weekdays(), ordered: array.Axes[axis].Labels == nil,
+		labels: each(span(0, array.Shape[axis]-1), func(i int) string { return Label(array, axis, i) }),
+	}
+}

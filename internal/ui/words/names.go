@@ -1,0 +1,209 @@
+package words
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"elicit/internal/text"
+	"elicit/model"
+)
+
+// Count words a number of things, as in "1 day" and "2 days".
+func Count[N int | int64 | uint64](n N, noun string) string {
+	if n != 1 {
+		noun = plural(noun)
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+func plural(noun string) string {
+	switch {
+	case noun == "person":
+		return "people"
+	case noun == "staff" || isPlural(noun):
+		return noun
+	case endsWith(noun, "s", "x", "ch", "sh"):
+		return noun + "es"
+	case endsWith(noun, "y") && !endsWith(noun, "ay", "ey", "oy"):
+		return noun[:len(noun)-1] + "ies"
+	}
+	return noun + "s"
+}
+
+func isPlural(noun string) bool {
+	return len(noun) > 3 && endsWith(noun, "s") && !endsWith(noun, "ss", "us", "is")
+}
+
+func endsWith(s string, ends ...string) bool {
+	return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(s, end) })
+}
+
+// List joins items, as in "a, b and c".
+func List(items []string) string { return join(items, "and") }
+
+// Either joins choices, as in "a, b or c".
+func Either(items []string) string { return join(items, "or") }
+
+func join(items []string, conjunction string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+}
+
+// Capital starts a text with a capital letter. It is not for one that may start with a user's label.
+func Capital(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	return strings.Replace(s, s[:size], string(unicode.ToUpper(first)), min(size, 1))
+}
+
+// Label names a place on an axis, as in "K", "Mon 1 Feb" or "row 2".
+func Label(array *model.Array, axis, index int) string {
+	x := array.Axes[axis]
+	if x.Labels == nil {
+		return axisName(array, axis) + " " + strconv.Itoa(index)
+	}
+	if date, err := time.Parse(time.DateOnly, x.Labels[index]); err == nil {
+		if len(x.Labels) > 365 {
+			return date.Format("Mon 2 Jan 2006")
+		}
+		return date.Format("Mon 2 Jan")
+	}
+	return x.Label(index)
+}
+
+func axisName(array *model.Array, axis int) string {
+	switch {
+	case array.Axes[axis].Name != "":
+		return array.Axes[axis].Name
+	case len(array.Shape) == 1:
+		return array.Name
+	}
+	return [...]string{"row", "column", "place", "part"}[min(axis, 3)]
+}
+
+// place is Label for use on its own, where a letter or two would not be recognised.
+func place(array *model.Array, axis, index int) string {
+	label := Label(array, axis, index)
+	if x := array.Axes[axis]; x.Name != "" && utf8.RuneCountInString(label) <= 2 {
+		return x.Name + " " + label
+	}
+	return label
+}
+
+// Variable names a variable, as in "beds", "queen 3" or "Mon early". A lone array's name goes without saying.
+func Variable(p *model.Problem, v model.Var) string {
+	variable := &p.Variables[v]
+	if variable.Array == nil {
+		return variable.Name
+	}
+	return cell(p, variable.Array, placesOf(variable))
+}
+
+func placesOf(v *model.Variable) []string {
+	return each(span(0, len(v.Index)-1), func(axis int) string { return place(v.Array, axis, v.Index[axis]) })
+}
+
+func cell(p *model.Problem, array *model.Array, places []string) string {
+	where := strings.Join(places, " ")
+	if len(p.Arrays) == 1 || len(places) == 1 && strings.Contains(where, array.Name) {
+		return where
+	}
+	return array.Name + " of " + where
+}
+
+// Values is an assignment on one line. Cells that are all in one row name it once.
+func Values(p *model.Problem, a model.Assignment) string {
+	row, name := "", func(v model.Var) string { return Variable(p, v) }
+	if len(a) > 2 {
+		first, last := &p.Variables[a[0].Var], &p.Variables[a[len(a)-1].Var]
+		if len(first.Index) > 1 && first.Array == last.Array && first.Index[0] == last.Index[0] {
+			row = cell(p, first.Array, placesOf(first)[:1]) + ": "
+			name = func(v model.Var) string { return strings.Join(placesOf(&p.Variables[v])[1:], " ") }
+		}
+	}
+	return row + strings.Join(each(a, func(b model.Binding) string { return name(b.Var) + " = " + p.Literal(b.Var, b.Value).String() }), ", ")
+}
+
+// mentions reports whether one of a name's words is among some nouns, in the singular or the plural.
+func mentions(name string, nouns ...string) bool {
+	return slices.ContainsFunc(text.Words(strings.ToLower(name)), func(word string) bool {
+		return slices.ContainsFunc(nouns, func(noun string) bool { return word == noun || word == plural(noun) })
+	})
+}
+
+// Off returns the value that stands for nothing: the problem's blank, or else one that is named so.
+func Off(p *model.Problem, v model.Var) (model.Value, bool) {
+	if blank, ok := p.Blank(v); ok {
+		return blank, true
+	}
+	d := p.Variables[v].Domain
+	if !d.Named() {
+		return 0, d.Min() == 0 && d.Max() == 1
+	}
+	for _, name := range []string{"off", "without", "none", "no", "false", "rest", "free", "-"} {
+		if value, ok := d.Parse(name); ok {
+			return value, true
+		}
+	}
+	return 0, false
+}
+
+// A dimension is what a rule may hold for each of: the people, or the days.
+type dimension struct {
+	noun     string // Empty for people of whom nothing more is known.
+	labels   []string
+	weekdays []time.Weekday
+	// ordered says that a reader knows what lies between two labels.
+	ordered bool
+}
+
+// list names some ascending places, by their weekdays if they are just those among the candidates.
+func (d dimension) list(places, among []int) string {
+	const shortestRange = 3
+	if d.weekdays != nil {
+		days := groupBy(places, func(i int) time.Weekday { return d.weekdays[i] })
+		matching := slices.DeleteFunc(slices.Clone(among), func(i int) bool {
+			return !slices.ContainsFunc(days, func(same []int) bool { return d.weekdays[same[0]] == d.weekdays[i] })
+		})
+		if len(days) < len(places) && slices.Equal(matching, places) {
+			return List(each(days, func(same []int) string { return d.weekdays[same[0]].String() + "s" }))
+		}
+	}
+	var names []string
+	for len(places) > 0 {
+		n := 1
+		for n < len(places) && places[n] == places[0]+n {
+			n++
+		}
+		if n < shortestRange || !d.ordered {
+			n, names = 1, append(names, d.labels[places[0]])
+		} else {
+			names = append(names, d.labels[places[0]]+" to "+d.labels[places[n-1]])
+		}
+		places = places[n:]
+	}
+	return List(names)
+}
+
+// span lists the integers from first to last.
+func span(first, last int) (all []int) {
+	for i := first; i <= last; i++ {
+		all = append(all, i)
+	}
+	return all
+}
+
+// without returns the places that are not among the ascending others.
+func without(places, others []int) []int {
+	return slices.DeleteFunc(slices.Clone(places), func(i int) bool {
+		_, found := slices.BinarySearch(others, i)
+		return found
+	})
+}

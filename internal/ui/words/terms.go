@@ -1,0 +1,255 @@
+package words
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"elicit/model"
+)
+
+// A set holds some of up to 64 values, or shifts, by their index.
+type set uint64
+
+const widestSet = 64
+
+func fullSet(size int) set { return math.MaxUint64 >> (widestSet - size) }
+
+func (s set) len() int { return bits.OnesCount64(uint64(s)) }
+
+func (s set) members() (members []int) {
+	for ; s != 0; s &= s - 1 {
+		members = append(members, bits.TrailingZeros64(uint64(s)))
+	}
+	return members
+}
+
+// A term is a condition on one variable, or on one person's day: that it has one of some values.
+type term struct {
+	who, at int
+	values  set
+	// domain holds all the values where there is always just one. Elsewhere it is empty, and none may be set.
+	domain set
+	none   bool
+}
+
+func (t term) negated() term {
+	if t.domain != 0 {
+		t.values ^= t.domain
+	} else {
+		t.none = !t.none
+	}
+	return t
+}
+
+// A frame says which term it is for a variable to have a value, if it has a term for that.
+type frame func(model.Var, model.Value) (term, bool)
+
+// anyOf reads a condition, or its negation, as terms of which at least one holds. It returns nil if it is no such thing.
+func (f frame) anyOf(p *model.Problem, e *model.Expr, negated bool) []term {
+	switch {
+	case e.Op == model.OpNot:
+		return f.anyOf(p, e.Args[0], !negated)
+	case e.Op == model.OpOr && !negated, e.Op == model.OpAnd && negated:
+		var terms []term
+		for _, operand := range e.Operands(e.Op) {
+			more := f.anyOf(p, operand, negated)
+			if more == nil {
+				return nil
+			}
+			terms = append(terms, more...)
+		}
+		return united(terms)
+	case e.Op == model.OpOr, e.Op == model.OpAnd:
+		if opposite := f.anyOf(p, e, !negated); len(opposite) == 1 {
+			return []term{opposite[0].negated()}
+		}
+	case e.Op == model.OpEq, e.Op == model.OpNe:
+		variable, constant := e.Args[0], e.Args[1]
+		if constant.Op == model.OpSlot {
+			variable, constant = constant, variable
+		}
+		if variable.Op != model.OpSlot || constant.Op != model.OpName && constant.Op != model.OpNumber ||
+			!p.Variables[variable.Slot].Domain.Has(constant.Value) {
+			return nil
+		}
+		if t, ok := f(model.Var(variable.Slot), constant.Value); ok && negated == (e.Op == model.OpNe) {
+			return []term{t}
+		} else if ok {
+			return []term{t.negated()}
+		}
+	}
+	return nil
+}
+
+// united sorts terms of which any may hold, and joins those on one place. It returns nil if one of them always holds.
+func united(terms []term) (joined []term) {
+	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Or(cmp.Compare(a.who, b.who), cmp.Compare(a.at, b.at)) })
+	for _, t := range terms {
+		last := len(joined) - 1
+		if last < 0 || joined[last].who != t.who || joined[last].at != t.at || joined[last].none || t.none {
+			joined = append(joined, t)
+		} else if joined[last].values |= t.values; joined[last].values == t.domain {
+			return nil
+		}
+	}
+	return joined
+}
+
+// A nogood is terms that cannot all hold.
+type nogood struct {
+	terms   []term
+	sources []model.Constraint
+}
+
+func (f frame) nogood(p *model.Problem, c model.Constraint) (nogood, bool) {
+	terms := each(f.anyOf(p, c.Expr(), false), term.negated)
+	return nogood{terms, []model.Constraint{c}}, len(terms) > 0 && !slices.ContainsFunc(terms, func(t term) bool { return t.values == 0 })
+}
+
+// merged joins the nogoods that differ only in the values of one term, among their last few.
+func merged(nogoods []nogood) []nogood {
+	const mostMerged = 4
+	for fromLast := range mostMerged {
+		nogoods = each(groupBy(nogoods, func(n nogood) string {
+			terms := slices.Clone(n.terms)
+			if i := len(terms) - 1 - fromLast; i >= 0 && !terms[i].none {
+				terms[i].values = 0
+			}
+			return keyOf(terms)
+		}), func(alike []nogood) nogood {
+			all := nogood{terms: slices.Clone(alike[0].terms)}
+			for _, n := range alike {
+				all.sources = append(all.sources, n.sources...)
+				for i, t := range n.terms {
+					all.terms[i].values |= t.values
+				}
+			}
+			return all
+		})
+	}
+	return nogoods
+}
+
+func keyOf(terms []term) string {
+	var key []byte
+	for _, t := range terms {
+		key = fmt.Append(key, t.who, t.at, uint64(t.values), t.none, ";")
+	}
+	return string(key)
+}
+
+// A limit is the least and the most of something.
+type limit struct{ least, most int }
+
+var unlimited = limit{math.MinInt, math.MaxInt}
+
+func (l limit) within(other limit) limit {
+	return limit{max(l.least, other.least), min(l.most, other.most)}
+}
+
+// words returns the limit as in "at most", "4".
+func (l limit) words() (qualifier, number string) {
+	switch {
+	case l.least == l.most:
+		return "exactly ", fmt.Sprint(l.most)
+	case l.least == unlimited.least:
+		return "at most ", fmt.Sprint(l.most)
+	case l.most == unlimited.most:
+		return "at least ", fmt.Sprint(l.least)
+	}
+	return "from ", fmt.Sprint(l.least, " to ", l.most)
+}
+
+func (l limit) String() string {
+	qualifier, number := l.words()
+	return qualifier + number
+}
+
+// A tally limits the total of its addends. Each adds its amount if any of its terms holds.
+type tally struct {
+	addends []addend
+	limit
+}
+
+type addend struct {
+	amount int
+	terms  []term
+}
+
+var mirrored = map[model.Op]model.Op{
+	model.OpLt: model.OpGt, model.OpLe: model.OpGe, model.OpEq: model.OpEq, model.OpGe: model.OpLe, model.OpGt: model.OpLt,
+}
+
+func (f frame) tally(p *model.Problem, c model.Constraint) (t tally, ok bool) {
+	e := c.Expr()
+	if _, compares := mirrored[e.Op]; !compares {
+		return t, false
+	}
+	op, total, bound := e.Op, e.Args[0], e.Args[1]
+	if total.Op == model.OpNumber {
+		op, total, bound = mirrored[op], bound, total
+	}
+	n := bound.Value
+	t.limit = map[model.Op]limit{
+		model.OpLt: {unlimited.least, n - 1}, model.OpLe: {unlimited.least, n}, model.OpEq: {n, n},
+		model.OpGe: {n, unlimited.most}, model.OpGt: {n + 1, unlimited.most},
+	}[op]
+	ok = bound.Op == model.OpNumber && f.add(p, &t, total, 1)
+	return t, ok
+}
+
+func (f frame) add(p *model.Problem, t *tally, e *model.Expr, amount int) bool {
+	conditions := e.Args
+	switch {
+	case e.Op == model.OpAdd || e.Op == model.OpSum:
+		return !slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return !f.add(p, t, arg, amount) })
+	case e.Op == model.OpMul && e.Args[0].Op == model.OpNumber:
+		return f.add(p, t, e.Args[1], amount*e.Args[0].Value)
+	case e.Op == model.OpSlot && p.Variables[e.Slot].Domain.Min() == 0 && p.Variables[e.Slot].Domain.Max() == 1:
+		conditions = []*model.Expr{model.Apply(model.OpEq, e, model.Number(1))}
+	case e.Op != model.OpCount:
+		return false
+	}
+	for _, condition := range conditions {
+		terms := f.anyOf(p, condition, false)
+		if terms == nil {
+			return false
+		}
+		t.addends = append(t.addends, addend{amount, terms})
+	}
+	return true
+}
+
+// counted returns the terms of a tally that adds one for each, or nil.
+func (t tally) counted() []term {
+	if slices.ContainsFunc(t.addends, func(a addend) bool { return a.amount != 1 || len(a.terms) != 1 }) {
+		return nil
+	}
+	return each(t.addends, func(a addend) term { return a.terms[0] })
+}
+
+// weightOf returns the weight whose total over all its variables a constraint limits, or nil.
+func weightOf(p *model.Problem, c model.Constraint) *model.Weight {
+	t, ok := optionFrame(p).tally(p, c)
+	if !ok || slices.ContainsFunc(t.addends, func(a addend) bool { return len(a.terms) != 1 }) {
+		return nil
+	}
+	amounts := map[[2]int]int{}
+	for _, a := range t.addends {
+		for _, i := range a.terms[0].values.members() {
+			amounts[[2]int{a.terms[0].at, i}] += a.amount
+		}
+	}
+	for _, w := range p.Weights {
+		if !slices.ContainsFunc(c.Scope, func(v model.Var) bool {
+			d := p.Variables[v].Domain
+			return slices.ContainsFunc(span(0, d.Len()-1), func(i int) bool { return amounts[[2]int{int(v), i}] != w.Of(v, d.At(i)) })
+		}) {
+			return w
+		}
+	}
+	return nil
+}

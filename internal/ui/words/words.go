@@ -1,0 +1,122 @@
+// Package words puts rules in plain English, in the user's own labels.
+//
+// It reads what a constraint means from its flat expression, so a rule reads the same whoever learned or wrote it.
+// Each reader in turn takes the constraints that it has words for: those of a roster, then those on options,
+// and last any expression at all.
+package words
+
+import (
+	"fmt"
+	"strings"
+
+	"elicit/model"
+)
+
+// A Rule is a sentence, with no full stop, and the constraints that it stands for.
+type Rule struct {
+	Text        string
+	Constraints []model.Constraint
+}
+
+func (r Rule) String() string { return r.Text }
+
+// Network words constraints in as few sentences as it can. Each constraint is in at least one.
+func Network(p *model.Problem, constraints []model.Constraint) []Rule {
+	return network(p, rostersOf(p), constraints)
+}
+
+func network(p *model.Problem, rosters []*roster, constraints []model.Constraint) (rules []Rule) {
+	for _, r := range rosters {
+		var claims []claim
+		claims, constraints = r.read(constraints)
+		for _, s := range r.gather(claims) {
+			rules = append(rules, s.rule())
+		}
+	}
+	chosen, constraints := optionRules(p, constraints)
+	return append(append(rules, chosen...), expressionRules(p, constraints)...)
+}
+
+// Sentences is the text of each of a network's rules.
+func Sentences(p *model.Problem, constraints []model.Constraint) []string {
+	return each(Network(p, constraints), Rule.String)
+}
+
+// Constraint words one constraint, and names the place that it is about.
+func Constraint(p *model.Problem, c model.Constraint) string { return Singly(p)(c) }
+
+// Singly is Constraint for many constraints of one problem.
+func Singly(p *model.Problem) func(model.Constraint) string {
+	rosters := rostersOf(p)
+	return func(c model.Constraint) string {
+		return strings.Join(each(network(p, rosters, []model.Constraint{c}), Rule.String), ". ")
+	}
+}
+
+// Formulas is what Sentences gives way to, for those who ask for the formula.
+func Formulas(p *model.Problem, constraints []model.Constraint) []string {
+	return each(constraints, p.FormatLabelled)
+}
+
+// A Style words a network, a line at a time: Sentences or Formulas.
+type Style func(*model.Problem, []model.Constraint) []string
+
+// Parsed words constraints that a log or a question holds as text. If any cannot be read, all stay as they are.
+func (style Style) Parsed(p *model.Problem, texts []string) []string {
+	constraints := make([]model.Constraint, len(texts))
+	for i, text := range texts {
+		var err error
+		if constraints[i], err = p.ParseConstraint(text); err != nil {
+			return texts
+		}
+	}
+	return style(p, constraints)
+}
+
+// Question asks whether all the constraints hold. It spells out only the first few of many sentences.
+func Question(p *model.Problem, constraints []model.Constraint) string {
+	const most = 3
+	sentences := Sentences(p, constraints)
+	if len(sentences) > most+1 {
+		sentences = append(sentences[:most], fmt.Sprintf("And %d more like these", len(sentences)-most))
+	}
+	return strings.Join(sentences, ". ") + ". Is that a rule?"
+}
+
+// A Sighting is a limit as something that past solutions have kept to.
+type Sighting struct {
+	// Seen is a sentence, such as "No nurse worked more than 5 days in a row", and Unit what its number counts.
+	Seen, Unit string
+}
+
+// Limit words the constraints of one limit as an observation.
+func Limit(p *model.Problem, constraints []model.Constraint) Sighting {
+	for _, r := range rostersOf(p) {
+		claims, rest := r.read(constraints)
+		if gathered := r.gather(claims); len(rest) == 0 && len(gathered) == 1 {
+			return gathered[0].sighting()
+		}
+	}
+	return Sighting{Seen: "This has held so far: " + strings.Join(Sentences(p, constraints), ". ")}
+}
+
+func each[T, U any](items []T, f func(T) U) []U {
+	mapped := make([]U, len(items))
+	for i, item := range items {
+		mapped[i] = f(item)
+	}
+	return mapped
+}
+
+// groupBy sorts items by a key, and keeps the order in which both first appear.
+func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
+	places := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, seen := places[k]; !seen {
+			places[k], groups = len(groups), append(groups, nil)
+		}
+		groups[places[k]] = append(groups[places[k]], item)
+	}
+	return groups
+}

@@ -1,0 +1,165 @@
+package words_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"elicit/internal/ui/words"
+	"elicit/model"
+	"elicit/model/modeltest"
+)
+
+const (
+	fortnight = "{name: day, labels: [2027-02-01, 2027-02-02, 2027-02-03, 2027-02-04, 2027-02-05, 2027-02-06, 2027-02-07, " +
+		"2027-02-08, 2027-02-09, 2027-02-10, 2027-02-11, 2027-02-12, 2027-02-13, 2027-02-14]}"
+	week   = "{name: day, labels: [Mon, Tue, Wed, Thu, Fri, Sat, Sun]}"
+	nurses = "{name: nurse, labels: [A, B, C, D, K]}"
+	shifts = "{name: shift, labels: [early, late, night]}"
+
+	ward  = "variables: [{name: r, axes: [" + nurses + ", " + fortnight + "], domain: [off, day, night], blank: off, weights: {minutes: {day: 480, night: 600}}}]"
+	crews = "variables: [{name: r, axes: [" + week + ", " + shifts + "], domain: [amber, blue, coral]}]"
+	ticks = "variables: [{name: r, axes: [" + nurses + ", " + week + ", " + shifts + "], domain: 0..1}]"
+	plant = "variables: [{name: r, axes: [{name: machine, labels: [M1, M2]}, {name: week, labels: [w1, w2, w3, w4]}], domain: [bolts, nuts, pins]}]"
+	shop  = `variables:
+  - {name: frame, domain: [alloy, carbon, steel], weights: {price: {carbon: 900, steel: 100}}}
+  - {name: brakes, domain: [rim, disc]}
+  - {name: motor, domain: [without, with], weights: {price: {with: 700}}}
+  - {name: battery, domain: [without, with]}
+  - {name: ssl, domain: 0..1}
+  - {name: tls1, domain: 0..1}
+  - {name: tls2, domain: 0..1}
+  - {name: tls3, domain: 0..1}
+  - {name: threads, domain: 1..128}`
+)
+
+// each fills a pattern's mark with every number from first to last, and also knows the mark plus 1 to 5.
+func each(mark string, first, last int, patterns ...string) (lines []string) {
+	for i := first; i <= last; i++ {
+		var pairs []string
+		for step := 1; step <= 5; step++ {
+			pairs = append(pairs, fmt.Sprint(mark, "+", step), fmt.Sprint(i+step))
+		}
+		for _, pattern := range patterns {
+			lines = append(lines, strings.NewReplacer(append(pairs, mark, fmt.Sprint(i))...).Replace(pattern))
+		}
+	}
+	return lines
+}
+
+func count(mark string, first, last int, conditions ...string) string {
+	return "count(" + strings.Join(each(mark, first, last, conditions...), ", ") + ")"
+}
+
+func everyNurse(patterns ...string) []string { return each("N", 0, 4, patterns...) }
+
+var (
+	nights  = count("D", 0, 13, `r[N][D] == "night"`)
+	minutes = "480 * " + count("D", 0, 13, `r[N][D] == "day"`) + " + 600 * " + nights
+)
+
+var cases = []struct {
+	problem string
+	lines   []string
+	want    string
+}{
+	{ward, append(each("N", 0, 2, nights+" <= 4"), each("N", 3, 4, nights+" < 3")...), "Each nurse works at most 4 night shifts; for D and K, 2"},
+	{ward, each("N", 0, 3, nights+" <= 4"), "Each nurse works at most 4 night shifts; no limit for K"},
+	{ward, each("N", 3, 4, "1 <= "+nights), "D and K each work at least 1 night shift"},
+	{ward, everyNurse(minutes+" <= 4320", minutes+" >= 960"), "Each nurse works from 960 to 4320 minutes"},
+	{ward, everyNurse(each("D", 0, 11, `r[N][D] == "off" || r[N][D+1] == "off" || r[N][D+2] == "off"`)...), "Each nurse works at most 2 days in a row"},
+	{ward, everyNurse(each("D", 0, 11, `count(r[N][D] != "off", r[N][D+1] != "off", r[N][D+2] != "off") <= 2`)...), "Each nurse works at most 2 days in a row"},
+	{ward, everyNurse(each("D", 0, 11, `count(r[N][D] == "night", r[N][D+1] == "night", r[N][D+2] == "night") <= 1`)...), "Each nurse works at most 1 night shift in 3 days"},
+	{ward, everyNurse(append(each("D", 0, 11, `r[N][D] == "off" || r[N][D+1] != "off" || r[N][D+2] == "off"`),
+		each("D", 0, 10, `r[N][D] == "off" || r[N][D+1] != "off" || r[N][D+2] != "off" || r[N][D+3] == "off"`)...)...), "Each nurse has stretches of at least 3 days off"},
+	{ward, everyNurse(each("D", 0, 10, `r[N][D] != "off" || r[N][D+1] == "off" || r[N][D+2] == "off" || r[N][D+3] != "off"`)...), "No nurse works a stretch of just 2 days"},
+	{ward, everyNurse(each("D", 0, 12, `r[N][D] != "night" || r[N][D+1] != "day"`)...), "No nurse works the day shift the day after the night shift"},
+	{ward, everyNurse(each("D", 1, 12, `!(r[N][D] == "night" && r[N][D+1] != "off")`)...), "No nurse works the day after the night shift, except starting on Mon 1 Feb"},
+	{ward, everyNurse(`count(r[N][5] != "off" || r[N][6] != "off", r[N][12] != "off" || r[N][13] != "off") <= 1`), "Each nurse works at most 1 weekend"},
+	{ward, each("D", 0, 13, `r[4][D] != "night"`), "K never works the night shift"},
+	{ward, []string{`r[4][6] == "off"`, `r[4][13] == "off"`}, "K never works on Sundays"},
+	{ward, []string{`r[4][6] == "day"`}, "K always works the day shift on Sun 7 Feb"},
+	{ward, append(each("D", 0, 13, count("N", 0, 4, `r[N][D] == "day"`)+" >= 1"), slices.Concat(
+		each("D", 5, 6, count("N", 0, 4, `r[N][D] == "day"`)+" >= 2"), each("D", 12, 13, count("N", 0, 4, `r[N][D] == "day"`)+" >= 2"))...),
+		"Each day has at least 1 nurse on the day shift; for Saturdays and Sundays, 2"},
+
+	{crews, each("D", 0, 6, "r[D][0] != r[D][1]", "r[D][0] != r[D][2]", "r[D][1] != r[D][2]"), "Nobody works more than 1 shift a day"},
+	{crews, each("D", 0, 5, "r[D][2] != r[D+1][0]"), "Nobody works the early shift the day after the night shift"},
+	{crews, []string{count("D", 0, 6, `r[D][2] == "amber"`) + " <= 2", count("D", 0, 6, `r[D][2] == "blue"`) + " <= 2", count("D", 0, 6, `r[D][2] == "coral"`) + " <= 3"},
+		"Nobody works more than 2 night shifts; for coral, 3"},
+	{crews, []string{count("D", 0, 6, `r[D][0] == "blue"`, `r[D][1] == "blue"`, `r[D][2] == "blue"`) + " >= 5"}, "blue works at least 5 shifts"},
+	{crews, each("D", 0, 6, `r[D][2] != "amber"`), "amber never works the night shift"},
+	{crews, []string{`r[6][2] != "amber"`}, "amber never works the night shift on Sun"},
+	{ticks, everyNurse(each("D", 0, 6, "r[N][D][0] + r[N][D][1] + r[N][D][2] <= 1")...), "Each nurse works at most 1 shift a day"},
+	{plant, each("N", 0, 1, each("D", 0, 2, `r[N][D] != "pins" || r[N][D+1] != "nuts"`)...), "No machine has nuts the week after pins"},
+
+	{shop, []string{`motor != "with" || battery == "with"`}, "A motor needs a battery"},
+	{shop, []string{`frame != "carbon" || motor != "with"`}, "carbon frame excludes a motor"},
+	{shop, []string{`brakes != "rim" || frame == "steel"`}, "rim brakes need steel frame"},
+	{shop, []string{"ssl == 1", "tls1 != 0", "tls2 == 0"}, "Always: ssl and tls1. Never: tls2"},
+	{shop, []string{"tls1 == 1 || tls2 == 1"}, "At least one of tls1 and tls2"},
+	{shop, []string{"tls1 == 1 || tls2 == 1", "tls1 == 0 || tls2 == 0"}, "Exactly one of tls1 and tls2"},
+	{shop, []string{"tls1 == 0 || tls2 == 0", "tls3 == 0 || tls1 == 0", "tls2 == 0 || tls3 == 0"}, "At most one of tls1, tls2 and tls3"},
+	{shop, append(each("I", 1, 3, "tlsI == 0 || ssl == 1"), "ssl == 0 || tls1 == 1 || tls2 == 1", "tls1 == 0 || tls2 == 0"),
+		"ssl needs exactly one of tls1 and tls2. Each of tls1, tls2 and tls3 needs ssl"},
+	{shop, []string{"tls1 + tls2 + tls3 <= 2"}, "At most 2 of tls1, tls2 and tls3"},
+	{shop, []string{`900 * count(frame == "carbon") + 100 * count(frame == "steel") + 700 * count(motor == "with") <= 1000`}, "The total price must be at most 1000"},
+	{shop, []string{"threads <= 64 || ssl == 1"}, "If threads is more than 64, then ssl must be 1"},
+	{shop, []string{"abs(threads - ssl) != 2 * tls1"}, "The gap between threads and ssl must differ from 2 × tls1"},
+}
+
+func TestRulesReadAsPeopleSayThem(t *testing.T) {
+	for _, c := range cases {
+		p, constraints := modeltest.Parse(t, c.problem, c.lines...)
+		if got := strings.Join(words.Sentences(p, constraints), ". "); got != c.want {
+			t.Errorf("got  %s\nwant %s", got, c.want)
+		}
+	}
+}
+
+// A sentence that stayed the same without one of its constraints would hide an exception.
+func TestEveryConstraintIsCitedAndMakesADifference(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, c := range cases {
+		p, constraints := modeltest.Parse(t, c.problem, c.lines...)
+		var cited []model.Constraint
+		for _, rule := range words.Network(p, constraints) {
+			cited = append(cited, rule.Constraints...)
+		}
+		if len(p.Distinct(cited)) != len(constraints) {
+			t.Errorf("%s: cites %d of %d constraints", c.want, len(p.Distinct(cited)), len(constraints))
+		}
+		for range 5 {
+			// Of the two covers on a Saturday, only the tighter says anything.
+			i := rng.IntN(len(constraints))
+			if got := words.Sentences(p, slices.Delete(slices.Clone(constraints), i, i+1)); strings.Join(got, ". ") == c.want && !strings.Contains(c.want, "Saturdays") {
+				t.Errorf("%s: the same without %s", c.want, c.lines[i])
+			}
+		}
+	}
+}
+
+func TestALimitIsSightedInThePast(t *testing.T) {
+	p, constraints := modeltest.Parse(t, ward, everyNurse(nights+" <= 4")...)
+	if got, want := words.Limit(p, constraints), (words.Sighting{Seen: "No nurse worked more than 4 night shifts", Unit: "night shifts"}); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnyExpressionHasWords(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for _, problem := range []string{
+		"variables: [{name: x, domain: 0..1}, {name: y, domain: 0..1}, {name: z, domain: -2..2}]",
+		"variables: [{name: x, domain: 0..0}, {name: y, domain: [0, 3]}, {name: z, domain: 0..1}]",
+	} {
+		for range 300 {
+			text := modeltest.RandomCondition(rng, 3).Text
+			p, constraints := modeltest.Parse(t, problem, text)
+			if got := words.Constraint(p, constraints[0]); got == "" || strings.ContainsAny(got, "|&![<>") {
+				t.Errorf("%s reads %q", text, got)
+			}
+		}
+	}
+}
