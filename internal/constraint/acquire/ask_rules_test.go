@@ -46,14 +46,14 @@ func TestRulesAreAskedInTheUsersWords(t *testing.T) {
 			"{name: nurse, shape: [5, 3], domain: 1..6, axes: [{name: day}, {name: shift, labels: [early, late, night]}]}",
 			func(day, shift int) string { return fmt.Sprintf("nurse[%d][%d]", day, shift) },
 			[]string{
-				"For any one day, must nurse be different for each shift?",
-				"For any one day, must nurse[that day][night] differ from nurse[the next day][early]?",
+				"Each nurse works at most 1 shift a day. Is that a rule?",
+				"No nurse works the early shift the day after the night shift. Is that a rule?",
 			},
 		},
 		{
 			"",
 			func(day, shift int) string { return days[day] + "_" + shifts[shift] },
-			[]string{"For any one first part of the name, must all the values of [that first part of the name]_[any second part of the name] be different?"},
+			[]string{"Nobody works more than 1 shift a day. Is that a rule?"},
 		},
 	} {
 		var scalars, target []string

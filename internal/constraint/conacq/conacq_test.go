@@ -11,6 +11,7 @@ import (
 	"elicit/internal/constraint/solve"
 	"elicit/internal/testkit/acquiretest"
 	"elicit/internal/testkit/families"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -153,6 +154,6 @@ func TestARuleOutsideTheLanguageCollapses(t *testing.T) {
 	p := puzzle(t, families.Futoshiki(3, 2, 1))
 	p.Problem = puzzle(t, families.Latin(3).WithLanguage("a != b")).Problem
 	if result := run(t, start(t, p, 1, true), validator(t, p)); result.Status != events.Collapsed {
-		t.Errorf("got %s with %q", result.Status, p.Problem.Describe(result.Constraints.Network))
+		t.Errorf("got %s with %q", result.Status, words.Formulas(p.Problem, result.Constraints.Network))
 	}
 }

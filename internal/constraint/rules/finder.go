@@ -11,6 +11,7 @@ import (
 	"elicit/internal/axes"
 	"elicit/internal/constraint/bias"
 	"elicit/internal/constraint/versionspace"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -82,7 +83,11 @@ func (f *Finder) Next(size int) (Rule, bool) {
 	if best.relation == nil {
 		return Rule{}, false
 	}
-	return Rule{Text: best.question(), Members: f.members[best]}, true
+	constraints := make([]model.Constraint, len(f.members[best]))
+	for i, c := range f.members[best] {
+		constraints[i] = f.space.Bias.Constraint(c)
+	}
+	return Rule{Text: words.Question(f.space.Problem(), constraints), Members: f.members[best]}, true
 }
 
 // consider takes up the patterns that a candidate is an instance of.

@@ -55,22 +55,8 @@ func TestAPatternListsExactlyTheConstraintsThatHaveIt(t *testing.T) {
 		missing := slices.ContainsFunc(want, func(pair [2]model.Var) bool { return !slices.Contains(got, pair) })
 		// Between families of different sizes, a link may be too long for the smaller to suggest it.
 		if missing || len(got) != len(want) && found.families[0] == found.families[1] {
-			t.Errorf("%q lists %v, want %v", found.question(), got, want)
+			t.Errorf("%v lists %v, want %v", found, got, want)
 		}
-	}
-}
-
-func TestEveryPatternCanBeWordedAndNoTwoAlike(t *testing.T) {
-	p := parse(t, "{name: x, shape: [4, 4], domain: 1..9}")
-	worded := map[string]bool{}
-	for _, found := range patternsOf(constraint(t, p, "x[0][0] != x[1][1]"), axes.Locate(p)) {
-		if worded[found.question()] {
-			t.Errorf("two patterns are worded %q", found.question())
-		}
-		worded[found.question()] = true
-	}
-	if want := "For any one row and any one column, must x[that row][that column] differ from x[the next row][the next column]?"; !worded[want] {
-		t.Errorf("%q is not among %v", want, worded)
 	}
 }
 

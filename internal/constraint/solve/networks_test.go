@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -37,7 +38,9 @@ func (in instance) parse(t testing.TB, lines ...string) []model.Constraint {
 
 func (in instance) solver() *Solver { return New(in.problem, in.constraints) }
 
-func (in instance) String() string { return strings.Join(in.problem.Describe(in.constraints), "; ") }
+func (in instance) String() string {
+	return strings.Join(words.Formulas(in.problem, in.constraints), "; ")
+}
 
 func breaksAny(constraints []model.Constraint, a model.Assignment) bool {
 	return slices.ContainsFunc(constraints, func(c model.Constraint) bool { return c.Rejects(a) })

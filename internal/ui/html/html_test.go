@@ -66,7 +66,7 @@ func TestAConflictShowsEachAnswerAsText(t *testing.T) {
 	if err := Templates(own, "page")().ExecuteTemplate(&page, "page", q); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"duty[Mon][early][lead] = &lt;b&gt;", "&lt;b&gt;Ada", "Is &lt;b&gt; free?", "q4"} {
+	for _, want := range []string{"Mon early lead = &lt;b&gt;", "&lt;b&gt;Ada", "Is &lt;b&gt; free?", "q4"} {
 		if !strings.Contains(page.String(), want) || strings.Contains(page.String(), "<b>") {
 			t.Fatalf("want %q, and no markup, in:\n%s", want, &page)
 		}

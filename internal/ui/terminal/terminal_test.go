@@ -153,7 +153,7 @@ func TestRepliesThroughAPipe(t *testing.T) {
 		{assignment, "", oracle.Answer{}, oracle.ErrQuit, "> \n"},
 		{rule, "y\n", oracle.Answer{Verdict: events.Yes}, nil, "Must all differ?"},
 		{rule, "l\nn\n", oracle.Answer{Verdict: events.No}, nil, "  beds != 6\n  beds != 7\n"},
-		{rule, "n\n", oracle.Answer{Verdict: events.No}, nil, "roster[Mon][early][0] != roster[Tue][late][1]"},
+		{rule, "l\nn\n", oracle.Answer{Verdict: events.No}, nil, "roster[Mon][early][0] != roster[Tue][late][1]"},
 		{comparison, "y\n2\n", oracle.Answer{Verdict: events.Second}, nil, "  main  fish   fish\n  wine  [red]  [white]\n"},
 		{conflict, "2\n", oracle.Answer{Verdict: events.No, Mistaken: 8}, nil, "1. q7: past.csv:4 said yes to Mon late post 0 = amber"},
 		{conflict, "3\na\n", oracle.Answer{Verdict: events.Yes}, nil, "2. q8: desk said no to “Must all differ?”"},

@@ -9,22 +9,6 @@ import (
 	"elicit/model"
 )
 
-func expressionRules(p *model.Problem, constraints []model.Constraint) (rules []Rule) {
-	groups, rest := differences(p, constraints)
-	s := speaker{p}
-	for _, g := range groups {
-		e := model.Apply(model.OpAllDifferent, each(g.vars, model.Cell)...)
-		if len(g.vars) == 2 {
-			e.Op = model.OpNe
-		}
-		rules = append(rules, Rule{s.demand(e), g.sources})
-	}
-	for _, c := range rest {
-		rules = append(rules, Rule{s.demand(c.Expr()), []model.Constraint{c}})
-	}
-	return rules
-}
-
 // A speaker words any expression, node by node.
 type speaker struct{ *model.Problem }
 
@@ -35,21 +19,25 @@ var (
 	opposites = map[model.Op]model.Op{
 		model.OpEq: model.OpNe, model.OpNe: model.OpEq, model.OpLt: model.OpGe, model.OpGe: model.OpLt, model.OpLe: model.OpGt, model.OpGt: model.OpLe,
 	}
-	signs = map[model.Op]string{model.OpAdd: " + ", model.OpSum: " + ", model.OpSub: " − ", model.OpMul: " × ", model.OpDiv: " ÷ ", model.OpMod: " ÷ "}
+	signs = map[model.Op]string{model.OpAdd: " + ", model.OpSub: " − ", model.OpMul: " × ", model.OpDiv: " ÷ ", model.OpMod: " ÷ "}
 )
+
+func (s speaker) sentence(c model.Constraint) string {
+	text := s.demand(c.Expr())
+	if first, _, _ := strings.Cut(text, " "); first == "the" || first == "if" || first == "it" {
+		return Capital(text)
+	}
+	return text
+}
 
 // demand words a whole rule.
 func (s speaker) demand(e *model.Expr) string {
 	choices := e.Operands(model.OpOr)
 	if last := len(choices) - 1; last > 0 {
 		conditions := each(choices[:last], func(choice *model.Expr) string { return s.nested(negation(choice)) })
-		return fmt.Sprintf("If %s, then %s", List(conditions), s.condition(choices[last], true))
+		return fmt.Sprintf("if %s, then %s", List(conditions), s.condition(choices[last], true))
 	}
-	text := s.condition(e, true)
-	if strings.HasPrefix(text, "the ") {
-		return Capital(text)
-	}
-	return text
+	return s.condition(e, true)
 }
 
 func negation(e *model.Expr) *model.Expr {
@@ -79,7 +67,7 @@ func (s speaker) condition(e *model.Expr, must bool) string {
 	case model.OpOr:
 		return "either " + Either(each(e.Operands(e.Op), s.nested))
 	case model.OpNot:
-		return choose("it is not so that ", "It must not be that ") + s.nested(e.Args[0])
+		return choose("it is not so that ", "it must not be that ") + s.nested(e.Args[0])
 	case model.OpAllDifferent:
 		return s.several(e.Args) + choose(" all differ", " must all differ")
 	}
@@ -99,7 +87,7 @@ func (s speaker) condition(e *model.Expr, must bool) string {
 }
 
 func (s speaker) several(args []*model.Expr) string {
-	if slices.ContainsFunc(args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot }) {
+	if slices.ContainsFunc(args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot || arg.Name != "" }) {
 		return List(each(args, s.value))
 	}
 	return variables(s.Problem, each(args, func(arg *model.Expr) model.Var { return model.Var(arg.Slot) }))
@@ -108,6 +96,9 @@ func (s speaker) several(args []*model.Expr) string {
 func (s speaker) value(e *model.Expr) string {
 	switch e.Op {
 	case model.OpSlot:
+		if e.Name != "" { // It stands for a loop's cells.
+			return e.Name
+		}
 		return Variable(s.Problem, model.Var(e.Slot))
 	case model.OpNumber:
 		return strconv.Itoa(e.Value)
@@ -128,6 +119,9 @@ func (s speaker) value(e *model.Expr) string {
 		return "the total of " + s.several(e.Args)
 	case model.OpCount:
 		return s.count(e.Args)
+	}
+	if addends := e.Operands(model.OpAdd); len(addends) > 2 && !slices.ContainsFunc(addends, func(a *model.Expr) bool { return a.Args != nil }) {
+		return "the total of " + s.several(addends)
 	}
 	text := s.operand(e, 0) + signs[e.Op] + s.operand(e, 1)
 	return map[model.Op]string{model.OpDiv: "the whole part of ", model.OpMod: "the remainder of "}[e.Op] + text

@@ -2,7 +2,6 @@ package words
 
 import (
 	"slices"
-	"strings"
 
 	"elicit/model"
 )
@@ -77,10 +76,7 @@ func block(p *model.Problem, vars []model.Var) (string, bool) {
 			parts = append(parts, part)
 		}
 	}
-	if len(p.Arrays) > 1 || parts == nil {
-		parts = append([]string{array.Name}, parts...)
-	}
-	return "the values in " + strings.Join(parts, ", "), cells == len(vars) && cells == len(slices.Compact(slices.Sorted(slices.Values(vars))))
+	return valuesIn(p, array, parts), cells == len(vars) && cells == len(slices.Compact(slices.Sorted(slices.Values(vars))))
 }
 
 func axisOf(array *model.Array, axis int) dimension {

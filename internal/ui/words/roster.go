@@ -16,7 +16,7 @@ const mostPeople = 500
 var (
 	timeNouns   = []string{"day", "date", "week", "month", "period", "hour", "round"}
 	shiftNouns  = []string{"shift", "duty", "post", "role", "early", "late", "night", "morning", "evening"}
-	personNouns = []string{"nurse", "staff", "person", "name", "employee", "worker", "doctor", "crew", "team", "agent", "driver", "colleague"}
+	personNouns = []string{"nurse", "person", "employee", "worker", "doctor", "crew", "team", "agent", "driver", "colleague"}
 )
 
 // A roster is an array that runs over time, read as who does what on which day. Either of who and what may be
@@ -55,8 +55,15 @@ func (r *roster) dimension(axis int) dimension {
 	if array != nil {
 		d.labels = each(span(0, len(x.Labels)-1), func(i int) string { return Label(array, axis, i) })
 	}
-	if d.weekdays != nil {
+	switch {
+	case d.weekdays != nil:
 		d.noun = "day"
+	case array == nil:
+		d.noun = ""
+	case mentions(d.noun, "name", "staff"):
+		d.noun = "person"
+	default:
+		d.noun = strings.ToLower(d.noun)
 	}
 	return d
 }

@@ -12,7 +12,7 @@ import (
 	"elicit/model"
 )
 
-// A Rule is a sentence, with no full stop, and the constraints that it stands for.
+// A Rule is a sentence, with no full stop, and the constraints that it stands for. An all-different may stand for its pairs.
 type Rule struct {
 	Text        string
 	Constraints []model.Constraint

@@ -23,6 +23,7 @@ const (
 	crews = "variables: [{name: r, axes: [" + week + ", " + shifts + "], domain: [amber, blue, coral]}]"
 	ticks = "variables: [{name: r, axes: [" + nurses + ", " + week + ", " + shifts + "], domain: 0..1}]"
 	plant = "variables: [{name: r, axes: [{name: machine, labels: [M1, M2]}, {name: week, labels: [w1, w2, w3, w4]}], domain: [bolts, nuts, pins]}]"
+	board = "variables: [{name: x, shape: [4, 4], domain: 1..4}]"
 	shop  = `variables:
   - {name: frame, domain: [alloy, carbon, steel], weights: {price: {carbon: 900, steel: 100}}}
   - {name: brakes, domain: [rim, disc]}
@@ -107,6 +108,9 @@ var cases = []struct {
 	{shop, []string{"tls1 + tls2 + tls3 <= 2"}, "At most 2 of tls1, tls2 and tls3"},
 	{shop, []string{`900 * count(frame == "carbon") + 100 * count(frame == "steel") + 700 * count(motor == "with") <= 1000`}, "The total price must be at most 1000"},
 	{shop, []string{"threads <= 64 || ssl == 1"}, "If threads is more than 64, then ssl must be 1"},
+	{board, each("I", 0, 3, "alldifferent(x[I][0], x[I][1], x[I][2], x[I][3])"), "For each row i, the values in row i must all differ"},
+	{board, each("I", 0, 3, each("J", 0, 2, "x[I][J] < x[I][J+1]")...), "For each row i and column j, row i column j must be less than row i column (j + 1)"},
+	{board, []string{"x[1][0] + x[1][1] + x[1][2] + x[1][3] == 10"}, "The total of the values in row 1 must be 10"},
 	{shop, []string{"abs(threads - ssl) != 2 * tls1"}, "The gap between threads and ssl must differ from 2 × tls1"},
 }
 
