@@ -36,8 +36,9 @@ type attempt struct {
 	round   int
 	// targets are the constraints that may yet be broken, if one must be.
 	targets []model.Constraint
-	// cores has the assumptions that clause learning used, for each target that it refuted.
-	cores [][]cdcl.Lit
+	// core is the assumptions that clause learning used to refute traced of the targets.
+	core   []cdcl.Lit
+	traced int
 }
 
 // begin starts a call, which lasts until end.

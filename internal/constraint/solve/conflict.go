@@ -28,11 +28,11 @@ func (s *Solver) Refute(ctx context.Context, o Options) (Conflict, Outcome, erro
 		return Conflict{}, outcome, err
 	}
 	c := Conflict{Constraints: slices.Clone(o.Assume), Fixed: slices.Clone(o.Fixed)}
-	if len(a.cores) < max(len(o.BreakOneOf), 1) { // The other methods keep no record.
+	if a.traced < max(len(o.BreakOneOf), 1) { // The other methods keep no record.
 		return c, None, nil
 	}
 	used := map[cdcl.Lit]bool{}
-	for _, l := range slices.Concat(a.cores...) {
+	for _, l := range a.core {
 		used[l] = true
 	}
 	c.Constraints = slices.DeleteFunc(c.Constraints, func(k model.Constraint) bool { return !used[a.memory.guard(demand{Constraint: k})] })

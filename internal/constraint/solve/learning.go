@@ -16,29 +16,33 @@ const (
 	leastShare = 50_000
 )
 
-// byLearning searches the solver's lasting formula, for each target in turn.
+// byLearning searches the solver's lasting formula: in one round for each target in turn, and in the next for any at once.
 func (a *attempt) byLearning(work Budget) ([]int, Outcome) {
 	if !a.remember(work) {
 		return nil, Unknown
 	}
-	values := a.preferredValues()
-	call := cdcl.Call{Assume: a.assumptions(), Prefer: a.preferences(values), Strict: a.options.Nearest && a.spent < a.limit/2}
-	share := max(work/Budget(max(len(a.targets), 1)), min(work, leastShare))
-	return a.eachTarget(func(target *model.Constraint) ([]int, Outcome) {
-		call, end := call, a.spent+share
-		call.Spend = func(work int) bool { return a.spend(work) && a.spent < end }
-		if target != nil {
-			call.Assume = append([]cdcl.Lit{a.memory.guard(demand{*target, true})}, call.Assume...)
+	values, assumed := a.preferredValues(), a.assumptions()
+	call := cdcl.Call{Prefer: a.preferences(values), Strict: a.options.Nearest && a.spent < a.limit/2}
+	search := func(share Budget, targets ...model.Constraint) ([]int, Outcome) {
+		end := a.spent + share
+		call.Assume, call.Spend = assumed, func(work int) bool { return a.spend(work) && a.spent < end }
+		if len(targets) > 0 {
+			call.Assume = append([]cdcl.Lit{a.memory.choose(demands(targets, true))}, assumed...)
 		}
 		switch status, core := a.memory.sat.Solve(call); status {
 		case cdcl.Satisfiable:
 			return a.memory.decode(values, a.memory.sat.Holds), Found
 		case cdcl.Unsatisfiable:
-			a.cores = append(a.cores, core)
+			a.core, a.traced = append(a.core, core...), a.traced+max(len(targets), 1)
 			return nil, None
 		}
 		return nil, Unknown
-	})
+	}
+	if len(a.targets) == 0 || a.round%2 == 1 {
+		return search(work, a.targets...)
+	}
+	share := max(work/Budget(len(a.targets)), min(work, leastShare))
+	return a.eachTarget(func(target *model.Constraint) ([]int, Outcome) { return search(share, *target) })
 }
 
 // remember brings the memory up to date with the call, unless that is too much for a turn.
@@ -72,8 +76,11 @@ func (a *attempt) assumptions() (lits []cdcl.Lit) {
 	for _, c := range a.options.Assume {
 		lits = append(lits, a.memory.guard(demand{Constraint: c}))
 	}
-	for _, choice := range a.options.Choices {
-		lits = append(lits, a.memory.choice(choice))
+	if choices := make([][]demand, len(a.options.Choices)); len(choices) > 0 {
+		for i, options := range a.options.Choices {
+			choices[i] = demands(options, false)
+		}
+		lits = append(lits, a.memory.choose(choices...))
 	}
 	if !a.learningLeads && a.interchangeable() {
 		lits = append(lits, a.memory.orderValues())

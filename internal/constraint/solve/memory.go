@@ -165,18 +165,25 @@ func (m *memory) anyOf(lits []cdcl.Lit) cdcl.Lit {
 	return gate
 }
 
-// choice returns the guard of a list of guarded constraints, one of which must then hold.
-func (m *memory) choice(options []model.Constraint) cdcl.Lit {
+// choose returns the guard under which one demand of each list is met. They share it, since every learned clause
+// names the guards that it rests on.
+func (m *memory) choose(choices ...[]demand) cdcl.Lit {
 	var key []byte
-	guards := make([]cdcl.Lit, len(options), len(options)+1)
-	for i, option := range options {
-		guards[i] = m.guard(demand{Constraint: option})
-		key = binary.AppendUvarint(key, uint64(guards[i]))
+	clauses := make([][]cdcl.Lit, len(choices))
+	for i, options := range choices {
+		for _, option := range options {
+			clauses[i] = append(clauses[i], m.guard(option))
+			key = binary.AppendUvarint(key, uint64(m.guard(option)))
+		}
+		key = append(key, 0)
 	}
-	if m.choices[string(key)] == 0 {
-		m.choices[string(key)] = m.sat.NewLit()
-		m.Add(append(guards, -m.choices[string(key)])...)
-		m.size += len(options)
+	guard := m.choices[string(key)]
+	if guard == 0 {
+		guard = m.sat.NewLit()
+		m.choices[string(key)], m.size = guard, m.size+len(key)
+		for _, clause := range clauses {
+			m.Add(append(clause, -guard)...)
+		}
 	}
-	return m.choices[string(key)]
+	return guard
 }
