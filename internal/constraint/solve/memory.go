@@ -76,6 +76,7 @@ func (m *memory) extend(held []model.Constraint, guarded []demand, room int) (us
 				continue
 			}
 			excuses = append(excuses, -m.newGuard(d, false))
+			m.sat.NeverDecide(excuses[0])
 		}
 		if gates[i] == 0 {
 			m.forbid(d, excuses...)

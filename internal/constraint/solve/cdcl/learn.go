@@ -59,7 +59,9 @@ func (s *Solver) analyze(premises []Lit) []Lit {
 				continue
 			}
 			s.setMark(l, covered)
-			s.activity.bump(l.variable())
+			if !s.passive[l.variable()] {
+				s.activity.bump(l.variable())
+			}
 			if s.work += 4; int(v.level) == len(s.levels) {
 				pending++
 			} else {

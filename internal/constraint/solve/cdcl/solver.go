@@ -49,6 +49,7 @@ type level struct{ trail, preference int }
 // A Solver is used by one goroutine at a time.
 type Solver struct {
 	variables []variable
+	passive   []bool // By variable.
 	holds     []bool // By index, as are the next two.
 	watches   [][]watch
 	weighs    [][]weighing
@@ -71,7 +72,7 @@ type Solver struct {
 
 // New returns a solver with no clauses.
 func New() *Solver {
-	s := &Solver{variables: make([]variable, 1), holds: make([]bool, 1), watches: make([][]watch, 1), weighs: make([][]weighing, 1)}
+	s := &Solver{variables: make([]variable, 1), passive: make([]bool, 1), holds: make([]bool, 1), watches: make([][]watch, 1), weighs: make([][]weighing, 1)}
 	s.capacity = firstCapacity
 	s.Add(s.NewLit())
 	return s
@@ -80,10 +81,13 @@ func New() *Solver {
 // NewLit returns a new variable.
 func (s *Solver) NewLit() Lit {
 	l := Lit(len(s.variables))
-	s.variables = append(s.variables, variable{last: -l})
+	s.variables, s.passive = append(s.variables, variable{last: -l}), append(s.passive, false)
 	s.holds, s.watches, s.weighs = append(s.holds, false, false), append(s.watches, nil, nil), append(s.weighs, nil, nil)
 	return l
 }
+
+// NeverDecide leaves a variable to assumptions and propagation.
+func (s *Solver) NeverDecide(l Lit) { s.passive[l.variable()] = true }
 
 // Holds reports whether a literal is true in the solution just found.
 func (s *Solver) Holds(l Lit) bool { return s.holds[l.index()] }
