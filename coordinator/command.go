@@ -13,7 +13,7 @@ import (
 // A command is a client's change to a session. One of its fields is set.
 type command struct {
 	Resume  *Resumption       `json:"resume,omitempty"`
-	Answer *events.Answered `json:"answer,omitempty"`
+	Answer  *events.Answered  `json:"answer,omitempty"`
 	Retract *events.Withdrawn `json:"retract,omitempty"`
 	Undo    *string           `json:"undo,omitempty"`
 	Stop    *string           `json:"stop,omitempty"`

@@ -69,11 +69,11 @@ func TestATableIsLearnedOnServersAsOthersSetThemUp(t *testing.T) {
 			defer c.Close()
 			// The long names make the table several times the size of a small message.
 			fish, meat := strings.Repeat("f", 150), strings.Repeat("m", 150)
-			table := "better.main,better.table,worse.main,worse.table\n"
+			table := []byte("better.main,better.table,worse.main,worse.table\n")
 			for i := range 250 {
-				table += fmt.Sprintf("%s,%s%d,%s,%[2]s%[3]d\n", fish, meat, i, meat)
+				table = fmt.Appendf(table, "%s,%s%d,%s,%[2]s%[3]d\n", fish, meat, i, meat)
 			}
-			data, err := swaps.ParseTable("menu.csv", []byte(table), swaps.Options{})
+			data, err := swaps.ParseTable("menu.csv", table, swaps.Options{})
 			if err != nil || len(data.Encode()) < 32<<10 {
 				t.Fatalf("the table is unusable or too small: %v", err)
 			}
