@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"elicit/internal/testkit/families"
+	"elicit/model"
 )
 
 // A timing is a command at one size.
@@ -58,7 +59,7 @@ func limit(own, byGrowth float64) float64 {
 func clique(variables int) families.Instance {
 	in := families.Instance{
 		Name: "clique", Language: []string{"a != b"},
-		Variables: []families.Declaration{{Name: "x", Shape: []int{variables}, Domain: fmt.Sprint("1..", variables)}},
+		Variables: []model.VariableSpec{{Name: "x", Shape: []int{variables}, Domain: model.Range(1, variables)}},
 	}
 	for j := range variables {
 		for i := range j {
@@ -136,7 +137,7 @@ func (b *bench) onLanguages(scale int) []timing {
 	variables := map[int]int{1: 17, 10: 30}[scale]
 	deep := b.puzzle(families.Instance{
 		Name: "sums", Language: []string{"a != b", "a + b != c + d"},
-		Variables: []families.Declaration{{Name: "x", Shape: []int{variables}, Domain: "1..6"}},
+		Variables: []model.VariableSpec{{Name: "x", Shape: []int{variables}, Domain: model.Range(1, 6)}},
 		Target:    []string{"x[0] != x[1]", "x[2] + x[3] != x[4] + x[5]", "x[1] + x[7] != x[9] + x[12]"},
 	})
 	return []timing{

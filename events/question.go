@@ -47,6 +47,7 @@ type Question struct {
 
 	Text        string   `json:"text,omitempty"`        // Rule, Conflict.
 	Constraints []string `json:"constraints,omitempty"` // Rule.
+	Rules       []string `json:"rules,omitempty"`       // Rule: the same constraints over axes, where that is shorter.
 	Limit       *Limit   `json:"limit,omitempty"`       // Rule, for people.
 
 	First  model.Values `json:"first,omitempty"`  // Comparison.

@@ -9,6 +9,15 @@ import (
 // Cell is the leaf for a variable. In a tree made of such leaves, a slot's number is its Var.
 func Cell(v Var) *Expr { return &Expr{Op: OpSlot, Slot: int(v)} }
 
+// Cells is Cell for each variable.
+func Cells(vars []Var) []*Expr {
+	cells := make([]*Expr, len(vars))
+	for i, v := range vars {
+		cells[i] = Cell(v)
+	}
+	return cells
+}
+
 // Number is the leaf for an integer.
 func Number(n int) *Expr { return &Expr{Op: OpNumber, Value: n} }
 
@@ -56,6 +65,15 @@ func (e *Expr) appendOperands(operands []*Expr, op Op) []*Expr {
 		operands = arg.appendOperands(operands, op)
 	}
 	return operands
+}
+
+// Size is the number of nodes.
+func (e *Expr) Size() int {
+	nodes := 1
+	for _, arg := range e.Args {
+		nodes += arg.Size()
+	}
+	return nodes
 }
 
 // Substitute returns the tree with another in the place of each slot, from left to right.

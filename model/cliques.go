@@ -6,6 +6,7 @@ import (
 )
 
 // Cliques gathers constraints a != b into all-different groups of three variables or more, which may overlap.
+// An alldifferent on variables is such a group as it stands.
 // A stronger constraint, such as a < b, may complete a group, and stays among the rest.
 // The groups and the rest together say what the constraints say. Each group is sorted, as is their list.
 func (p *Problem) Cliques(constraints []Constraint) (groups [][]Var, rest []Constraint) {
@@ -27,15 +28,25 @@ func (p *Problem) Cliques(constraints []Constraint) (groups [][]Var, rest []Cons
 	}
 	groups = g.cliques()
 	for _, c := range constraints {
-		if !c.isDifference() || *g.cover(c.Scope[0], c.Scope[1]) == 0 {
+		if c.isGroup() {
+			groups = append(groups, slices.Sorted(slices.Values(c.Scope)))
+		} else if !c.isDifference() || *g.cover(c.Scope[0], c.Scope[1]) == 0 {
 			rest = append(rest, c)
 		}
 	}
-	return groups, rest
+	slices.SortFunc(groups, slices.Compare)
+	return slices.CompactFunc(groups, slices.Equal), rest
 }
 
 // CliqueCover returns maximal cliques of three variables or more that hold every edge that is in a triangle.
 func CliqueCover(edges [][2]Var) [][]Var { return newDifferenceGraph(edges).cliques() }
+
+// isGroup reports whether the constraint is alldifferent on three variables or more, and on nothing else.
+func (c Constraint) isGroup() bool {
+	e := c.Relation.expr
+	return e.Op == OpAllDifferent && len(e.Args) == len(c.Scope) && len(e.Args) >= 3 &&
+		!slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Op != OpSlot })
+}
 
 func (c Constraint) isDifference() bool {
 	return c.Relation.form == slotToSlot && c.Relation.expr.Op == OpNe

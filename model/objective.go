@@ -26,6 +26,15 @@ func (t Term) Value(a Assignment) (int, bool) {
 	return t.Expr.eval(args)
 }
 
+// Expr returns the cost as one sum over variables, as Constraint.Expr does.
+func (o Objective) Expr() *Expr {
+	terms := make([]*Expr, len(o))
+	for i, t := range o {
+		terms[i] = t.Expr.Substitute(func(slot int) *Expr { return Cell(t.Scope[slot]) })
+	}
+	return Apply(OpSum, terms...)
+}
+
 // Value fails where that of a term does.
 func (o Objective) Value(a Assignment) (cost int, ok bool) {
 	for _, t := range o {

@@ -189,15 +189,7 @@ func (g *grounder) total(w *Weight, args []*Expr) (*Expr, error) {
 		}
 	}
 	total := g.problem.Total(w, vars)
-	return total, g.spend(total.size())
-}
-
-func (e *Expr) size() int {
-	nodes := 1
-	for _, arg := range e.Args {
-		nodes += arg.size()
-	}
-	return nodes
+	return total, g.spend(total.Size())
 }
 
 // apply is Apply for arguments that may be constants, or fewer than an expression could be written with.

@@ -19,7 +19,7 @@ import (
 var carriedOn = []string{
 	"config", "data", "nats", "credentials",
 	flagTarget, flagCommand, flagExec, flagWeb, "no-exit", "oracle-timeout", "workers", "name",
-	"out", "log", "picture",
+	"out", "model", "log", "picture",
 }
 
 // commandLine words commands that the user can paste to go on from cmd.

@@ -9,12 +9,13 @@ import (
 )
 
 func newExportCommand(app *app) *cobra.Command {
-	var format string
+	var format, cost string
 	cmd := &cobra.Command{
 		Use:   "export PROBLEM NETWORK --format F",
 		Short: "Write a constraint network for another solver, or for Graphviz",
-		Long:  "Print a constraint network, together with the problem's known constraints, in another program's language.",
+		Long:  "Print a constraint network or a model, together with the problem's known constraints, in another program's language.",
 		Example: `  elicit export roster.yaml roster.txt --format minizinc > roster.mzn
+  elicit export month.yaml roster.model --format flat > month.txt
   elicit export roster.yaml roster.txt --format dot | dot -Tsvg > roster.svg`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -25,9 +26,20 @@ func newExportCommand(app *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return export.Write(app.stdout, format, problem, networks[0])
+			network := export.Network{Problem: problem, Constraints: networks[0]}
+			if cost != "" {
+				if network.Objective, err = problem.ReadObjective(cost); err != nil {
+					return err
+				}
+			}
+			warning, err := export.Write(app.stdout, format, network)
+			if warning != "" {
+				app.say("warning: %s", warning)
+			}
+			return err
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "", "write in the format `F`: "+words.Either(export.Formats()))
+	cmd.Flags().StringVar(&cost, "minimize", "", "have the other solver minimize the sum of the expressions in `FILE`")
 	return cmd
 }

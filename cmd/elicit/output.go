@@ -18,9 +18,9 @@ import (
 
 // outputFlags say what to do with an audited result.
 type outputFlags struct {
-	network, picture destination
-	json             bool
-	table            tableFlags
+	network, model, picture destination
+	json                    bool
+	table                   tableFlags
 	// superseded says that the files hold this run's own result, which a correction has withdrawn.
 	superseded bool
 }
@@ -28,6 +28,8 @@ type outputFlags struct {
 func (f *outputFlags) add(flags *pflag.FlagSet) {
 	f.network, f.picture = destination{flag: "out", kind: resultFile}, destination{flag: "picture", kind: pictureFile}
 	flags.StringVar(&f.network.path, "out", "", "write the network to `FILE`; a CP-net named *.xml is in GenCPnet's format")
+	f.model = destination{flag: "model", kind: modelFile}
+	flags.StringVar(&f.model.path, "model", "", "write the constraints to `FILE` as rules over axes, for problems of any size")
 	flags.StringVar(&f.picture.path, "picture", "", "draw the network in `FILE`, as SVG")
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
 }
@@ -36,13 +38,16 @@ func (f *outputFlags) check(inputs []string, others ...destination) error {
 	if path := f.picture.path; filepath.Ext(path) != "" && !hasExtension(path, ".svg") {
 		return fault.Inputf("--picture writes SVG, which %s does not suggest", path).WithHint("give it a name that ends in .svg")
 	}
-	return checkDestinations(append(inputs, f.table.testFile), append(others, f.network, f.picture)...)
+	return checkDestinations(append(inputs, f.table.testFile), append(others, f.network, f.model, f.picture)...)
 }
 
 // expect narrows what --out may replace to a result of the session's subject.
 func (f *outputFlags) expect(subject events.Subject) error {
 	if f.network.kind = networkFile; subject == events.Preferences {
 		f.network.kind = cpNetFile
+		if f.model.path != "" {
+			return fault.Inputf("--model writes constraints, and this session learns preferences").WithHint("write its CP-net with --out")
+		}
 	}
 	return f.network.checkKind()
 }
@@ -53,18 +58,19 @@ func hasExtension(path, extension string) bool {
 
 // present writes the result's files and prints its summary, even if a file fails.
 func (f *outputFlags) present(app *app, result *audit.Result, took time.Duration) error {
-	network, drawing := f.network, f.picture
+	network, rules, drawing := f.network, f.model, f.picture
 	if !f.superseded {
-		network, drawing = network.unlessKept(app, result), drawing.unlessKept(app, result)
+		network, rules, drawing = network.unlessKept(app, result), rules.unlessKept(app, result), drawing.unlessKept(app, result)
 	}
 	written := cmp.Or(
 		network.write(func(w io.Writer) error { return result.WriteNetwork(w, hasExtension(network.path, ".xml")) }),
+		rules.write(result.WriteModel),
 		drawing.write(func(w io.Writer) error { return draw(w, result) }))
 
 	accuracy, untested := f.table.accuracy(app, result.Preferences)
 	outcome := summary.Summary{Result: result, Took: took, Test: accuracy, Style: app.style()}
 	if written == nil {
-		outcome.SavedTo = network.path
+		outcome.SavedTo = cmp.Or(network.path, rules.path)
 	}
 	if f.json {
 		return cmp.Or(app.printJSON(outcome.Object()), written, untested)

@@ -68,7 +68,7 @@ func (r *run) check(inputs ...string) error {
 	}
 	if r.oracles.chosen == flagDetach {
 		return r.app.refuse("has no use with --detach, which returns before there is a result",
-			"out", "log", "picture", "test", "metrics")
+			"out", "model", "log", "picture", "test", "metrics")
 	}
 	if r.oracles.chosen != flagWeb {
 		if err := r.app.refuse("applies only to --web", "http", "url", "page-secret"); err != nil {

@@ -28,6 +28,24 @@ type ConstraintResult struct {
 	Surprises []Surprise
 	// Conflict is a small set of answers that fit no network of the language.
 	Conflict []events.Testimony
+
+	implied []events.Implied // Set once the session has converged.
+}
+
+// impliedOfLikeKind returns the implied constraints that could pass for exceptions to the network's rules.
+func (r *ConstraintResult) impliedOfLikeKind() (implied []model.Constraint) {
+	used := map[*model.Relation]bool{}
+	for _, c := range r.Network {
+		used[c.Relation] = true
+	}
+	for _, event := range r.implied {
+		for _, text := range event.Constraints {
+			if c, err := r.Problem.ParseConstraint(text); err == nil && used[c.Relation] {
+				implied = append(implied, c)
+			}
+		}
+	}
+	return implied
 }
 
 // A Surprise is a no that points to a rule outside the language, or to a mistake.
@@ -63,6 +81,11 @@ func (a *constraintAudit) report(result *Result) error {
 		r.Surprises = append(r.Surprises, Surprise{Question: no.ID(), Values: no.Asked.Values, Suggestions: suggest(space, no.Values)})
 	}
 	a.qualify(r, result.Status)
+	for _, conclusion := range space.Conclusions() {
+		if implied, ok := conclusion.(events.Implied); ok && result.Status == events.Converged {
+			r.implied = append(r.implied, implied)
+		}
+	}
 	result.Constraints = r
 	return nil
 }

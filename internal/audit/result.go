@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"elicit/events"
+	"elicit/internal/constraint/lift"
 	"elicit/model"
 )
 
@@ -80,4 +81,13 @@ func (r *Result) WriteNetwork(w io.Writer, xml bool) error {
 		return r.Preferences.Net.WriteXML(w)
 	}
 	return r.Preferences.WriteText(w)
+}
+
+// WriteModel writes a constraint network as rules over axes, under a stamp that leaves the problem's size open.
+func (r *Result) WriteModel(w io.Writer) error {
+	if err := (model.Stamp{Kind: model.ModelFile, Status: string(r.Status)}).Write(w); err != nil {
+		return err
+	}
+	c := r.Constraints
+	return lift.Network(c.Problem, c.Network, c.impliedOfLikeKind()...).Write(w)
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"elicit/model"
@@ -84,6 +85,13 @@ func condition(rng *rand.Rand, depth int) Condition {
 		}[rng.IntN(5)]
 	}
 	p, q := randomTerm(rng, depth), randomTerm(rng, depth)
+	if rng.IntN(8) == 0 {
+		r := randomTerm(rng, depth)
+		return Condition{"alldifferent(" + p.text + "," + q.text + "," + r.text + ")", func(v []int) bool {
+			a, b, c := p.eval(v), q.eval(v), r.eval(v)
+			return a != b && a != c && b != c
+		}}
+	}
 	return []Condition{
 		{p.text + "==" + q.text, func(v []int) bool { return p.eval(v) == q.eval(v) }},
 		{p.text + "!=" + q.text, func(v []int) bool { return p.eval(v) != q.eval(v) }},
@@ -107,6 +115,9 @@ func randomTerm(rng *rand.Rand, depth int) term {
 		n := rng.IntN(7) - 3
 		return term{fmt.Sprint(n), func([]int) int { return n }}
 	}
+	if rng.IntN(10) == 0 {
+		return randomCount(rng, depth-1)
+	}
 	p, q := randomTerm(rng, depth-1), randomTerm(rng, depth-1)
 	both := func(op string) string { return "(" + p.text + op + q.text + ")" }
 	return []term{
@@ -119,5 +130,22 @@ func randomTerm(rng *rand.Rand, depth int) term {
 		{both("*"), func(v []int) int { return p.eval(v) * q.eval(v) }},
 		{both("/"), func(v []int) int { return p.eval(v) / q.eval(v) }},
 		{both("%"), func(v []int) int { return p.eval(v) % q.eval(v) }},
-	}[rng.IntN(9)]
+		{"sum" + both(",2,"), func(v []int) int { return p.eval(v) + 2 + q.eval(v) }},
+	}[rng.IntN(10)]
+}
+
+func randomCount(rng *rand.Rand, depth int) term {
+	conditions, texts := make([]Condition, 1+rng.IntN(3)), []string{}
+	for i := range conditions {
+		conditions[i] = condition(rng, depth)
+		texts = append(texts, conditions[i].Text)
+	}
+	return term{"count(" + strings.Join(texts, ",") + ")", func(v []int) (n int) {
+		for _, c := range conditions {
+			if c.eval(v) {
+				n++
+			}
+		}
+		return n
+	}}
 }

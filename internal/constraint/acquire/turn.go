@@ -6,6 +6,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/lift"
 	"elicit/internal/constraint/strategy"
 	"elicit/internal/constraint/versionspace"
 	"elicit/internal/session/learning"
@@ -53,6 +54,7 @@ func (t *turn) put(asked events.Asked) *versionspace.Question {
 	}
 	t.room--
 	asked.ID = t.ledger.NextID()
+	asked.Rules = lift.Texts(t.space.Problem(), asked.Constraints)
 	t.pace.send(asked.ID, t.options.Now())
 	t.emit(asked)
 	return t.space.Question(asked.ID)

@@ -13,16 +13,19 @@ var cpmpyLexicon = lexicon{between: ", ", prefixes: []string{"IV", "BV"}, reserv
 	cp model cell abs print SystemExit`}
 
 var cpmpyNotation = notation{
-	rounding:   unreliable,
-	operators:  map[model.Op]string{model.OpDiv: "//", model.OpNot: "~", model.OpAnd: "&", model.OpOr: "|"},
-	calls:      map[model.Op][2]string{model.OpAbs: {"abs(", ")"}, model.OpMin: {"cp.min([", "])"}, model.OpMax: {"cp.max([", "])"}},
+	operators: map[model.Op]string{model.OpDiv: "//", model.OpNot: "~", model.OpAnd: "&", model.OpOr: "|"},
+	calls: map[model.Op][2]string{
+		model.OpAbs: {"abs(", ")"}, model.OpMin: {"cp.min([", "])"}, model.OpMax: {"cp.max([", "])"},
+		model.OpCount: {"cp.sum([", "])"}, model.OpSum: {"cp.sum([", "])"}, model.OpAllDifferent: {"cp.AllDifferent(", ")"},
+	},
+	tally:      "cp.Count([",
 	comma:      ", ",
 	tightLogic: true,
 }
 
 func writeCPMpy(d *document) error {
 	n := newNames(d.problem, cpmpyLexicon)
-	constraints, err := d.constraints(cpmpyNotation, n)
+	constraints, cost, err := d.lowerAll(unreliable)
 	if err != nil {
 		return err
 	}
@@ -35,18 +38,21 @@ func writeCPMpy(d *document) error {
 		d.declareInCPMpy(v)
 	}
 	d.line("")
-	for _, group := range d.groups {
-		d.line("model += cp.AllDifferent(%s)", joined(group, ", ", n.variable))
-	}
 	for _, c := range constraints {
-		d.line("model += %s", c)
+		d.line("model += %s", cpmpyNotation.spell(c, n))
 	}
 	for _, v := range d.unconstrained() {
 		d.line("model += %s >= %d  # CPMpy gives no value to a variable that nothing mentions.", n.variable(v), d.problem.Variables[v].Domain.Min())
 	}
+	if cost != nil {
+		d.line("model.minimize(%s)", cpmpyNotation.spell(cost, n))
+	}
 	d.line("\nif __name__ == \"__main__\":\n    if not model.solve():\n        raise SystemExit(\"no solution\")")
 	for _, v := range n.declarations {
 		d.line("    print(%s, %s.value())", strconv.Quote(v.name+" ="), v.id)
+	}
+	if cost != nil {
+		d.line(`    print("cost =", model.objective_value())`)
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 func dotString(s string) string { return `"` + dotEscapes.Replace(s) + `"` }
 
 // writeDOT draws a constraint on two variables as an edge, and any other, or a group, as a box joined to its variables.
-func writeDOT(d *document) error { //nolint:unparam // The other formats can fail.
+func writeDOT(d *document) error {
 	d.line("// %s\ngraph network {", d.title())
 	for v := range d.problem.Variables {
 		d.line("  v%d [label=%s];", v, dotString(d.problem.Label(model.Var(v))))
@@ -25,10 +25,11 @@ func writeDOT(d *document) error { //nolint:unparam // The other formats can fai
 		}
 		boxes++
 	}
-	for _, group := range d.groups {
+	groups, rest := d.problem.Cliques(d.network)
+	for _, group := range groups {
 		box("all different", group)
 	}
-	for _, c := range d.rest {
+	for _, c := range rest {
 		if label := d.problem.FormatLabelled(c); len(c.Scope) == 2 {
 			d.line("  v%d -- v%d [label=%s];", c.Scope[0], c.Scope[1], dotString(label))
 		} else {

@@ -6,46 +6,101 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"elicit/internal/fault"
+	"elicit/internal/text"
 	"elicit/model"
 )
 
-var writers = map[string]func(*document) error{
-	"minizinc": writeMiniZinc,
-	"xcsp3":    writeXCSP3,
-	"cpmpy":    writeCPMpy,
-	"dot":      writeDOT,
+// A format is another program's language.
+type format struct {
+	write func(*document) error
+	// solver says that it can state an objective, and narrow that its usual solver computes with 32 bits.
+	solver, narrow bool
+}
+
+var formats = map[string]format{
+	"minizinc": {write: writeMiniZinc, solver: true, narrow: true},
+	"xcsp3":    {write: writeXCSP3, solver: true, narrow: true},
+	"cpmpy":    {write: writeCPMpy, solver: true},
+	"dot":      {write: writeDOT},
+	"flat":     {write: func(d *document) error { return d.problem.WriteConstraints(&d.out, d.problem.Distinct(d.network)) }},
 }
 
 // Formats lists the formats' names.
-func Formats() []string { return slices.Sorted(maps.Keys(writers)) }
+func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
 
-// Write writes the problem's variables and the given constraints. It writes nothing if it refuses them.
-func Write(w io.Writer, format string, problem *model.Problem, constraints []model.Constraint) error {
-	write, ok := writers[strings.ToLower(format)]
-	if !ok {
-		return fault.Inputf("there is no format %q", format).
-			WithHint("the formats are %s", strings.Join(Formats(), ", ")).Suggesting(format, Formats())
+// A Network is what is exported.
+type Network struct {
+	Problem     *model.Problem
+	Constraints []model.Constraint
+	Objective   model.Objective // What to minimize, if anything.
+}
+
+// Write writes the problem's variables and the network. It writes nothing if it refuses them.
+// The warning, if any, says why the other program may go wrong.
+func Write(w io.Writer, name string, n Network) (warning string, err error) {
+	f, ok := formats[strings.ToLower(name)]
+	switch {
+	case !ok:
+		return "", fault.Inputf("there is no format %q", name).
+			WithHint("the formats are %s", strings.Join(Formats(), ", ")).Suggesting(name, Formats())
+	case n.Objective != nil && !f.solver:
+		return "", fault.Inputf("the format %s cannot state a cost", name).WithHint("use minizinc, xcsp3 or cpmpy")
 	}
-	d := &document{problem: problem}
-	d.groups, d.rest = problem.Cliques(constraints)
-	if err := write(d); err != nil {
-		return err
+	d := &document{problem: n.Problem, network: n.Constraints, objective: n.Objective}
+	for _, v := range n.Problem.Variables {
+		d.box = append(d.box, model.Interval{Lo: v.Domain.Min(), Hi: v.Domain.Max()})
 	}
-	_, err := d.out.WriteTo(w)
-	return err
+	if err := f.write(d); err != nil {
+		return "", err
+	}
+	if f.narrow {
+		warning = d.overflow()
+	}
+	_, err = d.out.WriteTo(w)
+	return warning, err
 }
 
 // A document is a network on its way out.
 type document struct {
-	problem *model.Problem
-	groups  [][]model.Var // All different.
-	rest    []model.Constraint
-	out     bytes.Buffer
+	problem   *model.Problem
+	network   []model.Constraint
+	objective model.Objective
+	box       []model.Interval // By Var.
+	out       bytes.Buffer
+}
+
+// overflow names the first thing whose value may not fit in 32 bits.
+func (d *document) overflow() string {
+	const warning = "%s can pass 32 bits, where Gecode and ACE stop or go wrong; count in coarser units, or use cpmpy"
+	var passes func(e *model.Expr) bool
+	passes = func(e *model.Expr) bool {
+		if !e.Op.Boolean() {
+			if within := e.Bounds(d.box); max(-within.Lo, within.Hi) >= math.MaxInt32 {
+				return true
+			}
+		}
+		return slices.ContainsFunc(e.Args, passes)
+	}
+	for v, variable := range d.problem.Variables {
+		if passes(model.Cell(model.Var(v))) {
+			return fmt.Sprintf(warning, variable.Name)
+		}
+	}
+	for _, c := range d.network {
+		if passes(c.Expr()) {
+			return fmt.Sprintf(warning, "the arithmetic in "+text.Clip(d.problem.Format(c)))
+		}
+	}
+	if d.objective != nil && passes(d.objective.Expr()) {
+		return fmt.Sprintf(warning, "the cost")
+	}
+	return ""
 }
 
 func (d *document) line(format string, args ...any) {
@@ -81,16 +136,10 @@ func (d *document) title() string {
 // unconstrained lists the variables in no constraint, which some solvers would leave out of their solutions.
 func (d *document) unconstrained() (vars []model.Var) {
 	mentioned := make([]bool, len(d.problem.Variables))
-	mention := func(scope []model.Var) {
-		for _, v := range scope {
+	for _, c := range d.network {
+		for _, v := range c.Scope {
 			mentioned[v] = true
 		}
-	}
-	for _, group := range d.groups {
-		mention(group)
-	}
-	for _, c := range d.rest {
-		mention(c.Scope)
 	}
 	for v := range mentioned {
 		if !mentioned[v] {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -17,10 +16,10 @@ import (
 	"elicit/model/modeltest"
 )
 
-// awkward has a problem and a network with all that exports stumble over, and the text of each export.
-func awkward(t *testing.T) (files map[string]string, p *model.Problem, network []model.Constraint) {
+// fixture returns a problem and a network, and the other files beside them: the text of each export, and perhaps a cost.
+func fixture(t *testing.T, name string) (files map[string]string, p *model.Problem, network []model.Constraint) {
 	t.Helper()
-	data, err := os.ReadFile("testdata/awkward.txtar")
+	data, err := os.ReadFile("testdata/" + name + ".txtar")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,28 +27,37 @@ func awkward(t *testing.T) (files map[string]string, p *model.Problem, network [
 	for _, file := range txtar.Parse(data).Files {
 		files[file.Name] = string(file.Data)
 	}
-	p, network = modeltest.Parse(t, files["problem"], slices.Collect(strings.Lines(files["network"]))...)
+	p, _ = modeltest.Parse(t, files["problem"])
+	if network, err = p.ParseConstraints(name, []byte(files["network"])); err != nil {
+		t.Fatal(err)
+	}
 	return files, p, network
 }
 
-func exported(t *testing.T, format string, p *model.Problem, network []model.Constraint) string {
+func exported(t *testing.T, format string, p *model.Problem, network []model.Constraint, objective ...model.Term) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Write(&out, format, p, network); err != nil {
+	if _, err := Write(&out, format, Network{p, network, objective}); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
 }
 
 func TestEachFormat(t *testing.T) {
-	files, p, network := awkward(t)
-	for _, format := range Formats() {
-		if diff := cmp.Diff(files[format], exported(t, format, p, network)); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", format, diff)
+	for name, formats := range map[string][]string{"awkward": Formats(), "counts": {"minizinc", "xcsp3", "cpmpy"}} {
+		files, p, network := fixture(t, name)
+		cost, err := p.ParseObjective("cost", []byte(files["cost"]))
+		if err != nil {
+			t.Fatal(err)
 		}
-	}
-	if err := xml.Unmarshal([]byte(exported(t, "xcsp3", p, network)), new(struct{})); err != nil {
-		t.Error(err)
+		for _, format := range formats {
+			if diff := cmp.Diff(files[format], exported(t, format, p, network, cost...)); diff != "" {
+				t.Errorf("%s in %s (-want +got):\n%s", name, format, diff)
+			}
+		}
+		if err := xml.Unmarshal([]byte(exported(t, "xcsp3", p, network, cost...)), new(struct{})); err != nil {
+			t.Error(err)
+		}
 	}
 }
 
@@ -73,17 +81,30 @@ func TestLoweringKeepsTheMeaning(t *testing.T) {
 	for i := range 400 {
 		source, r := modeltest.RandomCondition(rng, 1+i%3).Text, rounding(i%2 == 0)
 		p, network := modeltest.Parse(t, modeltest.Integers, source)
-		lowered, err := lower(p, network[0], r)
+		d := document{problem: p, box: []model.Interval{{Lo: -3, Hi: 3}, {Lo: -4, Hi: 2}, {Lo: 1, Hi: 3}}}
+		lowered, err := d.lower(network, r)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for a := range modeltest.Assignments(p) {
 			var point []model.Interval
-			for _, v := range network[0].Scope {
-				point = append(point, model.Interval{Lo: a[v].Value, Hi: a[v].Value})
+			for _, b := range a {
+				point = append(point, model.Interval{Lo: b.Value, Hi: b.Value})
 			}
-			if (strictly(t, lowered, point, r) == 0) != network[0].Rejects(a) {
+			if (strictly(t, lowered[0], point, r) == 0) != network[0].Rejects(a) {
 				t.Fatalf("%s is wrong at %v", source, a)
+			}
+		}
+	}
+}
+
+func TestArithmeticBeyond32BitsIsWarnedOf(t *testing.T) {
+	for source, warned := range map[string]bool{"x * x > 5": true, "x * 40000 > 5": false, "sum(x * 40000, x * 9000) > 5": true} {
+		p, network := modeltest.Parse(t, "variables: [{name: x, domain: 1..50000}]", source)
+		for format, narrow := range map[string]bool{"minizinc": true, "xcsp3": true, "cpmpy": false} {
+			warning, err := Write(new(strings.Builder), format, Network{Problem: p, Constraints: network})
+			if err != nil || strings.Contains(warning, source) != (warned && narrow) {
+				t.Errorf("%s in %s: got %q, %v", source, format, warning, err)
 			}
 		}
 	}
@@ -93,7 +114,8 @@ func TestRefusalsWriteNothing(t *testing.T) {
 	p, network := modeltest.Parse(t, modeltest.Integers, "x"+strings.Repeat(" / y", 60)+" == 0")
 	for format, want := range map[string]string{"xcsp3": "split it", "minizink": `did you mean "minizinc"?`} {
 		var out strings.Builder
-		bad, ok := errors.AsType[*fault.Input](Write(&out, format, p, network))
+		_, err := Write(&out, format, Network{Problem: p, Constraints: network})
+		bad, ok := errors.AsType[*fault.Input](err)
 		if !ok || !strings.Contains(bad.Hint, want) || out.Len() > 0 {
 			t.Errorf("%s: got %v after %d bytes", format, bad, out.Len())
 		}

@@ -8,7 +8,7 @@ import (
 	"elicit/model"
 )
 
-// maxNodes bounds a lowered expression, which can double in size with each division within a division.
+// maxNodes bounds what lowering adds to an expression, which can double in size with each division within a division.
 const maxNodes = 100_000
 
 // rounding says whether a language's division and remainder of negative numbers can be relied on to be ours.
@@ -24,21 +24,60 @@ const (
 type lowering struct {
 	rounding rounding
 	box      []model.Interval
+	limit    int // Of nodes.
 	tooLarge bool
 }
 
-func lower(p *model.Problem, c model.Constraint, r rounding) (*model.Expr, error) {
-	l := lowering{rounding: r}
-	for _, v := range c.Scope {
-		d := p.Variables[v].Domain
-		l.box = append(l.box, model.Interval{Lo: d.Min(), Hi: d.Max()})
+// lower rewrites constraints as trees over variables.
+func (d *document) lower(constraints []model.Constraint, r rounding) ([]*model.Expr, error) {
+	lowered := make([]*model.Expr, len(constraints))
+	for i, c := range constraints {
+		e := c.Expr()
+		l := lowering{rounding: r, box: d.box, limit: maxNodes + e.Size()}
+		value, defined := l.rewrite(e)
+		if lowered[i] = both(defined, value); !l.fits(lowered[i]) {
+			return nil, tooManyDivisions(text.Clip(d.problem.Format(c)))
+		}
 	}
-	value, defined := l.rewrite(c.Relation.Expr())
-	whole := both(defined, value)
-	if !l.fits(whole) {
-		return nil, fault.Inputf("%s has too many divisions to export", text.Clip(p.Format(c))).WithHint("split it into simpler constraints")
+	return lowered, nil
+}
+
+// lowerCost returns the objective, or nil, and the conditions under which it has a value.
+func (d *document) lowerCost(r rounding) (cost *model.Expr, conditions []*model.Expr, err error) {
+	if d.objective == nil {
+		return nil, nil, nil
 	}
-	return whole, nil
+	e := d.objective.Expr()
+	l := lowering{rounding: r, box: d.box, limit: maxNodes + e.Size()}
+	cost, defined := l.rewrite(e)
+	if !l.fits(both(defined, cost)) {
+		return nil, nil, tooManyDivisions("the cost")
+	}
+	if cost.Op == model.OpNumber { // Solvers want a variable in it.
+		cost = apply(model.OpAdd, cost, apply(model.OpCount, apply(model.OpNe, model.Cell(0), model.Cell(0))))
+	}
+	if defined != nil {
+		conditions = append(conditions, defined)
+	}
+	return cost, conditions, nil
+}
+
+// lowerAll returns the network, with its cliques as all-different constraints, and the cost.
+func (d *document) lowerAll(r rounding) (constraints []*model.Expr, cost *model.Expr, err error) {
+	groups, rest := d.problem.Cliques(d.network)
+	for _, group := range groups {
+		constraints = append(constraints, model.Apply(model.OpAllDifferent, model.Cells(group)...))
+	}
+	others, err := d.lower(rest, r)
+	if err != nil {
+		return nil, nil, err
+	}
+	cost, conditions, err := d.lowerCost(r)
+	return slices.Concat(constraints, others, conditions), cost, err
+}
+
+func tooManyDivisions(what string) error {
+	return fault.Inputf("%s has too many divisions to export", what).WithHint("split it into simpler parts")
 }
 
 // rewrite returns e as a total function, and the condition that evaluating e divides by no zero, which is nil if it never does.
@@ -76,7 +115,7 @@ func (l *lowering) divide(op model.Op, x, y *model.Expr) (value, nonZero *model.
 	}
 	size := magnitude(y, divisor)
 	if divisor.Lo <= 0 && divisor.Hi >= 0 {
-		size, nonZero = apply(model.OpMax, size, number(1)), apply(model.OpNe, y, number(0))
+		size, nonZero = apply(model.OpMax, size, model.Number(1)), apply(model.OpNe, y, model.Number(0))
 	}
 	value = signed(apply(op, magnitude(x, dividend), size), x, dividend)
 	if op == model.OpDiv {
@@ -100,7 +139,7 @@ func signed(value, e *model.Expr, within model.Interval) *model.Expr {
 	case within.Hi <= 0:
 		return apply(model.OpNeg, value)
 	}
-	sign := apply(model.OpMax, number(-1), apply(model.OpMin, number(1), e))
+	sign := apply(model.OpMax, model.Number(-1), apply(model.OpMin, model.Number(1), e))
 	return apply(model.OpMul, sign, value)
 }
 
@@ -110,13 +149,11 @@ func (l *lowering) fits(e *model.Expr) bool {
 	var exceeds func(*model.Expr) bool
 	exceeds = func(e *model.Expr) bool {
 		nodes++
-		return nodes > maxNodes || slices.ContainsFunc(e.Args, exceeds)
+		return nodes > l.limit || slices.ContainsFunc(e.Args, exceeds)
 	}
 	l.tooLarge = l.tooLarge || exceeds(e)
 	return !l.tooLarge
 }
-
-func number(n int) *model.Expr { return &model.Expr{Op: model.OpNumber, Value: n} }
 
 // both is x && y, where nil is true.
 func both(x, y *model.Expr) *model.Expr {
@@ -133,13 +170,17 @@ func both(x, y *model.Expr) *model.Expr {
 // There being no literal for truth, it is stated as the first variable being equal to itself.
 func apply(op model.Op, args ...*model.Expr) *model.Expr {
 	e := &model.Expr{Op: op, Args: args}
-	if slices.ContainsFunc(args, func(arg *model.Expr) bool { return arg.Op != model.OpNumber }) {
+	alone := op == model.OpAllDifferent && len(args) == 1
+	if !alone && slices.ContainsFunc(args, func(arg *model.Expr) bool { return arg.Op != model.OpNumber }) {
 		return e
 	}
-	result, first := e.Bounds(nil).Lo, &model.Expr{Op: model.OpSlot}
+	result, first := 1, model.Cell(0)
+	if !alone {
+		result, _ = e.Eval(nil)
+	}
 	switch {
 	case !op.Boolean():
-		return number(result)
+		return model.Number(result)
 	case result == 1:
 		return apply(model.OpEq, first, first)
 	}

@@ -2,7 +2,10 @@ package export
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
+	"elicit/internal/constraint/lift"
 	"elicit/model"
 )
 
@@ -14,7 +17,7 @@ var miniZincLexicon = lexicon{between: ", ", prefixes: []string{"mzn_", "X_INTRO
 	solve string subset superset symdiff test then true tuple type union var variant_record where xor
 	activity_max activity_min activity_size_max activity_size_min add_to_output afc_max afc_min afc_size_max
 	afc_size_min annotated_expression anti_first_fail array_check_form bounds bounds_propagation cache_result complete
-	ctx_mix ctx_neg ctx_pos ctx_root debug_mode dom_w_deg domain domain_change_constraint domain_propagation
+	computed_domain ctx_mix ctx_neg ctx_pos ctx_root debug_mode dom_w_deg domain domain_change_constraint domain_propagation
 	empty_annotation first_fail impact indomain indomain_interval indomain_max indomain_median indomain_middle
 	indomain_min indomain_random indomain_reverse_split indomain_split indomain_split_random input_order is_defined_var
 	is_reverse_map largest max_regret maybe_partial most_constrained no_cse no_output occurrence outdomain_max
@@ -23,22 +26,32 @@ var miniZincLexicon = lexicon{between: ", ", prefixes: []string{"mzn_", "X_INTRO
 	Value`}
 
 var miniZincNotation = notation{
-	rounding: towardsZero,
 	operators: map[model.Op]string{
 		model.OpDiv: "div", model.OpMod: "mod", model.OpEq: "=", model.OpNot: "not ", model.OpAnd: `/\`, model.OpOr: `\/`,
 	},
-	calls: map[model.Op][2]string{model.OpAbs: {"abs(", ")"}, model.OpMin: {"min([", "])"}, model.OpMax: {"max([", "])"}},
+	calls: map[model.Op][2]string{
+		model.OpAbs: {"abs(", ")"}, model.OpMin: {"min([", "])"}, model.OpMax: {"max([", "])"},
+		model.OpCount: {"count([", "])"}, model.OpSum: {"sum([", "])"}, model.OpAllDifferent: {"alldifferent([", "])"},
+	},
 	comma: ", ",
 }
 
 func writeMiniZinc(d *document) error {
 	n := newNames(d.problem, miniZincLexicon)
-	constraints, err := d.constraints(miniZincNotation, n)
+	constraints, err := d.miniZincConstraints(n)
 	if err != nil {
 		return err
 	}
+	cost, conditions, err := d.lowerCost(towardsZero)
+	if err != nil {
+		return err
+	}
+	for _, e := range conditions {
+		constraints = append(constraints, miniZincNotation.spell(e, n))
+	}
 	d.line("%% %s", d.title())
-	if len(d.groups) > 0 {
+	if slices.ContainsFunc(constraints, func(c string) bool { return strings.Contains(c, "alldifferent(") }) ||
+		cost != nil && strings.Contains(miniZincNotation.spell(cost, n), "alldifferent(") {
 		d.line(`include "alldifferent.mzn";`)
 	}
 	if len(n.values) > 0 {
@@ -57,14 +70,33 @@ func writeMiniZinc(d *document) error {
 		d.line("%svar %s: %s;%s", array, miniZincDomain(v.domain, n), v.id, renamed("%", v.id, v.name))
 	}
 	d.line("")
-	for _, group := range d.groups {
-		d.line("constraint alldifferent([%s]);", joined(group, ", ", n.variable))
-	}
 	for _, c := range constraints {
 		d.line("constraint %s;", c)
 	}
-	d.line("\nsolve satisfy;")
+	if cost == nil {
+		d.line("\nsolve satisfy;")
+	} else {
+		d.line("\nsolve minimize %s;", miniZincNotation.spell(cost, n))
+	}
 	return nil
+}
+
+// miniZincConstraints spells the network's rules with forall, and one by one what has no loop or may divide by zero.
+func (d *document) miniZincConstraints(n *names) (constraints []string, err error) {
+	for _, line := range lift.Network(d.problem, d.network) {
+		if text, ok := forall(d.problem, line.Rule, n); ok {
+			constraints = append(constraints, text)
+			continue
+		}
+		lowered, err := d.lower(line.Constraints, towardsZero)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range lowered {
+			constraints = append(constraints, miniZincNotation.spell(e, n))
+		}
+	}
+	return constraints, nil
 }
 
 func miniZincDomain(d *model.Domain, n *names) string {

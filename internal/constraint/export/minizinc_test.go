@@ -58,19 +58,28 @@ func flatten(value any, n *names) (values []int) {
 	return values
 }
 
-// agree fails the test unless MiniZinc and our solver find the same solutions, and returns how many there are.
+// maxEnumerated is the most variables on which brute force stands in for our solver.
+const maxEnumerated = 7
+
+// agree fails the test unless MiniZinc and we find the same solutions, and returns how many there are.
 func agree(t *testing.T, p *model.Problem, network []model.Constraint) int {
 	t.Helper()
 	var ours []string
-	outcome, err := solve.New(p, network).Each(t.Context(), solve.Options{Budget: solve.Unlimited}, func(a model.Assignment) bool {
+	each := func(a model.Assignment) bool {
 		var values []int
 		for _, b := range a {
 			values = append(values, b.Value)
 		}
 		ours = append(ours, fmt.Sprint(values))
 		return true
-	})
-	if err != nil || outcome != solve.None {
+	}
+	if len(p.Variables) <= maxEnumerated {
+		for a := range modeltest.Assignments(p) {
+			if !slices.ContainsFunc(network, func(c model.Constraint) bool { return c.Rejects(a) }) {
+				each(a)
+			}
+		}
+	} else if outcome, err := solve.New(p, network).Each(t.Context(), solve.Options{Budget: solve.Unlimited}, each); err != nil || outcome != solve.None {
 		t.Fatal(outcome, err)
 	}
 	theirs := fromMiniZinc(t, p, network)
@@ -94,7 +103,7 @@ func TestMiniZincAgreesOnPuzzles(t *testing.T) {
 }
 
 func TestMiniZincAgreesOnAwkwardNames(t *testing.T) {
-	_, p, network := awkward(t)
+	_, p, network := fixture(t, "awkward")
 	if agree(t, p, network) == 0 {
 		t.Error("the network has no solution to compare")
 	}
@@ -114,6 +123,31 @@ func TestMiniZincAgreesOnArithmetic(t *testing.T) {
 	}
 	for _, source := range sources {
 		p, network := modeltest.Parse(t, modeltest.Integers, source)
+		agree(t, p, network)
+	}
+}
+
+func TestMiniZincAgreesOnRulesWithCounts(t *testing.T) {
+	p, _ := modeltest.Parse(t, `variables: [{name: k, domain: 0..2}, {name: r, domain: [off, d, n], weights: {hours: {d: 2, n: 3}},
+		axes: [{name: nurse, labels: [A, B]}, {name: day, labels: [Fri, Sat, Sun]}]}]`)
+	rules := []string{
+		`for i in nurse: count(r[i][j] == "n" for j in day) <= %d`,
+		`for j in day, v in values(r) except off: count(r[i][j] == v for i in nurse) != %d`,
+		`for i in nurse: sum(hours(r[i][j]) for j in day) >= 2 * %d + k`,
+		`for i in nurse, j in day: count(r[i][j + w] != "off" for w in 0..1) <= %d`,
+		`for i in nurse: count(r[i][j] == r[i][j + 1] for j in day) != %d`,
+		`for j in day except Sat: alldifferent(r[i][j] for i in nurse) || k == %d`,
+		`for j in day, l in day where j < l: r[A][j] != r[B][l] || k > %d`,
+		`any(r[i][j] == "d" for i in nurse, j in day only Sat, Sun) && k != %d`,
+		`hours / 2 %% 3 != %d`,
+	}
+	rng := rand.New(rand.NewPCG(7, 7))
+	for i := range 3 * len(rules) {
+		source := fmt.Sprintf(rules[i%len(rules)]+"\n"+rules[rng.IntN(len(rules))], rng.IntN(3), rng.IntN(3))
+		network, err := p.ParseConstraints("rules", []byte(source))
+		if err != nil {
+			t.Fatal(err)
+		}
 		agree(t, p, network)
 	}
 }

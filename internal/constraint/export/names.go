@@ -36,6 +36,14 @@ type names struct {
 func (n *names) variable(v model.Var) string { return n.variables[v] }
 func (n *names) value(v model.Value) string  { return n.values[v] }
 
+// local returns an identifier for a loop's name that hides no other.
+func (n *names) local(name string) string {
+	for slices.Contains(n.values, name) || slices.ContainsFunc(n.declarations, func(d declaration) bool { return d.id == name }) {
+		name += "_"
+	}
+	return name
+}
+
 func newNames(p *model.Problem, lex lexicon) *names {
 	n := &names{}
 	var wanted []string

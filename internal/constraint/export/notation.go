@@ -10,11 +10,12 @@ import (
 
 // A notation is how a language writes expressions. An operator that it does not list is written as we write it.
 type notation struct {
-	rounding rounding
 	// operators stand before or between their arguments; calls are the text that opens and closes a list of them.
 	operators map[model.Op]string
 	calls     map[model.Op][2]string
 	comma     string
+	// tally opens a list of variables that is followed by the value to count among them, if the language has such a call.
+	tally string
 	// onTruths replaces the calls for == and != where they compare truth values.
 	onTruths map[model.Op][2]string
 	// tightLogic says that "and" and "or" bind more tightly than comparisons do.
@@ -23,32 +24,45 @@ type notation struct {
 	codes bool
 }
 
-// constraints spells each constraint that is in no group.
-func (d *document) constraints(style notation, n *names) ([]string, error) {
-	lines := make([]string, len(d.rest))
-	for i, c := range d.rest {
-		e, err := lower(d.problem, c, style.rounding)
-		if err != nil {
-			return nil, err
-		}
-		p := printer{notation: style, names: n, scope: c.Scope}
-		p.write(e)
-		lines[i] = p.String()
+// spell writes a tree over variables.
+func (style notation) spell(e *model.Expr, n *names) string {
+	p := printer{notation: style, names: n, slot: func(v int) string { return n.variable(model.Var(v)) }}
+	p.write(e)
+	return p.String()
+}
+
+// tally recognises a count of the variables that have one value.
+func tally(e *model.Expr) (cells []*model.Expr, value *model.Expr) {
+	if e.Op != model.OpCount || len(e.Args) < 2 {
+		return nil, nil
 	}
-	return lines, nil
+	for _, arg := range e.Args {
+		if arg.Op != model.OpEq || arg.Args[0].Op != model.OpSlot {
+			return nil, nil
+		}
+		if value = arg.Args[1]; value.Op != model.OpNumber && value.Op != model.OpName || value.Value != e.Args[0].Args[1].Value {
+			return nil, nil
+		}
+		cells = append(cells, arg.Args[0])
+	}
+	return cells, value
 }
 
 type printer struct {
 	strings.Builder
 	notation
 	names *names
-	scope []model.Var
+	slot  func(int) string
 }
 
 func (p *printer) write(e *model.Expr) {
-	switch {
+	switch cells, value := tally(e); {
+	case cells != nil && p.tally != "":
+		p.call(&model.Expr{Args: cells}, [2]string{p.tally, "], "})
+		p.write(value)
+		p.WriteByte(')')
 	case e.Op == model.OpSlot:
-		p.WriteString(p.names.variable(p.scope[e.Slot]))
+		p.WriteString(p.slot(e.Slot))
 	case e.Op == model.OpName && !p.codes:
 		p.WriteString(p.names.value(e.Value))
 	case len(e.Args) == 0:

@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"elicit/model"
@@ -14,7 +15,6 @@ var xcspLexicon = lexicon{between: "][", reserved: `
 	asin acos atan sinh cosh tanh others`}
 
 var xcspNotation = notation{
-	rounding: unreliable,
 	calls: map[model.Op][2]string{
 		model.OpNeg: {"neg(", ")"}, model.OpAbs: {"abs(", ")"}, model.OpMin: {"min(", ")"}, model.OpMax: {"max(", ")"},
 		model.OpAdd: {"add(", ")"}, model.OpSub: {"sub(", ")"}, model.OpMul: {"mul(", ")"},
@@ -30,11 +30,15 @@ var xcspNotation = notation{
 
 func writeXCSP3(d *document) error {
 	n := newNames(d.problem, xcspLexicon)
-	constraints, err := d.constraints(xcspNotation, n)
+	constraints, cost, err := d.lowerAll(unreliable)
 	if err != nil {
 		return err
 	}
-	d.line(`<instance format="XCSP3" type="CSP">`)
+	kind := "CSP"
+	if cost != nil {
+		kind = "COP"
+	}
+	d.line(`<instance format="XCSP3" type="%s">`, kind)
 	d.line("  <variables>")
 	for _, v := range n.declarations {
 		element, size := "var", ""
@@ -49,18 +53,105 @@ func writeXCSP3(d *document) error {
 	}
 	d.line("  </variables>")
 	d.line("  <constraints>")
-	for _, group := range d.groups {
-		d.line("    <allDifferent> %s </allDifferent>", joined(group, " ", n.variable))
-	}
 	for _, c := range constraints {
-		d.line("    <intension> %s </intension>", c)
+		d.line("    %s", xcspConstraint(c, n))
 	}
 	for _, v := range d.unconstrained() {
 		d.line(`    <intension note="otherwise free"> ge(%s,%d) </intension>`, n.variable(v), d.problem.Variables[v].Domain.Min())
 	}
 	d.line("  </constraints>")
+	if cost != nil {
+		d.line("  <objectives>\n    %s\n  </objectives>", xcspObjective(cost, n))
+	}
 	d.line("</instance>")
 	return nil
+}
+
+// xcspConstraint writes a global constraint where there is one for the whole tree.
+func xcspConstraint(e *model.Expr, n *names) string {
+	if e.Op == model.OpAllDifferent && !slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return arg.Op == model.OpNumber }) {
+		return "<allDifferent> " + xcspList(e.Args, n) + " </allDifferent>"
+	}
+	if e.Op.Comparison() && !e.Args[0].Op.Boolean() {
+		operator := strings.TrimSuffix(xcspNotation.calls[e.Op][0], "(")
+		if cells, value := tally(e.Args[0]); cells != nil && e.Args[1].Op == model.OpNumber {
+			return fmt.Sprintf("<count> <list> %s </list> <values> %d </values> <condition> (%s,%d) </condition> </count>",
+				xcspList(cells, n), value.Value, operator, e.Args[1].Value)
+		}
+		var sum linear
+		sum.add(e.Args[0], 1)
+		sum.add(e.Args[1], -1)
+		if sum.aggregate && len(sum.terms) > 1 {
+			return fmt.Sprintf("<sum> %s <condition> (%s,%d) </condition> </sum>", sum.xcsp(n), operator, -sum.constant)
+		}
+	}
+	return "<intension> " + xcspList([]*model.Expr{e}, n) + " </intension>"
+}
+
+func xcspObjective(cost *model.Expr, n *names) string {
+	var sum linear
+	if sum.add(cost, 1); sum.constant != 0 { // A sum has no place for a constant, so it weighs a condition that always holds.
+		sum.add(model.Apply(model.OpEq, model.Cell(0), model.Cell(0)), sum.constant)
+	}
+	return `<minimize type="sum"> ` + sum.xcsp(n) + " </minimize>"
+}
+
+func xcspList(list []*model.Expr, n *names) string {
+	return joined(list, " ", func(e *model.Expr) string { return xcspNotation.spell(withoutAggregates(e), n) })
+}
+
+// withoutAggregates writes out the counts, sums and all-differents within an expression, where XCSP3 has none.
+func withoutAggregates(e *model.Expr) *model.Expr {
+	if len(e.Args) == 0 {
+		return e
+	}
+	op, args := e.Op, make([]*model.Expr, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = withoutAggregates(arg)
+	}
+	if op == model.OpAllDifferent {
+		var pairs []*model.Expr
+		for i, x := range args {
+			for _, y := range args[i+1:] {
+				pairs = append(pairs, apply(model.OpNe, x, y))
+			}
+		}
+		op, args = model.OpAnd, pairs
+	} else if op.Aggregate() {
+		op = model.OpAdd // Truth is 1.
+	}
+	if e.Op.Aggregate() && len(args) == 1 {
+		return args[0]
+	}
+	return &model.Expr{Op: op, Args: args}
+}
+
+// A linear is a weighted sum of expressions, in which a condition counts as 0 or 1.
+type linear struct {
+	terms     []*model.Expr
+	weights   []int
+	constant  int
+	aggregate bool // It was written with a count or a sum.
+}
+
+func (s *linear) add(e *model.Expr, weight int) {
+	switch {
+	case e.Op == model.OpNumber:
+		s.constant += weight * e.Value
+	case e.Op == model.OpAdd || e.Op == model.OpSum || e.Op == model.OpCount:
+		s.aggregate = s.aggregate || e.Op.Aggregate()
+		for _, arg := range e.Args {
+			s.add(arg, weight)
+		}
+	case e.Op == model.OpMul && e.Args[0].Op == model.OpNumber && e.Args[0].Value != 0:
+		s.add(e.Args[1], weight*e.Args[0].Value)
+	default:
+		s.terms, s.weights = append(s.terms, e), append(s.weights, weight)
+	}
+}
+
+func (s *linear) xcsp(n *names) string {
+	return fmt.Sprintf("<list> %s </list> <coeffs> %s </coeffs>", xcspList(s.terms, n), numbers(s.weights, " "))
 }
 
 // xcspNote gives a name that had to change, and what the codes of named values stand for.

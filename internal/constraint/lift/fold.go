@@ -92,11 +92,7 @@ func (s *shaper) weighed(e *model.Expr) (*model.Weight, []*model.Expr) {
 	for _, w := range s.problem.Weights {
 		for _, among := range [][]model.Var{w.Vars, vars} {
 			if total := s.problem.Total(w, among); alike(total, e) && slices.Equal(varsOf(total), varsOf(e)) {
-				cells := make([]*model.Expr, len(among))
-				for i, v := range among {
-					cells[i] = model.Cell(v)
-				}
-				return w, cells
+				return w, model.Cells(among)
 			}
 		}
 	}

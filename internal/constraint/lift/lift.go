@@ -73,6 +73,28 @@ func Network(p *model.Problem, constraints []model.Constraint, implied ...model.
 	return m
 }
 
+// Texts states flat constraints as rules, for this size only. It returns nil unless that is shorter.
+func Texts(p *model.Problem, flat []string) (rules []string) {
+	constraints, saved := make([]model.Constraint, len(flat)), 0
+	for i, text := range flat {
+		var err error
+		if constraints[i], err = p.ParseConstraint(text); err != nil || p.Arrays == nil {
+			return nil
+		}
+		saved += len(text)
+	}
+	if saved == 0 {
+		return nil
+	}
+	for _, line := range Network(p, constraints) {
+		rules, saved = append(rules, line.Text), saved-len(line.Text)
+	}
+	if saved <= 0 {
+		return nil
+	}
+	return rules
+}
+
 // A lifter covers one network.
 type lifter struct {
 	problem *model.Problem
@@ -115,11 +137,7 @@ func (l *lifter) itemsOf(constraints, implied []model.Constraint) (items []*item
 	}
 	groups, _ := p.Cliques(slices.Concat(constraints, implied))
 	for _, group := range groups {
-		cells := make([]*model.Expr, len(group))
-		for i, v := range group {
-			cells[i] = model.Cell(v)
-		}
-		it := add(p.MustConstrain(model.Apply(model.OpAllDifferent, cells...)))
+		it := add(p.MustConstrain(model.Apply(model.OpAllDifferent, model.Cells(group)...)))
 		for i, u := range group {
 			for _, v := range group[i+1:] {
 				it.stated = append(it.stated, differences[[2]model.Var{u, v}]...)

@@ -18,18 +18,16 @@ import (
 
 // An Instance is a problem and its target.
 type Instance struct {
-	Name      string        `json:"name"`
-	Variables []Declaration `json:"variables"`
-	Language  []string      `json:"language"`
+	Name      string
+	Variables []model.VariableSpec
+	Language  []string
 	// Target holds the oracle's constraints, as the lines of a constraint file.
-	Target []string `json:"-"`
+	Target []string
 }
 
-// A Declaration is an entry of a problem file's variables.
-type Declaration struct {
-	Name   string `json:"name"`
-	Shape  []int  `json:"shape,omitempty"`
-	Domain any    `json:"domain"` // A range such as "1..9", or a list of values.
+// Spec returns the problem as its file states it.
+func (in Instance) Spec() *model.ProblemSpec {
+	return &model.ProblemSpec{Name: in.Name, Variables: in.Variables, Language: in.Language}
 }
 
 // Comparisons returns the six comparisons, the field's usual language, followed by more relations.
@@ -39,21 +37,17 @@ func Comparisons(more ...string) []string {
 
 // Compile returns the problem and its target.
 func (in Instance) Compile() (*model.Problem, []model.Constraint, error) {
-	problemFile, targetFile, err := in.files()
+	problem, err := in.Spec().Compile()
 	if err != nil {
 		return nil, nil, err
 	}
-	problem, err := model.ParseProblem(in.Name+".json", problemFile)
-	if err != nil {
-		return nil, nil, err
-	}
-	target, err := problem.ParseConstraints(in.Name+".target", targetFile)
+	target, err := problem.ParseConstraints(in.Name+".target", in.targetFile())
 	return problem, target, err
 }
 
 // Write saves the problem and its target in a folder, and returns their paths.
 func (in Instance) Write(dir string) (problem, target string, err error) {
-	problemFile, targetFile, err := in.files()
+	problemFile, err := json.Marshal(in.Spec())
 	if err != nil {
 		return "", "", err
 	}
@@ -61,13 +55,10 @@ func (in Instance) Write(dir string) (problem, target string, err error) {
 	if err := os.WriteFile(problem, problemFile, 0o600); err != nil {
 		return "", "", err
 	}
-	return problem, target, os.WriteFile(target, targetFile, 0o600)
+	return problem, target, os.WriteFile(target, in.targetFile(), 0o600)
 }
 
-func (in Instance) files() (problem, target []byte, err error) {
-	problem, err = json.Marshal(in)
-	return problem, []byte(strings.Join(in.Target, "\n") + "\n"), err
-}
+func (in Instance) targetFile() []byte { return []byte(strings.Join(in.Target, "\n") + "\n") }
 
 // WithLanguage returns the instance with other relations, which must still express its target.
 func (in Instance) WithLanguage(relations ...string) Instance {
@@ -97,7 +88,7 @@ func (in Instance) Shuffled(seed uint64) Instance {
 
 var variableName = regexp.MustCompile(`[A-Za-z_]\w*(\[\d+\])*`)
 
-func (in Instance) renamed(suffix string, scalars []Declaration, rename func(string) string) Instance {
+func (in Instance) renamed(suffix string, scalars []model.VariableSpec, rename func(string) string) Instance {
 	names := map[string]string{}
 	for i, d := range scalars {
 		names[d.Name] = rename(d.Name)
@@ -116,18 +107,18 @@ func (in Instance) renamed(suffix string, scalars []Declaration, rename func(str
 }
 
 // scalars declares each variable by itself.
-func (in Instance) scalars() []Declaration {
-	var all []Declaration
+func (in Instance) scalars() []model.VariableSpec {
+	var all []model.VariableSpec
 	for _, d := range in.Variables {
-		for _, name := range d.names() {
-			all = append(all, Declaration{Name: name, Domain: d.Domain})
+		for _, name := range cells(d) {
+			all = append(all, model.VariableSpec{Name: name, Domain: d.Domain})
 		}
 	}
 	return all
 }
 
-// names lists the variables that d declares, row by row.
-func (d Declaration) names() []string {
+// cells lists the variables that d declares, row by row.
+func cells(d model.VariableSpec) []string {
 	names := []string{d.Name}
 	for _, length := range d.Shape {
 		var longer []string
@@ -142,10 +133,10 @@ func (d Declaration) names() []string {
 }
 
 // declare adds an array, or a scalar if there is no shape, and returns the names of its variables.
-func (in *Instance) declare(name string, domain any, shape ...int) []string {
-	d := Declaration{Name: name, Shape: shape, Domain: domain}
+func (in *Instance) declare(name string, domain model.DomainSpec, shape ...int) []string {
+	d := model.VariableSpec{Name: name, Shape: shape, Domain: domain}
 	in.Variables = append(in.Variables, d)
-	return d.names()
+	return cells(d)
 }
 
 func (in *Instance) require(format string, args ...any) {
@@ -162,8 +153,6 @@ func (in *Instance) differ(variables []string, clash func(i, j int) bool) {
 		}
 	}
 }
-
-func span(low, high int) string { return fmt.Sprintf("%d..%d", low, high) }
 
 func source(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 

@@ -2,13 +2,15 @@ package families
 
 import (
 	"fmt"
+
+	"elicit/model"
 )
 
 // Random has comparisons between random pairs of variables; about half of them are !=.
 func Random(variables, values, constraints int, seed uint64) Instance {
 	in := Instance{Name: fmt.Sprintf("random-%d", variables), Language: Comparisons()}
 	rng := source(seed)
-	x := in.declare("x", span(1, values), variables)
+	x := in.declare("x", model.Range(1, values), variables)
 	solution := permutations(variables/values+1, values, rng)
 	for _, pair := range pairs(variables, rng) {
 		i, j := pair[0], pair[1]
@@ -26,7 +28,7 @@ func Random(variables, values, constraints int, seed uint64) Instance {
 func Colouring(vertices, colours, edges int, seed uint64) Instance {
 	in := Instance{Name: fmt.Sprintf("colouring-%d", vertices), Language: Comparisons()}
 	rng := source(seed)
-	x := in.declare("x", span(1, colours), vertices)
+	x := in.declare("x", model.Range(1, colours), vertices)
 	solution := permutations(vertices/colours+1, colours, rng)
 	for _, pair := range pairs(vertices, rng) {
 		if i, j := pair[0], pair[1]; len(in.Target) < edges && solution[i] != solution[j] {
@@ -55,7 +57,7 @@ func Meetings(people, colours, meetings int, seed uint64) Instance {
 			}
 		}
 	}
-	in.differ(in.declare("x", span(1, colours), people), func(i, j int) bool { return met[[2]int{i, j}] })
+	in.differ(in.declare("x", model.Range(1, colours), people), func(i, j int) bool { return met[[2]int{i, j}] })
 	return in
 }
 
@@ -64,7 +66,7 @@ func Meetings(people, colours, meetings int, seed uint64) Instance {
 func Features(features int, seed uint64) Instance {
 	in := Instance{Name: fmt.Sprintf("features-%d", features), Language: []string{"a == 0 || b == 1", "a == 1"}}
 	rng := source(seed)
-	feature := in.declare("feature", span(0, 1), features)
+	feature := in.declare("feature", model.Range(0, 1), features)
 	in.require("%s == 1", feature[0])
 	path := []string{feature[0]}
 	for _, child := range feature[1:] {
@@ -86,7 +88,7 @@ func Features(features int, seed uint64) Instance {
 func Graceful(vertices int, seed uint64) Instance {
 	in := Instance{Name: fmt.Sprintf("graceful-%d", vertices), Language: append([]string{"a == b", "a != b"}, distances()...)}
 	rng := source(seed)
-	label := in.declare("label", span(0, vertices-1), vertices)
+	label := in.declare("label", model.Range(0, vertices-1), vertices)
 	in.differ(label, func(_, _ int) bool { return true })
 	var edges [][2]string
 	for v, spine := 1, 0; v < vertices; v++ {

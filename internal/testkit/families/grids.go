@@ -1,6 +1,10 @@
 package families
 
-import "fmt"
+import (
+	"fmt"
+
+	"elicit/model"
+)
 
 // Latin is a Latin square of order n.
 func Latin(n int) Instance {
@@ -24,7 +28,7 @@ func Futoshiki(n, signs int, seed uint64) Instance {
 	rng := source(seed)
 	in := Latin(n)
 	in.Name = fmt.Sprintf("futoshiki-%d", n)
-	x := in.Variables[0].names()
+	x := cells(in.Variables[0])
 	rows, columns := rng.Perm(n), rng.Perm(n)
 	solution := func(cell int) int { return (rows[cell/n] + columns[cell%n]) % n }
 	for _, pair := range pairs(n*n, rng) {
@@ -42,7 +46,7 @@ func Futoshiki(n, signs int, seed uint64) Instance {
 // Queens places n queens, one in each row, so that none attacks another.
 func Queens(n int) Instance {
 	in := Instance{Name: fmt.Sprintf("queens-%d", n), Language: Comparisons()}
-	queen := in.declare("queen", span(1, n), n)
+	queen := in.declare("queen", model.Range(1, n), n)
 	in.differ(queen, func(_, _ int) bool { return true })
 	for gap := 1; gap < n; gap++ {
 		in.Language = append(in.Language, fmt.Sprintf("abs(a - b) != %d", gap))
@@ -56,7 +60,7 @@ func Queens(n int) Instance {
 // square is a grid whose rows, columns and regions each hold different values.
 func square(name string, n int, region func(cell int) int) Instance {
 	in := Instance{Name: name, Language: Comparisons()}
-	in.differ(in.declare("x", span(1, n), n, n), func(i, j int) bool {
+	in.differ(in.declare("x", model.Range(1, n), n, n), func(i, j int) bool {
 		return i/n == j/n || i%n == j%n || region(i) == region(j)
 	})
 	return in

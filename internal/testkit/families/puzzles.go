@@ -3,13 +3,15 @@ package families
 import (
 	"fmt"
 	"slices"
+
+	"elicit/model"
 )
 
 // Golomb is a ruler whose marks are in order, with no two pairs of them the same distance apart.
 // The length must be enough for the marks: 17 for six, 34 for eight, 85 for twelve.
 func Golomb(marks, length int) Instance {
 	in := Instance{Name: fmt.Sprintf("golomb-%d", marks), Language: Comparisons(distances()...)}
-	mark := in.declare("mark", span(0, length), marks)
+	mark := in.declare("mark", model.Range(0, length), marks)
 	var segments [][2]string
 	for i, low := range mark {
 		for _, high := range mark[i+1:] {
@@ -25,7 +27,7 @@ func Golomb(marks, length int) Instance {
 // It takes an n that leaves 0 or 3 when divided by 4: no other has a solution.
 func Langford(n int) Instance {
 	in := Instance{Name: fmt.Sprintf("langford-%d", n), Language: []string{"a == b", "a != b"}}
-	place := in.declare("place", span(1, 2*n), n, 2)
+	place := in.declare("place", model.Range(1, 2*n), n, 2)
 	in.differ(place, func(_, _ int) bool { return true })
 	for k := range n {
 		in.Language = append(in.Language, fmt.Sprintf("a + %d == b", k+2))
@@ -38,7 +40,7 @@ func Langford(n int) Instance {
 // Each clue says that two of different categories go together, or that they do not.
 func Murder(categories, size, clues int, seed uint64) Instance {
 	in := Instance{Name: fmt.Sprintf("murder-%dx%d", categories, size), Language: []string{"a == b", "a != b"}}
-	x := in.declare("x", span(1, size), categories, size)
+	x := in.declare("x", model.Range(1, size), categories, size)
 	in.match(x, size, clues, seed, func(gap int) string {
 		if gap == 0 {
 			return "%s == %s"
@@ -60,7 +62,7 @@ func Zebra(categories, houses, clues int, seed uint64) Instance {
 	}
 	var x []string
 	for i := range categories * houses {
-		x = append(x, in.declare(string([]byte{'n', 'a' + byte(i*7%26), 'a' + byte(i/26)}), span(1, houses))...)
+		x = append(x, in.declare(string([]byte{'n', 'a' + byte(i*7%26), 'a' + byte(i/26)}), model.Range(1, houses))...)
 	}
 	solution := in.match(x, houses, clues-2, seed, func(gap int) string {
 		return map[int]string{0: "%s == %s", 1: "%s + 1 == %s", -1: "abs(%s - %s) == 1"}[gap]

@@ -1,13 +1,17 @@
 package families
 
-import "fmt"
+import (
+	"fmt"
+
+	"elicit/model"
+)
 
 // Roster gives each place of each shift a nurse. Nobody works twice in a day, nor the last shift
 // and then the next day's first. That many exceptions, drawn at random, lift the rule for one pair.
 func Roster(days, shifts, places, exceptions int, seed uint64) Instance {
 	in := Instance{Name: fmt.Sprintf("roster-%dx%dx%d", days, shifts, places), Language: Comparisons()}
 	daily := shifts * places
-	roster := in.declare("roster", span(1, daily+2*places), days, shifts, places)
+	roster := in.declare("roster", model.Range(1, daily+2*places), days, shifts, places)
 	in.differ(roster, func(i, j int) bool {
 		return i/daily == j/daily || j/places == i/places+1
 	})
@@ -27,7 +31,7 @@ func Exams(semesters, courses int) Instance {
 		Language: Comparisons(fmt.Sprintf("a / %d != b / %[1]d", slotsADay), fmt.Sprintf("a / %d == b / %[1]d", slotsADay)),
 	}
 	days := max(semesters*courses/slotsADay+4, courses)
-	exam := in.declare("exam", span(0, days*slotsADay-1), semesters, courses)
+	exam := in.declare("exam", model.Range(0, days*slotsADay-1), semesters, courses)
 	in.differ(exam, func(_, _ int) bool { return true })
 	for i := range exam {
 		for j := i + 1; j < (i/courses+1)*courses; j++ {
@@ -44,7 +48,7 @@ func JobShop(jobs, tasks int, seed uint64) Instance {
 		Language: Comparisons("a + 1 == b", "a + 2 == b", "a + 3 == b"),
 	}
 	rng := source(seed)
-	horizon := span(1, 6*tasks+2)
+	horizon := model.Range(1, 6*tasks+2)
 	start, end := in.declare("start", horizon, jobs, tasks), in.declare("end", horizon, jobs, tasks)
 	for i := range start {
 		in.require("%s + %d == %s", start[i], 1+rng.IntN(3), end[i])
@@ -69,7 +73,7 @@ func Frequencies(links int, seed uint64) Instance {
 		band = append(band, i/channels*duplex+i%channels*step)
 	}
 	rng := source(seed)
-	f := in.declare("f", band, 2*links)
+	f := in.declare("f", model.Numbers(band...), 2*links)
 	site, solution := rng.Perm(links), make([]int, links)
 	for link := range links {
 		in.require("abs(%s - %s) == %d", f[2*link], f[2*link+1], duplex)

@@ -25,6 +25,8 @@ func downloadsOf(start events.Started) []download {
 	downloads := []download{{"network.txt", "Result", audited(func(w io.Writer, r *audit.Result) error { return r.WriteNetwork(w, false) })}}
 	if start.Subject == events.Preferences {
 		downloads = append(downloads, download{"network.xml", "XML", audited(func(w io.Writer, r *audit.Result) error { return r.WriteNetwork(w, true) })})
+	} else {
+		downloads = append(downloads, download{"model.txt", "Model", audited(func(w io.Writer, r *audit.Result) error { return r.WriteModel(w) })})
 	}
 	if start.Problem != nil {
 		downloads = append(downloads, download{"problem.json", "Problem", func(_ *request, w io.Writer) error {
