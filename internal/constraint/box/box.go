@@ -102,7 +102,18 @@ type search struct {
 	args      []model.Interval
 	// widest is the longest side that an undecided clause depends on.
 	widest *side
+
+	tried   int     // Boxes so far.
+	splits  []split // Nil until elimination is first tried.
+	systems int     // How many more the current try may branch into.
 }
+
+const (
+	// Elimination starts after so many boxes, and is tried on those with a side at least so long.
+	plainBoxes, longSide = 500, 8
+	// One try branches into at most maxSystems, each of which takes as long as some boxes.
+	maxSystems, boxesASystem = 5000, 20
+)
 
 // descend narrows the box to one in which every point is a solution. The conditions still
 // undecided start at from.
@@ -124,6 +135,9 @@ func (s *search) descend(from int) bool {
 	}
 	if s.boxes--; len(s.undecided) == end || s.boxes < 0 {
 		return true
+	}
+	if s.tried++; s.tried > plainBoxes && s.widest.size >= longSide && len(s.sides) <= maxLinearVars && s.excludes() {
+		return false
 	}
 	split, whole := s.widest, *s.widest
 	halves := halve(whole.domain, whole.values)
