@@ -37,6 +37,7 @@ type Strategy struct {
 	beliefs *beliefs
 	chains  *chains
 	leads   *leads
+	inner   *innerCauses
 	claims  *claims
 	offers  *offers
 	skips   *skipLimits
@@ -51,6 +52,7 @@ func New(env strategy.Env) *Strategy {
 	s := &Strategy{
 		space: env.Space, beliefs: b, chains: newChains(b), leads: &leads{beliefs: b}, skips: newSkipLimits(env.Space),
 		claims: &claims{space: env.Space, flights: map[*versionspace.Question][]bias.Term{}},
+		inner:  &innerCauses{space: env.Space, accounts: map[bias.Candidate]int{}},
 		credit: 2 * len(b.scopes),
 	}
 	s.offers = &offers{beliefs: b, claims: s.claims}
@@ -66,6 +68,7 @@ func (s *Strategy) Next(ctx context.Context, ask strategy.Asker) error {
 	const creditATurn = 400
 	s.credit += creditATurn
 	s.catchUp(ask)
+	s.inner.trace(ask)
 	s.trace(ask, false)
 	if ask.Room() == 0 {
 		return nil
@@ -97,6 +100,7 @@ func (s *Strategy) catchUp(ask strategy.Asker) {
 	s.skips.catchUp()
 	s.beliefs.catchUp()
 	s.leads.catchUp()
+	s.inner.catchUp()
 }
 
 // revise spends credit on fresh predictions; little of it while there are sure things to ask.

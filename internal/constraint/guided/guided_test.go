@@ -260,3 +260,11 @@ func parse(t *testing.T, text string, lines ...string) (*model.Problem, []model.
 	}
 	return problem, target
 }
+
+func TestARuleOnOneFlagComesBeforeTheClausesThatItForces(t *testing.T) {
+	const file = `{variables: [{name: f, shape: [20], domain: 0..1}], language: ["a == 1", "a == 0 || b == 1", "a == 0 || b == 1 || c == 1"]}`
+	problem, target := parse(t, file, "f[3] == 1", "f[11] == 1")
+	if asked := startOn(t, problem, target).finish(t); asked > 250 {
+		t.Errorf("asked %d questions about two flags", asked)
+	}
+}
