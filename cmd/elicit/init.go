@@ -2,7 +2,9 @@ package main
 
 import (
 	"io"
+	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"elicit/internal/table"
@@ -11,35 +13,35 @@ import (
 
 func newInitCommand(app *app) *cobra.Command {
 	out := destination{flag: "out", kind: problemFile}
+	var sheet sheetFlags
 	cmd := &cobra.Command{
-		Use:   "init TABLE",
-		Short: "Draft a problem file from a table of past solutions",
-		Long: `Draft a commented problem file from a CSV or .xlsx table with one past solution a row.
-Columns such as x1 to x9, roster[0][0] or "Mon early" become arrays.`,
-		Example: `  elicit init rosters.xlsx --out roster.yaml
-  elicit learn constraints roster.yaml --examples rosters.xlsx`,
+		Use:   "init SHEET",
+		Short: "Draft a problem file from past rosters, or a table of past solutions",
+		Long: `Draft a commented problem file from a CSV or .xlsx file of rosters, as a grid or a list, or with one past solution a row.
+It says how it understood the file. Columns such as x1 to x9, roster[0][0] or "Mon early" become arrays.`,
+		Example: `  elicit init rosters.xlsx --out ward.yaml
+  elicit learn constraints ward.yaml --examples rosters.xlsx`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error { return runInit(app, args[0], out) },
+		RunE: func(cmd *cobra.Command, args []string) error { return runInit(app, cmd, args[0], sheet, out) },
 	}
+	sheet.add(cmd.Flags())
 	cmd.Flags().StringVar(&out.path, "out", "", "write the problem to `FILE`, which must not exist yet, instead of printing it")
 	return cmd
 }
 
-func runInit(app *app, tableFile string, out destination) error {
-	if err := checkDestinations([]string{tableFile}, out); err != nil {
+func runInit(app *app, cmd *cobra.Command, path string, sheet sheetFlags, out destination) error {
+	if err := checkDestinations([]string{path}, out); err != nil {
 		return err
 	}
-	t, err := table.Read(tableFile)
+	file, err := table.Open(path)
 	if err != nil {
 		return err
 	}
-	d, err := draft.New(t)
+	d, err := draft.New(file, sheet.Options)
 	if err != nil {
 		return err
 	}
-	for _, note := range d.Notes {
-		app.say("%s", note)
-	}
+	app.sayReading(path, d.Reading, d.Notes...)
 	if out.path == "" {
 		_, err := app.stdout.Write(d.File)
 		return err
@@ -47,6 +49,12 @@ func runInit(app *app, tableFile string, out destination) error {
 	if err := out.write(func(w io.Writer) error { _, err := w.Write(d.File); return err }); err != nil {
 		return err
 	}
-	app.say("Wrote %s. Look it over, then run: elicit learn constraints %[1]s --examples %s", out.path, tableFile)
+	next := []string{"elicit", "learn", "constraints", out.path, "--examples", path}
+	for _, name := range sheetFlagNames {
+		if flag := cmd.Flag(name); flag.Changed {
+			next = append(next, "--"+name, strings.Trim(flag.Value.String(), "[]"))
+		}
+	}
+	app.say("Wrote %s. Look it over, then run: %s", out.path, shellescape.QuoteCommand(next))
 	return nil
 }

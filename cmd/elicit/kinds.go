@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"elicit/internal/table/sheets"
 	"elicit/internal/text"
 	"elicit/model"
 )
@@ -31,9 +32,14 @@ var (
 	}}
 	pictureFile = textKind("a picture from Elicit", regexp.MustCompile(`\A<svg .*\n<rect class="paper" `).MatchString)
 	reportFile  = textKind("an audit report", regexp.MustCompile(`\A<!doctype html>\n(.*\n){0,9}<title>Audit of .* · Elicit</title>`).MatchString)
+	markedFile  = fileKind{"a workbook as --mark left it", func(_ string, data []byte) bool { return sheets.Marked(data) }}
 	// problemFile is never replaced, since a draft is there to be edited.
 	problemFile = fileKind{"empty, and may have been edited", func(string, []byte) bool { return false }}
 )
+
+func sheetFile(p *model.Problem) fileKind {
+	return fileKind{"a sheet as solve left it", func(file string, data []byte) bool { return sheets.Written(file, data, p) }}
+}
 
 var unstampedCPNet = regexp.MustCompile(`\A(\s*<PREFERENCE-SPECIFICATION>|\S.*\n  (if .*: )?(.* over .*  \(.*\)|unknown.*)\n)`)
 

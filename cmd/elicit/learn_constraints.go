@@ -39,7 +39,7 @@ With no oracle flag, you answer at the terminal.`,
 		if err := s.ask(problem); err != nil {
 			return err
 		}
-		if s.started.Examples, err = s.asking.readExamples(problem); err != nil {
+		if s.started.Examples, err = s.asking.readExamples(app, problem); err != nil {
 			return err
 		}
 		return s.submit(cmd)

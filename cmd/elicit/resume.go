@@ -78,7 +78,7 @@ func (r *resumption) prepare(ctx context.Context, c *coordinator.Coordinator) er
 	if err != nil {
 		return err
 	}
-	if r.plan.Resume.Examples, err = r.asking.readExamples(problem); err != nil {
+	if r.plan.Resume.Examples, err = r.asking.readExamples(r.app, problem); err != nil {
 		return err
 	}
 	// Attaching to what programs are answering elsewhere is no offer to answer in their place.

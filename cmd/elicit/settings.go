@@ -11,7 +11,6 @@ import (
 	"elicit/internal/fault"
 	"elicit/internal/session"
 	"elicit/internal/session/learners"
-	"elicit/internal/table"
 	"elicit/model"
 )
 
@@ -25,6 +24,7 @@ type askingFlags struct {
 	probes       int
 	cutoff       time.Duration
 	examples     string
+	sheet        sheetFlags
 }
 
 // constraintFlags are the asking flags that mean nothing to preferences.
@@ -41,7 +41,8 @@ func (f *askingFlags) add(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.completeOnly, "complete-only", false, "ask only about complete assignments")
 	flags.IntVar(&f.probes, "probes", 0, "test the network with at most `N` more questions (default by the oracle's speed; 20 for a person)")
 	flags.DurationVar(&f.cutoff, "cutoff", defaults.Cutoff, "how long macq-co may search for its next question")
-	flags.StringVar(&f.examples, "examples", "", "take each row of `TABLE` as a known solution")
+	flags.StringVar(&f.examples, "examples", "", "take each roster or row of `SHEET` as a known solution")
+	f.sheet.add(flags)
 }
 
 // apply sets what the user gave, and leaves the rest as it is.
@@ -78,15 +79,15 @@ func (f *askingFlags) apply(app *app, subject events.Subject, s *events.Settings
 	return cmp.Or(misplaced, within("probes", f.probes, 0, maxProbes))
 }
 
-func (f *askingFlags) readExamples(problem *model.Problem) ([]coordinator.Example, error) {
+func (f *askingFlags) readExamples(app *app, problem *model.Problem) ([]coordinator.Example, error) {
 	if f.examples == "" {
-		return nil, nil
+		return nil, app.refuse("applies only to --examples", sheetFlagNames...)
 	}
-	sheet, err := table.Read(f.examples)
+	solutions, err := f.sheet.read(app, f.examples, problem)
 	if err != nil {
 		return nil, err
 	}
-	return session.Examples(sheet, problem)
+	return session.Examples(solutions, problem), nil
 }
 
 // arcFlags bound a CP-net's arcs. A session that asks comparisons may change them when it resumes.

@@ -25,6 +25,7 @@ type solveFlags struct {
 	seed      uint64
 	timeout   time.Duration
 	json, csv bool
+	sheets    solveSheets
 }
 
 func newSolveCommand(app *app) *cobra.Command {
@@ -35,6 +36,7 @@ func newSolveCommand(app *app) *cobra.Command {
 		Long: `Find solutions of a constraint network, together with the problem's known constraints.
 If it has none, show a minimal set of constraints in conflict, and exit 3.`,
 		Example: `  elicit solve roster.yaml roster.txt
+  elicit solve ward.yaml ward.txt --given leave.xlsx --out next.xlsx
   elicit solve roster.yaml roster.txt --fix 'roster[0][0]=2' --count 10 --csv`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error { return runSolve(cmd.Context(), app, args, f) },
@@ -46,6 +48,7 @@ If it has none, show a minimal set of constraints in conflict, and exit 3.`,
 	flags.DurationVar(&f.timeout, "timeout", time.Minute, "give up after searching this long for one solution; 0 never does")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object a line")
 	flags.BoolVar(&f.csv, "csv", false, "print a table with one solution a row")
+	f.sheets.add(flags)
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd
 }
@@ -62,6 +65,9 @@ func runSolve(ctx context.Context, app *app, files []string, f solveFlags) error
 	if err != nil {
 		return err
 	}
+	if problem, fixed, err = f.sheets.prepare(app, files, problem, fixed); err != nil {
+		return err
+	}
 	ctx, patience := withPatience(ctx, f.timeout)
 	defer patience.end()
 
@@ -72,11 +78,12 @@ func runSolve(ctx context.Context, app *app, files []string, f solveFlags) error
 	outcome, err := solve.New(problem, networks[0]).Each(ctx, options, func(a model.Assignment) bool {
 		patience.pause() // A slow reader is no slow search.
 		defer patience.renew()
+		f.sheets.keep(a)
 		failed = write(found, a)
 		found++
 		return failed == nil && found != f.count
 	})
-	switch err = errors.Join(err, failed, out.Flush()); {
+	switch err = errors.Join(err, failed, out.Flush(), f.sheets.save(app)); {
 	case errors.Is(context.Cause(ctx), errImpatient) && outcome == solve.Unknown:
 		app.say("Stopped: %v passed without a solution or a proof that none is left. A longer --timeout may do.", f.timeout)
 		return exitStopped

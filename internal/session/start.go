@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -13,7 +12,7 @@ import (
 	"elicit/internal/preference/prefer"
 	"elicit/internal/preference/swaps"
 	"elicit/internal/session/learners"
-	"elicit/internal/table"
+	"elicit/internal/table/sheets"
 	"elicit/model"
 )
 
@@ -86,13 +85,10 @@ func AnsweredBy(people bool, subject events.Subject, s *events.Settings) {
 	}
 }
 
-// Examples reads a table's rows as known solutions. Each has its file and line as its source.
-func Examples(solutions *table.Table, problem *model.Problem) ([]coordinator.Example, error) {
-	rows, err := table.Assignments(solutions, problem)
-	examples := make([]coordinator.Example, len(rows))
-	for i, row := range rows {
-		source := fmt.Sprintf("%s:%d", filepath.Base(solutions.File), row.Line)
-		examples[i] = coordinator.Example{Values: problem.Values(row.Assignment), Source: source}
+// Examples takes what a sheet holds as known solutions. Each has its file and line as its source.
+func Examples(solutions *sheets.Solutions, problem *model.Problem) (examples []coordinator.Example) {
+	for s := range solutions.All {
+		examples = append(examples, coordinator.Example{Values: problem.Values(s.Assignment), Source: s.Source})
 	}
-	return examples, err
+	return examples
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -11,26 +12,14 @@ import (
 	"elicit/model"
 )
 
-// A Row is a row of a table as values of a problem's variables. An empty cell leaves its variable out.
+// A Row is a row of a table as values of a problem's variables. An empty cell is the blank, or leaves its variable out.
 type Row struct {
 	Assignment model.Assignment
 	Line       int
 }
 
-// Assignments reads a table with a column for each of the problem's variables. Other columns are left aside.
-func Assignments(t *Table, p *model.Problem) ([]Row, error) {
-	each, err := EachAssignment(t, p)
-	if err != nil {
-		return nil, err
-	}
-	rows := make([]Row, 0, t.Len())
-	for row := range each {
-		rows = append(rows, Row{slices.Clone(row.Assignment), row.Line})
-	}
-	return rows, nil
-}
-
-// EachAssignment is Assignments for long tables: each row's assignment is valid only until the next.
+// EachAssignment reads a table with a column for each of the problem's variables. Other columns are left aside.
+// A row's assignment is valid only until the next.
 func EachAssignment(t *Table, p *model.Problem) (iter.Seq[Row], error) {
 	columns, err := t.matchColumns(p)
 	if err != nil {
@@ -58,6 +47,15 @@ func EachAssignment(t *Table, p *model.Problem) (iter.Seq[Row], error) {
 	}, nil
 }
 
+// Places returns the place in the file of each variable's column, from 0.
+func (t *Table) Places(p *model.Problem) ([]int, error) {
+	columns, err := t.matchColumns(p)
+	for v, col := range columns {
+		columns[v] = t.columns[col].place
+	}
+	return columns, err
+}
+
 const unassigned = math.MinInt
 
 // values reads a column's distinct cells as values of v.
@@ -69,6 +67,9 @@ func (t *Table) values(col int, p *model.Problem, v model.Var) ([]model.Value, e
 		var ok bool
 		if values[code], ok = domain.Parse(cell); cell == "" || !domain.Named() && Missing(cell) {
 			values[code] = unassigned
+			if blank, ok := p.Blank(v); ok && cell == "" && !t.Open {
+				values[code] = blank
+			}
 		} else if !ok {
 			odd = append(odd, code)
 		}
@@ -80,20 +81,29 @@ func (t *Table) values(col int, p *model.Problem, v model.Var) ([]model.Value, e
 	if err != nil {
 		return nil, err
 	}
-	names := namesByNumber(domain)
 	for _, code := range odd {
-		spelling := Unpunctuated(c.values[code])
-		if !math.IsNaN(numbers[code]) {
-			spelling = formatNumber(numbers[code])
-		}
-		if name := names[spelling]; name != "" {
-			spelling = name
-		}
-		if values[code], err = p.ParseValue(v, spelling); err != nil {
+		if values[code], err = parseValue(p, v, c.values[code], numbers[code]); err != nil {
 			return nil, fault.Locate(err, t.File, t.Line(c.firstRow(code)))
 		}
 	}
 	return values, nil
+}
+
+// ParseValue reads one cell as a value of v, however a spreadsheet has spelt it.
+func ParseValue(p *model.Problem, v model.Var, cell string) (model.Value, error) {
+	if value, ok := p.Variables[v].Domain.Parse(cell); ok {
+		return value, nil
+	}
+	return parseValue(p, v, cell, LevelOf(cell).Number)
+}
+
+func parseValue(p *model.Problem, v model.Var, cell string, number float64) (model.Value, error) {
+	spelling := Unpunctuated(cell)
+	if !math.IsNaN(number) {
+		spelling = formatNumber(number)
+		spelling = cmp.Or(namesByNumber(p.Variables[v].Domain)[spelling], spelling)
+	}
+	return p.ParseValue(v, spelling)
 }
 
 // namesByNumber maps numbers to the named values that a spreadsheet turns into them: 4 to "4.0", 1 to "true".
@@ -152,7 +162,7 @@ func (t *Table) matchColumns(p *model.Problem) ([]int, error) {
 		}
 		found, lacking := m.match(block, ways)
 		if found == nil {
-			return nil, t.noColumn(lacking).WithHint("each variable needs a column headed by its name; the columns here are %s", listed(t.Header))
+			return nil, t.noColumn(lacking).WithHint("each variable needs a column headed by its name; the columns here are %s", Listed(t.Header))
 		}
 		columns = append(columns, found...)
 	}

@@ -15,12 +15,12 @@ func assignments(t *testing.T, variables, content string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, err := table.Assignments(parse(t, content), p)
+	rows, err := table.EachAssignment(parse(t, content), p)
 	if err != nil {
 		return err.Error()
 	}
 	var lines []string
-	for _, row := range rows {
+	for row := range rows {
 		lines = append(lines, fmt.Sprintf("%d:%s", row.Line, p.Values(row.Assignment).AppendJSON(nil)))
 	}
 	return strings.Join(lines, " ")

@@ -15,6 +15,9 @@ func readText(file string, data []byte) ([]sheet, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := refuseText(content); err != nil {
+		return nil, err.At(file, 0)
+	}
 	separator := findSeparator(content)
 	if err := checkWidth(file, content, separator); err != nil {
 		return nil, err

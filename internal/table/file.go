@@ -12,6 +12,7 @@ import (
 type File struct {
 	Name   string
 	sheets []sheet
+	packed []byte // A workbook's bytes.
 }
 
 // A sheet is rows of cells, which can be read any number of times.
@@ -59,18 +60,18 @@ func Load(name string, data []byte) (*File, error) {
 	if err := text.CheckSize(name, len(data), MaxBytes); err != nil {
 		return nil, err
 	}
-	read := readText
-	switch {
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		read = readWorkbook
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		return nil, fault.Inputf("this is an .xls workbook, or one with a password").At(name, 0).WithHint("save it as .xlsx with no password, or as CSV")
+	if err := refuseBinary(data); err != nil {
+		return nil, err.At(name, 0)
 	}
-	sheets, err := read(name, data)
-	if err != nil {
+	f, read := &File{Name: name}, readText
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		f.packed, read = data, readWorkbook
+	}
+	var err error
+	if f.sheets, err = read(name, data); err != nil {
 		return nil, err
 	}
-	return &File{name, sheets}, nil
+	return f, nil
 }
 
 // Table reads the file as one header with rows under it.
@@ -79,7 +80,7 @@ func (f *File) Table() (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{File: f.Name, separator: s.separator}
+	t := &Table{File: f.Name, Sheet: s.name, separator: s.separator}
 	if err := t.fill(s.records); err != nil {
 		return nil, err
 	}
@@ -116,6 +117,6 @@ func (f *File) onlySheet() (sheet, error) {
 	for _, s := range tables {
 		names = append(names, s.name)
 	}
-	return sheet{}, fault.Inputf("the workbook has a table on each of the sheets %s", listed(names)).At(f.Name, 0).
+	return sheet{}, fault.Inputf("the workbook has a table on each of the sheets %s", Listed(names)).At(f.Name, 0).
 		WithHint("hide the other sheets, or save the right one as CSV")
 }

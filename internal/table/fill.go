@@ -12,6 +12,7 @@ import (
 type column struct {
 	values []string // In order of first appearance.
 	codes  []int32
+	place  int // In the file, from 0.
 	byText map[string]int32
 	digits [10]int32 // One more than the code of each lone digit. Most cells are one, and this spares the map.
 }
@@ -74,10 +75,10 @@ func (t *Table) setHeader(header record) error {
 		return fault.Inputf("the table starts with numbers, not with names").At(t.File, header.line).WithHint("add a row above that names every column")
 	}
 	seen := map[string]bool{}
-	for _, cell := range header.cells {
+	for place, cell := range header.cells {
 		// A spreadsheet's heading may wrap over several lines.
 		name := text.OneLine(cell)
-		if err := refuseError(name, "in the header"); err != nil {
+		if err := RefuseError(name, "in the header"); err != nil {
 			return err.At(t.File, header.line)
 		}
 		if seen[name] {
@@ -85,7 +86,7 @@ func (t *Table) setHeader(header record) error {
 		}
 		if name != "" {
 			seen[name] = true
-			t.Header, t.columns = append(t.Header, name), append(t.columns, &column{byText: map[string]int32{}})
+			t.Header, t.columns = append(t.Header, name), append(t.columns, &column{place: place, byText: map[string]int32{}})
 		}
 	}
 	return nil

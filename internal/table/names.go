@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -41,15 +42,17 @@ func Words(name string) (words []string) {
 	return words
 }
 
-// listed quotes the first few names for a message.
-func listed(names []string) string {
+// Listed quotes the first few distinct names for a message.
+func Listed(names []string) string {
 	const most = 8
 	var shown []string
-	for _, name := range names[:min(len(names), most)] {
-		shown = append(shown, strconv.Quote(text.Clip(name)))
+	for _, name := range names {
+		if quoted := strconv.Quote(text.Clip(name)); len(shown) <= most && !slices.Contains(shown, quoted) {
+			shown = append(shown, quoted)
+		}
 	}
-	if len(names) > most {
-		shown = append(shown, "…")
+	if len(shown) > most {
+		shown[most] = "…"
 	}
 	return strings.Join(shown, ", ")
 }

@@ -53,7 +53,7 @@ func (t *Table) numbers(col int) ([]float64, error) {
 	readings := make([]reading, len(c.values))
 	where := fmt.Sprintf("under %q", t.Header[col])
 	for code, cell := range c.values {
-		if err := refuseError(cell, where); err != nil {
+		if err := RefuseError(cell, where); err != nil {
 			return nil, err.At(t.File, t.Line(c.firstRow(code)))
 		}
 		readings[code] = readNumber(cell)
@@ -117,10 +117,10 @@ type Level struct {
 
 var spreadsheetError = regexp.MustCompile(`^#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|###+)$`)
 
-// refuseError refuses a cell that shows a failure in place of its value.
-func refuseError(cell, where string) *fault.Input {
+// RefuseError refuses a cell that shows a failure in place of its value.
+func RefuseError(cell, where string) *fault.Input {
 	switch {
-	case cell == uncomputed:
+	case cell == Uncomputed:
 		return fault.Inputf("a formula %s has no stored value", where).
 			WithHint("open the workbook in a spreadsheet and save it again, which stores every formula's value")
 	case strings.HasPrefix(cell, "#") && spreadsheetError.MatchString(cell):
@@ -170,6 +170,21 @@ func (t *Table) Levels(col int) (levels []Level, byRow []int32, err error) {
 		byRow[row] = merged[code]
 	}
 	return levels, byRow, nil
+}
+
+// LevelOf reads a cell that has no column to settle its decimal mark. A point wins.
+func LevelOf(cell string) Level {
+	r := readNumber(cell)
+	if r.onlyComma() {
+		r.point = r.comma
+	}
+	spelling, _ := spell(cell, r.point)
+	return Level{Text: spelling, Number: r.point}
+}
+
+// IsNumber reports whether a cell is a number, with either decimal mark.
+func IsNumber(cell string) bool {
+	return strings.ContainsAny(cell, "0123456789") && readNumber(cell).valid()
 }
 
 // spell tidies a cell, and gives the key that it shares with other spellings of its value.

@@ -18,6 +18,9 @@ type Table struct {
 	File       string
 	Header     []string // Distinct, and none blank.
 	HeaderLine int
+	Sheet      string // Empty for a text file.
+	// Open leaves an empty cell unassigned, even where the problem has a blank.
+	Open bool
 
 	columns   []*column
 	lines     []int32
@@ -79,5 +82,5 @@ func (t *Table) Column(name string) (int, error) {
 
 func (t *Table) noColumn(name string) *fault.Input {
 	return fault.Inputf("the table has no column %q", text.Clip(name)).At(t.File, t.HeaderLine).
-		WithHint("its columns are %s", listed(t.Header)).Suggesting(name, t.Header)
+		WithHint("its columns are %s", Listed(t.Header)).Suggesting(name, t.Header)
 }

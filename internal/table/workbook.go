@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/xuri/excelize/v2"
@@ -18,8 +17,7 @@ type workbook struct {
 
 // readWorkbook returns the visible sheets.
 func readWorkbook(file string, data []byte) ([]sheet, error) {
-	// Equal limits keep the library from unpacking into temporary files, so there is nothing to close.
-	opened, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
+	opened, err := OpenWorkbook(data)
 	if err != nil {
 		return nil, unreadableWorkbook(file, err)
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// uncomputed stands in a cell whose formula has no stored value. Like a spreadsheet's own errors, it is refused where it is used.
-const uncomputed = "#UNCOMPUTED!"
+// Uncomputed stands in a cell whose formula has no stored value. Like a spreadsheet's own errors, it is refused where it is used.
+const Uncomputed = "#UNCOMPUTED!"
 
 // marks are what the library's stream of rows leaves out. Each map is by row.
 type marks struct {
@@ -28,7 +28,7 @@ type marks struct {
 
 func (m *marks) apply(r *record) {
 	for _, col := range m.formulas[r.line] {
-		r.set(col, uncomputed)
+		r.set(col, Uncomputed)
 	}
 	for _, col := range m.dates[r.line] {
 		// A date's format on a number below 1 shows a time of day.

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,6 +61,11 @@ func findArrays(columns []*column, tableName string) (groups []group) {
 				arrayOf[c] = g
 			}
 		}
+	}
+	// Among options, a few such as http2 and http3 make no array: a validator knows them by those names.
+	const fewestOptions = 4
+	if options := len(columns) - len(arrayOf); options >= fewestOptions && options > len(arrayOf) {
+		maps.DeleteFunc(arrayOf, func(c *column, _ *group) bool { return !split(c).bracketed })
 	}
 	for _, c := range columns {
 		if g := arrayOf[c]; g == nil {

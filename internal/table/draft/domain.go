@@ -70,3 +70,21 @@ func alike(columns []*column) bool {
 	}
 	return numeric || 2*loners < len(columns)
 }
+
+// opposites are the two values of an option.
+var opposites = [][2]string{{"0", "1"}, {"no", "yes"}, {"false", "true"}, {"without", "with"}, {"off", "on"}, {"No", "Yes"}, {"False", "True"}, {"FALSE", "TRUE"}}
+
+func isSwitch(values []table.Level) bool {
+	values = withOpposite(values)
+	return len(values) == 2 && (slices.Contains(opposites, [2]string{values[0].Text, values[1].Text}) || slices.Contains(opposites, [2]string{values[1].Text, values[0].Text}))
+}
+
+// withOpposite adds the other value of an option that was always on, or always off. That may be a rule, or chance.
+func withOpposite(values []table.Level) []table.Level {
+	for _, pair := range opposites {
+		if len(values) == 1 && slices.Contains(pair[:], values[0].Text) {
+			return []table.Level{table.LevelOf(pair[0]), table.LevelOf(pair[1])}
+		}
+	}
+	return values
+}

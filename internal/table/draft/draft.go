@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"elicit/internal/fault"
 	"elicit/internal/table"
+	"elicit/internal/table/sheets"
 	"elicit/internal/text"
 	"elicit/model"
 )
@@ -20,6 +22,8 @@ type Draft struct {
 	Problem *model.Problem
 	// Notes tell of the guesses that a person should check.
 	Notes []string
+	// Reading says how the file reads with this problem.
+	Reading sheets.Reading
 }
 
 // A column is a table's column with its distinct values.
@@ -35,26 +39,69 @@ type group struct {
 	columns []*column
 }
 
-// New drafts a problem from a table with one solution a row.
-func New(t *table.Table) (*Draft, error) {
-	columns := make([]*column, len(t.Header))
+// New drafts a problem from a file of rosters, or a table with one solution a row.
+func New(f *table.File, o sheets.Options) (*Draft, error) {
+	outline, err := sheets.Survey(f, o)
+	if err != nil {
+		return nil, err
+	}
+	name := strings.TrimSuffix(filepath.Base(f.Name), filepath.Ext(f.Name))
+	if outline == nil {
+		return fromRows(f, o, name)
+	}
+	variable, notes, err := roster(outline)
+	if err != nil {
+		return nil, fault.Locate(err, f.Name, 0)
+	}
+	return finish(f, o, &model.ProblemSpec{Name: name, Variables: []model.VariableSpec{variable}}, notes)
+}
+
+// finish checks that the file reads with the problem, and writes the problem out.
+func finish(f *table.File, o sheets.Options, spec *model.ProblemSpec, notes []string) (*Draft, error) {
+	spec.Name = strings.TrimSpace(text.Clip(spec.Name))
+	problem, err := spec.Compile()
+	if err != nil {
+		return nil, fault.Locate(err, f.Name, 0)
+	}
+	solutions, err := sheets.Read(f, problem, o)
+	if err != nil {
+		return nil, err
+	}
+	d := &Draft{Problem: problem, Notes: notes, Reading: solutions.Reading}
+	d.File = write(spec, filepath.Base(f.Name), d)
+	return d, text.CheckSize(f.Name+"'s problem", len(d.File), model.MaxProblemBytes)
+}
+
+func fromRows(f *table.File, o sheets.Options, name string) (*Draft, error) {
+	t, err := f.Without(o.Skip).Table()
+	if err != nil {
+		return nil, err
+	}
+	var columns []*column
 	for col, heading := range t.Header {
+		if slices.ContainsFunc(o.Skip, func(skip string) bool { return table.Key(skip) == table.Key(heading) }) {
+			continue
+		}
 		levels, byRow, err := t.Levels(col)
 		if err != nil {
 			return nil, err
 		}
-		columns[col] = &column{heading, levels, byRow}
+		columns = append(columns, &column{heading, levels, byRow})
 	}
-	name := strings.TrimSuffix(filepath.Base(t.File), filepath.Ext(t.File))
-	d, err := compose(t, name, findArrays(columns, name))
-	if err != nil {
-		// Headings can be too much alike to tell an array's cells by; each is always good for a scalar.
-		d, err = compose(t, name, scalars(columns))
+	o.Layout = sheets.Rows
+	// Headings can be too much alike to tell an array's cells by; each is always good for a scalar.
+	var d *Draft
+	for _, groups := range [][]group{findArrays(columns, name), scalars(columns)} {
+		spec, notes := compose(t, groups)
+		if spec.Name = name; spec.Variables == nil {
+			return nil, fault.Inputf("no column looks like a choice").At(t.File, t.HeaderLine).
+				WithHint("the table needs a column for each variable, and a past solution in each row")
+		}
+		if d, err = finish(f, o, spec, notes); err == nil {
+			break
+		}
 	}
-	if err != nil {
-		return nil, fault.Locate(err, t.File, t.HeaderLine)
-	}
-	return d, nil
+	return d, err
 }
 
 func scalars(columns []*column) []group {
@@ -65,39 +112,28 @@ func scalars(columns []*column) []group {
 	return groups
 }
 
-func compose(t *table.Table, name string, found []group) (*Draft, error) {
-	d := &Draft{}
-	spec := &model.ProblemSpec{Name: strings.TrimSpace(text.Clip(name))}
+func compose(t *table.Table, found []group) (spec *model.ProblemSpec, notes []string) {
+	spec = &model.ProblemSpec{}
 	var groups []group
 	for _, g := range found {
-		values, notes := g.tally().values(func(l table.Level) string { return fmt.Sprintf("on line %d", t.Line(l.Row)) })
+		values, doubts := g.tally().values(func(l table.Level) string { return fmt.Sprintf("on line %d", t.Line(l.Row)) })
 		if reason := g.unfit(values); reason != "" {
-			d.Notes = append(d.Notes, fmt.Sprintf("Left out %q: %s.", g.spec.Name, reason))
+			notes = append(notes, fmt.Sprintf("Left out %q: %s.", g.spec.Name, reason))
 			continue
 		}
-		d.Notes = append(d.Notes, notes...)
+		notes = append(notes, doubts...)
 		if stray, ok := strayName(values); ok {
-			d.Notes = append(d.Notes, fmt.Sprintf("The values of %q count as names, not numbers, because of %q on line %d.", g.spec.Name, stray.Text, t.Line(stray.Row)))
+			notes = append(notes, fmt.Sprintf("The values of %q count as names, not numbers, because of %q on line %d.", g.spec.Name, stray.Text, t.Line(stray.Row)))
 		}
-		g.spec.Domain = domainOf(values)
+		g.spec.Domain = domainOf(withOpposite(values))
 		groups, spec.Variables = append(groups, g), append(spec.Variables, g.spec)
 	}
-	if groups == nil {
-		return nil, fault.Inputf("no column looks like a choice").WithHint("the table needs a column for each variable, and a past solution in each row")
-	}
 	spec.Language = language(groups)
-	var err error
-	if d.Problem, err = spec.Compile(); err != nil {
-		return nil, err
-	}
-	if _, err := table.EachAssignment(t, d.Problem); err != nil {
-		return nil, err
-	}
-	d.File = write(spec, t, d.Notes)
-	return d, text.CheckSize("the problem file", len(d.File), model.MaxProblemBytes)
+	return spec, notes
 }
 
-var bookkeeping = []string{"#", "id", "no", "row", "date", "timestamp", "note", "notes", "comment", "comments", "remarks"}
+// bookkeeping matches the Key of a heading that tells of a record, and not of what was chosen.
+var bookkeeping = regexp.MustCompile(`^(#|no|row|timestamp|notes?|comments?|remarks|(.+ )?(id|date)|(order|invoice|customer|client|buyer|dealer)( (no|nr|number|name|ref))?)$`)
 
 // unfit says why a group is no variable, or returns "".
 func (g group) unfit(values []table.Level) string {
@@ -107,9 +143,9 @@ func (g group) unfit(values []table.Level) string {
 	switch {
 	case len(values) == 0:
 		return "it is empty"
-	case len(g.columns) > 1:
+	case len(g.columns) > 1 || isSwitch(values):
 		return ""
-	case slices.Contains(bookkeeping, table.Key(c.heading)):
+	case bookkeeping.MatchString(table.Key(c.heading)):
 		return "its heading suggests bookkeeping"
 	case distinct && len(values) >= fewRows && countsUp(c.levels):
 		return "it counts the rows"

@@ -4,23 +4,25 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"elicit/internal/fault"
 	"elicit/internal/table"
 	"elicit/internal/table/draft"
+	"elicit/internal/table/sheets"
 	"elicit/model"
 )
 
 // drafted also checks that the file states the draft's problem, and takes its table as examples.
-func drafted(t *testing.T, content string) (*draft.Draft, []table.Row, error) {
+func drafted(t *testing.T, content string) (*draft.Draft, []sheets.Solution, error) {
 	t.Helper()
-	tab, err := table.Parse("past.csv", []byte(content))
+	tab, err := table.Load("past.csv", []byte(content))
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err := draft.New(tab)
+	d, err := draft.New(tab, sheets.Options{})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -31,11 +33,11 @@ func drafted(t *testing.T, content string) (*draft.Draft, []table.Row, error) {
 	if err := errors.Join(p.Widens(d.Problem), d.Problem.Widens(p)); err != nil {
 		t.Fatalf("%v in\n%s", err, d.File)
 	}
-	rows, err := table.Assignments(tab, p)
+	rows, err := sheets.Read(tab, p, sheets.Options{})
 	if err != nil {
 		t.Fatalf("%v with\n%s", err, d.File)
 	}
-	return d, rows, nil
+	return d, slices.Collect(rows.All), nil
 }
 
 func TestHeadingsBecomeArrays(t *testing.T) {

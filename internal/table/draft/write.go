@@ -3,13 +3,12 @@ package draft
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"elicit/internal/table"
 	"elicit/model"
 )
 
@@ -22,18 +21,18 @@ const furtherRelations = `  # Others that may be of use:
 `
 
 // write lays a problem out with comments for the person who will edit it.
-func write(spec *model.ProblemSpec, t *table.Table, notes []string) []byte {
+func write(spec *model.ProblemSpec, file string, d *Draft) []byte {
 	var out bytes.Buffer
 	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
-	line("# Drafted from the %d past solutions in %q.", t.Len(), filepath.Base(t.File))
-	line("# Look it over, then give that table to `elicit learn constraints` with --examples.")
-	for _, note := range notes {
+	line("# Drafted from %q: %s.", file, d.Reading)
+	line("# Look it over, then give that file to `elicit learn constraints` with --examples.")
+	for _, note := range slices.Concat(d.Notes, d.Reading.Notes) {
 		line("# %s", note)
 	}
 	if spec.Name != "" {
 		line("name: %s", scalar(spec.Name))
 	}
-	line("\n# What a solution decides. The domains come from the table: add any allowed value that it lacks.")
+	line("\n# What a solution decides. The domains come from the file: add any allowed value that it lacks.")
 	line("variables:")
 	for _, v := range spec.Variables {
 		line("  - name: %s", scalar(v.Name))
@@ -47,6 +46,16 @@ func write(spec *model.ProblemSpec, t *table.Table, notes []string) []byte {
 			}
 		}
 		line("    domain: %s", domain(v.Domain))
+		if v.Blank != "" {
+			line("    blank: %s  # What an empty cell means.", scalar(v.Blank))
+		}
+		if v.Weights != nil {
+			line("    weights: %s", mapping(v.Weights, func(weights map[string]int) string { return mapping(weights, strconv.Itoa) }))
+		}
+	}
+	if spec.Language == nil {
+		line("\n# Rules that you are sure of need no questions. List them over the variables' names:\nknown: []")
+		return out.Bytes()
 	}
 	line("\n# The kinds of rule to look for, over any variables a, b, c and d.")
 	line("# A rule of another kind cannot be learned; each extra kind costs some questions.")
@@ -80,6 +89,14 @@ func domain(d model.DomainSpec) string {
 	return list(names)
 }
 
+func mapping[T any](m map[string]T, spell func(T) string) string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		pairs = append(pairs, scalar(key)+": "+spell(m[key]))
+	}
+	return "{" + strings.Join(pairs, ", ") + "}"
+}
+
 func list(items []string) string {
 	written := make([]string, len(items))
 	for i, item := range items {
@@ -88,7 +105,7 @@ func list(items []string) string {
 	return "[" + strings.Join(written, ", ") + "]"
 }
 
-var plainWords = regexp.MustCompile(`^\pL[\pL\pM\d_-]*( [\pL\pM\d_-]+)*$`)
+var plainWords = regexp.MustCompile(`^(\pL[\pL\pM\d_-]*( [\pL\pM\d_-]+)*|\d{4}-\d\d-\d\d)$`)
 
 func scalar(s string) string {
 	if plainWords.MatchString(s) {

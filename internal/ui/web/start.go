@@ -12,6 +12,7 @@ import (
 	"elicit/internal/session"
 	"elicit/internal/table"
 	"elicit/internal/table/draft"
+	"elicit/internal/table/sheets"
 	"elicit/model"
 	"elicit/worker"
 )
@@ -81,9 +82,9 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request, prepare recipe, f
 }
 
 func constraints(f form) (start *session.Start, err error) {
-	var solutions *table.Table
+	var solutions *table.File
 	if f.has("solutions") {
-		if solutions, err = table.Parse(f["solutions"].name, f["solutions"].data); err != nil {
+		if solutions, err = table.Load(f["solutions"].name, f["solutions"].data); err != nil {
 			return nil, err
 		}
 	}
@@ -93,19 +94,23 @@ func constraints(f form) (start *session.Start, err error) {
 	}
 	start = session.New(events.Constraints)
 	if start.Ask(problem, true); solutions != nil {
-		start.Examples, err = session.Examples(solutions, problem)
+		read, err := sheets.Read(solutions, problem, sheets.Options{})
+		if err != nil {
+			return nil, err
+		}
+		start.Examples = session.Examples(read, problem)
 	}
 	return start, err
 }
 
-func problemOf(f form, solutions *table.Table) (*model.Problem, error) {
+func problemOf(f form, solutions *table.File) (*model.Problem, error) {
 	switch {
 	case f.has("problem"):
 		return model.ParseProblem(f["problem"].name, f["problem"].data)
 	case solutions == nil:
 		return nil, fault.Inputf("no file was chosen").WithHint("give a table of past solutions, a problem file, or both")
 	}
-	drafted, err := draft.New(solutions)
+	drafted, err := draft.New(solutions, sheets.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,68 @@
+package draft
+
+import (
+	"fmt"
+	"slices"
+
+	"elicit/internal/fault"
+	"elicit/internal/table"
+	"elicit/internal/table/sheets"
+	"elicit/internal/text"
+	"elicit/model"
+)
+
+// roster drafts the one variable of a file of rosters.
+func roster(o *sheets.Outline) (v model.VariableSpec, notes []string, err error) {
+	var cells tally
+	for i, c := range o.Cells {
+		level := table.LevelOf(c.Text)
+		level.Row = i
+		cells.add(level, c.Count)
+	}
+	values, notes := cells.values(func(l table.Level) string { return "at " + o.Cells[l.Row].Where })
+	if values == nil {
+		return v, nil, fault.Inputf("the rosters are empty").WithHint("give rosters that were worked")
+	}
+	v = model.VariableSpec{Name: "roster", Axes: []model.Axis{o.Rows, o.Days}, Domain: domainOf(values)}
+	switch {
+	case o.ByShift && o.Off:
+		v.Blank, v.Domain = "nobody", withName("nobody", values)
+	case o.ByShift:
+	case !isNamed(v.Domain) && values[0].Text == "0": // Hours, or shifts by number.
+		v.Blank = "0"
+	case o.Off || isNamed(v.Domain) && len(o.Minutes) > 0:
+		v.Blank, v.Domain = "off", withName("off", values)
+	}
+	if minutes, lacking := minutesOf(values, o.Minutes); len(minutes) > 0 && !o.ByShift {
+		v.Weights = map[string]map[string]int{"minutes": minutes}
+		if lacking != nil {
+			notes = append(notes, fmt.Sprintf("The key gives no length for %s, which so count for no minutes.", table.Listed(lacking)))
+		}
+	} else if !o.ByShift && isNamed(v.Domain) && len(values) > 1 {
+		notes = append(notes, "No key gives the shifts' lengths. If they differ, add them as weights, so that limits on hours can be learned.")
+	}
+	return v, slices.Concat(o.Notes, notes), nil
+}
+
+func withName(first string, values []table.Level) model.DomainSpec {
+	names := []string{first}
+	for _, v := range values {
+		names = append(names, v.Text)
+	}
+	return model.Names(names...)
+}
+
+func minutesOf(values []table.Level, key map[string]int) (minutes map[string]int, lacking []string) {
+	byValue, minutes := map[string]int{}, map[string]int{}
+	for cell, n := range key {
+		byValue[text.Fold(table.LevelOf(cell).Text)] = n
+	}
+	for _, v := range values {
+		if n, ok := byValue[text.Fold(v.Text)]; ok {
+			minutes[v.Text] = n
+		} else {
+			lacking = append(lacking, v.Text)
+		}
+	}
+	return minutes, lacking
+}

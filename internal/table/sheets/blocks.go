@@ -1,0 +1,233 @@
+package sheets
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"elicit/internal/fault"
+	"elicit/internal/table"
+	"elicit/internal/text"
+)
+
+// A Place is a cell of a file. Rows and columns count from 1.
+type Place struct {
+	Sheet       string
+	Row, Column int
+}
+
+// Cell is the name that a spreadsheet gives the place, such as C7.
+func (p Place) Cell() string {
+	name, _ := excelize.CoordinatesToCellName(p.Column, p.Row) // A text file can be wider than there are names for.
+	return name
+}
+
+func (p Place) file(name string) string {
+	if p.Sheet == "" {
+		return name
+	}
+	return name + "[" + p.Sheet + "]"
+}
+
+// In names the place's row as an error does: ward.csv:19, or ward.xlsx[March]:3.
+func (p Place) In(file string) string { return fmt.Sprintf("%s:%d", p.file(file), p.Row) }
+
+func (p Place) fault(file, format string, args ...any) *fault.Input {
+	return fault.Inputf(format, args...).At(p.file(file), p.Row)
+}
+
+// A view shows a sheet with its days across: turned, if they run down.
+type view struct {
+	*finder
+	table.Cells
+	turned        bool
+	height, width int
+}
+
+func (v *view) cell(line, col int) string {
+	if v.turned {
+		line, col = col, line
+	}
+	return v.At(line, col)
+}
+
+func (v *view) place(line, col int) Place {
+	if v.turned {
+		line, col = col, line
+	}
+	return Place{v.Name, line + 1, col + 1}
+}
+
+func (v *view) filled(line int) (n int) {
+	for col := range v.width {
+		if v.cell(line, col) != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// A block is named rows under a run of days.
+type block struct {
+	at      Place
+	heading string // Of the names.
+	dating  dating
+	days    []day // In order.
+	rows    []row
+	// listed says that someone with no row is absent. Otherwise only those who work are named.
+	listed bool
+}
+
+// A row is a name and its cells. The name is a person's, or a shift's if the cells hold people.
+type row struct {
+	name  string
+	at    Place
+	cells []entry
+	// apart says that a blank line stands between it and the block's first rows.
+	apart bool
+}
+
+// An entry is a cell under a day. It may be empty.
+type entry struct {
+	day  day
+	text string
+	at   Place
+}
+
+// blocks finds every run of days in the view, with all the lines under it. Which of those are people is judged later.
+func (v *view) blocks() (blocks []*block, err error) {
+	var headers []*header
+	for line := range v.height {
+		h := v.header(line)
+		if h == nil {
+			continue
+		}
+		if n := len(headers); n > 0 && (headers[n-1].last == line-1 || headers[n-1].last == line-2 && v.filled(line-1) == 0) {
+			headers[n-1].join(h)
+		} else {
+			headers = append(headers, h)
+		}
+	}
+	for i, h := range headers {
+		end := v.height
+		if i+1 < len(headers) {
+			end = headers[i+1].line
+		}
+		v.divide(h)
+		if err := v.date(h); err != nil {
+			return nil, err
+		}
+		blocks = append(blocks, v.blocksUnder(h, end)...)
+	}
+	return blocks, nil
+}
+
+// blocksUnder starts a new block wherever the names stand again between the days.
+func (v *view) blocksUnder(h *header, end int) (blocks []*block) {
+	names, from := v.nameColumn(h, 0, h.columns[0], end, nil), 0
+	for i := 1; i <= len(h.columns); i++ {
+		next := -1
+		if i < len(h.columns) && h.columns[i] > h.columns[i-1]+1 {
+			next = v.nameColumn(h, h.columns[i-1]+1, h.columns[i], end, v.namesIn(h, names, end))
+		}
+		if next >= 0 || i == len(h.columns) {
+			if names >= 0 {
+				blocks = append(blocks, v.block(h, names, from, i, end))
+			}
+			names, from = next, i
+		}
+	}
+	return blocks
+}
+
+func (v *view) namesIn(h *header, col, end int) map[string]bool {
+	names := map[string]bool{}
+	for line := h.last + 1; line < end && col >= 0; line++ {
+		if name := v.cell(line, col); name != "" {
+			names[identity(name)] = true
+		}
+	}
+	return names
+}
+
+// nameColumn picks, among some columns, the one with the problem's names, or the most names, or the right heading.
+// Given the names of an earlier column, it takes only one that mostly repeats them. It returns -1 for none.
+func (v *view) nameColumn(h *header, from, to, end int, earlier map[string]bool) int {
+	best, most := -1, 0
+	for col := from; col < to; col++ {
+		names, score, repeated := v.namesIn(h, col, end), 0, 0
+		for name := range names {
+			switch {
+			case v.frame.names(name):
+				score += 8
+			case table.IsNumber(name):
+				score++
+			default:
+				score += 2
+			}
+			if earlier[name] && (!table.IsNumber(name) || isHeading(v.cell(h.last, col), personWords)) {
+				repeated++
+			}
+		}
+		if isHeading(v.cell(h.last, col), personWords) {
+			score += score / 2
+		}
+		if score > most && (earlier == nil || 2*repeated > len(names)) {
+			best, most = col, score
+		}
+	}
+	return best
+}
+
+var marks = strings.Fields("x ✓ ✔ • * 1 y yes true")
+
+func (v *view) block(h *header, names, from, to, end int) *block {
+	b := &block{at: v.place(h.last, names), dating: h.dating, listed: true, days: slices.Compact(slices.Sorted(slices.Values(h.days[from:to])))}
+	for line := h.line; line <= h.last; line++ {
+		if heading := v.cell(line, names); heading != "" {
+			b.heading = heading
+		}
+	}
+	apart := false
+	for line := h.last + 1; line < end; line++ {
+		r := row{name: text.OneLine(v.cell(line, names)), at: v.place(line, names), apart: apart}
+		for i := from; i < to; i++ {
+			r.cells = append(r.cells, entry{h.days[i], v.cell(line, h.columns[i]), v.place(line, h.columns[i])})
+		}
+		switch {
+		case r.name == "" && len(r.filled()) == 0:
+			apart = len(b.rows) > 0
+		case h.parts == nil:
+			b.rows = append(b.rows, r)
+		default:
+			b.rows = append(b.rows, r.divided(h.parts[from:to])...)
+		}
+	}
+	return b
+}
+
+func (r row) filled() []entry {
+	return slices.DeleteFunc(slices.Clone(r.cells), func(e entry) bool { return e.text == "" })
+}
+
+// divided reads a row whose days have parts. A mark stands for its part; other values make a row of each part.
+func (r row) divided(parts []string) (rows []row) {
+	if !slices.ContainsFunc(r.filled(), func(e entry) bool { return !slices.Contains(marks, strings.ToLower(e.text)) }) {
+		for i := range r.cells {
+			if r.cells[i].text != "" {
+				r.cells[i].text = parts[i]
+			}
+		}
+		return []row{r}
+	}
+	for i, e := range r.cells {
+		k := slices.Index(parts, parts[i])
+		if k == len(rows) {
+			rows = append(rows, row{name: r.name + " " + parts[i], at: r.at, apart: r.apart})
+		}
+		rows[min(k, len(rows)-1)].cells = append(rows[min(k, len(rows)-1)].cells, e)
+	}
+	return rows
+}

@@ -1,0 +1,195 @@
+package sheets
+
+import (
+	"fmt"
+	"slices"
+
+	"elicit/internal/fault"
+	"elicit/internal/table"
+)
+
+// Limits on a file of rosters.
+const (
+	// MaxCells counts the rectangles that its sheets fill.
+	MaxCells  = 5_000_000
+	maxPeriod = 1000
+	// sampleCells is how much of a file must show rosters before all of it is held in memory.
+	sampleCells = 100_000
+)
+
+// A finder looks for rosters in one file.
+type finder struct {
+	file     string
+	options  Options
+	frame    *frame // Nil where there is no problem yet.
+	calendar *calendar
+	// latest is the last date found, whose year a later header may leave out.
+	latest day
+}
+
+// A history is the rosters of a file, before they are cut into periods.
+type history struct {
+	file    string
+	sheets  []table.Cells
+	blocks  []*block
+	reading Reading
+	// given are the options as the user gave them.
+	given Options
+}
+
+func (h *history) note(format string, args ...any) {
+	h.reading.Notes = append(h.reading.Notes, fmt.Sprintf(format, args...))
+}
+
+// findHistory returns nil and no error for a file with no rosters, unless the options say that it has some.
+func findHistory(file *table.File, o Options, frame *frame) (*history, error) {
+	var h *history
+	for _, limit := range []int{sampleCells, MaxCells} {
+		sheets, whole, err := file.Without(o.Skip).Cells(limit)
+		if err != nil {
+			return nil, err
+		}
+		if !whole && limit == MaxCells {
+			return nil, fault.Inputf("the rosters take more than the limit of %d cells", MaxCells).At(file.Name, 0).WithHint("keep the latest ones")
+		}
+		f := &finder{file: file.Name, options: o, frame: frame, calendar: newCalendar(sheets, o.Dates)}
+		frame.teach(f.calendar)
+		if h, err = f.find(sheets); err != nil || h == nil && o.Layout == "" || whole {
+			if err == nil && h == nil && o.Layout != "" {
+				err = fault.Inputf("no rosters were found in the layout %q", o.Layout).At(file.Name, 0).
+					WithHint("a grid has names beside a run of dates or weekdays; a list has columns headed Date, Shift and Name")
+			}
+			return h, err
+		}
+	}
+	return h, nil
+}
+
+func (f *finder) find(sheets []table.Cells) (*history, error) {
+	for _, layout := range []Layout{Across, List, Down} {
+		if f.options.Layout != "" && f.options.Layout != layout {
+			continue
+		}
+		blocks, aside, err := f.blocksIn(sheets, layout)
+		if err != nil {
+			return nil, err
+		}
+		if len(blocks) == 0 {
+			continue
+		}
+		if f.calendar.doubt != "" {
+			return nil, fault.Inputf("in %s, either the day or the month could come first", f.calendar.doubt).At(f.file, 0).WithHint("say which with --dates dmy or --dates mdy")
+		}
+		h := &history{file: f.file, sheets: sheets, blocks: blocks, given: f.options, reading: Reading{Options: f.options}}
+		h.reading.Layout, h.reading.Dates = layout, f.calendar.order
+		h.noteAside(aside)
+		return h, f.orient(h)
+	}
+	return nil, nil
+}
+
+func (f *finder) blocksIn(sheets []table.Cells, layout Layout) (blocks []*block, aside []string, err error) {
+	f.latest = 0
+	for _, s := range sheets {
+		v := &view{finder: f, Cells: s, height: len(s.Rows), width: s.Width}
+		var found []*block
+		switch layout {
+		case List:
+			var b *block
+			if b, err = v.list(); b != nil && len(b.rows) > 0 {
+				found = []*block{b}
+			}
+		case Down:
+			v.turned, v.height, v.width = true, v.width, v.height
+			fallthrough
+		default:
+			found, err = v.blocks()
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		blocks = append(blocks, found...)
+	}
+	if layout == List {
+		return blocks, nil, nil
+	}
+	if blocks, aside = f.keepPeople(blocks); f.options.Layout == "" && f.frame == nil && !areRosters(blocks, layout) {
+		return nil, nil, nil
+	}
+	return blocks, aside, nil
+}
+
+// orient turns blocks whose cells hold people, where the problem has them as rows or a shift has several.
+func (f *finder) orient(h *history) error {
+	var cells []string
+	var asTheyAre, turned int
+	for _, b := range h.blocks {
+		for _, r := range b.rows {
+			for _, e := range r.filled() {
+				cells = append(cells, e.text)
+				if f.frame == nil {
+					continue
+				}
+				asTheyAre += f.frame.fit(r.name, e.text)
+				turned += max(f.frame.fit(e.text, r.name), f.frame.fit(append(namesOf(e.text), "")[0], r.name))
+			}
+		}
+	}
+	invert := turned > asTheyAre
+	if f.frame == nil && h.reading.Layout != List {
+		h.reading.ByShift, invert = holdPeople(h.blocks)
+		h.reading.ByShift = h.reading.ByShift && !invert
+	}
+	split := f.splitter(cells)
+	for _, b := range h.blocks {
+		if invert {
+			b.invert(split)
+			b.rows = slices.DeleteFunc(b.rows, func(r row) bool { return f.skips(r.name) })
+		}
+		for _, r := range b.rows {
+			if err := f.checkRow(r); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *finder) checkRow(r row) error {
+	if r.name == "" {
+		return r.at.fault(f.file, "there are shifts with no name in %s", r.at.Cell()).WithHint("write the name there, or clear them")
+	}
+	for _, e := range append([]entry{{text: r.name, at: r.at}}, r.cells...) {
+		if err := table.RefuseError(e.text, "in a roster"); err != nil {
+			return e.at.fault(f.file, "%s: %w", e.at.Cell(), err)
+		}
+	}
+	return nil
+}
+
+func (f *finder) skips(name string) bool {
+	return slices.ContainsFunc(f.options.Skip, func(skip string) bool { return identity(skip) == identity(name) })
+}
+
+// fewestDays is how many days make a header, unless the problem has fewer.
+func (f *finder) fewestDays(usual int) int {
+	if f.frame != nil {
+		return max(2, min(usual, len(f.frame.offsets)))
+	}
+	return usual
+}
+
+func (h *history) noteAside(rows []string) {
+	var sheets []string
+	for _, s := range h.sheets {
+		if len(s.Rows) > 0 && !slices.ContainsFunc(h.blocks, func(b *block) bool { return b.at.Sheet == s.Name }) {
+			sheets = append(sheets, s.Name)
+		}
+	}
+	if sheets != nil {
+		h.note("Sheets with no roster: %s.", table.Listed(sheets))
+	}
+	if rows != nil {
+		h.note("Left aside, as totals, keys or notes: %s.", table.Listed(rows))
+	}
+}

@@ -1,0 +1,192 @@
+package sheets
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"elicit/internal/fault"
+	"elicit/internal/table"
+	"elicit/model"
+)
+
+// A frame is a problem's roster: an array with an axis of days, whose other axes make its rows.
+type frame struct {
+	problem *model.Problem
+	array   *model.Array
+	axis    int
+	heading string
+	rows    []string
+	vars    [][]model.Var // By row, then by day.
+	byName  map[string]int
+	period
+}
+
+// A period is the days of one roster.
+type period struct {
+	dating dating
+	// start is the first day, if only by its weekday, and offsets are each day's distance from it.
+	start   day
+	offsets []int
+}
+
+// span is the number of days from the first to the last, and on over any weekdays that the period never has.
+func (p period) span() int {
+	span := p.offsets[len(p.offsets)-1] + 1
+	for span%7 != 0 && len(p.offsets) < span && !slices.Contains(p.offsets, span%7) {
+		span++
+	}
+	return span
+}
+
+// frameOf returns the first array of the problem that is a roster, or nil.
+func frameOf(p *model.Problem) *frame {
+	for _, array := range p.Arrays {
+		axis := slices.IndexFunc(array.Axes, func(x model.Axis) bool { return x.Weekdays() != nil })
+		if axis < 0 {
+			axis = slices.IndexFunc(array.Axes, func(x model.Axis) bool { return isHeading(x.Name, []string{"day", "days", "date"}) })
+		}
+		if axis >= 0 && len(array.Axes) > 1 && array.Shape[axis] > 1 && (array.Axes[axis].Dates() == nil || slices.IsSorted(array.Axes[axis].Labels)) {
+			f := &frame{problem: p, array: array, axis: axis, byName: map[string]int{}, period: periodOf(array.Axes[axis], array.Shape[axis])}
+			f.nameRows()
+			return f
+		}
+	}
+	return nil
+}
+
+func periodOf(axis model.Axis, size int) period {
+	p := period{offsets: make([]int, size)}
+	dates, weekdays := axis.Dates(), axis.Weekdays()
+	for i := range size {
+		switch {
+		case dates != nil:
+			p.dating, p.start, p.offsets[i] = byDate, dayOf(dates[0]), int(dayOf(dates[i])-dayOf(dates[0]))
+		case weekdays != nil && i > 0:
+			p.dating, p.start, p.offsets[i] = byWeekday, firstOn(weekdays[0]), p.offsets[i-1]+int(weekdays[i]-weekdays[i-1]+6)%7+1
+		default:
+			p.offsets[i] = i
+		}
+	}
+	return p
+}
+
+func (f *frame) nameRows() {
+	var headings []string
+	for d, axis := range f.array.Axes {
+		if d != f.axis {
+			headings = append(headings, axis.Name)
+		}
+	}
+	f.heading = strings.TrimSpace(strings.Join(headings, " "))
+	for i, v := range f.problem.Variables[f.array.First:][:f.array.Len()] {
+		if v.Index[f.axis] > 0 {
+			continue
+		}
+		var name, bare []string
+		for d, axis := range f.array.Axes {
+			if d != f.axis && axis.Labels != nil {
+				name, bare = append(name, axis.Labels[v.Index[d]]), append(bare, axis.Label(v.Index[d]))
+			} else if d != f.axis {
+				name, bare = append(name, axis.Label(v.Index[d])), append(bare, axis.Name+" "+axis.Label(v.Index[d]))
+			}
+		}
+		f.byName[table.Key(strings.Join(bare, " "))] = len(f.rows)
+		f.rows = append(f.rows, strings.Join(name, " "))
+		index, row := slices.Clone(v.Index), []model.Var{f.array.First + model.Var(i)}
+		for index[f.axis] = 1; index[f.axis] < len(f.offsets); index[f.axis]++ {
+			row = append(row, f.array.At(index...))
+		}
+		f.vars = append(f.vars, row)
+	}
+	// A name as it is written comes before one that only has its words.
+	for _, key := range []func(string) string{table.Key, identity} {
+		for i, name := range f.rows {
+			f.byName[key(name)] = i
+		}
+	}
+}
+
+func (f *frame) row(name string) (int, bool) {
+	i, ok := f.byName[identity(name)]
+	if !ok {
+		i, ok = f.byName[table.Key(name)]
+	}
+	return i, ok
+}
+
+// names reports whether there is a problem, and it has a row of this name.
+func (f *frame) names(name string) bool {
+	if f == nil {
+		return false
+	}
+	_, ok := f.row(name)
+	return ok
+}
+
+// fit is 1 if the problem has the row and the value, and otherwise 0.
+func (f *frame) fit(name, value string) int {
+	if _, ok := f.problem.Variables[f.array.First].Domain.Parse(value); ok && f.names(name) {
+		return 1
+	}
+	return 0
+}
+
+// teach lets a calendar read the problem's own labels for its days, whatever they are.
+func (f *frame) teach(c *calendar) {
+	if f == nil || f.dating != numbered {
+		return
+	}
+	for i, name := range f.array.Axes[f.axis].Labels {
+		if _, known := c.labels[name]; !known {
+			c.labels[name] = label{count: i + 1}
+		}
+	}
+}
+
+// Redate returns the problem with its days from another date, which has the same weekday. Its variables and values
+// keep their numbers. With no date, or no weekdays in the problem, it returns p.
+func Redate(p *model.Problem, start string) (*model.Problem, error) {
+	f := frameOf(p)
+	first, ok := parseISO(start)
+	switch {
+	case start != "" && !ok:
+		return nil, Options{Start: start}.check()
+	case start == "" || f == nil || f.dating == numbered || f.dating == byDate && first == f.start:
+		return p, nil
+	case first.weekday() != f.start.weekday():
+		return nil, f.otherWeekday(first)
+	}
+	axes := slices.Clone(f.array.Axes)
+	axes[f.axis].Labels = period{byDate, first, f.offsets}.labels()
+	spec := *p.Spec()
+	spec.Variables, spec.Known = slices.Clone(spec.Variables), nil
+	spec.Variables[slices.IndexFunc(spec.Variables, func(v model.VariableSpec) bool { return v.Name == f.array.Name })].Axes = axes
+	for _, c := range p.Known { // By index, since they may name the old dates.
+		spec.Known = append(spec.Known, p.Format(c))
+	}
+	return spec.Compile()
+}
+
+func (p period) otherWeekday(start day) error {
+	return fault.Inputf("%s is a %s, and the problem's days start on a %s", start, start.weekday(), p.start.weekday()).
+		WithHint("start on a %s, since rules may depend on the weekday", p.start.weekday())
+}
+
+// labels are the days as a problem names them: dates, or Mon to Sun with the number of their week, or numbers.
+func (p period) labels() (labels []string) {
+	for i, offset := range p.offsets {
+		d := p.start + day(offset)
+		switch {
+		case p.dating == byDate:
+			labels = append(labels, d.String())
+		case p.dating == numbered:
+			labels = append(labels, strconv.Itoa(i+1))
+		case p.span() > 7:
+			labels = append(labels, d.weekday().String()[:3]+strconv.Itoa(offset/7+1))
+		default:
+			labels = append(labels, d.weekday().String()[:3])
+		}
+	}
+	return labels
+}

@@ -1,0 +1,211 @@
+package sheets
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"elicit/internal/table"
+	"elicit/internal/text"
+)
+
+// listColumns are the columns of a list that matter. shift is -1 where there is only one kind.
+type listColumns struct {
+	header, date, shift int
+	people              []int
+}
+
+// list reads a sheet with a row for each shift that someone works, or returns nil.
+func (v *view) list() (*block, error) {
+	c, ok := v.listColumns()
+	if !ok {
+		return nil, nil
+	}
+	b := &block{at: v.place(c.header, c.date), heading: v.cell(c.header, c.people[0]), dating: byDate}
+	people, worked := gathering{}, map[day]bool{}
+	var cells []string
+	for line := c.header + 1; line < v.height; line++ {
+		cells = append(cells, v.cell(line, c.people[0]))
+	}
+	split := v.splitter(cells)
+	var today day
+	for line := c.header + 1; line < v.height; line++ {
+		cell := v.cell(line, c.date)
+		d, dated := v.calendar.labels[cell].date()
+		named := slices.ContainsFunc(c.people, func(col int) bool { return v.cell(line, col) != "" })
+		switch {
+		case dated:
+			today, worked[d] = d, true
+		case !named || cell == v.cell(c.header, c.date) || isAside(cell) || cell != "" && cell == v.cell(line, c.people[0]):
+			continue
+		case cell != "" || len(worked) == 0: // A date may stand only on its first row.
+			return nil, v.place(line, c.date).fault(v.file, "%q is not a date", text.Clip(cell)).WithHint("write the day, the month and the year, as in 2027-02-01")
+		}
+		e := entry{today, "on", v.place(line, c.people[0])}
+		if c.shift >= 0 {
+			e.text, e.at = v.cell(line, c.shift), v.place(line, c.shift)
+		}
+		for _, name := range v.peopleOn(line, c, split) {
+			people.add(name, v.place(line, c.people[0]), e)
+		}
+	}
+	b.rows = people.rows()
+	b.days = daysCovered(worked)
+	return b, nil
+}
+
+func (v *view) peopleOn(line int, c listColumns, split func(string) []string) (people []string) {
+	for _, col := range c.people {
+		for _, name := range split(v.cell(line, col)) {
+			if name = text.OneLine(name); name != "" && !v.skips(name) {
+				people = append(people, name)
+			}
+		}
+	}
+	return people
+}
+
+// A gathering makes rows of people who are named here and there.
+type gathering map[string]*row
+
+func (g gathering) add(name string, at Place, e entry) {
+	key := identity(name)
+	if g[key] == nil {
+		g[key] = &row{name: text.OneLine(name), at: at}
+	}
+	g[key].cells = append(g[key].cells, e)
+}
+
+// rows are in alphabetical order, with N9 before N10.
+func (g gathering) rows() (rows []row) {
+	for _, key := range slices.Sorted(maps.Keys(g)) {
+		rows = append(rows, *g[key])
+	}
+	order := collate.New(language.Und, collate.Numeric)
+	slices.SortStableFunc(rows, func(x, y row) int { return order.CompareString(x.name, y.name) })
+	return rows
+}
+
+// daysCovered takes a day with no rows for one when nobody worked, unless a whole week has none.
+// It goes on to the end of the last week over weekdays on which nobody ever works.
+func daysCovered(worked map[day]bool) (days []day) {
+	var open [7]bool
+	var sorted []day
+	for d := range worked {
+		open[d.weekday()], sorted = true, append(sorted, d)
+	}
+	slices.Sort(sorted)
+	for i, d := range sorted {
+		days = append(days, d)
+		last := i == len(sorted)-1
+		for d++; !last && d < sorted[i+1] && sorted[i+1]-sorted[i] <= 7 || last && len(sorted) > 7 && !open[d.weekday()] && d.weekday() != time.Monday; d++ {
+			days = append(days, d)
+		}
+	}
+	return days
+}
+
+// listColumns goes by the headings, and else by there being just two columns of names beside the dates.
+func (v *view) listColumns() (c listColumns, ok bool) {
+	dates, first := make([]int, v.width), make([]int, v.width)
+	for line, cells := range v.Rows {
+		for col, cell := range cells {
+			if _, ok := v.calendar.labels[cell].date(); ok && line > 0 && v.filled(line) > 1 {
+				if dates[col]++; dates[col] == 1 {
+					first[col] = line
+				}
+			}
+		}
+	}
+	if v.width == 0 || slices.Max(dates) == 0 {
+		return c, false
+	}
+	c.date = slices.Index(dates, slices.Max(dates))
+	for c.header = first[c.date] - 1; c.header > 0 && v.filled(c.header) < 2; {
+		c.header--
+	}
+	var others []int
+	c.shift = -1
+	for col := range v.width {
+		switch heading := v.cell(c.header, col); {
+		case heading == "" || dates[col] > 0 || isAside(heading) || v.share(col, c.header, v.isWeekday) > 0.9:
+		case isHeading(heading, shiftWords) && c.shift < 0:
+			c.shift = col
+		case isHeading(heading, personWords) && v.samePost(c, col):
+			c.people = append(c.people, col)
+		case v.share(col, c.header, table.IsNumber) < 0.5:
+			others = append(others, col)
+		}
+	}
+	return c, v.settle(&c, others)
+}
+
+// samePost reports whether a column is the first of people, or another with its heading, as Nurse 2 after Nurse 1.
+func (v *view) samePost(c listColumns, col int) bool {
+	if c.people == nil {
+		// A name beside a staff number is the better of the two.
+		return !isHeading(v.cell(c.header, col), periodWords) || !isHeading(v.cell(c.header, col+1), personWords)
+	}
+	stem := func(col int) []string {
+		return slices.DeleteFunc(table.Words(v.cell(c.header, col)), table.IsNumber)
+	}
+	return slices.Equal(stem(col), stem(c.people[0]))
+}
+
+// settle gives the columns that no heading named their parts, and reports whether the sheet is a list.
+func (v *view) settle(c *listColumns, others []int) bool {
+	if c.shift >= 0 && c.people != nil {
+		return true
+	}
+	if start := slices.IndexFunc(others, func(col int) bool { return isHeading(v.cell(c.header, col), []string{"start", "from", "time"}) }); start >= 0 && c.people != nil {
+		c.shift = others[start]
+		return true
+	}
+	switch {
+	case c.people != nil && len(others) <= 1:
+		c.shift = append(others, -1)[0]
+	case c.shift >= 0 && len(others) == 1:
+		c.people = others
+	case c.shift < 0 && c.people == nil && len(others) == 2:
+		if c.people, c.shift = others[:1], others[1]; v.clashes(*c, others[0]) > v.clashes(*c, others[1]) {
+			c.people, c.shift = others[1:], others[0]
+		}
+		return v.options.Layout == List || v.clashes(*c, c.people[0]) == 0 && v.clashes(*c, c.date) > 0
+	default:
+		return false
+	}
+	return v.options.Layout == List || v.frame != nil || v.clashes(*c, c.people[0]) == 0
+}
+
+// clashes counts the rows that repeat an earlier one's date and its cell in a column.
+func (v *view) clashes(c listColumns, col int) (n int) {
+	seen := map[[2]string]bool{}
+	for line := c.header + 1; line < v.height; line++ {
+		key := [2]string{v.cell(line, c.date), v.cell(line, col)}
+		if _, dated := v.calendar.labels[key[0]].date(); dated && seen[key] {
+			n++
+		}
+		seen[key] = true
+	}
+	return n
+}
+
+func (v *view) isWeekday(cell string) bool {
+	return v.calendar.labels[cell].weekdays != 0 && len(cell) > 1
+}
+
+// share is the part of a column's filled cells that pass a test.
+func (v *view) share(col, header int, is func(string) bool) float64 {
+	var filled, passed float64
+	for line := header + 1; line < v.height; line++ {
+		if cell := v.cell(line, col); cell != "" {
+			if filled++; is(cell) {
+				passed++
+			}
+		}
+	}
+	return passed / max(filled, 1)
+}

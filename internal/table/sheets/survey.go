@@ -1,0 +1,157 @@
+package sheets
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"elicit/internal/table"
+	"elicit/model"
+)
+
+// An Outline is what a file's rosters show of their problem.
+type Outline struct {
+	// Rows are the people, or the shifts if the cells hold people. Days are those of the next period, where there are dates.
+	Rows, Days model.Axis
+	// Cells are the distinct cells, but for days off.
+	Cells []Tally
+	// Off says that there are days off: empty cells, or a word such as "off".
+	Off, ByShift bool
+	// Minutes has the length of each shift that a key gives, by its cell.
+	Minutes map[string]int
+	Notes   []string
+}
+
+// A Tally is a cell's text, how often it stands, and where first.
+type Tally struct {
+	Text, Where string
+	Count       int
+}
+
+// Survey outlines the rosters in a file, with no problem to go by. It returns nil for a table with a solution a row.
+func Survey(f *table.File, o Options) (*Outline, error) {
+	if err := o.check(); err != nil || o.Layout == Rows {
+		return nil, err
+	}
+	h, err := findHistory(f, o, nil)
+	if h == nil || err != nil {
+		return nil, err
+	}
+	outline := &Outline{ByShift: h.reading.ByShift, Rows: model.Axis{Name: h.rowsName()}}
+	people, cells := map[string]bool{}, map[string]int{}
+	for _, b := range h.blocks {
+		outline.Off = outline.Off || !b.listed
+		for _, r := range b.rows {
+			if !people[identity(r.name)] {
+				people[identity(r.name)], outline.Rows.Labels = true, append(outline.Rows.Labels, r.name)
+			}
+			for _, e := range r.cells {
+				outline.tally(e, cells, filepath.Base(f.Name))
+			}
+		}
+	}
+	next, why := h.nextPeriod()
+	outline.Days = model.Axis{Name: "day", Labels: next.labels()}
+	if why != "" {
+		outline.Notes = append(outline.Notes, fmt.Sprintf("A roster is taken to last %d days, %s; --period and --start change that.", next.span(), why))
+	}
+	outline.Minutes = h.key(outline.Cells)
+	return outline, nil
+}
+
+func (o *Outline) tally(e entry, places map[string]int, file string) {
+	if e.text == "" || isOff(e.text) {
+		o.Off = true
+		return
+	}
+	if _, seen := places[e.text]; !seen && !table.Missing(e.text) {
+		places[e.text], o.Cells = len(o.Cells), append(o.Cells, Tally{Text: e.text, Where: e.at.In(file)})
+	}
+	if i, ok := places[e.text]; ok {
+		o.Cells[i].Count++
+	}
+}
+
+// rowsName is the word for a row: the sheet's own, if it has one that reads well in a sentence.
+func (h *history) rowsName() string {
+	if h.reading.ByShift {
+		return "shift"
+	}
+	for _, word := range table.Words(strings.ToLower(h.blocks[0].heading)) {
+		if slices.Contains([]string{"nurse", "employee", "worker", "crew", "doctor", "agent"}, word) {
+			return word
+		}
+	}
+	return "person"
+}
+
+// nextPeriod returns the period after the last roster and, if its length is a guess, the grounds.
+func (h *history) nextPeriod() (next period, why string) {
+	const longestBlock = 42
+	timelines := h.timelines()
+	span := h.given.Period
+	if common := commonSpan(timelines); span == 0 && (common <= longestBlock || len(timelines) > 1 && h.reading.Layout != List && common%7 == 0) {
+		span = common
+	}
+	whole := joined(timelines, span)
+	t := whole[len(whole)-1]
+	next = period{dating: t.dating, start: t.first()}
+	// Rosters that are kept apart show where they start. A long run that is not whole weeks was cut off somewhere.
+	if len(whole) == 1 && t.length() > longestBlock && t.span()%7 != 0 && t.dating != numbered && (len(timelines) > 1 || !slices.Contains([]time.Weekday{time.Sunday, time.Monday}, t.first().weekday())) {
+		next.start = t.first().back(firstOn(time.Monday), 7)
+	}
+	start, fixed := parseISO(h.given.Start)
+	if fixed = fixed && t.dating == byDate; fixed {
+		next.start = start
+	}
+	if span == 0 {
+		span, why = t.guessSpan(next.start)
+	} else if span%7 != 0 && len(timelines) == 1 && h.given.Period == 0 {
+		why = "as long as the sheet"
+	}
+	var open [7]bool
+	for _, t := range timelines {
+		for _, d := range t.days {
+			open[d.weekday()] = true
+		}
+	}
+	for offset := range span {
+		if t.dating == numbered || open[(next.start+day(offset)).weekday()] {
+			next.offsets = append(next.offsets, offset)
+		}
+	}
+	if next.dating == byDate && len(next.offsets) > 0 {
+		if !fixed {
+			start = t.anchor(period{byWeekday, next.start, next.offsets})
+		}
+		next.start = t.days[len(t.days)-1].back(start, span) + day((span+6)/7*7)
+	}
+	if len(next.offsets) == 0 {
+		next.offsets = []int{0}
+	}
+	return next, why
+}
+
+// guessSpan finds the period of a long run of days, from how even it makes the workloads.
+func (t *timeline) guessSpan(start day) (span int, why string) {
+	const usual, even = 28, "since the workloads are most even over such periods"
+	w, best := t.workload(), 1.0
+	for weeks := 2; weeks <= 6; weeks++ {
+		if _, contrast, marked := w.evenest(7*weeks, t.weekly(7*weeks, start)); marked && contrast < best {
+			span, best = 7*weeks, contrast
+		}
+	}
+	if span != 0 {
+		return span, even
+	}
+	first := t.weekly(7, start)[0]
+	if offset, _, marked := w.evenest(7, []int{first, first + 2, first + 4}); marked && offset == first {
+		return 7, even
+	}
+	if t.length() < usual {
+		return 7, "since nothing in the file shows another period"
+	}
+	return usual, "since nothing in the file shows another period"
+}

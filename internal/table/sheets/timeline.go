@@ -1,0 +1,194 @@
+package sheets
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"time"
+)
+
+// A timeline is blocks joined into one run of days, which may have gaps.
+type timeline struct {
+	at     Place
+	dating dating
+	days   []day
+	blocks []*block
+}
+
+func (t *timeline) first() day  { return t.days[0] }
+func (t *timeline) length() int { return int(t.days[len(t.days)-1]-t.first()) + 1 }
+
+// span is the length, with the weekend after a block of working days.
+func (t *timeline) span() int {
+	if n := t.length(); n%7 == 5 && t.dating != numbered && t.first().weekday() == time.Monday {
+		return n + 2
+	}
+	return t.length()
+}
+
+func (t *timeline) join(other *timeline) {
+	t.blocks, t.days = append(t.blocks, other.blocks...), append(t.days, other.days...)
+}
+
+// timelines gives each block its own, but joins those of different people on the same days, as a ward's teams are.
+func (h *history) timelines() (timelines []*timeline) {
+	type dates struct{ first, last day }
+	latest, people := map[dates]*timeline{}, map[*timeline]map[string]bool{}
+	for _, b := range h.blocks {
+		key := dates{b.days[0], b.days[len(b.days)-1]}
+		t := latest[key]
+		if t == nil || t.dating != b.dating || slices.ContainsFunc(b.rows, func(r row) bool { return people[t][identity(r.name)] }) {
+			t = &timeline{at: b.at, dating: b.dating, days: b.days}
+			timelines, latest[key], people[t] = append(timelines, t), t, map[string]bool{}
+		}
+		t.blocks = append(t.blocks, b)
+		for _, r := range b.rows {
+			people[t][identity(r.name)] = true
+		}
+	}
+	if allDated(timelines) {
+		slices.SortStableFunc(timelines, func(x, y *timeline) int { return int(x.first() - y.first()) })
+	}
+	return timelines
+}
+
+func allDated(timelines []*timeline) bool {
+	return !slices.ContainsFunc(timelines, func(t *timeline) bool { return t.dating != byDate })
+}
+
+// overlap returns a timeline that repeats days of the one before it, or nil.
+func overlap(timelines []*timeline) *timeline {
+	for i, t := range timelines[1:] {
+		if before := timelines[i]; t.dating == byDate && before.dating == byDate && t.first() <= before.days[len(before.days)-1] {
+			return t
+		}
+	}
+	return nil
+}
+
+// commonSpan is the span that most timelines have, or 0.
+func commonSpan(timelines []*timeline) int {
+	counts := map[int]int{}
+	for _, t := range timelines {
+		counts[t.span()]++
+	}
+	for span, n := range counts {
+		if 3*n >= 2*len(timelines) && (span%7 == 0 || n == len(timelines)) {
+			return span
+		}
+	}
+	return 0
+}
+
+// joined makes one timeline of dated ones, unless they are rosters of this span as they stand.
+func joined(timelines []*timeline, span int) []*timeline {
+	common := commonSpan(timelines)
+	if common == span || common == (span+6)/7*7 || !allDated(timelines) || len(timelines) == 1 || overlap(timelines) != nil && common != 0 {
+		return timelines
+	}
+	whole := &timeline{at: timelines[0].at, dating: byDate}
+	for _, t := range timelines {
+		whole.join(t)
+	}
+	slices.Sort(whole.days)
+	whole.days = slices.Compact(whole.days)
+	return []*timeline{whole}
+}
+
+// A workload is each person's running total of shifts along a timeline.
+type workload [][]int
+
+func (t *timeline) workload() workload {
+	totals := map[string][]int{}
+	if t.length() > MaxCells/max(1, len(t.blocks[0].rows)) {
+		return nil
+	}
+	for _, b := range t.blocks {
+		for _, r := range b.rows {
+			name := identity(r.name)
+			if totals[name] == nil {
+				totals[name] = make([]int, t.length()+1)
+			}
+			for _, e := range r.cells {
+				if e.text != "" && e.text != "0" && !isOff(e.text) {
+					totals[name][e.day-t.first()+1] = 1
+				}
+			}
+		}
+	}
+	var w workload
+	for _, name := range slices.Sorted(maps.Keys(totals)) {
+		total := totals[name]
+		for i := range total[1:] {
+			total[i+1] += total[i]
+		}
+		w = append(w, total)
+	}
+	return w
+}
+
+// unevenness is the mean squared change in a person's shifts from one period to the next, if periods start at an offset.
+// It is NaN where there are too few changes to tell.
+func (w workload) unevenness(span, offset int) float64 {
+	const fewest = 24
+	var sum, n float64
+	for _, total := range w {
+		for i := offset; i+2*span < len(total); i += span {
+			if this, next := total[i+span]-total[i], total[i+2*span]-total[i+span]; this > 0 && next > 0 {
+				sum, n = sum+float64((this-next)*(this-next)), n+1
+			}
+		}
+	}
+	if n < fewest {
+		return math.NaN()
+	}
+	return sum / n
+}
+
+// evenest picks the offset at which workloads are clearly most even, as contracts make them over the true periods.
+// Its contrast is its unevenness over the runner-up's. On random shifts, that stays near 1.
+func (w workload) evenest(span int, offsets []int) (offset int, contrast float64, marked bool) {
+	const markedBelow = 0.6
+	if len(offsets) < 2 {
+		return 0, 1, false
+	}
+	unevenness := map[int]float64{}
+	for _, offset := range offsets {
+		unevenness[offset] = w.unevenness(span, offset)
+	}
+	offsets = slices.SortedStableFunc(slices.Values(offsets), func(x, y int) int { return cmp.Compare(unevenness[x], unevenness[y]) })
+	contrast = unevenness[offsets[0]] / unevenness[offsets[1]]
+	return offsets[0], contrast, contrast < markedBelow
+}
+
+// weekly lists the offsets within a span that fall on the weekday of start.
+func (t *timeline) weekly(span int, start day) (offsets []int) {
+	for offset := int((t.first()+6).back(start, 7) - t.first()); offset < span && span%7 == 0; offset += 7 {
+		offsets = append(offsets, offset)
+	}
+	return offsets
+}
+
+// anchor returns a day on which a period starts.
+func (t *timeline) anchor(p period) day {
+	span := p.span()
+	if t.dating == numbered || p.dating == numbered {
+		return t.first()
+	}
+	if offset, _, marked := t.workload().evenest(span, t.weekly(span, p.start)); marked {
+		return t.first() + day(offset)
+	}
+	aligned := t.first().weekday() == p.start.weekday()
+	dated := t.dating == byDate && p.dating == byDate
+	overlaps := dated && t.first() < p.start+day(span) && p.start < t.first()+day(t.length())
+	switch {
+	case aligned && (t.span()%span == 0 || !overlaps):
+		return t.first()
+	case overlaps || dated && t.length() > span:
+		return p.start
+	case t.length() > span:
+		return (t.first() + 6).back(p.start, 7)
+	}
+	return t.first().back(p.start, 7)
+}

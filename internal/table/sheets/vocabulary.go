@@ -1,0 +1,68 @@
+package sheets
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"elicit/internal/table"
+	"elicit/internal/text"
+)
+
+// Words by which a sheet says what a row, a column or a cell is.
+var (
+	personWords = strings.Fields(`nurse nurses name names staff employee employees person people who worker member crew doctor agent
+		mitarbeiter mitarbeiterin pflegekraft nom infirmier infirmière nombre empleado nome naam medewerker`)
+	shiftWords = strings.Fields("shift shifts duty schicht dienst poste turno")
+	shiftNames = strings.Fields("early late night nights morning afternoon evening früh spät nacht matin soir nuit")
+	asideWords = strings.Fields(`total totals sum count cover key legend note notes comment comments remark remarks week wk kw
+		summe gesamt legende légende bemerkung bemerkungen`)
+	periodWords = strings.Fields("week wk kw date period roster rota id no row solution")
+	offWords    = strings.Fields("off rest free frei repos libre vrij - – — / .")
+	leaveWords  = strings.Fields("leave al a/l annual holiday holidays vacation pto sick absent away urlaub congé")
+	switchWords = strings.Fields("yes no y true false with without on off")
+)
+
+// isHeading reports whether any word of a heading is one of these.
+func isHeading(heading string, words []string) bool {
+	return slices.ContainsFunc(table.Words(text.Fold(heading)), func(word string) bool { return slices.Contains(words, word) })
+}
+
+func isOff(cell string) bool {
+	return slices.Contains(offWords, strings.TrimPrefix(strings.ToLower(cell), "day "))
+}
+
+func isLeave(cell string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(cell)), func(word string) bool { return slices.Contains(leaveWords, word) })
+}
+
+// identity is the same for spellings of one name or value.
+func identity(name string) string { return text.Fold(table.Unpunctuated(name)) }
+
+var nameSeparator = regexp.MustCompile(`\s*(?:[,;/&+\n]| and )\s*`)
+
+// namesOf splits a cell that names several people.
+func namesOf(cell string) []string {
+	if !strings.ContainsAny(cell, ",;/&+\n ") {
+		return []string{cell}
+	}
+	return slices.DeleteFunc(nameSeparator.Split(cell, -1), func(name string) bool { return name == "" })
+}
+
+// splitter returns namesOf if some cells list people, as "Ann, Bob" does and "Smith, Ann" does not:
+// then the problem knows the parts, or they turn up in different company.
+func (f *finder) splitter(cells []string) func(string) []string {
+	company, mixed, known := map[string]string{}, map[string]bool{}, false
+	for _, cell := range slices.Compact(slices.Sorted(slices.Values(cells))) {
+		for _, name := range namesOf(cell) {
+			if other, seen := company[name]; seen && other != cell {
+				mixed[name] = true
+			}
+			company[name], known = cell, known || name != cell && f.frame.names(identity(name))
+		}
+	}
+	if known || f.frame == nil && 2*len(mixed) > len(company) {
+		return namesOf
+	}
+	return func(cell string) []string { return []string{cell} }
+}
