@@ -16,7 +16,7 @@ import (
 const MaxVariables = 2500
 
 // Constraints draws a network: all-different groups as bands, a constraint on two variables as a line,
-// on one as a ring, and on more as a hub. A key names the relations.
+// on one as a ring, and on more as a hub. A rule that spans many cells of an array is a band, shown once. A key names them all.
 func Constraints(w io.Writer, problem *model.Problem, network []model.Constraint) error {
 	var c canvas
 	if len(problem.Variables) > MaxVariables {
@@ -31,9 +31,13 @@ func Constraints(w io.Writer, problem *model.Problem, network []model.Constraint
 	}
 	p := arrange(&c, problem, ties)
 	p.drawGroups(&c, groups)
-	relations := p.drawConstraints(&c, rest)
+	spanning := slices.DeleteFunc(slices.Clone(rest), func(c model.Constraint) bool { return !p.spans(c) })
+	rules := words.Network(problem, spanning)
+	p.drawRules(&c, rules)
+	relations := p.drawConstraints(&c, slices.DeleteFunc(slices.Clone(rest), p.spans))
 	p.drawVariables(&c)
 	drawKey(&c, len(groups) > 0, relations)
+	drawRuleKey(&c, rules)
 	return c.write(w, fmt.Sprintf("A constraint network. Variables: %d. All-different groups: %d. Other constraints: %d.",
 		len(problem.Variables), len(groups), len(rest)))
 }

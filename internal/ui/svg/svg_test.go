@@ -89,6 +89,15 @@ func TestACliqueIsOneGroup(t *testing.T) {
 	}
 }
 
+func TestARuleOnEveryRowIsDrawnOnce(t *testing.T) {
+	d := network(t, `variables: [{name: x, shape: [6, 9], axes: [nurse, day], domain: [off, N], blank: off}]`,
+		`for n in nurse: count(x[n][d] == "N" for d in day) <= 4
+		for n in nurse, d in day: any(x[n][d + k] == "off" for k in 0..2)`)
+	if d.classes["rule"] != 2 || d.classes["constraint"] != 0 {
+		t.Errorf("drew %v, want two rules", d.classes)
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	const name = `<b>"x"</b>&`
 	d := network(t, `variables: [{name: '`+name+`', domain: 1..2}, {name: y, domain: 1..2}]`, "`"+name+"` < y")
