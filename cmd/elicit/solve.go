@@ -16,12 +16,14 @@ import (
 	"elicit/internal/fault"
 	"elicit/internal/table"
 	"elicit/internal/ui/terminal"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
 type solveFlags struct {
 	count     int
 	fixed     []string
+	cost      string
 	seed      uint64
 	timeout   time.Duration
 	json, csv bool
@@ -36,7 +38,7 @@ func newSolveCommand(app *app) *cobra.Command {
 		Long: `Find solutions of a constraint network, together with the problem's known constraints.
 If it has none, show a minimal set of constraints in conflict, and exit 3.`,
 		Example: `  elicit solve roster.yaml roster.txt
-  elicit solve ward.yaml ward.txt --given leave.xlsx --out next.xlsx
+  elicit solve ward.yaml ward.txt --given leave.xlsx --minimize wishes.txt --out next.xlsx
   elicit solve roster.yaml roster.txt --fix 'roster[0][0]=2' --count 10 --csv`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error { return runSolve(cmd.Context(), app, args, f) },
@@ -44,12 +46,14 @@ If it has none, show a minimal set of constraints in conflict, and exit 3.`,
 	flags := cmd.Flags()
 	flags.IntVar(&f.count, "count", 1, "print at most `N` solutions; 0 prints them all")
 	flags.StringArrayVar(&f.fixed, "fix", nil, "give a variable its value, as `NAME=VALUE`; repeat it for others")
+	flags.StringVar(&f.cost, "minimize", "", "look for the cheapest solution; its cost is the sum of the expressions in `FILE`")
 	flags.Uint64Var(&f.seed, "seed", 0, "another `N` gives other solutions first")
-	flags.DurationVar(&f.timeout, "timeout", time.Minute, "give up after searching this long for one solution; 0 never does")
+	flags.DurationVar(&f.timeout, "timeout", time.Minute, "give up after searching this long for one solution, or for the cheapest; 0 never does")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object a line")
 	flags.BoolVar(&f.csv, "csv", false, "print a table with one solution a row")
 	f.sheets.add(flags)
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
+	cmd.MarkFlagsMutuallyExclusive("minimize", "count")
 	return cmd
 }
 
@@ -65,17 +69,36 @@ func runSolve(ctx context.Context, app *app, files []string, f solveFlags) error
 	if err != nil {
 		return err
 	}
-	if problem, fixed, err = f.sheets.prepare(app, files, problem, fixed); err != nil {
+	problem, given, err := f.sheets.prepare(app, append(files, f.cost), problem, fixed)
+	if err != nil {
 		return err
 	}
 	ctx, patience := withPatience(ctx, f.timeout)
 	defer patience.end()
+	var outcome solve.Outcome
+	if f.cost != "" {
+		outcome, err = minimize(ctx, app, solve.Minimization{Problem: problem, Constraints: networks[0], Fixed: given}, f)
+	} else {
+		outcome, err = list(ctx, app, patience, problem, networks[0], given, f)
+	}
+	switch {
+	case errors.Is(context.Cause(ctx), errImpatient) && outcome == solve.Unknown:
+		app.say("Stopped: %v passed without a solution or a proof that none is left. A longer --timeout may do.", f.timeout)
+		return exitStopped
+	case err != nil || outcome != solve.None:
+		return err
+	}
+	patience.renew()
+	return showConflict(ctx, app, problem, networks[0], given, fixed)
+}
 
+// list writes solutions. The outcome is None if there was none at all, and Unknown if the list was cut short.
+func list(ctx context.Context, app *app, patience patience, problem *model.Problem, network []model.Constraint, given model.Assignment, f solveFlags) (solve.Outcome, error) {
 	out := bufio.NewWriter(app.stdout)
 	write, found := solutionWriter(app, out, problem, f), 0
 	var failed error
-	options := solve.Options{Fixed: fixed, Seed: f.seed, Budget: solve.Unlimited}
-	outcome, err := solve.New(problem, networks[0]).Each(ctx, options, func(a model.Assignment) bool {
+	options := solve.Options{Fixed: given, Seed: f.seed, Budget: solve.Unlimited}
+	outcome, err := solve.New(problem, network).Each(ctx, options, func(a model.Assignment) bool {
 		patience.pause() // A slow reader is no slow search.
 		defer patience.renew()
 		f.sheets.keep(a)
@@ -83,19 +106,11 @@ func runSolve(ctx context.Context, app *app, files []string, f solveFlags) error
 		found++
 		return failed == nil && found != f.count
 	})
-	switch err = errors.Join(err, failed, out.Flush(), f.sheets.save(app)); {
-	case errors.Is(context.Cause(ctx), errImpatient) && outcome == solve.Unknown:
-		app.say("Stopped: %v passed without a solution or a proof that none is left. A longer --timeout may do.", f.timeout)
-		return exitStopped
-	case err != nil:
-		return err
-	case found == 0:
-		patience.renew()
-		return showConflict(ctx, app, problem, networks[0], fixed)
-	case outcome == solve.None:
+	if err = errors.Join(err, failed, out.Flush(), f.sheets.save(app)); err == nil && outcome == solve.None && found > 0 {
 		app.say("That is every solution: %d.", found)
+		return solve.Found, nil
 	}
-	return nil
+	return outcome, err
 }
 
 // readNetworks reads a problem and constraint files. Each network includes the problem's known constraints.
@@ -159,8 +174,9 @@ func solutionWriter(app *app, out io.Writer, problem *model.Problem, f solveFlag
 	}
 }
 
-func showConflict(ctx context.Context, app *app, problem *model.Problem, network []model.Constraint, fixed model.Assignment) error {
-	conflict, err := solve.MinimalConflict(ctx, problem, network, solve.Options{Fixed: fixed})
+// showConflict explains why there is no solution. Of the given values, the fixed ones came from --fix.
+func showConflict(ctx context.Context, app *app, problem *model.Problem, network []model.Constraint, given, fixed model.Assignment) error {
+	conflict, err := solve.MinimalConflict(ctx, problem, network, solve.Options{Fixed: given})
 	switch {
 	case errors.Is(context.Cause(ctx), errImpatient):
 		app.say("There is no solution. A longer --timeout may find the constraints in conflict.")
@@ -175,8 +191,16 @@ func showConflict(ctx context.Context, app *app, problem *model.Problem, network
 	for _, line := range app.style()(problem, conflict.Constraints) {
 		app.say("  %s", line)
 	}
+	var cells model.Assignment
 	for _, b := range conflict.Fixed {
-		app.say("  --fix %s=%s", problem.Label(b.Var), problem.Literal(b.Var, b.Value))
+		if slices.Contains(fixed, b) {
+			app.say("  --fix %s=%s", problem.Label(b.Var), problem.Literal(b.Var, b.Value))
+		} else {
+			cells = append(cells, b)
+		}
+	}
+	if cells != nil {
+		app.say("  Given: %s", words.Values(problem, cells))
 	}
 	return exitCollapsed
 }

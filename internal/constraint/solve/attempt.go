@@ -16,7 +16,7 @@ const (
 	// roundGrowth is how much more patient each round is than the one before.
 	roundGrowth = 3
 	// firstTurn is clause learning's work in the first round, if it leads.
-	firstTurn = Quick
+	firstTurn = Quick / 2
 )
 
 // An attempt is one call's use of a solver.
@@ -37,8 +37,9 @@ type attempt struct {
 	// targets are the constraints that may yet be broken, if one must be.
 	targets []model.Constraint
 	// core is the assumptions that clause learning used to refute traced of the targets.
-	core   []cdcl.Lit
-	traced int
+	core          []cdcl.Lit
+	traced        int
+	withinCeiling cdcl.Lit
 }
 
 // begin starts a call, which lasts until end.
@@ -50,7 +51,7 @@ func (s *Solver) begin(ctx context.Context, o Options) (*attempt, error) {
 	s.meter = meter{ctx: ctx, limit: cmp.Or(o.Budget, Ample) + allowance}
 	random := rand.New(rand.NewPCG(o.Seed, 0))
 	a := &attempt{Solver: s, options: o, random: random, fullMeter: s.meter, targets: o.BreakOneOf}
-	a.learningLeads = s.wide || o.Nearest || len(o.Assume)+len(o.Choices) > 0 || slices.ContainsFunc(a.targets, isWide)
+	a.learningLeads = s.wide || o.Nearest || o.ceiling != nil || len(o.Assume)+len(o.Choices) > 0 || slices.ContainsFunc(a.targets, isWide)
 
 	hint, _ := s.positions(o.Hint)
 	a.search = newSearch(&s.network, hint, o.Prefer, a.random)
@@ -69,6 +70,9 @@ func (a *attempt) settle() Outcome {
 	a.settled = true
 	for _, c := range split(a.problem, a.options.Assume) {
 		a.push(a.rule(c, false))
+	}
+	if c := a.options.ceiling; c != nil {
+		a.push(a.rule(c.constraint(), false))
 	}
 	ok := true
 	for x, i := range a.fixed {
@@ -118,16 +122,21 @@ func (a *attempt) turns(scale int) []func() ([]int, Outcome) {
 			func() ([]int, Outcome) { return a.byLearning(2 * work) },
 		}
 	}
-	turns := []func() ([]int, Outcome){
-		func() ([]int, Outcome) { return a.byLearning(work) },
+	if a.options.Nearest {
+		work *= 2 // The other methods only start from the hint.
+	}
+	turns := []func() ([]int, Outcome){func() ([]int, Outcome) { return a.byLearning(work) }}
+	if a.options.ceiling == nil {
+		turns = append(turns, func() ([]int, Outcome) { return a.byCounting(work / 2) })
+	}
+	if len(a.options.Choices) > 0 {
+		return turns
+	}
+	return append(turns,
 		func() ([]int, Outcome) { return nil, a.settle() },
 		func() ([]int, Outcome) { defer a.ration(work / 4)(); return a.byBacktracking(patience) },
 		func() ([]int, Outcome) { return a.byRepair(work / 8) },
-	}
-	if len(a.options.Choices) > 0 {
-		return turns[:1]
-	}
-	return turns
+	)
 }
 
 // vetted passes on a method's result, unless it was interrupted or is wrong.

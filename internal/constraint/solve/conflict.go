@@ -12,7 +12,7 @@ import (
 type Conflict struct {
 	Constraints []model.Constraint
 	Fixed       model.Assignment
-	// Minimal says that none of them can be spared. It is false if a budget ran out before that was shown.
+	// Minimal says that no rule or value can be spared. It is false if a budget ran out before that was shown.
 	Minimal bool
 }
 
@@ -40,57 +40,91 @@ func (s *Solver) Refute(ctx context.Context, o Options) (Conflict, Outcome, erro
 	return c, None, nil
 }
 
-// MinimalConflict narrows down a network that has no solution with the fixed values, by QuickXplain
-// (Junker 2004). The budget is for each of its searches.
+// placingWork bounds the search for the few places where wide rules conflict. Where it is not enough, most of them do.
+const placingWork = Ample / 2
+
+// MinimalConflict narrows down a network that has no solution with the fixed values. It does without as many whole rules as it can,
+// taking the constraints that share a relation for one, then without fixed values, and then without single constraints.
+// A wide rule that is needed in most places stays whole. The budget is for each of its searches.
 func MinimalConflict(ctx context.Context, problem *model.Problem, constraints []model.Constraint, o Options) (Conflict, error) {
-	x := explainer{compiler: newCompiler(problem), constraints: constraints, options: o, exact: true}
-	items := make([]int, len(constraints)+len(o.Fixed))
-	for i := range items {
-		items[i] = i
+	x := explainer{ctx: ctx, compiler: newCompiler(problem), options: Options{Seed: o.Seed, Budget: o.Budget}, left: Unlimited, exact: true}
+	rules := x.narrow([]Conflict{{Fixed: o.Fixed}}, byRelation(constraints), true)
+	var values, singles []Conflict
+	for b := range slices.Chunk(o.Fixed, 1) {
+		values = append(values, Conflict{Fixed: b})
 	}
-	needed, err := x.narrow(ctx, nil, items, false)
-	conflict := x.conflict(needed)
+	values = x.narrow(rules, values, len(values) > 0)
+	for c := range slices.Chunk(join(rules).Constraints, 1) {
+		singles = append(singles, Conflict{Constraints: c})
+	}
+	if slices.ContainsFunc(join(rules).Constraints, isWide) {
+		x.left = placingWork
+	}
+	needed := byRelation(join(x.narrow(values, singles, false)).Constraints)
+	for i, part := range needed {
+		whole := rules[slices.IndexFunc(rules, func(r Conflict) bool { return r.Constraints[0].Relation == part.Constraints[0].Relation })]
+		if isWide(part.Constraints[0]) && 2*len(part.Constraints) > len(whole.Constraints) {
+			needed[i] = whole
+		}
+	}
+	conflict := join(append(needed, values...))
 	conflict.Minimal = x.exact
-	return conflict, err
+	return conflict, x.err
 }
 
-// An explainer numbers the constraints, and after them the fixed values, as items.
+func byRelation(constraints []model.Constraint) (rules []Conflict) {
+	places := map[*model.Relation]int{}
+	for _, c := range constraints {
+		if _, seen := places[c.Relation]; !seen {
+			places[c.Relation], rules = len(rules), append(rules, Conflict{})
+		}
+		rule := &rules[places[c.Relation]]
+		rule.Constraints = append(rule.Constraints, c)
+	}
+	return rules
+}
+
+func join(parts []Conflict) (whole Conflict) {
+	for _, part := range parts {
+		whole.Constraints, whole.Fixed = append(whole.Constraints, part.Constraints...), append(whole.Fixed, part.Fixed...)
+	}
+	return whole
+}
+
+// An explainer narrows conflicts by QuickXplain (Junker 2004). It narrows no further once it has an error, or no work left.
 type explainer struct {
 	*compiler
-	constraints []model.Constraint
-	options     Options
-	exact       bool
+	ctx     context.Context
+	options Options
+	left    Budget
+	exact   bool // Every search was decided.
+	err     error
 }
 
-// narrow returns the items that the kept ones need for a conflict. If kept has grown, it may be one already.
-func (x *explainer) narrow(ctx context.Context, kept, items []int, grown bool) ([]int, error) {
-	if grown {
-		c := x.conflict(kept)
-		_, outcome, err := x.solver(c.Constraints).Find(ctx, Options{Fixed: c.Fixed, Seed: x.options.Seed, Budget: x.options.Budget})
-		if err != nil || outcome == None {
-			return nil, err
-		}
-		x.exact = x.exact && outcome == Found
+// narrow returns the parts that the kept ones need for a conflict. If kept has grown, it may be one already.
+func (x *explainer) narrow(kept, parts []Conflict, grown bool) []Conflict {
+	if x.err != nil || x.left <= 0 {
+		return parts
 	}
-	if len(items) <= 1 {
-		return items, nil
+	if grown && x.conflicts(join(kept)) {
+		return nil
 	}
-	front, back := items[:len(items)/2], items[len(items)/2:]
-	back, err := x.narrow(ctx, slices.Concat(kept, front), back, true)
-	if err != nil {
-		return nil, err
+	if len(parts) <= 1 {
+		return parts
 	}
-	front, err = x.narrow(ctx, slices.Concat(kept, back), front, len(back) > 0)
-	return slices.Concat(front, back), err
+	front, back := parts[:len(parts)/2], parts[len(parts)/2:]
+	back = x.narrow(slices.Concat(kept, front), back, true)
+	front = x.narrow(slices.Concat(kept, back), front, len(back) > 0)
+	return slices.Concat(front, back)
 }
 
-func (x *explainer) conflict(items []int) (c Conflict) {
-	for _, i := range slices.Sorted(slices.Values(items)) {
-		if i < len(x.constraints) {
-			c.Constraints = append(c.Constraints, x.constraints[i])
-		} else {
-			c.Fixed = append(c.Fixed, x.options.Fixed[i-len(x.constraints)])
-		}
+func (x *explainer) conflicts(c Conflict) bool {
+	s := x.solver(c.Constraints)
+	x.options.Fixed = c.Fixed
+	_, outcome, err := s.Find(x.ctx, x.options)
+	x.err, x.exact, x.left = err, x.exact && outcome != Unknown, x.left-s.spent
+	for _, constraint := range c.Constraints {
+		x.left -= Budget(workPerItem * len(constraint.Scope))
 	}
-	return c
+	return outcome == None
 }

@@ -22,7 +22,7 @@ func (a *attempt) byLearning(work Budget) ([]int, Outcome) {
 		return nil, Unknown
 	}
 	values, assumed := a.preferredValues(), a.assumptions()
-	call := cdcl.Call{Prefer: a.preferences(values), Strict: a.options.Nearest && a.spent < a.limit/2}
+	call := cdcl.Call{Prefer: a.preferences(values), Strict: a.options.Nearest && a.round == 0}
 	search := func(share Budget, targets ...model.Constraint) ([]int, Outcome) {
 		end := a.spent + share
 		call.Assume, call.Spend = assumed, func(work int) bool { return a.spend(work) && a.spent < end }
@@ -58,6 +58,10 @@ func (a *attempt) remember(work Budget) bool {
 	}
 	used, ok := m.extend(a.constraints[m.held:], guarded, min(int(min(work, a.left())/literalWork)+free, largestFormula))
 	a.spend(max(used-free, 0) * literalWork)
+	if ok && a.options.ceiling != nil {
+		a.withinCeiling = m.within(a.options.ceiling, largestFormula/10)
+		ok = a.withinCeiling != 0
+	}
 	if ok && !m.grouped {
 		m.addGroups(a.groups)
 		m.grouped = true
@@ -81,6 +85,9 @@ func (a *attempt) assumptions() (lits []cdcl.Lit) {
 			choices[i] = demands(options, false)
 		}
 		lits = append(lits, a.memory.choose(choices...))
+	}
+	if a.withinCeiling != 0 {
+		lits = append(lits, a.withinCeiling)
 	}
 	if !a.learningLeads && a.interchangeable() {
 		lits = append(lits, a.memory.orderValues())

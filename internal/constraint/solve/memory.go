@@ -19,6 +19,8 @@ type memory struct {
 	sums    map[*circuit.Sum]*cdcl.Sum
 	choices map[string]cdcl.Lit
 
+	cost *circuit.Linear // The objective of its ceilings, which all have the same.
+
 	held     int      // How many of the solver's constraints it has.
 	grouped  bool     // It has the solver's present groups.
 	ordered  cdcl.Lit // The guard of orderValues.
@@ -164,6 +166,26 @@ func (m *memory) anyOf(lits []cdcl.Lit) cdcl.Lit {
 	}
 	m.Add(append(lits, -gate)...)
 	return gate
+}
+
+// within returns the literal that keeps to a ceiling, or 0 if there is no room for it.
+func (m *memory) within(c *ceiling, room int) cdcl.Lit {
+	m.circuit.Allow(room)
+	if m.cost == nil {
+		cost, ok := m.circuit.Cost(c.objective)
+		if !ok {
+			return 0
+		}
+		m.cost = &cost
+	}
+	l, ok := m.circuit.AtMost(*m.cost, c.most)
+	if !ok {
+		return 0
+	}
+	if m.lits[l.Node()] == 0 {
+		m.size += len(m.cost.Terms)
+	}
+	return m.lit(l)
 }
 
 // choose returns the guard under which one demand of each list is met. They share it, since every learned clause

@@ -139,7 +139,10 @@ var forms = []string{
 	"A < 2 || B == 3 || C != 1 || D > 2 || E == 2", "A != 1 && (B < C || count(D == 1, E == 1) > 0)",
 }
 
-func randomLines(random *rand.Rand, count int) (lines []string) {
+func randomLines(random *rand.Rand, count int) []string { return instantiate(random, forms, count) }
+
+// instantiate draws forms, and gives each the five variables in a random order.
+func instantiate(random *rand.Rand, forms []string, count int) (lines []string) {
 	for range count {
 		var names []string
 		for i, v := range random.Perm(5) {

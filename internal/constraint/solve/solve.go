@@ -54,12 +54,14 @@ type Options struct {
 	Hint   model.Assignment
 	Prefer Order
 	Seed   uint64
-	// Nearest keeps so much of the hint that no solution has all that and more, if half the budget is enough.
+	// Nearest keeps so much of the hint that no solution has all that and more, unless that proves hard.
 	Nearest bool
 
 	Budget Budget
 	// SATFirst gives gophersat the first turn, and half the budget. It does not go with Choices.
 	SATFirst bool
+
+	ceiling *ceiling
 }
 
 const (
@@ -217,7 +219,7 @@ func checkSize(problem *model.Problem) error {
 // positions turns an assignment into a position for each variable, or unset.
 // It reports false if a value is not in its domain.
 func (s *Solver) positions(a model.Assignment) ([]int, bool) {
-	values, valid := slices.Repeat([]int{unset}, len(s.nodes)), true
+	values, valid := slices.Repeat([]int{unset}, len(s.problem.Variables)), true
 	for _, b := range a {
 		if i, ok := s.problem.Variables[b.Var].Domain.Index(b.Value); ok {
 			values[b.Var] = i

@@ -33,16 +33,25 @@ func (c *Circuit) Condition(constraint model.Constraint) (l Lit, ok bool) {
 	return c.All(l, -c.Any(t.failures...)), c.room >= 0
 }
 
-// Cost returns an objective's value, and the literal that says that it divides by no zero.
-func (c *Circuit) Cost(objective model.Objective) (cost Linear, defined Lit, ok bool) {
-	var failures []Lit
+// Is returns the literal that says that a variable is at a position of its domain.
+func (c *Circuit) Is(x model.Var, position int) Lit {
+	candidates := []int{position, min(position+1, c.problem.Variables[x].Domain.Len()-1)}
+	return c.where(x, candidates, func(i int) bool { return i == position })
+}
+
+// Cost returns an objective's value, wherever it divides by no zero.
+func (c *Circuit) Cost(objective model.Objective) (cost Linear, ok bool) {
 	for _, term := range objective {
-		t := c.translator(term.Scope)
-		t.collect(&cost, 1, term.Expr)
-		failures = append(failures, t.failures...)
+		c.translator(term.Scope).collect(&cost, 1, term.Expr)
 	}
 	c.weigh(cost)
-	return cost, -c.Any(failures...), c.room >= 0
+	return cost, c.room >= 0
+}
+
+// AtMost returns the literal that says that a cost is within a limit.
+func (c *Circuit) AtMost(cost Linear, most int) (l Lit, ok bool) {
+	l = -c.atLeast(c.quantity(cost), most+1)
+	return l, c.room >= 0
 }
 
 // weigh uses up the room if the weights are too heavy.

@@ -1,0 +1,66 @@
+package solve
+
+import (
+	"slices"
+
+	"elicit/internal/constraint/solve/circuit"
+	"elicit/internal/constraint/solve/relax"
+	"elicit/model"
+)
+
+// relaxation relaxes the call's network, with a cost. It is nil if that takes more than about the given work.
+func (a *attempt) relaxation(objective model.Objective, work Budget) *relax.Model {
+	c, fits := circuit.New(a.problem), true
+	room := int(min(work/literalWork, largestFormula))
+	c.Allow(room)
+	// anyOf says that one of some constraints holds, or with a sign of -1 that one is broken.
+	anyOf := func(sign circuit.Lit, constraints ...model.Constraint) circuit.Lit {
+		lits := make([]circuit.Lit, len(constraints))
+		for i := 0; fits && i < len(lits); i++ {
+			lits[i], fits = c.Condition(constraints[i])
+			lits[i] *= sign
+		}
+		if !fits {
+			return circuit.True
+		}
+		return c.Any(lits...)
+	}
+	var required []circuit.Lit
+	for _, constraint := range slices.Concat(a.constraints, a.options.Assume) {
+		required = append(required, anyOf(1, constraint))
+	}
+	for _, choice := range a.options.Choices {
+		required = append(required, anyOf(1, choice...))
+	}
+	if len(a.targets) > 0 {
+		required = append(required, anyOf(-1, a.targets...))
+	}
+	for _, b := range a.options.Fixed {
+		required = append(required, c.Is(b.Var, a.fixed[b.Var]))
+	}
+	cost, costFits := c.Cost(objective)
+	if !a.spend((room-c.Room())*literalWork/2) || !fits || !costFits {
+		return nil
+	}
+	return relax.New(a.problem, c, required, cost, int(work), a.spend)
+}
+
+// byCounting shows that the counts cannot be met, or else searches by how far each is from its limit.
+func (a *attempt) byCounting(work Budget) ([]int, Outcome) {
+	m := a.relaxation(nil, work)
+	if m == nil {
+		return nil, Unknown
+	}
+	defer a.ration(work)()
+	search := m.NewSearch(a.random, a.spend)
+	if _, feasible := search.Bound(); !feasible {
+		return nil, None
+	}
+	for values := a.preferredValues(); !a.halted; {
+		if search.Round(values); a.verify(values) == nil {
+			return values, Found
+		}
+		a.spend(workPerItem * len(a.rules) / 10)
+	}
+	return nil, Unknown
+}

@@ -1,0 +1,141 @@
+package solve
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"elicit/internal/constraint/solve/relax"
+	"elicit/model"
+)
+
+// firstReach is how many variables the first neighbourhood frees.
+const firstReach = 10
+
+// A worker looks for cheaper solutions with a solver of its own.
+type worker struct {
+	*race
+	solver *Solver
+	random *rand.Rand
+	spent  Budget
+
+	search    *relax.Search
+	reach     float64 // How many variables a neighbourhood frees.
+	stride    int     // How far below the best a proof aims.
+	proofWork Budget
+	ceilings  map[int]*ceiling
+}
+
+// run gives the next turn to the method that is furthest behind its share of the work.
+func (w *worker) run(ctx context.Context, proves bool) error {
+	type method struct {
+		turn         func(context.Context) error
+		share, spent Budget
+	}
+	methods := []*method{{turn: w.searchNeighbourhood, share: 1}}
+	if proves {
+		methods = append(methods, &method{turn: w.prove, share: 1})
+	}
+	if m := w.relaxed(); m != nil {
+		w.search = m.NewSearch(w.random, func(work int) bool {
+			w.spent += Budget(work)
+			return w.spent < w.Budget && ctx.Err() == nil
+		})
+		least, _ := w.search.Bound()
+		w.raise(least)
+		methods = slices.Insert(methods, 0, &method{turn: w.round, share: 4})
+	}
+	for w.spent < w.Budget && ctx.Err() == nil {
+		next, before := slices.MinFunc(methods, func(a, b *method) int { return int(a.spent/a.share - b.spent/b.share) }), w.spent
+		if err := next.turn(ctx); err != nil {
+			return err
+		}
+		next.spent += w.spent - before
+	}
+	return nil
+}
+
+func (w *worker) find(ctx context.Context, o Options) (Outcome, error) {
+	o.Seed = w.random.Uint64()
+	solution, outcome, err := w.solver.Find(ctx, o)
+	if w.spent += w.solver.spent + Budget(20*(len(w.solver.nodes)+len(w.solver.rules))); outcome == Found {
+		w.offer(solution)
+	}
+	return outcome, err
+}
+
+func (w *worker) atMost(cost int) *ceiling {
+	if w.ceilings == nil || len(w.ceilings) > 8 {
+		w.ceilings = map[int]*ceiling{}
+	}
+	if w.ceilings[cost] == nil {
+		w.ceilings[cost] = newCeiling(w.Problem, w.Objective, cost)
+	}
+	return w.ceilings[cost]
+}
+
+// round rounds the relaxation, and takes the nearest solution, which is mostly the rounding itself.
+func (w *worker) round(ctx context.Context) error {
+	_, latest := w.state()
+	values, _ := w.solver.positions(latest)
+	w.search.Round(values)
+	_, err := w.find(ctx, Options{Fixed: w.Fixed, Hint: w.solver.assignment(values), Nearest: true, Budget: 5 * Quick})
+	return err
+}
+
+// prove searches the whole problem for a cheaper solution. Its aim gets bolder while it succeeds.
+func (w *worker) prove(ctx context.Context) error {
+	best, latest := w.state()
+	aim := max(best.Cost-w.stride, best.Least)
+	outcome, err := w.find(ctx, Options{Fixed: w.Fixed, Hint: latest, Budget: w.proofWork, ceiling: w.atMost(aim)})
+	switch outcome {
+	case Found:
+		w.stride = 2 * min(w.stride, model.MaxIntermediate)
+	case None:
+		w.raise(aim + 1)
+		w.stride = max(w.stride/4, 1)
+	case Unknown:
+		w.stride, w.proofWork = 1, w.proofWork+w.proofWork/4
+	}
+	return err
+}
+
+// searchNeighbourhood frees some related variables, and searches them for a solution that is cheaper, or every other time
+// as cheap (Shaw 1998). It frees more if that was refuted, and fewer if it was not decided.
+func (w *worker) searchNeighbourhood(ctx context.Context) error {
+	best, latest := w.state()
+	free := w.neighbourhood()
+	fixed := slices.DeleteFunc(slices.Clone(latest), func(b model.Binding) bool {
+		_, given := w.Fixed.Value(b.Var)
+		return free[b.Var] && !given
+	})
+	o := Options{Fixed: fixed, Prefer: Order(w.random.IntN(orders)), Budget: Quick / 4, ceiling: w.atMost(best.Cost - w.random.IntN(2))}
+	outcome, err := w.find(ctx, o)
+	switch outcome {
+	case None:
+		w.reach = min(w.reach*1.1, float64(len(latest)))
+	case Unknown:
+		w.reach = max(w.reach/1.2, 2)
+	}
+	return err
+}
+
+// neighbourhood takes in the scopes around a random variable, and now and then jumps to another.
+func (w *worker) neighbourhood() []bool {
+	free := make([]bool, len(w.scopes))
+	var members []model.Var
+	for len(members) < min(int(w.reach), len(free)) {
+		scope := []model.Var{model.Var(w.random.IntN(len(free)))}
+		if len(members) > 0 && w.random.IntN(10) > 0 {
+			if near := w.scopes[members[w.random.IntN(len(members))]]; len(near) > 0 {
+				scope = near[w.random.IntN(len(near))]
+			}
+		}
+		for i, start := 0, w.random.IntN(len(scope)); i < min(len(scope), 1+int(w.reach)/4); i++ {
+			if x := scope[(start+i)%len(scope)]; !free[x] {
+				free[x], members = true, append(members, x)
+			}
+		}
+	}
+	return free
+}
