@@ -51,7 +51,7 @@ func refuseArchive(data []byte) *fault.Input {
 var (
 	yamlLine = regexp.MustCompile(`^\s*(- |(- )?[\w"' -]+:( |$)|---$)`)
 	// A table's separators have a value right after them, and a sentence's commas a space.
-	tightSeparator = regexp.MustCompile(`[,;|]\S|\t`)
+	tightSeparator = regexp.MustCompile(`[,;|]\S|\S\t|\t$`)
 )
 
 // refuseText names text that is no table, by its first lines.
@@ -59,7 +59,7 @@ func refuseText(content string) *fault.Input {
 	const sampled, wordsInClause = 50, 3
 	var lines, yaml, prose, cut int
 	for line := range strings.Lines(content[:min(len(content), 1<<20)]) {
-		if line = strings.TrimRight(line, " \n"); line == "" || strings.HasPrefix(line, "#") {
+		if line = strings.Trim(line, " \n"); line == "" || strings.HasPrefix(line, "#") {
 			continue
 		}
 		switch lines++; {

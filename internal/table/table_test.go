@@ -122,10 +122,18 @@ func TestDoubtfulFilesAreRefusedWithTheirLine(t *testing.T) {
 		{"a,b\n1,2\n3,4\nTotal,6\n", "t.csv:4: the last row starts with"},
 		{"a,b\n1,2\nJos\xe9,3\n", "t.csv:3: this is not UTF-8"},
 		{"a\n" + strings.Repeat(",", 2*table.MaxColumns), "t.csv:2: the row has more than the limit"},
+		{"Dear Sam,\n\nThank you for the rota, which came today.\nAnn\n", "t.csv: this is running text"},
+		{"<!DOCTYPE html>\n<p>a,b</p>\n", "t.csv: this is an HTML page"},
+		{"<NET>\n<NAME>a</NAME>\n</NET>\n", "t.csv: this is XML"},
+		{"name: ward\nlanguage: [\"a != b\"]\n", "t.csv: this is YAML"},
+		{`{"a":[1,2]}`, "t.csv: this is JSON"},
+		{"%PDF-1.7\n\xe2\xe3", "t.csv: this is a PDF"},
+		{zipClaiming(t, "word/document.xml", 0), "t.csv: this is a document"},
+		{zipClaiming(t, "mimetypeapplication/vnd.oasis.opendocument.spreadsheet", 0), "t.csv: this is a spreadsheet in another format"},
 		{"PK\x03\x04 and no more", "t.csv: this is not a readable .xlsx"},
 		{"\xd0\xcf\x11\xe0", "t.csv: this is an .xls workbook"},
 		{workbook(t, sheet{"May", "A1", cleanRows}, sheet{"June", "A1", cleanRows}), `t.csv: the workbook has a table on each of the sheets "May", "June"`},
-		{zipClaiming(t, 1<<40), "t.csv: this is not a readable .xlsx workbook: unzip size exceeds"},
+		{zipClaiming(t, "xl/worksheets/sheet1.xml", 1<<40), "t.csv: this is not a readable .xlsx workbook: unzip size exceeds"},
 	} {
 		_, err := meaning([]byte(c.file))
 		if input, ok := errors.AsType[*fault.Input](err); !ok || !strings.HasPrefix(err.Error(), c.want) || input.Hint == "" {
@@ -134,11 +142,11 @@ func TestDoubtfulFilesAreRefusedWithTheirLine(t *testing.T) {
 	}
 }
 
-func zipClaiming(t *testing.T, size uint64) string {
+func zipClaiming(t *testing.T, name string, size uint64) string {
 	t.Helper()
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
-	_, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: size})
+	_, err := archive.CreateRaw(&zip.FileHeader{Name: name, Method: zip.Deflate, UncompressedSize64: size})
 	if err := errors.Join(err, archive.Close()); err != nil {
 		t.Fatal(err)
 	}

@@ -71,6 +71,9 @@ func Decode(file string, data []byte) (string, error) {
 
 // Fold maps names to one key if they differ only in letter case, width, spacing or how accents are encoded.
 func Fold(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return strings.ToLower(name)
+	}
 	return norm.NFC.String(cases.Fold().String(width.Fold.String(OneLine(name))))
 }
 

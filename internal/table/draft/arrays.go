@@ -169,7 +169,8 @@ func plausible(g *group) bool {
 	case g.spec.Name == "" && numbered:
 		return len(first) > 2 && alike(g.columns)
 	}
-	return len(g.spec.Axes) > 1 && alike(g.columns)
+	varying := slices.DeleteFunc(slices.Clone(g.spec.Shape), func(size int) bool { return size == 1 })
+	return len(varying) > 1 && alike(g.columns)
 }
 
 func allNumerals(parts []string) bool {

@@ -115,10 +115,15 @@ func scalars(columns []*column) []group {
 func compose(t *table.Table, found []group) (spec *model.ProblemSpec, notes []string) {
 	spec = &model.ProblemSpec{}
 	var groups []group
+	var totals []*column
 	for _, g := range found {
 		values, doubts := g.tally().values(func(l table.Level) string { return fmt.Sprintf("on line %d", t.Line(l.Row)) })
 		if reason := g.unfit(values); reason != "" {
 			notes = append(notes, fmt.Sprintf("Left out %q: %s.", g.spec.Name, reason))
+			continue
+		}
+		if g.isTotal(values) && len(found) > 3 {
+			totals = append(totals, g.columns[0])
 			continue
 		}
 		notes = append(notes, doubts...)
@@ -126,7 +131,20 @@ func compose(t *table.Table, found []group) (spec *model.ProblemSpec, notes []st
 			notes = append(notes, fmt.Sprintf("The values of %q count as names, not numbers, because of %q on line %d.", g.spec.Name, stray.Text, t.Line(stray.Row)))
 		}
 		g.spec.Domain = domainOf(withOpposite(values))
-		groups, spec.Variables = append(groups, g), append(spec.Variables, g.spec)
+		groups = append(groups, g)
+		if axes := g.spec.Axes; len(axes) == 1 && axes[0].Weekdays() != nil {
+			notes = append(notes, "If the rows together are one roster or timetable, say so with --layout across.")
+		}
+	}
+	for _, total := range totals {
+		if apportion(total, groups) {
+			notes = append(notes, fmt.Sprintf("%q is a sum over the choices, so it became their weights.", total.heading))
+		} else {
+			notes = append(notes, fmt.Sprintf("Left out %q: it looks like a total, and the rows do not show what each choice adds. If it has a limit, add weights.", total.heading))
+		}
+	}
+	for _, g := range groups {
+		spec.Variables = append(spec.Variables, g.spec)
 	}
 	spec.Language = language(groups)
 	return spec, notes

@@ -114,6 +114,30 @@ func TestSlipsAreMendedOrNoted(t *testing.T) {
 	}
 }
 
+func TestOrdersBecomeOptionsWithWeights(t *testing.T) {
+	orders := "Order no,Customer,engine,roof,http2,http3,radio,Price,Freight cost\n"
+	for i := range 24 {
+		engine, roof, http2, http3 := i%3, i/3%2, i/6%2, i/12
+		orders += fmt.Sprintf("%d,C%d,%s,%s,%d,%d,1,%d,%d\n", 100+2*i, i%5, []string{"petrol", "diesel", "electric"}[engine], []string{"no", "yes"}[roof],
+			http2, http3, 9000+[]int{500, 0, 4000}[engine]+750*roof+20*http3, i*i%11)
+	}
+	d, _, err := drafted(t, orders)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, v := range d.Problem.Spec().Variables {
+		got = append(got, fmt.Sprint(v.Name, " ", v.Domain, " ", v.Weights["price"]))
+	}
+	want := []string{
+		`engine ["diesel", "electric", "petrol"] map[diesel:9000 electric:13000 petrol:9500]`, `roof ["no", "yes"] map[yes:750]`,
+		"http2 0..1 map[]", "http3 0..1 map[1:20]", "radio 0..1 map[]",
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, with %q", got, d.Notes)
+	}
+}
+
 func TestNumbersThatAreReadAsNamesAreNoted(t *testing.T) {
 	for cells, want := range map[string]int{"$12\n$15": 1, "3 kg\n4 kg": 1, "2.5\n3.5\nNaN": 1, "2.5\n3.5": 0, "V6\nV8": 0} {
 		if d, _, err := drafted(t, "x\n"+cells); err != nil || len(d.Notes) != want {

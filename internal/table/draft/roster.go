@@ -24,6 +24,12 @@ func roster(o *sheets.Outline) (v model.VariableSpec, notes []string, err error)
 		return v, nil, fault.Inputf("the rosters are empty").WithHint("give rosters that were worked")
 	}
 	v = model.VariableSpec{Name: "roster", Axes: []model.Axis{o.Rows, o.Days}, Domain: domainOf(values)}
+	if !isNamed(v.Domain) { // A shift between two others need not exist.
+		v.Domain.List = nil
+		for _, value := range values {
+			v.Domain.List = append(v.Domain.List, model.Literal{Number: int(value.Number)})
+		}
+	}
 	switch {
 	case o.ByShift && o.Off:
 		v.Blank, v.Domain = "nobody", withName("nobody", values)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -78,6 +79,9 @@ type block struct {
 	rows    []row
 	// listed says that someone with no row is absent. Otherwise only those who work are named.
 	listed bool
+	// badDate matters only once the block is taken for a roster. irregular counts the days that are repeated or left out.
+	badDate   error
+	irregular int
 }
 
 // A row is a name and its cells. The name is a person's, or a shift's if the cells hold people.
@@ -96,11 +100,18 @@ type entry struct {
 	at   Place
 }
 
-// blocks finds every run of days in the view, with all the lines under it. Which of those are people is judged later.
-func (v *view) blocks() (blocks []*block, err error) {
-	var headers []*header
-	for line := range v.height {
-		h := v.header(line)
+func (v *view) headers() (headers []*header) {
+	found, headings := make([]*header, v.height), map[string]bool{}
+	for line := range found {
+		if found[line] = v.header(line, nil); found[line] != nil {
+			heading := v.cell(line, found[line].columns[0]-1)
+			headings[heading] = heading != ""
+		}
+	}
+	for line, h := range found {
+		if h == nil && len(headings) > 0 {
+			h = v.header(line, headings)
+		}
 		if h == nil {
 			continue
 		}
@@ -110,18 +121,24 @@ func (v *view) blocks() (blocks []*block, err error) {
 			headers = append(headers, h)
 		}
 	}
+	return headers
+}
+
+// blocks finds every run of days in the view, with all the lines under it. Which of those are people is judged later.
+func (v *view) blocks() (blocks []*block) {
+	headers := v.headers()
 	for i, h := range headers {
 		end := v.height
 		if i+1 < len(headers) {
 			end = headers[i+1].line
 		}
 		v.divide(h)
-		if err := v.date(h); err != nil {
-			return nil, err
+		err := v.date(h)
+		for _, b := range v.blocksUnder(h, end) {
+			b.badDate, blocks = err, append(blocks, b)
 		}
-		blocks = append(blocks, v.blocksUnder(h, end)...)
 	}
-	return blocks, nil
+	return blocks
 }
 
 // blocksUnder starts a new block wherever the names stand again between the days.
@@ -158,20 +175,21 @@ func (v *view) nameColumn(h *header, from, to, end int, earlier map[string]bool)
 	best, most := -1, 0
 	for col := from; col < to; col++ {
 		names, score, repeated := v.namesIn(h, col, end), 0, 0
+		headed := namesPeople(v.cell(h.last, col)) || namesPeople(v.cell(h.line, col))
 		for name := range names {
 			switch {
 			case v.frame.names(name):
-				score += 8
-			case table.IsNumber(name):
+				score += 400
+			case !headed && (table.IsNumber(name) || v.calendar.labels[name].month != 0):
 				score++
 			default:
-				score += 2
+				score += 100
 			}
-			if earlier[name] && (!table.IsNumber(name) || isHeading(v.cell(h.last, col), personWords)) {
+			if earlier[name] && (!table.IsNumber(name) || headed) {
 				repeated++
 			}
 		}
-		if isHeading(v.cell(h.last, col), personWords) {
+		if headed && !isHeading(v.cell(h.last, col), periodWords) {
 			score += score / 2
 		}
 		if score > most && (earlier == nil || 2*repeated > len(names)) {
@@ -181,10 +199,47 @@ func (v *view) nameColumn(h *header, from, to, end int, earlier map[string]bool)
 	return best
 }
 
+// name returns the name in a cell, or the whole of one that has a column for each part.
+func (v *view) name(line, col, header int) string {
+	isPart := func(col int) bool { return col >= 0 && namePart.MatchString(v.cell(header, col)) }
+	if !isPart(col) || v.frame.names(v.cell(line, col)) {
+		return v.cell(line, col)
+	}
+	if isPart(col - 1) {
+		col--
+	} else if !isPart(col + 1) {
+		return v.cell(line, col)
+	}
+	return strings.TrimSpace(v.cell(line, col) + " " + v.cell(line, col+1))
+}
+
+// stacked splits a block with no dates where a name comes again: its rosters stand under one header.
+func (b *block) stacked() (blocks []*block) {
+	seen, from := map[string]bool{}, 0
+	for i, r := range append(slices.Clone(b.rows), row{}) {
+		if i == len(b.rows) || b.dating != byDate && seen[identity(r.name)] && b.rows[i-1].name != r.name {
+			part := *b
+			part.rows, from = b.rows[from:i], i
+			blocks = append(blocks, &part)
+			clear(seen)
+		}
+		seen[identity(r.name)] = true
+	}
+	return blocks
+}
+
 var marks = strings.Fields("x ✓ ✔ • * 1 y yes true")
 
 func (v *view) block(h *header, names, from, to, end int) *block {
 	b := &block{at: v.place(h.last, names), dating: h.dating, listed: true, days: slices.Compact(slices.Sorted(slices.Values(h.days[from:to])))}
+	if h.parts == nil {
+		b.irregular = to - from - len(b.days)
+	}
+	for i, d := range b.days[1:] {
+		if gap := d - b.days[i]; gap > 1 && (gap > 3 || d.weekday() != time.Monday) {
+			b.irregular++
+		}
+	}
 	for line := h.line; line <= h.last; line++ {
 		if heading := v.cell(line, names); heading != "" {
 			b.heading = heading
@@ -192,7 +247,7 @@ func (v *view) block(h *header, names, from, to, end int) *block {
 	}
 	apart := false
 	for line := h.last + 1; line < end; line++ {
-		r := row{name: text.OneLine(v.cell(line, names)), at: v.place(line, names), apart: apart}
+		r := row{name: text.OneLine(v.name(line, names, h.last)), at: v.place(line, names), apart: apart}
 		for i := from; i < to; i++ {
 			r.cells = append(r.cells, entry{h.days[i], v.cell(line, h.columns[i]), v.place(line, h.columns[i])})
 		}

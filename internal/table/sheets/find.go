@@ -103,7 +103,7 @@ func (f *finder) blocksIn(sheets []table.Cells, layout Layout) (blocks []*block,
 			v.turned, v.height, v.width = true, v.width, v.height
 			fallthrough
 		default:
-			found, err = v.blocks()
+			found = v.blocks()
 		}
 		if err != nil {
 			return nil, nil, err
@@ -115,6 +115,11 @@ func (f *finder) blocksIn(sheets []table.Cells, layout Layout) (blocks []*block,
 	}
 	if blocks, aside = f.keepPeople(blocks); f.options.Layout == "" && f.frame == nil && !areRosters(blocks, layout) {
 		return nil, nil, nil
+	}
+	for _, b := range blocks {
+		if b.badDate != nil {
+			return nil, nil, b.badDate
+		}
 	}
 	return blocks, aside, nil
 }
@@ -141,7 +146,9 @@ func (f *finder) orient(h *history) error {
 		h.reading.ByShift = h.reading.ByShift && !invert
 	}
 	split := f.splitter(cells)
-	for _, b := range h.blocks {
+	blocks := h.blocks
+	h.blocks = nil
+	for _, b := range blocks {
 		if invert {
 			b.invert(split)
 			b.rows = slices.DeleteFunc(b.rows, func(r row) bool { return f.skips(r.name) })
@@ -151,6 +158,12 @@ func (f *finder) orient(h *history) error {
 				return err
 			}
 		}
+		if len(b.rows) > 0 {
+			h.blocks = append(h.blocks, b.stacked()...)
+		}
+	}
+	if h.blocks == nil {
+		return fault.Inputf("the rosters name nobody").At(f.file, 0).WithHint("give rosters that were worked")
 	}
 	return nil
 }
@@ -179,6 +192,20 @@ func (f *finder) fewestDays(usual int) int {
 	return usual
 }
 
+// strayNames finds people's rows above a sheet's first days, where a header may have gone unrecognised.
+func (h *history) strayNames() (rows []string) {
+	for _, s := range h.sheets {
+		i := slices.IndexFunc(h.blocks, func(b *block) bool { return b.at.Sheet == s.Name })
+		for line := 0; i >= 0 && h.reading.Layout == Across && line < h.blocks[i].at.Row-1; line++ {
+			name := s.At(line, h.blocks[i].at.Column-1)
+			if slices.ContainsFunc(h.blocks[i].rows, func(r row) bool { return r.name == name && name != "" }) {
+				rows = append(rows, fmt.Sprintf("%s on line %d", name, line+1))
+			}
+		}
+	}
+	return rows
+}
+
 func (h *history) noteAside(rows []string) {
 	var sheets []string
 	for _, s := range h.sheets {
@@ -189,7 +216,7 @@ func (h *history) noteAside(rows []string) {
 	if sheets != nil {
 		h.note("Sheets with no roster: %s.", table.Listed(sheets))
 	}
-	if rows != nil {
+	if rows = append(h.strayNames(), rows...); rows != nil {
 		h.note("Left aside, as totals, keys or notes: %s.", table.Listed(rows))
 	}
 }

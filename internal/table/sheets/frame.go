@@ -44,7 +44,7 @@ func frameOf(p *model.Problem) *frame {
 	for _, array := range p.Arrays {
 		axis := slices.IndexFunc(array.Axes, func(x model.Axis) bool { return x.Weekdays() != nil })
 		if axis < 0 {
-			axis = slices.IndexFunc(array.Axes, func(x model.Axis) bool { return isHeading(x.Name, []string{"day", "days", "date"}) })
+			axis = slices.IndexFunc(array.Axes, func(x model.Axis) bool { return isHeading(x.Name, dayWords) })
 		}
 		if axis >= 0 && len(array.Axes) > 1 && array.Shape[axis] > 1 && (array.Axes[axis].Dates() == nil || slices.IsSorted(array.Axes[axis].Labels)) {
 			f := &frame{problem: p, array: array, axis: axis, byName: map[string]int{}, period: periodOf(array.Axes[axis], array.Shape[axis])}

@@ -29,7 +29,8 @@ type header struct {
 }
 
 // header reads a line as days. Most of them must follow each other, and all if they might be values.
-func (v *view) header(line int) *header {
+// A short line counts if the same heading stands before a longer run of days elsewhere.
+func (v *view) header(line int, headings map[string]bool) *header {
 	h := &header{line: line, last: line}
 	for col := range v.width {
 		if l, ok := v.calendar.labels[v.cell(line, col)]; ok && col > 0 {
@@ -39,6 +40,9 @@ func (v *view) header(line int) *header {
 	h.keepCommonestForm()
 	// A day may span columns. Initials repeat of themselves: S for Saturday, then for Sunday.
 	labels := slices.CompactFunc(slices.Clone(h.labels), func(x, y label) bool { return x == y && !x.follows(y) })
+	if len(labels) > 0 && headings[v.cell(line, h.columns[0]-1)] {
+		return h
+	}
 	if len(labels) < v.fewestDays(3) {
 		return nil
 	}
@@ -52,7 +56,7 @@ func (v *view) header(line int) *header {
 			steps++
 		}
 	}
-	if vague && (steps < len(labels)-1 || len(labels) < v.fewestDays(5)) || 2*steps < len(labels) {
+	if vague && (steps < len(labels)-1 || len(labels) < v.fewestDays(5)) || 3*steps < len(labels) {
 		return nil
 	}
 	return h
@@ -126,7 +130,7 @@ func (v *view) divide(h *header) {
 }
 
 // date gives a header's columns their days. Short labels count on from the first, whose month and year may be in a title.
-func (v *view) date(h *header) error {
+func (v *view) date(h *header) (err error) {
 	h.days = make([]day, len(h.labels))
 	h.days[0], h.dating = v.firstDay(h)
 	for i, l := range h.labels {
@@ -140,23 +144,23 @@ func (v *view) date(h *header) error {
 		default:
 			d = h.after(i)
 		}
-		if h.days[i] = d; !l.weekdays.allows(d) {
-			return v.place(h.line, h.columns[i]).fault(v.file, "%s is a %s, and the sheet gives another weekday", d, d.weekday()).
+		if h.days[i] = d; !l.weekdays.allows(d) && err == nil {
+			err = v.place(h.line, h.columns[i]).fault(v.file, "%s is a %s, and the sheet gives another weekday", d, d.weekday()).
 				WithHint("mend the date or the weekday; --dates says whether the day or the month comes first")
 		}
 	}
 	sorted := slices.Compact(slices.Sorted(slices.Values(h.days)))
 	ordered := slices.IsSorted(h.days) || slices.IsSortedFunc(h.days, func(x, y day) int { return int(y - x) })
-	for i := 1; i < len(sorted) && !ordered; i++ {
+	for i := 1; i < len(sorted) && !ordered && err == nil; i++ {
 		if sorted[i]-sorted[i-1] > 3 {
-			return v.place(h.line, h.columns[slices.Index(h.days, sorted[i])]).fault(v.file, "the dates are out of order, and jump from %s to %s", sorted[i-1], sorted[i]).
+			err = v.place(h.line, h.columns[slices.Index(h.days, sorted[i])]).fault(v.file, "the dates are out of order, and jump from %s to %s", sorted[i-1], sorted[i]).
 				WithHint("mend the date; a spreadsheet may have swapped a day and a month")
 		}
 	}
 	if h.dating == byDate {
 		v.latest = sorted[len(sorted)-1]
 	}
-	return nil
+	return err
 }
 
 // after returns the day of column i, which is the first after the column before that fits its label.

@@ -42,7 +42,8 @@ func (v *view) list() (*block, error) {
 		case !named || cell == v.cell(c.header, c.date) || isAside(cell) || cell != "" && cell == v.cell(line, c.people[0]):
 			continue
 		case cell != "" || len(worked) == 0: // A date may stand only on its first row.
-			return nil, v.place(line, c.date).fault(v.file, "%q is not a date", text.Clip(cell)).WithHint("write the day, the month and the year, as in 2027-02-01")
+			return nil, v.place(line, c.date).fault(v.file, "%q is not a date", text.Clip(cell)).
+				WithHint("a list of shifts needs the day, the month and the year, as in 2027-02-01; for a solution a row, use --layout rows")
 		}
 		e := entry{today, "on", v.place(line, c.people[0])}
 		if c.shift >= 0 {
@@ -59,7 +60,7 @@ func (v *view) list() (*block, error) {
 
 func (v *view) peopleOn(line int, c listColumns, split func(string) []string) (people []string) {
 	for _, col := range c.people {
-		for _, name := range split(v.cell(line, col)) {
+		for _, name := range split(v.name(line, col, c.header)) {
 			if name = text.OneLine(name); name != "" && !v.skips(name) {
 				people = append(people, name)
 			}
@@ -110,44 +111,59 @@ func daysCovered(worked map[day]bool) (days []day) {
 
 // listColumns goes by the headings, and else by there being just two columns of names beside the dates.
 func (v *view) listColumns() (c listColumns, ok bool) {
-	dates, first := make([]int, v.width), make([]int, v.width)
-	for line, cells := range v.Rows {
-		for col, cell := range cells {
-			if _, ok := v.calendar.labels[cell].date(); ok && line > 0 && v.filled(line) > 1 {
-				if dates[col]++; dates[col] == 1 {
-					first[col] = line
-				}
-			}
-		}
-	}
-	if v.width == 0 || slices.Max(dates) == 0 {
+	dates := make([]int, v.width)
+	if c.header, c.date = v.dateColumn(dates); c.date < 0 {
 		return c, false
-	}
-	c.date = slices.Index(dates, slices.Max(dates))
-	for c.header = first[c.date] - 1; c.header > 0 && v.filled(c.header) < 2; {
-		c.header--
 	}
 	var others []int
 	c.shift = -1
 	for col := range v.width {
 		switch heading := v.cell(c.header, col); {
-		case heading == "" || dates[col] > 0 || isAside(heading) || v.share(col, c.header, v.isWeekday) > 0.9:
+		case v.frame.names(heading) && col != c.date: // A column for each is a grid.
+			return c, false
+		case heading == "" || col == c.date || dates[col] > 0 || namePart.MatchString(heading) && c.people != nil || isAside(heading) || v.share(col, c.header, v.isWeekday) > 0.9:
 		case isHeading(heading, shiftWords) && c.shift < 0:
 			c.shift = col
-		case isHeading(heading, personWords) && v.samePost(c, col):
+		case namesPeople(heading) && v.samePost(c, col):
 			c.people = append(c.people, col)
 		case v.share(col, c.header, table.IsNumber) < 0.5:
 			others = append(others, col)
 		}
 	}
+	if dates[c.date] == 0 { // Only its headings can show that it is a list, and then it lacks its dates.
+		return c, c.shift >= 0 && c.people != nil
+	}
 	return c, v.settle(&c, others)
+}
+
+// dateColumn counts each column's dates. It returns the header's line, and the column with most dates or else that heading, or -1.
+func (v *view) dateColumn(dates []int) (header, col int) {
+	first, header, col := make([]int, v.width), -1, -1
+	for line, cells := range v.Rows {
+		for i, cell := range cells {
+			if _, ok := v.calendar.labels[cell].date(); ok && line > 0 && v.filled(line) > 1 {
+				if dates[i]++; dates[i] == 1 {
+					first[i] = line
+				}
+			} else if col < 0 && line < 10 && isHeading(cell, dayWords) {
+				header, col = line, i
+			}
+		}
+	}
+	if v.width > 0 && slices.Max(dates) > 0 {
+		col = slices.Index(dates, slices.Max(dates))
+		for header = first[col] - 1; header > 0 && v.filled(header) < 2; {
+			header--
+		}
+	}
+	return header, col
 }
 
 // samePost reports whether a column is the first of people, or another with its heading, as Nurse 2 after Nurse 1.
 func (v *view) samePost(c listColumns, col int) bool {
 	if c.people == nil {
 		// A name beside a staff number is the better of the two.
-		return !isHeading(v.cell(c.header, col), periodWords) || !isHeading(v.cell(c.header, col+1), personWords)
+		return !isHeading(v.cell(c.header, col), periodWords) || !namesPeople(v.cell(c.header, col+1))
 	}
 	stem := func(col int) []string {
 		return slices.DeleteFunc(table.Words(v.cell(c.header, col)), table.IsNumber)
@@ -157,6 +173,7 @@ func (v *view) samePost(c listColumns, col int) bool {
 
 // settle gives the columns that no heading named their parts, and reports whether the sheet is a list.
 func (v *view) settle(c *listColumns, others []int) bool {
+	const fewestRepeats = 12 // Of a date, among which two columns of options would have clashed.
 	if c.shift >= 0 && c.people != nil {
 		return true
 	}
@@ -173,7 +190,7 @@ func (v *view) settle(c *listColumns, others []int) bool {
 		if c.people, c.shift = others[:1], others[1]; v.clashes(*c, others[0]) > v.clashes(*c, others[1]) {
 			c.people, c.shift = others[1:], others[0]
 		}
-		return v.options.Layout == List || v.clashes(*c, c.people[0]) == 0 && v.clashes(*c, c.date) > 0
+		return v.options.Layout == List || v.clashes(*c, c.people[0]) == 0 && (v.frame != nil || v.clashes(*c, c.date) >= fewestRepeats)
 	default:
 		return false
 	}

@@ -90,7 +90,7 @@ func (c *census) isPerson(r row, known, again bool) bool {
 	case isAside(r.name):
 		return false
 	case len(cells) == 0:
-		return c.working[identity(r.name)] && !again
+		return c.working[identity(r.name)] && !(again && r.apart)
 	case numeric(cells) && (c.texts >= c.numbers || r.name == ""):
 		return false
 	case r.name == "":
@@ -114,7 +114,7 @@ func (f *finder) keepPeople(blocks []*block) (kept []*block, aside []string) {
 			person := c.isPerson(r, f.frame.names(name), seen[name])
 			if person {
 				seen[name] = true
-			} else if r.name != "" && !r.isTitle() && (len(cells) > 0 || !r.apart) {
+			} else if r.name != "" && !r.isTitle() && (len(cells) > 0 || !r.apart && !strings.ContainsAny(r.name, "0123456789")) {
 				aside = append(aside, r.name)
 			} else if r.name == "" && !numeric(cells) {
 				aside = append(aside, cells[0].text)
@@ -133,13 +133,16 @@ func areRosters(blocks []*block, layout Layout) bool {
 	c := takeCensus(blocks)
 	var rows, plainNames, alike, switches int
 	for _, b := range blocks {
-		if b.dating != byDate && isHeading(b.heading, periodWords) && !isHeading(b.heading, personWords) {
+		if b.dating != byDate && isHeading(b.heading, periodWords) && !namesPeople(b.heading) {
+			return false
+		}
+		if layout == Down && 10*b.irregular > len(b.days) { // Orders come when they come.
 			return false
 		}
 		for _, r := range b.rows {
 			values := valuesIn(r.filled())
 			_, isDay := parseLabel(r.name, dayFirst)
-			if rows++; !table.IsNumber(r.name) && (!isDay || len(r.name) < 5) || isHeading(b.heading, personWords) || b.dating == byDate && layout == Across {
+			if rows++; !table.IsNumber(r.name) && (!isDay || len(r.name) < 5) || namesPeople(b.heading) || b.dating == byDate && layout == Across {
 				plainNames++
 			}
 			if 2*c.shared(r, values) >= len(values) {
@@ -200,6 +203,6 @@ func holdPeople(blocks []*block) (people, several bool) {
 	}
 	first := blocks[0]
 	shifts := isHeading(first.heading, shiftWords) || slices.ContainsFunc(first.rows, func(r row) bool { return isHeading(r.name, shiftNames) })
-	people = !isHeading(first.heading, personWords) && (shifts && 5*twice <= names || several && 20*twice <= names)
+	people = !namesPeople(first.heading) && (shifts && 5*twice <= names || several && 20*twice <= names)
 	return people, people && several
 }

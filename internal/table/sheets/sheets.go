@@ -151,7 +151,7 @@ func read(f *table.File, p *model.Problem, o Options, open bool) (*Solutions, er
 		return nil, cmp.Or(notFlat, errNoDays)
 	}
 	h, err := findHistory(f, o, frame)
-	if h == nil {
+	if h == nil || err != nil {
 		return nil, cmp.Or(err, notFlat)
 	}
 	return h.solutions(frame, open)

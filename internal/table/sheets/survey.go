@@ -89,27 +89,19 @@ func (h *history) rowsName() string {
 
 // nextPeriod returns the period after the last roster and, if its length is a guess, the grounds.
 func (h *history) nextPeriod() (next period, why string) {
-	const longestBlock = 42
 	timelines := h.timelines()
 	span := h.given.Period
-	if common := commonSpan(timelines); span == 0 && (common <= longestBlock || len(timelines) > 1 && h.reading.Layout != List && common%7 == 0) {
-		span = common
+	if span == 0 && len(timelines) > 1 {
+		span = commonSpan(timelines)
 	}
 	whole := joined(timelines, span)
 	t := whole[len(whole)-1]
-	next = period{dating: t.dating, start: t.first()}
-	// Rosters that are kept apart show where they start. A long run that is not whole weeks was cut off somewhere.
-	if len(whole) == 1 && t.length() > longestBlock && t.span()%7 != 0 && t.dating != numbered && (len(timelines) > 1 || !slices.Contains([]time.Weekday{time.Sunday, time.Monday}, t.first().weekday())) {
-		next.start = t.first().back(firstOn(time.Monday), 7)
-	}
 	start, fixed := parseISO(h.given.Start)
-	if fixed = fixed && t.dating == byDate; fixed {
-		next.start = start
+	if fixed = fixed && t.dating == byDate; !fixed {
+		start = t.weekStart(len(timelines) > len(whole))
 	}
 	if span == 0 {
-		span, why = t.guessSpan(next.start)
-	} else if span%7 != 0 && len(timelines) == 1 && h.given.Period == 0 {
-		why = "as long as the sheet"
+		span, why = t.guessSpan(start)
 	}
 	var open [7]bool
 	for _, t := range timelines {
@@ -117,41 +109,53 @@ func (h *history) nextPeriod() (next period, why string) {
 			open[d.weekday()] = true
 		}
 	}
-	for offset := range span {
-		if t.dating == numbered || open[(next.start+day(offset)).weekday()] {
+	next = period{dating: t.dating, start: start, offsets: []int{0}}
+	for offset := 1; offset < span; offset++ {
+		if t.dating == numbered || open[(start+day(offset)).weekday()] {
 			next.offsets = append(next.offsets, offset)
 		}
 	}
-	if next.dating == byDate && len(next.offsets) > 0 {
+	if next.dating == byDate {
 		if !fixed {
-			start = t.anchor(period{byWeekday, next.start, next.offsets})
+			start = t.anchor(period{byWeekday, start, next.offsets})
 		}
 		next.start = t.days[len(t.days)-1].back(start, span) + day((span+6)/7*7)
-	}
-	if len(next.offsets) == 0 {
-		next.offsets = []int{0}
 	}
 	return next, why
 }
 
-// guessSpan finds the period of a long run of days, from how even it makes the workloads.
+// longestRoster is the most days that a sheet may have and still pass for one roster.
+const longestRoster = 42
+
+// weekStart returns a day with the weekday on which rosters start. A run that is not whole weeks was cut off somewhere.
+func (t *timeline) weekStart(joined bool) day {
+	cutOff := joined || t.length() > longestRoster && t.first().weekday() != time.Sunday
+	if cutOff && t.span()%7 != 0 && t.dating != numbered {
+		return t.first().back(firstOn(time.Monday), 7)
+	}
+	return t.first()
+}
+
+// guessSpan finds the period of a run of days, from how even it makes the workloads.
 func (t *timeline) guessSpan(start day) (span int, why string) {
 	const usual, even = 28, "since the workloads are most even over such periods"
 	w, best := t.workload(), 1.0
-	for weeks := 2; weeks <= 6; weeks++ {
+	for weeks := 2; 7*weeks <= longestRoster; weeks++ {
 		if _, contrast, marked := w.evenest(7*weeks, t.weekly(7*weeks, start)); marked && contrast < best {
 			span, best = 7*weeks, contrast
 		}
 	}
-	if span != 0 {
-		return span, even
-	}
 	first := t.weekly(7, start)[0]
-	if offset, _, marked := w.evenest(7, []int{first, first + 2, first + 4}); marked && offset == first {
+	offset, _, weekly := w.evenest(7, []int{first, first + 2, first + 4})
+	switch whole := t.span() <= longestRoster && start == t.first(); {
+	case span != 0:
+		return span, even
+	case whole && t.span() <= 7:
+		return t.span(), ""
+	case whole:
+		return t.span(), "as the sheet does"
+	case weekly && offset == first:
 		return 7, even
-	}
-	if t.length() < usual {
-		return 7, "since nothing in the file shows another period"
 	}
 	return usual, "since nothing in the file shows another period"
 }

@@ -84,7 +84,7 @@ func commonSpan(timelines []*timeline) int {
 // joined makes one timeline of dated ones, unless they are rosters of this span as they stand.
 func joined(timelines []*timeline, span int) []*timeline {
 	common := commonSpan(timelines)
-	if common == span || common == (span+6)/7*7 || !allDated(timelines) || len(timelines) == 1 || overlap(timelines) != nil && common != 0 {
+	if common != 0 && (common == span || common == (span+6)/7*7) || !allDated(timelines) || len(timelines) == 1 || overlap(timelines) != nil && common != 0 {
 		return timelines
 	}
 	whole := &timeline{at: timelines[0].at, dating: byDate}
@@ -129,37 +129,34 @@ func (t *timeline) workload() workload {
 }
 
 // unevenness is the mean squared change in a person's shifts from one period to the next, if periods start at an offset.
-// It is NaN where there are too few changes to tell.
-func (w workload) unevenness(span, offset int) float64 {
-	const fewest = 24
-	var sum, n float64
+func (w workload) unevenness(span, offset int) (mean, changes float64) {
+	var sum float64
 	for _, total := range w {
 		for i := offset; i+2*span < len(total); i += span {
 			if this, next := total[i+span]-total[i], total[i+2*span]-total[i+span]; this > 0 && next > 0 {
-				sum, n = sum+float64((this-next)*(this-next)), n+1
+				sum, changes = sum+float64((this-next)*(this-next)), changes+1
 			}
 		}
 	}
-	if n < fewest {
-		return math.NaN()
-	}
-	return sum / n
+	return sum / changes, changes
 }
 
-// evenest picks the offset at which workloads are clearly most even, as contracts make them over the true periods.
-// Its contrast is its unevenness over the runner-up's. On random shifts, that stays near 1.
+// evenest picks the offset at which workloads are most even, as contracts make them over the true periods.
+// Its contrast is its unevenness over the runner-up's. On random shifts the logarithm of that has a deviation
+// of about 2/√changes at most, so a marked one is 2.5 of those below 0, and large as well.
 func (w workload) evenest(span int, offsets []int) (offset int, contrast float64, marked bool) {
-	const markedBelow = 0.6
-	if len(offsets) < 2 {
-		return 0, 1, false
-	}
-	unevenness := map[int]float64{}
+	const fewestChanges, mostContrast = 8, 0.7
+	unevenness, fewest := map[int]float64{}, math.Inf(1)
 	for _, offset := range offsets {
-		unevenness[offset] = w.unevenness(span, offset)
+		mean, changes := w.unevenness(span, offset)
+		unevenness[offset], fewest = mean, min(fewest, changes)
+	}
+	if len(offsets) < 2 || fewest < fewestChanges {
+		return 0, 1, false
 	}
 	offsets = slices.SortedStableFunc(slices.Values(offsets), func(x, y int) int { return cmp.Compare(unevenness[x], unevenness[y]) })
 	contrast = unevenness[offsets[0]] / unevenness[offsets[1]]
-	return offsets[0], contrast, contrast < markedBelow
+	return offsets[0], contrast, contrast < min(mostContrast, math.Exp(-5/math.Sqrt(fewest)))
 }
 
 // weekly lists the offsets within a span that fall on the weekday of start.
@@ -176,14 +173,17 @@ func (t *timeline) anchor(p period) day {
 	if t.dating == numbered || p.dating == numbered {
 		return t.first()
 	}
-	if offset, _, marked := t.workload().evenest(span, t.weekly(span, p.start)); marked {
+	// A timeline of whole periods is evidence too, and takes more to overrule.
+	const overruling = 0.4
+	aligned := t.first().weekday() == p.start.weekday()
+	whole := aligned && t.span()%span == 0
+	if offset, contrast, marked := t.workload().evenest(span, t.weekly(span, p.start)); marked && (!whole || contrast < overruling) {
 		return t.first() + day(offset)
 	}
-	aligned := t.first().weekday() == p.start.weekday()
 	dated := t.dating == byDate && p.dating == byDate
 	overlaps := dated && t.first() < p.start+day(span) && p.start < t.first()+day(t.length())
 	switch {
-	case aligned && (t.span()%span == 0 || !overlaps):
+	case whole || aligned && !overlaps:
 		return t.first()
 	case overlaps || dated && t.length() > span:
 		return p.start

@@ -11,8 +11,9 @@ import (
 
 // Words by which a sheet says what a row, a column or a cell is.
 var (
-	personWords = strings.Fields(`nurse nurses name names staff employee employees person people who worker member crew doctor agent
-		mitarbeiter mitarbeiterin pflegekraft nom infirmier infirmière nombre empleado nome naam medewerker`)
+	personWords = strings.Fields(`nurse nurses staff employee employees person people who worker member crew doctor agent
+		mitarbeiter mitarbeiterin pflegekraft infirmier infirmière empleado medewerker`)
+	dayWords   = strings.Fields("day days date datum")
 	shiftWords = strings.Fields("shift shifts duty schicht dienst poste turno")
 	shiftNames = strings.Fields("early late night nights morning afternoon evening früh spät nacht matin soir nuit")
 	asideWords = strings.Fields(`total totals sum count cover key legend note notes comment comments remark remarks week wk kw
@@ -27,6 +28,16 @@ var (
 func isHeading(heading string, words []string) bool {
 	return slices.ContainsFunc(table.Words(text.Fold(heading)), func(word string) bool { return slices.Contains(words, word) })
 }
+
+// namesPeople reports whether a heading stands over people's names, as "Staff name" does and "Product name" does not.
+func namesPeople(heading string) bool {
+	return isHeading(heading, personWords) || plainName.MatchString(heading) || namePart.MatchString(heading)
+}
+
+var (
+	plainName = regexp.MustCompile(`(?i)^(full )?(names?|nom|nombre|nome|naam)\W*$`)
+	namePart  = regexp.MustCompile(`(?i)^((first|given|last|family)[ _]?name|forename|surname|vorname|nachname|prénom)$`)
+)
 
 func isOff(cell string) bool {
 	return slices.Contains(offWords, strings.TrimPrefix(strings.ToLower(cell), "day "))

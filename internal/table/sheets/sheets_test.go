@@ -1,0 +1,236 @@
+package sheets_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"elicit/internal/fault"
+	"elicit/internal/table"
+	"elicit/internal/table/draft"
+	"elicit/internal/table/sheets"
+	"elicit/model"
+)
+
+const week = "Mon, Tue, Wed, Thu, Fri, Sat, Sun"
+
+// show writes a roster a person at a time, with - for a day off and ? for what is unassigned.
+func show(p *model.Problem, a model.Assignment) string {
+	var out strings.Builder
+	for v, variable := range p.Variables {
+		if v > 0 && variable.Index[1] == 0 {
+			out.WriteString("/")
+		}
+		if value, ok := a.Value(model.Var(v)); ok {
+			out.WriteString(strings.Replace(p.Literal(model.Var(v), value).String(), "off", "-", 1))
+		} else {
+			out.WriteString("?")
+		}
+	}
+	return out.String()
+}
+
+func readAll(p *model.Problem, content string, o sheets.Options) (string, error) {
+	f, err := table.Load("past.csv", []byte(content))
+	if err != nil {
+		return "", err
+	}
+	read, err := sheets.Read(f, p, o)
+	if err != nil {
+		return "", err
+	}
+	var shown []string
+	for s := range read.All {
+		shown = append(shown, show(p, s.Assignment))
+	}
+	return strings.Join(shown, " "), nil
+}
+
+// across is a header of days in January 2027, whose 4th is a Monday.
+func across(first, last int) string {
+	header := "Nurse"
+	for d := first; d <= last; d++ {
+		header += time.Date(2027, 1, d, 0, 0, 0, 0, time.UTC).Format(",2006-01-02")
+	}
+	return header + "\n"
+}
+
+func TestRostersAreLaidOverTheProblem(t *testing.T) {
+	p := ward(t, []string{"Ann Li", "Bob"}, week)
+	for _, c := range []struct {
+		name, file, want string
+		options          sheets.Options
+	}{
+		{name: "initials", file: ",M,T,W,T,F,S,S\nbob,E,e,L.,,REST,n/a,N\n", want: "???????/EEL--?N"},
+		{name: "from a Wednesday", file: across(6, 12) + "Ann Li,E,E,L,,,N,N\nBob,L,,,,E,E,\n", want: "??EEL--/??L---E NN?????/E-?????"},
+		{name: "a missing day", file: "Nurse,4 Jan 2027,5 Jan 2027,6 Jan 2027,8 Jan 2027\nBob,E,E,L,N\n", want: "???????/EEL?N??"},
+		{name: "a joiner", file: across(4, 31) + "Ann Li" + strings.Repeat(",E", 28) + "\nBob" + strings.Repeat(",", 21) + ",L,,,,,,L\n",
+			want: "EEEEEEE/??????? EEEEEEE/??????? EEEEEEE/??????? EEEEEEE/L-----L"},
+		{name: "a leaver, skipped", file: across(4, 10) + "Ann Li,E\nZed,L\nBob,,N\n", options: sheets.Options{Skip: []string{"zed"}}, want: "E------/-N-----"},
+		{name: "an empty form", file: across(4, 10) + "Bob,E\n" + across(11, 17) + "Bob\n", want: "???????/E------"},
+		{name: "teams", file: across(4, 10) + "Bob,E\n\n" + across(4, 10) + "Ann Li,L\n", want: "L------/E------"},
+		{name: "one header", file: "Week,Nurse," + week + "\n1,Ann Li,E\n1,Bob,L\n2,Ann Li,N\n2,Bob,,E\n", want: "E------/L------ N------/-E-----"},
+		{name: "parted names", file: "First name,Surname," + week + "\nAnn,Li,E\n", want: "E------/???????"},
+		{name: "a row a shift", file: "Date,Shift,Nurse 1,Nurse 2\n2027-01-04,E,Ann Li,Bob\n2027-01-10,L,Bob,\n,N,Ann Li,\n", want: "E-----N/E-----L"},
+		{name: "a given order", file: "Date,Shift,Nurse\n01/02/2027,E,Bob\n", options: sheets.Options{Dates: "mdy"}, want: "?????-?/?????E?"},
+		{name: "a row a solution", file: "Ann Li " + strings.ReplaceAll(week, ", ", ",Ann Li ") + ",Bob " + strings.ReplaceAll(week, ", ", ",Bob ") + "\nE,,,,,,,L,,,,,,\n", want: "E------/L------"},
+	} {
+		if got, err := readAll(p, c.file, c.options); got != c.want {
+			t.Errorf("%s: got %s, %v, want %s", c.name, got, err, c.want)
+		}
+	}
+}
+
+func TestWhatCannotBeReadIsRefusedWithItsPlace(t *testing.T) {
+	p := ward(t, []string{"Ann", "Bob"}, "Mon, Tue, Wed, Thu, Fri")
+	for file, want := range map[string]string{
+		across(4, 8) + "Ann,E\nZed,L\n":                                   `past.csv:3: the problem has no nurse "Zed"`,
+		across(4, 8) + "Ann,E,X\n":                                        `past.csv:2: "X" in C2 is not a value of roster`,
+		across(4, 8) + "Ann,E,#REF!\n":                                    "past.csv:2: C2: #REF! in a roster",
+		across(4, 8) + "Ann,E,L\n,L,E\n":                                  "past.csv:3: there are shifts with no name in A3",
+		across(4, 10) + "Ann,E,,,,,L\n":                                   "past.csv:2: G2 is on a Saturday",
+		across(4, 8) + "Ann\nBob\n":                                       "past.csv: the roster is empty",
+		"Nurse,Mon 4.1.2027,Tue 5.1.2027,Thu 6.1.2027\nAnn,E,E,E\n":       "past.csv:1: 2027-01-06 is a Wednesday",
+		"N,2027-01-04,2027-01-05,2027-06-01,2027-01-07,2027-01-08\nAnn,E": "past.csv:1: the dates are out of order",
+		"Date,Shift,Nurse\n01/02/2027,E,Ann\n":                            "past.csv: in 01/02/2027, either the day or the month",
+		"Date,Shift,Nurse\n4 Jan,E,Ann\n":                                 `past.csv:2: "4 Jan" is not a date`,
+		"Date,Shift,Nurse\n2027-01-04,E,Ann\n2027-01-04,L,Ann\n":          `past.csv:3: Ann has both "E" in B2 and "L" in B3`,
+	} {
+		_, err := readAll(p, file, sheets.Options{})
+		if input, ok := errors.AsType[*fault.Input](err); !ok || !strings.HasPrefix(err.Error(), want) || input.Hint == "" {
+			t.Errorf("%q: got %v, want %s", file, err, want)
+		}
+	}
+}
+
+func TestDraftsOfRosters(t *testing.T) {
+	for _, c := range []struct {
+		file    string
+		options sheets.Options
+		want    []string
+	}{
+		{"März 2026\nName;1;2;3;4;5;6;7;Std.\nMüller, Anna;F;F;S;frei;frei;N;N;40\nMeier, Jo;S;S;frei;F;F;S;frei;38,5\n\nF;Früh;06:00;14:00\nN = Nacht, 9,5 h\n", sheets.Options{},
+			[]string{`["Müller, Anna", "Meier, Jo"]`, "[2026-03-08, ", "[off, F, N, S]", "{minutes: {F: 480, N: 570}}", `no length for "S"`}},
+		{"Date,Early,Late\n2027-01-04,amber,blue\n2027-01-05,blue,amber\n2027-01-06,amber,\n", sheets.Options{}, []string{"name: shift, labels: [Early, Late]", "[nobody, amber, blue]"}},
+		{across(4, 17) + "Ann,E,L\nBob,,,,,,,,L,E\n", sheets.Options{Period: 7}, []string{"2 rosters of 2 people by 7 days", "[2027-01-18, "}},
+		{across(4, 17) + "Ann,E,L\nBob,,,,,,,,L,E\n", sheets.Options{Start: "2027-01-06", Period: 7}, []string{"[2027-01-20, "}},
+		{"Date,engine,gears\n2027-01-04,petrol,manual\n2027-01-05,diesel,auto\n2027-01-06,petrol,auto\n", sheets.Options{}, []string{"3 solutions, one a row"}},
+		{"Date,roof,towbar\n2027-01-04,yes,no\n2027-01-05,no,no\n2027-01-06,no,yes\n", sheets.Options{}, []string{"3 solutions, one a row"}},
+		{"Date,roof,bed\n2027-01-04,pro,plus\n2027-01-05,plus,pro\n2027-01-05,pro,pro\n2027-01-20,pro,plus\n2027-01-06,pro,pro\n", sheets.Options{}, []string{"5 solutions, one a row"}},
+		{"Week," + week + "\n1,a,b,a,b,a,b,a\n2,b,a,b,a,b,a,b\n", sheets.Options{}, []string{"2 solutions, one a row", "--layout across"}},
+	} {
+		d := must(draft.New(must(table.Load("past.csv", []byte(c.file)))(t), c.options))(t)
+		for _, want := range c.want {
+			if !bytes.Contains(d.File, []byte(want)) {
+				t.Errorf("%s lacks %s", d.File, want)
+			}
+		}
+	}
+}
+
+func TestRandomShiftsShowNoPeriod(t *testing.T) {
+	for seed := range uint64(20) {
+		rng := rand.New(rand.NewPCG(seed, 1))
+		h := randomHistory(rng)
+		for _, row := range h.cells {
+			for d := range row {
+				row[d] = []string{"E", "L", ""}[rng.IntN(3)]
+			}
+		}
+		outline := must(sheets.Survey(must(table.Load("past.csv", asCSV(h.grid(0, len(h.cells[0]), h.format))))(t), sheets.Options{}))(t)
+		if !strings.Contains(outline.Notes[0], "nothing in the file") {
+			t.Errorf("seed %d: %s", seed, outline.Notes[0])
+		}
+	}
+}
+
+func TestWhatIsWrittenReadsBack(t *testing.T) {
+	for _, variables := range []string{
+		`{name: r, axes: [{name: nurse, labels: [Zoë, "=1+1", Total]}, [2027-02-01, 2027-02-02, 2027-02-03]], domain: [off, "@E", "08"], blank: off}`,
+		`{name: r, axes: [[Sat, Sun], {name: shift, labels: [early, late]}], domain: [amber, blue]}`,
+		`{name: r, shape: [3, 9], axes: [nurse, day], domain: 0..9}`,
+		`{name: r, axes: [{name: day, labels: [a, b, c]}, [early, late], {name: post, labels: [1, 2]}], domain: 1..7}`,
+		`{name: r, axes: [[Mon1, Tue1, Wed1, Thu1, Fri1, Mon2], [Ann, Mo]], domain: [M, T, W, F]}`,
+		`{name: x, shape: [2, 2], domain: -3..3}, {name: "+size", domain: ["-", big]}`,
+	} {
+		p, rng := must(model.ParseProblem("p.yaml", []byte("variables: ["+variables+"]")))(t), rand.New(rand.NewPCG(1, 2))
+		solutions := make([]model.Assignment, 3)
+		for i := range solutions {
+			for v, variable := range p.Variables {
+				solutions[i] = append(solutions[i], model.Binding{Var: model.Var(v), Value: variable.Domain.At(rng.IntN(variable.Domain.Len()))})
+			}
+		}
+		for _, name := range []string{"next.csv", "next.xlsx"} {
+			var file bytes.Buffer
+			must(0, sheets.Write(&file, name, p, solutions...))(t)
+			read, err := sheets.Read(must(table.Load(name, file.Bytes()))(t), p, sheets.Options{})
+			same := func(s sheets.Solution, a model.Assignment) bool { return slices.Equal(s.Assignment, a) }
+			if err != nil || !slices.EqualFunc(slices.Collect(read.All), solutions, same) || !sheets.Written(name, file.Bytes(), p) {
+				t.Errorf("%s as %s: %v", variables, name, err)
+			}
+			if name == "next.csv" && (bytes.Contains(file.Bytes(), []byte("\n=")) || bytes.Contains(file.Bytes(), []byte(",@"))) {
+				t.Errorf("a cell could run:\n%s", &file)
+			}
+		}
+	}
+}
+
+func TestAnEmptyFormCanBeGivenBack(t *testing.T) {
+	p := must(sheets.Redate(ward(t, staff, week), "2027-03-01"))(t)
+	var form bytes.Buffer
+	must(0, sheets.Write(&form, "leave.csv", p, nil))(t)
+	filled := strings.Replace(form.String(), "Ana,,", "Ana,annual leave,E", 1)
+	given, _, err := sheets.Given(must(table.Load("leave.csv", []byte(filled)))(t), ward(t, staff, week), sheets.Options{})
+	if got := show(p, given.Assignment); err != nil || !strings.HasPrefix(got, "-E?????/???????") || given.Start != "2027-03-01" {
+		t.Errorf("got %s from %s, %v", got, given.Start, err)
+	}
+}
+
+func TestTheCellsAtFaultAreMarked(t *testing.T) {
+	p := ward(t, []string{"Ann"}, week)
+	nights := must(p.ParseConstraint(`count(roster[0][0] == "N", roster[0][1] == "N", roster[0][2] == "N") <= 1`))(t)
+	rows := [][]string{append([]string{"Nurse"}, strings.Split(week, ", ")...), {"Ann", "N", "E", "N"}}
+	for want, data := range map[string][]byte{"Sheet1 [B2 D2]": asCSV(rows), "Rota 1 [C3 E3]": asWorkbook(t, rows)} {
+		f := must(table.Load("past", data))(t)
+		solution := slices.Collect(must(sheets.Read(f, p, sheets.Options{}))(t).All)[0]
+		var marked bytes.Buffer
+		must(0, sheets.Mark(&marked, f, p, []sheets.Fault{{Solution: solution, Constraint: nights, Text: "Too many"}}))(t)
+		book := must(table.OpenWorkbook(marked.Bytes()))(t)
+		sheet := must(book.GetCellValue("Breaches", "A2"))(t)
+		red := slices.DeleteFunc(strings.Fields("B2 C2 D2 C3 D3 E3"), func(cell string) bool { return must(book.GetCellStyle(sheet, cell))(t) == 0 })
+		if got := fmt.Sprint(sheet, " ", red); got != want || !sheets.Marked(marked.Bytes()) || sheets.Marked(data) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		if got, err := readAll(p, marked.String(), sheets.Options{}); got != "NEN----" {
+			t.Errorf("the copy reads as %s, %v", got, err)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(across(4, 10) + "Ann,E,,L\nBob,N\nTotal,2,0,1\n\nE,7:00-15:00\n")
+	f.Add("March 2026\n,1,2,3,4,5\n,S,M,T,W,T\nE,\"Ann, Bob\",Ann\n,,Bob\n")
+	f.Add(",Mon,,Tue,,Wed,\nName,E,L,E,L,E,L\nAnn,x,,,x\nBob,,x\n")
+	f.Add("Date,Shift,Name\n4/1/27,E,Ann\n,L,Bob\n13/1/27,N,Ann\n")
+	f.Add("Day,Ann,Bob\nMon 4 Jan,E,L\nTue 5 Jan,L,\nWed 6 Jan,,E\n")
+	p := ward(f, []string{"Ann", "Bob"}, week)
+	f.Fuzz(func(t *testing.T, content string) {
+		_, err := readAll(p, content, sheets.Options{})
+		errs := []error{err}
+		if file, err := table.Load("past.csv", []byte(content)); err == nil {
+			_, _, errGiven := sheets.Given(file, p, sheets.Options{})
+			_, errDraft := draft.New(file, sheets.Options{})
+			errs = append(errs, errGiven, errDraft)
+		}
+		for _, err := range errs {
+			if _, ok := errors.AsType[*fault.Input](err); err != nil && !ok {
+				t.Fatal(err)
+			}
+		}
+	})
+}
