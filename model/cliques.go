@@ -38,6 +38,29 @@ func (p *Problem) Cliques(constraints []Constraint) (groups [][]Var, rest []Cons
 	return slices.CompactFunc(groups, slices.Equal), rest
 }
 
+// Pairwise returns the constraints with each alldifferent replaced by its pairs, unless they are very many.
+func (p *Problem) Pairwise(constraints []Constraint) (pairwise []Constraint) {
+	const widest = 500
+	for _, c := range constraints {
+		e := c.Relation.expr
+		if e.Op != OpAllDifferent || len(e.Args) < 2 || len(e.Args) > widest {
+			pairwise = append(pairwise, c)
+			continue
+		}
+		args := c.Expr().Args
+		for i, x := range args {
+			for _, y := range args[i+1:] {
+				pair, err := p.Constrain(Apply(OpNe, x, y))
+				if err != nil { // Two constants make no constraint of their own.
+					pair = c
+				}
+				pairwise = append(pairwise, pair)
+			}
+		}
+	}
+	return pairwise
+}
+
 // CliqueCover returns maximal cliques of three variables or more that hold every edge that is in a triangle.
 func CliqueCover(edges [][2]Var) [][]Var { return newDifferenceGraph(edges).cliques() }
 

@@ -87,6 +87,19 @@ var ruleWords = regexp.MustCompile(`^require\b|\bfor\s+\S+\s+in\b|^for\b.*:|\bsi
 // Ground returns the constraints that a rule states. The rule must come from p.
 func (p *Problem) Ground(r *Rule) ([]Constraint, error) { return p.ground(r, new(MaxGroundingSteps)) }
 
+// Unfold returns the rule's body for each turn of its loop, as a tree over variables, which may give a number.
+// It leaves out the turns in which the body has no variable, and checks no types.
+func (p *Problem) Unfold(r *Rule) (trees []*Expr, err error) {
+	g := grounder{problem: p, rule: r, budget: new(MaxGroundingSteps)}
+	err = g.each(r.Loop, r.Body, func(e *Expr) error {
+		if !e.constant() {
+			trees = append(trees, e)
+		}
+		return nil
+	})
+	return trees, err
+}
+
 func (p *Problem) ground(r *Rule, budget *int) (constraints []Constraint, err error) {
 	g := grounder{problem: p, rule: r, budget: budget}
 	err = g.each(r.Loop, r.Body, func(e *Expr) error {

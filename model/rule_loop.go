@@ -33,17 +33,12 @@ func (in *ruleParser) loop() *Loop {
 
 // extent reads what a binder runs through.
 func (in *ruleParser) extent(b *Binder) {
-	switch after := in.peek(1); {
-	case in.peek(0) == "values" && after == "(":
-		in.at += 2
-		b.Domain = in.domain(in.name("a variable's name"))
-		if in.expect(")"); in.err != nil {
-			return
-		}
+	switch b.Domain = in.values(); {
+	case b.Domain != nil:
 		for i := range b.Domain.Len() {
 			b.Members = append(b.Members, b.Domain.At(i))
 		}
-	case slices.Contains([]string{".", ",", ":", ")", "only", "except", "where", ""}, after):
+	case slices.Contains([]string{".", ",", ":", ")", "only", "except", "where", ""}, in.peek(1)):
 		if b.Array, b.Dimension = in.axis(); in.err != nil {
 			return
 		}
@@ -66,8 +61,14 @@ func (in *ruleParser) extent(b *Binder) {
 	}
 }
 
-func (in *ruleParser) domain(name string) *Domain {
-	p := in.problem
+// values reads values(x), if that comes next.
+func (in *ruleParser) values() *Domain {
+	if in.peek(0) != "values" || in.peek(1) != "(" {
+		return nil
+	}
+	in.at += 2
+	p, name := in.problem, in.name("a variable's name")
+	in.expect(")")
 	if i, ok := p.byArray.Find(name); ok {
 		return p.Variables[p.Arrays[i].First].Domain
 	}

@@ -183,6 +183,9 @@ func (in *ruleParser) call(name string) *Formula {
 	f := &Formula{Op: functions[strings.ToLower(name)]}
 	switch strings.ToLower(name) {
 	case "size":
+		if domain := in.values(); domain != nil {
+			return leaf(Number(domain.Len()))
+		}
 		if a, d := in.axis(); a != nil {
 			return leaf(Number(a.Shape[d]))
 		}

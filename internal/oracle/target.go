@@ -6,7 +6,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/box"
-"elicit/internal/constraint/solve"
+	"elicit/internal/constraint/solve"
 	"elicit/internal/fault"
 	"elicit/internal/text"
 	"elicit/model"
@@ -41,30 +41,11 @@ func ParseTarget(problem *model.Problem, subject events.Subject, file string, da
 	return Network(problem, constraints), nil
 }
 
-// Network returns a simulated oracle that holds these constraints.
+// Network returns a simulated oracle that holds these constraints. It rejects a repeat within a partly assigned
+// all-different, so that a model answers as the network that it came from.
 func Network(problem *model.Problem, constraints []model.Constraint) Oracle {
 	void := slices.ContainsFunc(constraints, func(c model.Constraint) bool { return len(c.Scope) == 0 && c.Rejects(nil) })
-	return &network{problem: problem, byLast: box.NewNetwork(withPairs(problem, constraints)), void: void}
-}
-
-// withPairs adds the pairs of each all-different, so that a model answers partial questions as the network that it came from.
-func withPairs(p *model.Problem, constraints []model.Constraint) []model.Constraint {
-	const widest = 500 // The pairs grow with its square.
-	all := slices.Clone(constraints)
-	for _, c := range constraints {
-		if e := c.Relation.Expr(); e.Op != model.OpAllDifferent || len(e.Args) > widest {
-			continue
-		}
-		args := c.Expr().Args
-		for i, x := range args {
-			for _, y := range args[i+1:] {
-				if pair, err := p.Constrain(model.Apply(model.OpNe, x, y)); err == nil { // Two constants make none.
-					all = append(all, pair)
-				}
-			}
-		}
-	}
-	return all
+	return &network{problem: problem, byLast: box.NewNetwork(problem.Pairwise(constraints)), void: void}
 }
 
 type network struct {

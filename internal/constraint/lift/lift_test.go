@@ -59,16 +59,8 @@ func TestAWardsModelComesBack(t *testing.T) {
 
 // pairs spells a network with each all-different as its pairs.
 func pairs(p *model.Problem, network []model.Constraint) (lines []string) {
-	for _, c := range network {
-		if c.Relation.Expr().Op != model.OpAllDifferent {
-			lines = append(lines, p.Format(normal(p, c)))
-			continue
-		}
-		for i, u := range c.Scope {
-			for _, v := range c.Scope[i+1:] {
-				lines = append(lines, p.Variables[u].Name+" != "+p.Variables[v].Name)
-			}
-		}
+	for _, c := range p.Pairwise(network) {
+		lines = append(lines, p.Format(normal(p, c)))
 	}
 	slices.Sort(lines)
 	return slices.Compact(lines)

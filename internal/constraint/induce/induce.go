@@ -1,0 +1,157 @@
+// Package induce finds rules over axes in solutions alone, of one size or several, with constants that follow the size.
+//
+// A grammar lists quantities: terms over rows, columns, blocks, diagonals, windows and neighbouring cells.
+// What a quantity always comes to is a candidate. A candidate becomes a rule if the solutions keep to it
+// far better than do their rearrangements within the rules found before it.
+package induce
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"elicit/model"
+)
+
+const (
+	maxSolutions = 300 // Of one size; more add time and no evidence that matters.
+	maxCells     = 2500
+	// margin is the surprise, in nats, that a rule needs beyond what the best of all the quantities would have by luck.
+	margin = 5
+)
+
+// A Sample is solutions of one problem. Those that leave a variable out are passed over.
+type Sample struct {
+	Problem   *model.Problem
+	Solutions []model.Assignment
+}
+
+// A Finding is a line of a model that suits every sample's problem.
+type Finding struct {
+	Rule string
+	// Surprise is minus the logarithm of the chance that the solutions keep to it so well by luck. It is 0 for a "require" line.
+	Surprise float64
+}
+
+type sample struct {
+	problem   *model.Problem
+	box       []model.Interval // By Var, as is each solution.
+	solutions [][]model.Value
+}
+
+func (s *sample) array(name string) *model.Array {
+	if i := slices.IndexFunc(s.problem.Arrays, func(a *model.Array) bool { return a.Name == name }); i >= 0 {
+		return s.problem.Arrays[i]
+	}
+	return nil
+}
+
+func valuesOf(a model.Assignment) []model.Value {
+	values := make([]model.Value, len(a))
+	for i, b := range a {
+		values[i] = b.Value
+	}
+	return values
+}
+
+func samplesOf(given []Sample) (samples []*sample) {
+	for _, g := range given {
+		s := &sample{problem: g.Problem}
+		for _, v := range g.Problem.Variables {
+			s.box = append(s.box, model.Interval{Lo: v.Domain.Min(), Hi: v.Domain.Max()})
+		}
+		seen := map[string]bool{} // A repeat is no new evidence.
+		for _, a := range g.Solutions {
+			values := valuesOf(a)
+			if key := fmt.Sprint(values); len(a) == len(s.box) && !seen[key] {
+				seen[key], s.solutions = true, append(s.solutions, values)
+			}
+		}
+		if all := s.solutions; len(all) > maxSolutions {
+			s.solutions = make([][]model.Value, maxSolutions)
+			for i := range s.solutions {
+				s.solutions[i] = all[i*len(all)/maxSolutions]
+			}
+		}
+		if s.solutions != nil && len(s.box) <= maxCells {
+			samples = append(samples, s)
+		}
+	}
+	return samples
+}
+
+// Rules returns the firm rules, of which one solution in twelve may break some. Those that follow a "require" line hold only on those sizes.
+func Rules(ctx context.Context, given []Sample) ([]Finding, error) {
+	samples := samplesOf(given)
+	if samples == nil {
+		return nil, nil
+	}
+	candidates, quantities, err := propose(ctx, samples)
+	if err != nil {
+		return nil, err
+	}
+	rules := newTrial(samples).choose(ctx, candidates, math.Log(float64(quantities))+margin)
+	var anySize, someSizes []Finding
+	for _, c := range withoutImplied(ctx, samples, rules) {
+		requirements := c.requirements(samples)
+		for _, line := range requirements {
+			if !slices.Contains(someSizes, Finding{Rule: line}) {
+				someSizes = append(someSizes, Finding{Rule: line})
+			}
+		}
+		if requirements == nil {
+			anySize = append(anySize, Finding{c.String(), c.surprise})
+		} else {
+			someSizes = append(someSizes, Finding{c.String(), c.surprise})
+		}
+	}
+	return append(anySize, someSizes...), ctx.Err()
+}
+
+// propose returns the candidates in the order in which to try them, and how many quantities they were picked from.
+func propose(ctx context.Context, samples []*sample) (candidates []*candidate, tried int, err error) {
+	largest := slices.MaxFunc(samples, func(a, b *sample) int { return len(a.box) - len(b.box) })
+	constants := map[*model.Array][]constant{}
+	for _, a := range largest.problem.Arrays {
+		if !slices.ContainsFunc(samples, func(s *sample) bool { return !alike(s, largest, a.Name) }) {
+			constants[a] = constantsOf(samples, a.Name)
+		}
+	}
+	for _, q := range quantitiesOf(largest.problem, samples) {
+		if ctx.Err() != nil {
+			return nil, 0, ctx.Err()
+		}
+		// The limits of one roster differ from row to row, which is what measures are for.
+		_, roster := largest.problem.Blank(q.array.First)
+		if constants[q.array] != nil && (len(samples) > 1 || !roster || q.kind == distinctCells) {
+			candidates, tried = append(candidates, candidatesOf(samples, q, constants[q.array])...), tried+1
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b *candidate) int { return slices.Compare(a.rank(), b.rank()) })
+	return candidates, tried, nil
+}
+
+// alike reports whether two samples have an array with the same dimensions and kind of value.
+func alike(s, other *sample, name string) bool {
+	a, b := s.array(name), other.array(name)
+	return a != nil && b != nil && len(a.Shape) == len(b.Shape) && s.problem.Variables[a.First].Domain.Named() == other.problem.Variables[b.First].Domain.Named()
+}
+
+// requirements lists the sizes that the rule depends on, and that the samples do not vary. A count of none or one is taken to stay.
+func (c *candidate) requirements(samples []*sample) (lines []string) {
+	if c.requires != "" {
+		return []string{"require " + c.requires}
+	}
+	if c.kind == tally && c.constant.cost == 0 && c.constant.values[0] <= 1 {
+		return nil
+	}
+	first := samples[0].array(c.array.Name)
+	for d, size := range first.Shape {
+		axis := samples[0].problem.AxisName(first, d)
+		if slices.Contains(c.along, axis) && !slices.ContainsFunc(samples, func(s *sample) bool { return s.array(first.Name).Shape[d] != size }) {
+			lines = append(lines, fmt.Sprintf("require size(%s) == %d", axis, size))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,122 @@
+package induce
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"elicit/internal/constraint/solve"
+	"elicit/model"
+)
+
+const (
+	walks = 100 // For each size and rule.
+	// leastEffect is how many rearrangements in a hundred a limit must rule out, on some size. A slighter one is more likely
+	// to come from how the solutions were gathered. A rule with breaches must rule out half.
+	leastEffect = 15
+)
+
+// A trial compares the solutions of each sample with their rearrangements.
+type trial struct {
+	walks []*walk
+}
+
+func newTrial(samples []*sample) *trial {
+	t := &trial{}
+	for _, s := range samples {
+		t.walks = append(t.walks, newWalk(s))
+	}
+	return t
+}
+
+// choose goes through the candidates rank by rank, and takes the most surprising for as long as that is enough.
+func (t *trial) choose(ctx context.Context, candidates []*candidate, enough float64) (rules []*candidate) {
+	for len(candidates) > 0 && ctx.Err() == nil {
+		best, peers, rank := candidates[0], 0, candidates[0].rank()
+		for ; peers < len(candidates) && slices.Equal(candidates[peers].rank(), rank); peers++ {
+			if c := candidates[peers]; t.measure(ctx, c) > best.surprise {
+				best = c
+			}
+		}
+		if best.surprise < enough {
+			candidates = candidates[peers:]
+			continue
+		}
+		t.keep(best)
+		rules, candidates = append(rules, best), slices.DeleteFunc(candidates, func(c *candidate) bool { return c == best })
+	}
+	return rules
+}
+
+func (t *trial) keep(c *candidate) {
+	for n, w := range t.walks {
+		w.keep(c.constraints(w.problem, n))
+	}
+}
+
+// measure gives a candidate its surprise, which is Fisher's exact test, summed over the samples: how unlikely it is that so many of the breaches are among the rearrangements.
+func (t *trial) measure(ctx context.Context, c *candidate) float64 {
+	effect := 0
+	c.surprise = 0
+	for n, o := range c.observations {
+		ours, byDraw := 0, [2]int{}
+		for _, s := range o.seen {
+			ours += bit(!c.holds(n, s))
+		}
+		for i, values := range t.walks[n].others(ctx, c.op == model.OpEq) {
+			byDraw[i%2] += bit(!c.holds(n, o.span(values)))
+		}
+		// Neither a liking for some values nor the lack of one may pass for a rule.
+		theirs := 2 * min(byDraw[0], byDraw[1])
+		c.surprise, effect = c.surprise+fisher(len(o.seen), ours, theirs), max(effect, theirs)
+	}
+	if c.op != model.OpEq && effect < leastEffect || c.breaches > 0 && effect < walks/2 {
+		c.surprise = 0
+	}
+	return c.surprise
+}
+
+// fisher is minus the logarithm of the chance that the solutions have at most their share of all the breaches.
+func fisher(solutions, ours, theirs int) float64 {
+	choose := func(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
+	breaches, chance := ours+theirs, 0.0
+	for k := max(0, breaches-walks); k <= ours; k++ {
+		chance += math.Exp(choose(solutions, k) + choose(walks, breaches-k) - choose(solutions+walks, breaches))
+	}
+	return -math.Log(chance)
+}
+
+// withoutImplied drops the rules that the others are proved to imply on every sample, the earliest first.
+// A fixed cell stays: where a domain is tight, the others may force it on those sizes alone.
+func withoutImplied(ctx context.Context, samples []*sample, rules []*candidate) []*candidate {
+	for i := 0; i < len(rules)-1; i++ {
+		others := slices.Delete(slices.Clone(rules), i, i+1)
+		needed := rules[i].kind == lone && rules[i].op == model.OpEq
+		for n := 0; n < len(samples) && !needed; n++ {
+			p, premises := samples[n].problem, slices.Clone(samples[n].problem.Known)
+			for _, other := range others {
+				premises = append(premises, other.constraints(p, n)...)
+			}
+			if goals := rules[i].constraints(p, n); goals != nil {
+				_, outcome, _ := solve.New(p, p.Pairwise(premises)).Find(ctx, solve.Options{BreakOneOf: p.Pairwise(goals), Budget: solve.Quick}) // An error proves nothing.
+				needed = outcome != solve.None
+			}
+		}
+		if !needed {
+			rules, i = others, i-1
+		}
+	}
+	return rules
+}
+
+func (c *candidate) constraints(p *model.Problem, sample int) (constraints []model.Constraint) {
+	for _, e := range c.observations[sample].instances {
+		if c.kind > unequalCells {
+			e = model.Apply(c.op, e, model.Number(c.constant.values[sample]))
+		}
+		constraints = append(constraints, p.MustConstrain(e))
+	}
+	return constraints
+}
