@@ -144,6 +144,13 @@ func (v *view) blocks() (blocks []*block) {
 // blocksUnder starts a new block wherever the names stand again between the days.
 func (v *view) blocksUnder(h *header, end int) (blocks []*block) {
 	names, from := v.nameColumn(h, 0, h.columns[0], end, nil), 0
+	if last := h.columns[len(h.columns)-1]; names < 0 && v.namesAfter(h.last, last) {
+		names = last + 1
+	}
+	if h.dating == byDate && !v.turned && v.nameless == nil {
+		v.nameless = v.place(h.last, 0).fault(v.file, "there are days across, and no names beside them").
+			WithHint("add a column of names before the days; for a solution a row, use --layout rows")
+	}
 	for i := 1; i <= len(h.columns); i++ {
 		next := -1
 		if i < len(h.columns) && h.columns[i] > h.columns[i-1]+1 {

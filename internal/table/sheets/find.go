@@ -25,6 +25,8 @@ type finder struct {
 	calendar *calendar
 	// latest is the last date found, whose year a later header may leave out.
 	latest day
+	// nameless is set by a run of dates, for the case that no roster comes of it.
+	nameless error
 }
 
 // A history is the rosters of a file, before they are cut into periods.
@@ -85,7 +87,7 @@ func (f *finder) find(sheets []table.Cells) (*history, error) {
 		h.noteAside(aside)
 		return h, f.orient(h)
 	}
-	return nil, nil
+	return nil, f.nameless
 }
 
 func (f *finder) blocksIn(sheets []table.Cells, layout Layout) (blocks []*block, aside []string, err error) {

@@ -33,9 +33,13 @@ type header struct {
 func (v *view) header(line int, headings map[string]bool) *header {
 	h := &header{line: line, last: line}
 	for col := range v.width {
-		if l, ok := v.calendar.labels[v.cell(line, col)]; ok && col > 0 {
+		if l, ok := v.calendar.labels[v.cell(line, col)]; ok {
 			h.columns, h.labels = append(h.columns, col), append(h.labels, l)
 		}
+	}
+	// The first cell is the corner, though it names a day, unless the names stand after the days.
+	if n := len(h.columns); n > 0 && h.columns[0] == 0 && !v.namesAfter(line, h.columns[n-1]) {
+		h.columns, h.labels = h.columns[1:], h.labels[1:]
 	}
 	h.keepCommonestForm()
 	// A day may span columns. Initials repeat of themselves: S for Saturday, then for Sunday.
@@ -61,6 +65,8 @@ func (v *view) header(line int, headings map[string]bool) *header {
 	}
 	return h
 }
+
+func (v *view) namesAfter(line, last int) bool { return namesPeople(v.cell(line, last+1)) }
 
 // keepCommonestForm drops a week's number or a total that stands among dates or weekdays.
 func (h *header) keepCommonestForm() {

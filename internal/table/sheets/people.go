@@ -157,7 +157,7 @@ func areRosters(blocks []*block, layout Layout) bool {
 			}
 		}
 	}
-	return rows > 1 && 2*plainNames > rows && (layout == Across || 4*alike >= 3*rows && 2*switches < rows)
+	return (rows > 1 || rows == 1 && blocks[0].dating == byDate && layout == Across) && 2*plainNames > rows && (layout == Across || 4*alike >= 3*rows && 2*switches < rows)
 }
 
 // invert makes the people in a block's cells its rows, and its rows' names their values.

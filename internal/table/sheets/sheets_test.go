@@ -73,6 +73,8 @@ func TestRostersAreLaidOverTheProblem(t *testing.T) {
 			want: "EEEEEEE/??????? EEEEEEE/??????? EEEEEEE/??????? EEEEEEE/L-----L"},
 		{name: "a leaver, skipped", file: across(4, 10) + "Ann Li,E\nZed,L\nBob,,N\n", options: sheets.Options{Skip: []string{"zed"}}, want: "E------/-N-----"},
 		{name: "an empty form", file: across(4, 10) + "Bob,E\n" + across(11, 17) + "Bob\n", want: "???????/E------"},
+		{name: "names last", file: week + ",Nurse\nE,,,,,,L,Bob\n", want: "???????/E-----L"},
+		{name: "a date in the corner", file: "4.1.2027," + week + "\nBob,E,,,,,,L\n", want: "???????/E-----L"},
 		{name: "teams", file: across(4, 10) + "Bob,E\n\n" + across(4, 10) + "Ann Li,L\n", want: "L------/E------"},
 		{name: "one header", file: "Week,Nurse," + week + "\n1,Ann Li,E\n1,Bob,L\n2,Ann Li,N\n2,Bob,,E\n", want: "E------/L------ N------/-E-----"},
 		{name: "parted names", file: "First name,Surname," + week + "\nAnn,Li,E\n", want: "E------/???????"},
@@ -90,6 +92,7 @@ func TestWhatCannotBeReadIsRefusedWithItsPlace(t *testing.T) {
 	p := ward(t, []string{"Ann", "Bob"}, "Mon, Tue, Wed, Thu, Fri")
 	for file, want := range map[string]string{
 		across(4, 8) + "Ann,E\nZed,L\n":                                   `past.csv:3: the problem has no nurse "Zed"`,
+		across(4, 8) + ",E,L\n,L,E\n":                                     "past.csv:1: there are days across, and no names",
 		across(4, 8) + "Ann,E,X\n":                                        `past.csv:2: "X" in C2 is not a value of roster`,
 		across(4, 8) + "Ann,E,#REF!\n":                                    "past.csv:2: C2: #REF! in a roster",
 		across(4, 8) + "Ann,E,L\n,L,E\n":                                  "past.csv:3: there are shifts with no name in A3",
