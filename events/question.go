@@ -58,9 +58,10 @@ type Question struct {
 
 // Testimony is who said what.
 type Testimony struct {
-	Question Question `json:"question"`
-	Verdict  Verdict  `json:"answer"`
-	Source   string   `json:"source"`
+	Question  Question   `json:"question"`
+	Verdict   Verdict    `json:"answer"`
+	Amendment *Amendment `json:"amendment,omitempty"`
+	Source    string     `json:"source"`
 }
 
 // Purpose is why a question was asked. It is empty for a learner's ordinary questions.

@@ -6,6 +6,7 @@ import (
 	"elicit/events"
 	"elicit/internal/constraint/bias"
 	"elicit/internal/constraint/guided"
+	"elicit/internal/constraint/measures"
 	"elicit/internal/constraint/multiacq"
 	"elicit/internal/constraint/strategy"
 	"elicit/internal/fault"
@@ -43,11 +44,11 @@ func Validate(start events.Started) error {
 	return CheckProblem(problem)
 }
 
-// CheckProblem cheaply refuses a problem that has no candidates, or too many.
+// CheckProblem cheaply refuses a problem that has too many candidates.
 func CheckProblem(problem *model.Problem) error {
 	if len(problem.Language) == 0 {
-		return fault.Inputf("the problem has no language, so there is nothing to learn").
-			WithHint(`list the relations that may hold, as in language: ["a != b", "a < b"]`)
+		_, err := measures.Of(problem, false)
+		return err
 	}
 	return bias.Check(problem)
 }

@@ -52,7 +52,8 @@ func (t *turn) doubts() []doubt {
 			ordinary[q.Verdict]++
 		}
 	}
-	return append(t.doubtYeses(yeses, t.lead(ordinary[events.No])), t.doubtNoes(t.lead(ordinary[events.Yes]))...)
+	yesMargin, noMargin := t.lead(ordinary[events.No]), t.lead(ordinary[events.Yes])
+	return append(append(t.doubtYeses(yeses, yesMargin), t.doubtNoes(noMargin)...), t.doubtBounds(yesMargin, noMargin)...)
 }
 
 // doubtNoes lists the noes and the rules behind learned constraints. A constraint that completes a pattern

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"elicit/events"
+	"elicit/internal/constraint/measures"
 	"elicit/model"
 )
 
@@ -46,6 +47,10 @@ func (t *turn) ending() events.Ended {
 			cause, reason = events.Inseparable, "complete questions did not separate these candidates, and more --examples may: "
 		}
 		return events.Ended{Status: events.Stopped, Cause: cause, Reason: reason + brief(undecided, t.space.Bias.Text)}
+	}
+	if undecided := t.space.Limits.Undecided(); len(undecided) > 0 {
+		reason := "these bounds could be neither refuted nor proved: " + brief(undecided, measures.Bound.String)
+		return events.Ended{Status: events.Stopped, Cause: events.CannotTell, Reason: reason}
 	}
 	return events.Ended{Status: events.Converged}
 }

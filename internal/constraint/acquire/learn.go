@@ -19,10 +19,7 @@ func (t *turn) learn() (bool, error) {
 	if t.space.OpenCount() == 0 {
 		return false, nil
 	}
-	if t.skipStreak >= skipsBeforeStop {
-		t.record(events.Ended{Status: events.Stopped, Cause: events.CannotTell, Reason: "the oracle could not answer any of the last questions"})
-	}
-	if t.Room() == 0 || t.ledger.End != nil {
+	if t.stopAtSkips() || t.Room() == 0 {
 		return true, nil
 	}
 	if t.skipStreak < skipsBeforeSmall || t.settings().CompleteOnly {
@@ -38,6 +35,14 @@ func (t *turn) learn() (bool, error) {
 		t.sweep()
 	}
 	return true, nil
+}
+
+// stopAtSkips ends the session if the oracle can tell nothing, and reports whether it did.
+func (t *turn) stopAtSkips() bool {
+	if t.skipStreak >= skipsBeforeStop {
+		t.record(events.Ended{Status: events.Stopped, Cause: events.CannotTell, Reason: "the oracle could not answer any of the last questions"})
+	}
+	return t.ledger.End != nil
 }
 
 func (l *Learner) chooser() strategy.Strategy {

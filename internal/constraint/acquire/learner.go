@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"elicit/events"
+	"elicit/internal/constraint/limits"
 	"elicit/internal/constraint/rules"
 	"elicit/internal/constraint/strategy"
 	"elicit/internal/constraint/versionspace"
@@ -48,6 +49,7 @@ type Learner struct {
 	epoch    int
 	rng      *rand.Rand
 	strategy strategy.Strategy
+	bounds   *limits.Strategy
 	patterns *rules.Finder
 	check    *closingCheck
 	swept    int
@@ -137,6 +139,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 		(*turn).investigate,
 		(*turn).askRule,
 		(*turn).learn,
+		(*turn).findBounds,
 		(*turn).probe,
 		(*turn).confirm,
 		(*turn).end,
@@ -163,6 +166,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 func (l *Learner) enterEpoch() {
 	if l.epoch != l.space.Epoch() {
 		l.epoch, l.strategy, l.patterns, l.check, l.swept = l.space.Epoch(), nil, nil, nil, 0
+		l.bounds = nil
 		l.rng = rand.New(rand.NewPCG(l.settings().Seed, uint64(l.ledger.NextID())))
 	}
 }
@@ -171,15 +175,17 @@ func (l *Learner) settings() events.Settings { return l.ledger.Start.Settings }
 
 // Progress implements learning.Learner.
 func (l *Learner) Progress() learning.Progress {
-	progress := learning.Progress{Candidates: l.space.OpenCount(), Constraints: len(l.space.Learned())}
+	progress := learning.Progress{Candidates: l.space.OpenCount() + l.space.Limits.OpenCount(), Constraints: len(l.space.Learned()) + len(l.space.Limits.Stated())}
 	if l.ledger.End != nil {
 		return progress
 	}
 	if limit, set := l.settings().ProbeLimit(); set {
 		progress.Remaining = limit
 	}
-	if estimator, ok := l.strategy.(strategy.Estimator); ok && progress.Candidates > 0 && l.epoch == l.space.Epoch() {
+	if estimator, ok := l.strategy.(strategy.Estimator); ok && l.space.OpenCount() > 0 && l.epoch == l.space.Epoch() {
 		progress.Remaining += estimator.Remaining()
+	} else if l.bounds != nil && progress.Candidates > 0 {
+		progress.Remaining += l.bounds.Remaining()
 	} else if l.check != nil {
 		progress.Remaining = max(0, progress.Remaining-l.check.asked)
 	}

@@ -62,7 +62,7 @@ func (t *turn) checkPartial() (bool, error) {
 		return false, nil
 	}
 	noes, rejected, tries := t.partial.sorted()
-	if t.partial.accepted || noes == 0 || noes < suspiciousNoes && t.space.OpenCount() > 0 && len(t.space.Unexplained()) == 0 {
+	if t.partial.accepted || noes == 0 || noes < suspiciousNoes && t.space.OpenCount()+t.space.Limits.OpenCount() > 0 && len(t.space.Unexplained()) == 0 {
 		return false, nil
 	}
 	if t.waiting() {

@@ -80,7 +80,7 @@ func (t *turn) suits(q events.Question) bool {
 	case events.Conflict:
 		return settings.Person
 	case events.Rule:
-		return settings.Rules && !settings.CompleteOnly
+		return settings.Rules && !settings.CompleteOnly && (q.Limit == nil || settings.Person)
 	default:
 		return !settings.CompleteOnly || len(q.Values) == len(t.space.Problem().Variables)
 	}

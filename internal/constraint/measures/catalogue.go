@@ -75,7 +75,7 @@ func Of(p *model.Problem, all bool) (*Catalogue, error) {
 	for _, w := range p.Weights {
 		ofOneTable := func(t *table) bool { return slices.Contains(t.weights, w) && len(t.At) == len(w.Vars) }
 		if !slices.ContainsFunc(tables, ofOneTable) {
-			s := &Slice{Name: "all", Vars: w.Vars, problem: p}
+			s := &Slice{Name: "all", Vars: w.Vars, Blank: Unset, problem: p}
 			c.addBoth(s.total(w))
 		}
 	}
@@ -148,7 +148,7 @@ func (c *Catalogue) add(m Measure) {
 	}
 	key := class{s.table, s.free, "", m.Kind, m.Lower, m.Numeric(), m.When, m.Then, m.Weight, m.Width}
 	if m.Row = s.place(); s.byValue() && m.Kind != Succession {
-		if _, steps := s.timeline(); steps != nil {
+		if s.Timed {
 			key.place, m.Row = m.Row, ""
 		}
 		key.when.Value, m.Row = Unset, strings.TrimSpace(s.label(m.When.Value)+" "+m.Row)

@@ -72,6 +72,7 @@ func (c *Catalogue) addCell(s *Slice) {
 func (c *Catalogue) addSlice(s *Slice) {
 	t, cells := s.table, s.cells()
 	axis, steps := s.timeline()
+	s.Timed = steps != nil
 	var sums []Measure
 	counted := t.counted()
 	for _, w := range t.weights {

@@ -225,3 +225,31 @@ func (m *Measure) LevelOf(number int) int {
 	}
 	return level
 }
+
+// Tells reports whether the level can depend on which of two values a cell has.
+func (m *Measure) Tells(a, b int32) bool {
+	return m.Numeric() || a == m.When.Value || b == m.When.Value || m.Kind == Succession && (a == m.Then.Value || b == m.Then.Value)
+}
+
+// Sites lists the smallest sets of variables on which the measure can be shown to reach a level.
+func (m *Measure) Sites(level int) (sites [][]model.Var) {
+	spans, steps := m.spans, 1
+	switch m.Kind {
+	case LongestRun:
+		steps = level
+	case ShortestRun:
+		steps = 2 - level
+	case Succession:
+		steps = 2
+	default:
+	}
+	for from := 0; m.spans == nil && from+steps <= len(m.Steps); from++ {
+		spans = append(spans, span{from, from + steps})
+	}
+	for _, s := range spans {
+		if _, most := m.reach(s); m.spans == nil || most >= level {
+			sites = append(sites, slices.Sorted(slices.Values(slices.Concat(m.Steps[s.from:s.to]...))))
+		}
+	}
+	return sites
+}

@@ -18,6 +18,9 @@ type Slice struct {
 	Measures []*Measure
 	// Domain is that of all its variables. It is nil for those of a weight.
 	Domain *model.Domain
+	// Blank is the position of the value that stands for nothing, or Unset. Timed says that the slice runs along time.
+	Blank int32
+	Timed bool
 
 	problem *model.Problem
 	table   *table
@@ -61,7 +64,7 @@ func (t *table) cut(p *model.Problem, free axisSet) (found []*Slice) {
 		}
 		name := t.Spell(indices)
 		if byName[name] == nil {
-			byName[name] = &Slice{Name: name, Domain: t.domain, problem: p, table: t, free: free, labels: labels}
+			byName[name] = &Slice{Name: name, Domain: t.domain, Blank: t.blank, problem: p, table: t, free: free, labels: labels}
 			found = append(found, byName[name])
 		}
 		byName[name].Vars = append(byName[name].Vars, v)

@@ -90,6 +90,16 @@ func (s *Space) reject(q *Question) {
 	if s.BreaksKnown(q.Values) || slices.Contains(s.unexplained, q) {
 		return
 	}
+	if s.beyondRelations(q) {
+		// A no that holds this one may have been blamed on a relation.
+		around := func(other *Question) bool {
+			return other != q && other.Verdict == events.No && other.Values.Contains(q.Values)
+		}
+		if s.setAside(q); slices.Contains(s.surprises, q) || s.Bias.Scopes() > 0 && slices.ContainsFunc(s.questions, around) {
+			s.rebuild()
+		}
+		return
+	}
 	clause := &Clause{Question: q}
 	for t := range s.Bias.Violations(q.Values, s.live) {
 		if t.Mask.Meets(s.Held(t.Scope)) {
@@ -98,13 +108,16 @@ func (s *Space) reject(q *Question) {
 		clause.suspect(t)
 	}
 	switch {
-	case len(clause.Suspects) == 0:
-		s.rebuild()
 	case s.holdsUnexplained(q.Values):
 	case !slices.ContainsFunc(s.pending, func(c *Clause) bool { return c.subsumes(clause) }):
 		s.pending = append(slices.DeleteFunc(s.pending, clause.subsumes), clause)
 		s.schedule(clause)
 	}
+}
+
+// beyondRelations reports whether a no is to be put down to something other than a relation.
+func (s *Space) beyondRelations(no *Question) bool {
+	return !s.Bias.BreaksAny(no.Values, s.live) || s.excused(no)
 }
 
 // narrowPending clears the suspects that a yes refuted.
@@ -162,8 +175,9 @@ func (s *Space) rebuild() {
 	for scope := range bias.Scope(s.Bias.Scopes()) {
 		s.openCount += s.Open(scope).Count()
 	}
+	s.Limits = newLimits(s.Limits.Catalogue)
 	for _, q := range s.questions {
-		if q.Asked.Form == events.Rule {
+		if s.Limits.refute(q); q.Asked.Form == events.Rule {
 			s.agenda.addRule(q)
 		} else if q.Verdict == events.Yes {
 			s.accept(q, nil)
@@ -171,8 +185,8 @@ func (s *Space) rebuild() {
 	}
 	s.holdKnown()
 	for _, q := range s.questions {
-		if q.Verdict == events.No && q.Values != nil && !s.BreaksKnown(q.Values) && !s.Bias.BreaksAny(q.Values, s.live) {
-			s.unexplained = append(s.unexplained, q)
+		if q.Verdict == events.No && q.Values != nil && !s.BreaksKnown(q.Values) && s.beyondRelations(q) {
+			s.setAside(q)
 		}
 	}
 	s.forget(func(fact any) bool {

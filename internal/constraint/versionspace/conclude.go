@@ -79,6 +79,8 @@ func (s *Space) conclude(event events.Event, fresh bool) error {
 		return s.imply(e)
 	case events.Exhausted:
 		return s.exhaust(e, fresh)
+	case events.Bounded:
+		return s.bound(e, fresh)
 	}
 	return nil
 }

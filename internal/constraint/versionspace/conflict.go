@@ -11,7 +11,7 @@ import (
 // Unexplained lists the noes that no live candidate accounts for, smallest first, and only one of those
 // on the same variables or more. Each is a mistake, or a sign of a rule outside the language.
 func (s *Space) Unexplained() []*Question {
-	bySize := slices.Clone(s.unexplained)
+	bySize := slices.Clone(s.surprises)
 	slices.SortStableFunc(bySize, func(a, b *Question) int { return len(a.Values) - len(b.Values) })
 	var distinct []*Question
 	for _, no := range bySize {
@@ -45,7 +45,7 @@ func (s *Space) Against(no *Question) []*Question {
 	if yes := s.Accepted(no.Values); yes != nil {
 		return []*Question{yes}
 	}
-	return s.Refuters(s.Refuted(no.Values))
+	return inOrder(append(s.Refuters(s.Refuted(no.Values)), s.Limits.Witnesses(no)...))
 }
 
 // Refuted returns the refuted candidates that an assignment breaks.
@@ -107,7 +107,7 @@ func (s *Space) BrokenRule() (rule, counterexample *Question) {
 			return q, s.Refuters([]bias.Term{termOf(q.Members[i])})[0]
 		}
 	}
-	return nil, nil
+	return s.brokenLimit()
 }
 
 // DeniedRule returns a rule that had a no, though other answers force every one of its constraints.

@@ -10,9 +10,9 @@ import (
 
 // The agenda lists where a conclusion may be due.
 type agenda struct {
-	scopes []bias.Scope
-	listed map[bias.Scope]bool
-	rules  []*Question
+	scopes            []bias.Scope
+	listed            map[bias.Scope]bool
+	rules, limitRules []*Question
 	// member is how far the first rule's constraints have been gone through.
 	member int
 	// grants caches what each rule's yes grants. A yes that breaks a granted constraint once it is held
@@ -31,7 +31,11 @@ func (a *agenda) addScope(scope bias.Scope) {
 }
 
 func (a *agenda) addRule(q *Question) {
-	if q.Verdict == events.Yes {
+	switch {
+	case q.Verdict != events.Yes:
+	case q.aboutMeasures():
+		a.limitRules = append(a.limitRules, q)
+	default:
 		a.rules = append(a.rules, q)
 	}
 }
@@ -107,7 +111,7 @@ func (s *Space) Conclusion() events.Event {
 		}
 		delete(a.listed, scope)
 	}
-	return nil
+	return s.grant()
 }
 
 // Settle returns the conclusion about an open candidate that has no witness: it is entailed, or else

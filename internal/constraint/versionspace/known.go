@@ -12,6 +12,8 @@ type knownConstraints struct {
 	candidates []bias.Candidate
 	outside    []model.Constraint // Those that are not in the language.
 	byVar      map[model.Var][]knownConstraint
+	// banned holds the values that learned bounds rule out. Proofs about relations take them as known.
+	banned map[model.Var][]model.Constraint
 }
 
 type knownConstraint struct {
@@ -34,8 +36,20 @@ func indexKnown(b *bias.Bias) knownConstraints {
 	return known
 }
 
-// KnownOutside lists the known constraints that are not candidates, and so are in no Held mask.
-func (s *Space) KnownOutside() []model.Constraint { return s.known.outside }
+func (k *knownConstraints) ban(unary []model.Constraint) {
+	for _, c := range unary {
+		k.banned[c.Scope[0]] = append(k.banned[c.Scope[0]], c)
+	}
+}
+
+// KnownOutside lists the known constraints and the learned bans that are not candidates, and so are in no Held mask.
+func (s *Space) KnownOutside() []model.Constraint {
+	outside := slices.Clone(s.known.outside)
+	for v := range model.Var(len(s.Problem().Variables)) {
+		outside = append(outside, s.known.banned[v]...)
+	}
+	return outside
+}
 
 // BreaksKnown reports whether an assignment breaks a known constraint.
 func (s *Space) BreaksKnown(a model.Assignment) bool {
@@ -58,9 +72,10 @@ func (s *Space) BrokenKnown(a model.Assignment) (model.Constraint, bool) {
 }
 
 // outsideWithin lists the known constraints outside the language whose variables are all among vars.
-func (k knownConstraints) outsideWithin(vars []model.Var) []model.Constraint {
+func (k *knownConstraints) outsideWithin(vars []model.Var) []model.Constraint {
 	var found []model.Constraint
 	for _, v := range vars {
+		found = append(found, k.banned[v]...)
 		for _, known := range k.byVar[v] {
 			if known.outside && model.Within(known.Scope, vars) {
 				found = append(found, known.Constraint)
@@ -71,6 +86,7 @@ func (k knownConstraints) outsideWithin(vars []model.Var) []model.Constraint {
 }
 
 func (s *Space) holdKnown() {
+	s.known.banned = map[model.Var][]model.Constraint{}
 	for _, c := range s.known.candidates {
 		s.hold(c, &Proof{Known: true})
 	}

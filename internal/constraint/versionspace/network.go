@@ -47,11 +47,14 @@ func (s *Space) coreOn(scope bias.Scope) []bias.Candidate {
 	return kept
 }
 
-// Network is the known constraints, then the core of the learned ones.
+// Network is the known constraints, the core of the learned relations, and the stated bounds.
 func (s *Space) Network() []model.Constraint {
 	network := slices.Clone(s.Problem().Known)
 	for _, c := range s.Core() {
 		network = append(network, s.Bias.Constraint(c))
+	}
+	for _, b := range s.Limits.Stated() {
+		network = append(network, b.Constraints()...)
 	}
 	return network
 }

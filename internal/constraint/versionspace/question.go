@@ -7,6 +7,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/measures"
 	"elicit/model"
 )
 
@@ -17,7 +18,11 @@ type Question struct {
 	Askings []events.QuestionID
 
 	Values  model.Assignment // Of an assignment question.
-	Members []bias.Candidate // Of a rule question.
+	Members []bias.Candidate // Of a rule question about relations.
+	// Bounds and Denies are those of a rule question about measures, as it was asked.
+	Bounds, Denies []measures.Bound
+
+	amendment *events.Amendment
 
 	// Verdict is Yes or No by the majority of the standing answers; in a tie the earliest stands.
 	// It is empty while there is none.
@@ -71,7 +76,9 @@ func (s *Space) ask(e events.Asked) error {
 			return fmt.Errorf("%s: %w", e.ID, err)
 		}
 		s.questions, s.recent = append(s.questions, q), nil
-		if e.Form == events.Rule {
+		if q.aboutMeasures() {
+			s.limitRules = append(s.limitRules, q)
+		} else if e.Form == events.Rule {
 			s.rules = append(s.rules, q)
 		}
 	} else if e.Form != q.Asked.Form || !slices.Equal(e.Values, q.Asked.Values) || !slices.Equal(e.Constraints, q.Asked.Constraints) {
@@ -84,10 +91,15 @@ func (s *Space) ask(e events.Asked) error {
 
 // interpret reads a question in the terms of the bias.
 func (s *Space) interpret(q *Question) (err error) {
-	switch q.Asked.Form {
-	case events.Assignment:
+	switch form := q.Asked.Form; {
+	case form == events.Rule && q.aboutMeasures():
+		if q.Bounds, err = s.Limits.parse(q.Asked.Bounds); err == nil {
+			q.Denies, err = s.Limits.parse(q.Asked.Denies)
+		}
+		return err
+	case form == events.Assignment:
 		q.Values, err = s.Problem().Assignment(q.Asked.Values)
-	case events.Rule:
+	case form == events.Rule:
 		q.Members, err = s.candidates(q.Asked.Constraints)
 	default:
 		err = fmt.Errorf("a %s question has no place in learning constraints", q.Asked.Form)
@@ -104,13 +116,13 @@ func (s *Space) recount(id events.QuestionID) {
 	if q == nil {
 		return
 	}
-	before, skipsBefore := q.Verdict, q.Skips
+	before, skipsBefore, amendment := q.Verdict, q.Skips, q.amendment
 	s.tally(q)
 	if q.Skips != skipsBefore && q.Values != nil {
 		s.skipped.set(q.Values, q.Skips > 0)
 	}
 	// What was given up may have been given up for this skip.
-	reopens := q.Skips < skipsBefore && len(s.undecided) > 0
+	reopens := q.Skips < skipsBefore && s.gaveUp() || before != "" && q.amendment != amendment
 	if q.Verdict == before {
 		if reopens {
 			s.rebuild()
@@ -160,6 +172,9 @@ func (s *Space) tally(q *Question) {
 	if q.Against > q.For {
 		q.Verdict, q.For, q.Against = dissent, q.Against, q.For
 	}
+	if q.Asked.Limit != nil {
+		q.amendment = s.Testimony(q).Amendment
+	}
 }
 
 // Testimony returns a standing answer that agrees with the question's verdict.
@@ -168,7 +183,7 @@ func (s *Space) Testimony(q *Question) events.Testimony {
 		entry := s.ledger.Entry(id)
 		for _, answer := range entry.Answers {
 			if !entry.Withdrawn && answer.Verdict == q.Verdict {
-				return events.Testimony{Question: entry.Question, Verdict: answer.Verdict, Source: answer.Source}
+				return events.Testimony{Question: entry.Question, Verdict: answer.Verdict, Amendment: answer.Amendment, Source: answer.Source}
 			}
 		}
 	}

@@ -12,20 +12,23 @@ import (
 	"elicit/events"
 	"elicit/internal/constraint/bias"
 	"elicit/internal/constraint/box"
+	"elicit/internal/constraint/measures"
 	"elicit/model"
 )
 
 // A Space is the fold of a constraint session's events. It records conclusions; the audit verifies them.
 type Space struct {
 	Bias *bias.Bias
+	// Limits is replaced in each epoch.
+	Limits *Limits
 
-	ledger    *events.Ledger
-	known     knownConstraints
-	questions []*Question // In the order of their first asking.
-	rules     []*Question
-	byID      []*Question // Repeats share their first asking's entry.
-	skipped   skips
-	memo      box.Memo
+	ledger            *events.Ledger
+	known             knownConstraints
+	questions         []*Question // In the order of their first asking.
+	rules, limitRules []*Question
+	byID              []*Question // Repeats share their first asking's entry.
+	skipped           skips
+	memo              box.Memo
 	// history holds the noes (*Question) and the conclusions (events), in order, for rebuild.
 	history []any
 	lapsed  *events.Exhausted
@@ -34,6 +37,12 @@ type Space struct {
 	ended bool
 	// The first questions after the language was last widened, and after the last constraint was learned.
 	widenedAt, learnedAt events.QuestionID
+	// unbounded is what Unbounded was when the candidates were listed.
+	unbounded, widened bool
+	// suspected holds the suspects of each no as they were when a bound was last concluded from it.
+	suspected map[*Question][]Suspect
+	// excusing lists the bounds ever learned beside relations.
+	excusing []measures.Bound
 
 	deductions
 }
@@ -49,7 +58,8 @@ type deductions struct {
 	learned     []bias.Candidate
 	undecided   []bias.Term
 	pending     []*Clause
-	unexplained []*Question // Noes with no suspect left.
+	unexplained []*Question // Noes that no relation explains.
+	surprises   []*Question // Those of them that no bound does either.
 	defiant     []*Question // Yeses that break a known constraint.
 	openCount   int
 	trail       []bias.Scope
@@ -67,9 +77,7 @@ func New(ledger *events.Ledger) (*Space, error) {
 
 // adoptProblem builds the bias of the ledger's problem, and keeps every answer.
 func (s *Space) adoptProblem() error {
-	spec := *s.ledger.Start.Problem
-	spec.Name = "" // What is learned must not depend on it.
-	problem, err := spec.Compile()
+	problem, err := Compile(s.ledger.Start)
 	if err != nil {
 		return err
 	}
@@ -81,14 +89,8 @@ func (s *Space) adoptProblem() error {
 	if s.Bias, err = bias.New(problem); err != nil {
 		return err
 	}
-	s.known = indexKnown(s.Bias)
-	for _, q := range s.questions {
-		if err := s.interpret(q); err != nil {
-			return err
-		}
-	}
-	s.rebuild()
-	return nil
+	s.known, s.unbounded = indexKnown(s.Bias), s.Unbounded()
+	return s.adoptCatalogue()
 }
 
 // Apply folds an event that the ledger has accepted.
@@ -114,7 +116,10 @@ func (s *Space) Apply(event events.Event) error {
 	case events.Resumed:
 		s.recent = nil
 		return s.resume(e)
-	case events.Learned, events.Implied, events.Exhausted:
+	case events.Widened:
+		s.widened, s.widenedAt = true, s.ledger.NextID()
+		return s.adoptCatalogue()
+	case events.Learned, events.Implied, events.Exhausted, events.Bounded:
 		if err := s.conclude(e, true); err != nil {
 			return fmt.Errorf("unsupported conclusion: %w", err)
 		}
@@ -122,12 +127,22 @@ func (s *Space) Apply(event events.Event) error {
 		if _, learned := e.(events.Learned); learned {
 			s.learnedAt = s.ledger.NextID()
 		}
+		if bounded, ok := e.(events.Bounded); ok && len(bounded.Because) > 0 {
+			s.learnedAt = s.ledger.NextID()
+			s.excuse(s.Limits.learned[len(s.Limits.learned)-1].Bound)
+		}
 	}
 	return nil
 }
 
 // giveUp closes candidates until the next rebuild, after which there may be something to ask again.
 func (s *Space) giveUp(e events.Undecided) error {
+	if bounds, err := s.Limits.parse(e.Constraints); err == nil {
+		for _, b := range bounds {
+			s.Limits.Of(b.Measure).undecided = true
+		}
+		return nil
+	}
 	undecided, err := s.candidates(e.Constraints)
 	for _, c := range undecided {
 		s.undecided = append(s.undecided, termOf(c))
@@ -136,13 +151,15 @@ func (s *Space) giveUp(e events.Undecided) error {
 	return err
 }
 
+func (s *Space) gaveUp() bool { return len(s.undecided) > 0 || len(s.Limits.Undecided()) > 0 }
+
 func (s *Space) resume(e events.Resumed) error {
-	if s.ended && (len(s.undecided) > 0 || s.openCount > 0 && len(s.skipped) > 0) {
+	if s.ended && (s.gaveUp() || s.openCount+s.Limits.OpenCount() > 0 && len(s.skipped) > 0) {
 		// It ended short of what could not be told, so resuming means trying that again.
 		s.skipped = skips{}
 		s.rebuild()
 	}
-	if e.Problem != nil {
+	if e.Problem != nil || s.unbounded != s.Unbounded() {
 		s.widenedAt = s.ledger.NextID()
 		return s.adoptProblem()
 	}

@@ -1,0 +1,46 @@
+package acquire
+
+import (
+	"elicit/events"
+	"elicit/internal/constraint/limits"
+	"elicit/internal/constraint/strategy"
+	"elicit/internal/constraint/versionspace"
+)
+
+// findBounds asks until no measure is open. It follows the relations, which its questions then respect.
+func (t *turn) findBounds() (bool, error) {
+	if len(t.space.Limits.Measures) == 0 {
+		return false, nil
+	}
+	if t.bounds == nil {
+		t.bounds = limits.New(strategy.Env{Space: t.space, Settings: t.settings(), Rand: t.rng})
+	}
+	if t.space.Limits.OpenCount() > 0 && t.stopAtSkips() {
+		return true, nil
+	}
+	err := t.bounds.Next(t.ctx, t)
+	return t.space.Limits.OpenCount() > 0, err
+}
+
+// Put implements limits.Asker.
+func (t *turn) Put(asked events.Asked) *versionspace.Question { return t.put(asked) }
+
+// doubtBounds lists the answers that hold each interval in place: the noes or the rule behind its bound,
+// and the answer that refutes a tighter one.
+func (t *turn) doubtBounds(yesMargin, noMargin int) (doubts []doubt) {
+	listed := map[*versionspace.Question]bool{nil: true}
+	add := func(q *versionspace.Question, margin int) {
+		if !listed[q] && q.Asked.Purpose != events.Example {
+			listed[q], doubts = true, append(doubts, doubt{q, margin})
+		}
+	}
+	for _, proof := range t.space.Limits.Learned() {
+		for _, q := range proof.Answers {
+			add(q, noMargin)
+		}
+	}
+	for _, m := range t.space.Limits.Measures {
+		add(t.space.Limits.Of(m).Witness, yesMargin)
+	}
+	return doubts
+}

@@ -1,0 +1,208 @@
+package limits
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"elicit/internal/constraint/measures"
+	"elicit/internal/constraint/versionspace"
+	"elicit/model"
+)
+
+const (
+	// evenBet is the risk of a question whose answer tells the most.
+	evenBet = math.Ln2
+	// likely is the chance from which a bound is tested alone.
+	likely = 0.35
+	// hopeless is the risk from which a sweep is not worth asking.
+	hopeless = 4
+)
+
+// test asks about the likely bound that makes the plainest rule, on as few cells as break it.
+func (s *Strategy) test(ctx context.Context) (bool, error) {
+	for _, m := range s.likely() {
+		a := aim{anchor: m, level: s.beliefs.of(m).quantile(0.45, s.limits.Of(m).Proved), alone: true}
+		cells := s.limits.Cells(nil)
+		score, found := s.newDraft(a, cells, s.site(a), s.start(m.Slice)).anneal(s.rng)
+		if found && score.risk < evenBet {
+			s.put(cells, "test", m.Slice)
+			return true, nil
+		}
+		if s.tested[m] = s.progress(m.Slice); !found {
+			if p, err := s.prove(ctx, m); err != nil || p.proved {
+				return true, err
+			}
+		}
+	}
+	return false, nil
+}
+
+// likely lists the measures that are worth a test, the plainest first and then the likeliest.
+func (s *Strategy) likely() (found []*measures.Measure) {
+	b := s.beliefs
+	for _, slice := range s.order {
+		progress := s.progress(slice)
+		for _, m := range slice.Measures {
+			switch {
+			case s.busy[slice] || !s.limits.Of(m).Open() || s.tested[m] == progress:
+			case m.Kind == measures.Place && b.clauses[m] == nil && b.peersOf(m).bounded == nil:
+			case b.of(m).exists() >= likely && (!b.sure(m) || m.Kind == measures.Never && len(s.sightings(m)) < spotChecks(m)):
+				found = append(found, m)
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(x, y *measures.Measure) int {
+		return cmp.Or(rank(x)-rank(y), cmp.Compare(b.of(y).exists(), b.of(x).exists()))
+	})
+	return found
+}
+
+// site chooses the variables of one place where a bound can be broken. A ban on a value is tried far from where it was before.
+func (s *Strategy) site(a aim) []model.Var {
+	sites := a.anchor.Sites(a.level)
+	if a.anchor.Kind != measures.Never {
+		return sites[s.rng.IntN(len(sites))]
+	}
+	const week = 7
+	tried := s.sightings(a.anchor)
+	apart := func(at int) int {
+		least := math.MaxInt
+		for _, other := range tried {
+			gap := max(at-other, other-at)
+			least = min(least, min(gap%week, week-gap%week)*len(sites)+gap)
+		}
+		return least
+	}
+	return sites[slices.MaxFunc(s.rng.Perm(len(sites)), func(x, y int) int { return cmp.Compare(apart(x), apart(y)) })]
+}
+
+// sightings lists the places in a slice at which a value has had a no, being alone there.
+func (s *Strategy) sightings(never *measures.Measure) (places []int) {
+	for _, clause := range s.beliefs.clauses[never] {
+		if at := s.onlyPlace(never, clause); at >= 0 {
+			places = append(places, at)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(places)))
+}
+
+func (s *Strategy) onlyPlace(never *measures.Measure, clause *versionspace.LimitClause) int {
+	if values := clause.Question.Values; len(values) == 1 {
+		return slices.Index(never.Slice.Vars, values[0].Var)
+	}
+	return -1
+}
+
+// start returns values for a slice to begin a search from: those of a yes to it or to a like slice, if there is one.
+func (s *Strategy) start(slice *measures.Slice) measures.Cells {
+	cells := s.limits.Cells(nil)
+	var models []*measures.Slice
+	for _, m := range s.limits.Classes[slice.Measures[0].Class] {
+		models = append(models, m.Slice)
+	}
+	for _, like := range append([]*measures.Slice{slice}, models[:min(len(models), 8)]...) {
+		for _, i := range s.rng.Perm(len(like.Measures)) {
+			yes := s.limits.Of(like.Measures[i]).Witness
+			if yes == nil || len(yes.Values) < len(slice.Vars) || len(yes.Values.On(like.Vars)) < len(slice.Vars) {
+				continue
+			}
+			accepted := s.limits.Cells(yes.Values.On(like.Vars))
+			for at, v := range slice.Vars {
+				cells[v] = accepted[like.Vars[at]]
+			}
+			return cells
+		}
+	}
+	for _, v := range slice.Vars {
+		cells[v] = s.rng.Int32N(int32(s.space.Problem().Variables[v].Domain.Len()))
+	}
+	return cells
+}
+
+// sweep asks about as many slices at once as leave a yes an even bet, each as extreme as is worth its risk.
+func (s *Strategy) sweep(context.Context) (bool, error) {
+	const mostMisses = 2
+	cells := s.limits.Cells(nil)
+	var packed []*measures.Slice
+	risk, misses := 0.0, 0
+	for _, slice := range s.order {
+		progress := s.progress(slice)
+		if progress == 0 || s.busy[slice] || s.swept[slice] == progress ||
+			slices.ContainsFunc(slice.Vars, func(v model.Var) bool { return cells[v] != measures.Unset }) {
+			continue
+		}
+		score, found := s.newDraft(aim{}, cells, slice.Vars, s.start(slice)).anneal(s.rng)
+		switch {
+		case found && (packed == nil && score.risk < hopeless || risk+score.risk/2 < evenBet):
+			packed, risk = append(packed, slice), risk+score.risk
+		case packed == nil || !found && len(slice.Vars) > 1:
+			s.swept[slice] = progress
+		default:
+			misses++
+		}
+		if len(packed) == 0 || packed[len(packed)-1] != slice {
+			for _, v := range slice.Vars {
+				cells[v] = measures.Unset
+			}
+		}
+		if packed != nil && (risk >= evenBet || misses == mostMisses || len(packed) == s.mostPacked(slice)) {
+			break
+		}
+	}
+	if packed != nil {
+		s.put(cells, "sweep", packed...)
+	}
+	return packed != nil, nil
+}
+
+// mostPacked is how many slices like this one go into a question. People and those who skip get small ones,
+// and idle workers share what there is.
+func (s *Strategy) mostPacked(slice *measures.Slice) int {
+	const readable, mostRows = 14, 6
+	if len(s.skips) > 0 || s.settings.Person {
+		return max(1, readable/len(slice.Vars)/(1+len(s.skips)))
+	}
+	if len(slice.Vars) == 1 {
+		return math.MaxInt
+	}
+	return max(1, mostRows/(s.ask.Room()+len(s.flights)))
+}
+
+// settle takes the measures that no search has broken to the solver, until it finds a breach to ask about.
+func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
+	for _, slice := range s.order {
+		open := s.open(slice)
+		if s.busy[slice] || len(open) == 0 {
+			continue
+		}
+		// What the noes point to goes first, and the rest then follows from it.
+		blamed := func(m *measures.Measure) int { return -min(len(s.beliefs.clauses[m]), 1) }
+		slices.SortStableFunc(open, func(x, y *measures.Measure) int { return cmp.Or(blamed(x)-blamed(y), rank(x)-rank(y)) })
+		for _, m := range open {
+			p, err := s.prove(ctx, m)
+			switch {
+			case err != nil || !s.current():
+				return true, err
+			case p.breach != nil:
+				s.askBreach(m, p.breach)
+				return true, nil
+			case !p.proved:
+				s.undecided(m)
+			}
+		}
+		return true, nil
+	}
+	return false, nil
+}
+
+// askBreach makes the best of the solver's way to break a bound.
+func (s *Strategy) askBreach(m *measures.Measure, breach measures.Cells) {
+	belief, cells := s.beliefs.of(m), s.limits.Cells(nil)
+	a := aim{anchor: m, level: belief.quantile(0.45, s.limits.Of(m).Proved), alone: belief.exists() >= likely}
+	if _, found := s.newDraft(a, cells, m.Slice.Vars, breach).anneal(s.rng); !found {
+		cells = breach
+	}
+	s.put(cells, "breach", m.Slice)
+}

@@ -1,0 +1,189 @@
+package versionspace
+
+import (
+	"fmt"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/measures"
+	"elicit/model"
+)
+
+// A BoundProof is why every solution keeps a bound.
+type BoundProof struct {
+	Bound measures.Bound
+	// Answers are the noes, or the rule, from which it was learned. There are none if By is enough.
+	Answers []*Question
+	// By names the bounds and the constraints that it uses.
+	By []string
+}
+
+// Unbounded reports whether every kind of rule is looked for, and not only the problem's language.
+func (s *Space) Unbounded() bool {
+	return len(s.ledger.Start.Problem.Language) == 0 || s.ledger.Start.Settings.Widen
+}
+
+// Widened reports whether measures are looked for in every array.
+func (s *Space) Widened() bool { return s.widened }
+
+// Compile returns the problem of a session, without its name, on which nothing that is learned may depend.
+// Where every kind of rule is looked for, its language gains the relations that its shape suggests, if they fit the limits.
+func Compile(start events.Started) (*model.Problem, error) {
+	spec := *start.Problem
+	spec.Name = ""
+	stated, err := spec.Compile()
+	if err != nil || len(spec.Language) > 0 && !start.Settings.Widen {
+		return stated, err
+	}
+	spec.Language = slices.Concat(spec.Language, measures.Relations(stated))
+	if wider, err := spec.Compile(); err == nil && bias.Check(wider) == nil {
+		return wider, nil
+	}
+	return stated, nil
+}
+
+// adoptCatalogue lists the measures afresh. The bounds concluded so far are dropped: the noes now have other suspects.
+func (s *Space) adoptCatalogue() (err error) {
+	catalogue := measures.None(s.Problem())
+	if s.Unbounded() {
+		if catalogue, err = measures.Of(s.Problem(), s.widened); err != nil {
+			return err
+		}
+	}
+	s.Limits, s.suspected, s.excusing = newLimits(catalogue), map[*Question][]Suspect{}, nil
+	s.forget(func(fact any) bool { _, bounded := fact.(events.Bounded); return bounded })
+	for _, q := range s.questions {
+		if err := s.interpret(q); err != nil {
+			return err
+		}
+	}
+	s.rebuild()
+	return nil
+}
+
+func (l *Limits) parse(texts []string) ([]measures.Bound, error) {
+	bounds := make([]measures.Bound, len(texts))
+	for i, text := range texts {
+		var ok bool
+		if bounds[i], ok = l.Parse(text); !ok {
+			return nil, fmt.Errorf("%s is no bound on a measure of the problem", text)
+		}
+	}
+	return bounds, nil
+}
+
+// bound records a conclusion about a bound. After an answer fell, it is kept if all that it rests on still stands.
+func (s *Space) bound(e events.Bounded, fresh bool) error {
+	l := s.Limits
+	bounds, err := l.parse([]string{e.Bound})
+	if err != nil {
+		return err
+	}
+	proof := &BoundProof{Bound: bounds[0], By: e.By}
+	if len(e.Because) > 0 && l.Refuted(proof.Bound) {
+		return fmt.Errorf("an answer refutes %s", e.Bound)
+	}
+	for _, id := range e.Because {
+		q := s.Question(id)
+		if q == nil || !s.supports(q, proof.Bound, fresh) {
+			return fmt.Errorf("%s does not rest on the answer to %s", e.Bound, id)
+		}
+		proof.Answers = append(proof.Answers, q)
+	}
+	if !fresh && slices.ContainsFunc(e.By, func(premise string) bool { return !s.established(premise) }) {
+		return fmt.Errorf("a premise of %s has fallen", e.Bound)
+	}
+	l.prove(proof)
+	if kind := proof.Bound.Kind; len(proof.Answers) > 0 && s.Bias.Scopes() > 0 && (kind == measures.Never || kind == measures.Place) {
+		s.known.ban(proof.Bound.Constraints())
+	}
+	return nil
+}
+
+// supports reports whether an answer still says of a bound what it did when it was cited.
+func (s *Space) supports(q *Question, b measures.Bound, fresh bool) bool {
+	if q.Values == nil {
+		return slices.Contains(q.Granted(), b) && !slices.ContainsFunc(q.Granted(), s.Limits.Refuted)
+	}
+	clause := s.Limits.clause(q)
+	if clause == nil || len(clause.Suspects) == 0 {
+		return false
+	}
+	if fresh {
+		s.suspected[q] = clause.Suspects
+	}
+	return !slices.ContainsFunc(clause.Suspects, func(suspect Suspect) bool { return !slices.Contains(s.suspected[q], suspect) })
+}
+
+// established reports whether a bound or a constraint is proved or known.
+func (s *Space) established(premise string) bool {
+	if b, isBound := s.Limits.Parse(premise); isBound {
+		return s.Limits.Of(b.Measure).Proved <= b.Level
+	}
+	_, err := s.cited([]string{premise})
+	return err == nil
+}
+
+func (l *Limits) prove(p *BoundProof) {
+	b := p.Bound
+	in := l.Of(b.Measure)
+	if b.Level < in.Proved || b.Level == in.Proved && len(p.Answers) == 0 {
+		in.Proved, in.Proof = b.Level, p
+	}
+	switch {
+	case len(p.Answers) > 0:
+		if l.learned = append(l.learned, p); b.Level < in.Stated {
+			in.Stated, in.Statement = b.Level, p
+		}
+	case b.Level == in.Stated:
+		in.Stated, in.Statement = b.Top, nil
+	}
+}
+
+// excuse takes back the relations that rest on a no which a newly learned bound accounts for. Relations are learned
+// before bounds, and without waiting for them, so until now such a no had only its relations for suspects.
+func (s *Space) excuse(b measures.Bound) {
+	if s.Bias.Scopes() == 0 {
+		return
+	}
+	s.excusing = append(s.excusing, b)
+	if slices.ContainsFunc(s.history, func(fact any) bool {
+		no, ok := fact.(*Question)
+		return ok && !slices.Contains(s.unexplained, no) && b.Lost(s.Limits.Cells(no.Values))
+	}) {
+		s.rebuild()
+	}
+}
+
+// excused reports whether a no has lost a bound that was learned, and that no answer has refuted since.
+func (s *Space) excused(no *Question) bool {
+	if len(s.excusing) == 0 {
+		return false
+	}
+	cells := s.Limits.Cells(no.Values)
+	return slices.ContainsFunc(s.excusing, func(b measures.Bound) bool { return !s.Limits.Refuted(b) && b.Lost(cells) })
+}
+
+// setAside keeps a no out of the reasoning about relations. If no relation could explain it, it becomes a clause about bounds.
+func (s *Space) setAside(no *Question) {
+	s.unexplained = append(s.unexplained, no)
+	suspects := s.Limits.suspects(no)
+	if len(suspects) > 0 && !s.Bias.BreaksAny(no.Values, s.live) {
+		s.Limits.clauses = append(s.Limits.clauses, &LimitClause{no, suspects})
+	}
+	if len(suspects) == 0 {
+		s.surprises = append(s.surprises, no)
+	}
+}
+
+// Given lists what holds apart from the bounds: the known constraints, and all that is held or implied.
+func (s *Space) Given() []model.Constraint {
+	given := slices.Clone(s.known.outside)
+	for scope := range bias.Scope(s.Bias.Scopes()) {
+		for i := range s.Held(scope).Or(s.Implied(scope)).Members() {
+			given = append(given, s.Bias.Constraint(bias.Candidate{Scope: scope, Index: i}))
+		}
+	}
+	return given
+}

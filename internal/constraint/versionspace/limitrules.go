@@ -1,0 +1,79 @@
+package versionspace
+
+import (
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/constraint/measures"
+)
+
+// LimitRules lists the rule questions about measures, in the order asked. Rules has the others.
+func (s *Space) LimitRules() []*Question { return s.limitRules }
+
+func (q *Question) aboutMeasures() bool { return len(q.Asked.Bounds)+len(q.Asked.Denies) > 0 }
+
+// amended splits the bounds of a rule that had a yes into those that it grants, and those of the exempt rows.
+func (q *Question) amended() (granted, exempt []measures.Bound) {
+	if q.Verdict != events.Yes {
+		return nil, nil
+	}
+	for i, b := range q.Bounds {
+		if q.amendment != nil && q.amendment.Number != nil {
+			b.Level = max(b.Floor, b.LevelOf(*q.amendment.Number))
+		}
+		if rows := q.rows(); q.amendment != nil && i < len(rows) && slices.Contains(q.amendment.Exempt, rows[i]) || b.Level >= b.Top {
+			b.Level = min(b.Level, b.Top-1)
+			exempt = append(exempt, b)
+		} else {
+			granted = append(granted, b)
+		}
+	}
+	return granted, exempt
+}
+
+func (q *Question) rows() []string {
+	if q.Asked.Limit == nil {
+		return nil
+	}
+	return q.Asked.Limit.Rows
+}
+
+// Granted lists the bounds that a rule's yes vouches for.
+func (q *Question) Granted() []measures.Bound {
+	granted, _ := q.amended()
+	return granted
+}
+
+// denied lists the bounds that the answer to a rule shows not to be the oracle's.
+func (q *Question) denied() []measures.Bound {
+	if q.Verdict == events.No {
+		return q.Denies
+	}
+	_, exempt := q.amended()
+	return exempt
+}
+
+// grant returns the conclusion of the next bound that a rule's yes proves, or nil.
+func (s *Space) grant() events.Event {
+	for a := &s.agenda; len(a.limitRules) > 0; a.limitRules = a.limitRules[1:] {
+		rule := a.limitRules[0]
+		granted := rule.Granted()
+		i := slices.IndexFunc(granted, func(b measures.Bound) bool { return b.Level < s.Limits.Of(b.Measure).Proved })
+		if i >= 0 && !slices.ContainsFunc(granted, s.Limits.Refuted) {
+			return events.Bounded{Bound: granted[i].String(), Because: []events.QuestionID{rule.ID()}}
+		}
+	}
+	return nil
+}
+
+// brokenLimit returns a rule about measures that had a yes, and an answer that refutes one of its bounds; or nil twice.
+func (s *Space) brokenLimit() (rule, counterexample *Question) {
+	for _, q := range s.limitRules {
+		for _, b := range q.Granted() {
+			if s.Limits.Refuted(b) {
+				return q, s.Limits.Of(b.Measure).Witness
+			}
+		}
+	}
+	return nil, nil
+}
