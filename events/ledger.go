@@ -146,6 +146,8 @@ func (l *Ledger) resume(e Resumed) error {
 		return fmt.Errorf("the algorithm cannot change on resuming: it is %s, not %s", old.Algorithm, now.Algorithm)
 	case now.Seed != old.Seed:
 		return fmt.Errorf("the seed cannot change on resuming: it is %d, not %d", old.Seed, now.Seed)
+	case old.Widen && !now.Widen:
+		return errors.New("a session that was widened stays so")
 	case l.Start.Table != "" && (e.Problem != nil || !reflect.DeepEqual(now, old)):
 		return errors.New("nothing can change on resuming a session that learns from a table")
 	}

@@ -62,11 +62,13 @@ func (s *Slice) condition(c Condition) string {
 	if value.Name != "" {
 		text = strconv.Quote(value.Name)
 	}
-	if c.Other {
-		text = "not " + text
-	}
-	if c.None {
-		text = "no " + text
+	switch {
+	case c.Other && c.None:
+		return "only " + text
+	case c.Other:
+		return "not " + text
+	case c.None:
+		return "no " + text
 	}
 	return text
 }

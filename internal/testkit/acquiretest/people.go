@@ -1,0 +1,120 @@
+package acquiretest
+
+import (
+	"context"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/constraint/measures"
+	"elicit/internal/constraint/solve"
+	"elicit/model"
+)
+
+// Foresight answers from a hidden network as a person does: it also rejects a count or a sum that is already lost.
+func Foresight(problem *model.Problem, target []model.Constraint) Oracle {
+	script := Target(problem, target)
+	var sums []model.Constraint
+	for _, c := range target {
+		if adds(c.Relation.Expr()) {
+			sums = append(sums, c)
+		}
+	}
+	return func(q events.Question) events.Answered {
+		a, _ := problem.Assignment(q.Values)
+		lost := func(c model.Constraint) bool {
+			box := make([]model.Interval, len(c.Scope))
+			for slot, v := range c.Scope {
+				box[slot] = model.Interval{Lo: problem.Variables[v].Domain.Min(), Hi: problem.Variables[v].Domain.Max()}
+				if value, assigned := a.Value(v); assigned {
+					box[slot] = model.Interval{Lo: value, Hi: value}
+				}
+			}
+			return c.Relation.Over(box) == model.Never
+		}
+		if q.Form == events.Assignment && slices.ContainsFunc(sums, lost) {
+			return events.Answered{Verdict: events.No}
+		}
+		return script(q)
+	}
+}
+
+func adds(e *model.Expr) bool {
+	return e.Op == model.OpCount || e.Op == model.OpSum || slices.ContainsFunc(e.Args, adds)
+}
+
+// Person is Foresight, who also answers questions about limits in the session's log: with the loosest limit that any
+// of the rows has, and the other rows exempt. They know a limit if one constraint on the same cells enforces it.
+func (s *Session) Person(problem *model.Problem, target []model.Constraint) (Oracle, error) {
+	catalogue, err := measures.Of(problem, true)
+	if err != nil {
+		return nil, err
+	}
+	p := &person{catalogue: catalogue, prover: solve.NewProver(problem), target: map[model.Var][]model.Constraint{}, limits: map[*measures.Measure]int{}}
+	for _, c := range target {
+		p.target[slices.Min(c.Scope)] = append(p.target[slices.Min(c.Scope)], c)
+	}
+	others := Foresight(problem, target)
+	return func(q events.Question) events.Answered {
+		if q.Limit == nil {
+			return others(q)
+		}
+		return p.answer(s.Ledger.Entry(q.ID).Asked)
+	}, nil
+}
+
+type person struct {
+	catalogue *measures.Catalogue
+	prover    *solve.Prover
+	target    map[model.Var][]model.Constraint // By their least variable.
+	limits    map[*measures.Measure]int
+}
+
+func (p *person) answer(asked events.Asked) events.Answered {
+	var loosest *measures.Bound
+	amendment := &events.Amendment{}
+	for i, text := range asked.Denies {
+		b, _ := p.catalogue.Parse(text)
+		switch own := (measures.Bound{Measure: b.Measure, Level: p.limit(b.Measure)}); {
+		case own.Level <= b.Level && (loosest == nil || own.Level > loosest.Level):
+			loosest = &own
+		case own.Level > b.Level && i < len(asked.Limit.Rows):
+			amendment.Exempt = append(amendment.Exempt, asked.Limit.Rows[i])
+		}
+	}
+	if loosest == nil {
+		return events.Answered{Verdict: events.No}
+	}
+	if asked.Limit.Number != nil {
+		amendment.Number = new(loosest.Number())
+	}
+	return events.Answered{Verdict: events.Yes, Amendment: amendment}
+}
+
+// limit is the level of the tightest bound that the person knows of on a measure, or else its Top.
+func (p *person) limit(m *measures.Measure) int {
+	if _, known := p.limits[m]; !known {
+		low, high := m.Floor, m.Top
+		for level := high - 1; low < high; level = (low + high) / 2 {
+			if slices.ContainsFunc(measures.Bound{Measure: m, Level: level}.Constraints(), p.allows) {
+				low = level + 1
+			} else {
+				high = level
+			}
+		}
+		p.limits[m] = high
+	}
+	return p.limits[m]
+}
+
+// allows reports whether a constraint can be broken, as far as any one of the target's on its cells is concerned.
+func (p *person) allows(goal model.Constraint) bool {
+	return !slices.ContainsFunc(goal.Scope, func(v model.Var) bool {
+		return slices.ContainsFunc(p.target[v], func(c model.Constraint) bool {
+			if !model.Within(c.Scope, goal.Scope) || len(c.Scope) < len(goal.Scope) && adds(goal.Relation.Expr()) {
+				return false
+			}
+			outcome, _ := p.prover.Break(context.Background(), goal, []model.Constraint{c}, solve.Ample)
+			return outcome == solve.None
+		})
+	})
+}
