@@ -17,7 +17,7 @@ type Cells struct {
 
 // At returns a cell, which is empty beyond the sheet.
 func (c Cells) At(row, col int) string {
-	if row < 0 || row >= len(c.Rows) {
+	if row < 0 || col < 0 || row >= len(c.Rows) {
 		return ""
 	}
 	return record{cells: c.Rows[row]}.cell(col)

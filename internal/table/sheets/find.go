@@ -79,7 +79,7 @@ func (f *finder) find(sheets []table.Cells) (*history, error) {
 		if len(blocks) == 0 {
 			continue
 		}
-		if f.calendar.doubt != "" {
+		if f.calendar.doubt != "" && slices.ContainsFunc(blocks, func(b *block) bool { return b.dating == byDate }) {
 			return nil, fault.Inputf("in %s, either the day or the month could come first", f.calendar.doubt).At(f.file, 0).WithHint("say which with --dates dmy or --dates mdy")
 		}
 		h := &history{file: f.file, sheets: sheets, blocks: blocks, given: f.options, reading: Reading{Options: f.options}}

@@ -21,7 +21,6 @@ var (
 // key finds the lengths of shifts outside the rosters: a shift's code, and to its right a length or a range of times.
 // A code may be such a range itself. One that is given two lengths gets none.
 func (h *history) key(cells []Tally) map[string]int {
-	const reach = 5
 	codes, lengths, used := map[string]string{}, lengths{}, map[Place]bool{}
 	for _, c := range cells {
 		codes[identity(c.Text)] = c.Text
@@ -46,7 +45,7 @@ func (h *history) key(cells []Tally) map[string]int {
 					continue
 				}
 				if code := cmp.Or(codes[identity(cell)], codes[identity(firstWord.FindString(cell))]); code != "" {
-					lengths.add(code, lengthIn(row[col:min(col+reach, len(row))], col, units))
+					lengths.add(code, lengthIn(row, col, units))
 				}
 			}
 		}
@@ -79,13 +78,15 @@ func unitOf(heading string) float64 {
 }
 
 // lengthIn prefers a number under a unit's heading, which may leave breaks out, to what the cells spell.
-func lengthIn(cells []string, col int, units map[int]float64) int {
-	for i, cell := range cells[1:] {
-		if n := table.LevelOf(cell).Number * units[col+1+i]; n > 0 && n <= 24*60 {
+func lengthIn(row []string, code int, units map[int]float64) int {
+	const reach = 5
+	end := min(code+reach, len(row))
+	for col := end - 1; col >= max(0, code-1); col-- {
+		if n := table.LevelOf(row[col]).Number * units[col]; n > 0 && n <= 24*60 && col != code {
 			return int(math.Round(n))
 		}
 	}
-	return minutesIn(strings.Join(cells, "|"))
+	return minutesIn(strings.Join(row[code:end], "|"))
 }
 
 func minutesIn(s string) int {

@@ -121,7 +121,7 @@ func (v *view) listColumns() (c listColumns, ok bool) {
 		switch heading := v.cell(c.header, col); {
 		case v.frame.names(heading) && col != c.date: // A column for each is a grid.
 			return c, false
-		case heading == "" || col == c.date || dates[col] > 0 || namePart.MatchString(heading) && c.people != nil || isAside(heading) || v.share(col, c.header, v.isWeekday) > 0.9:
+		case heading == "" || col == c.date || isHeading(heading, periodWords) && namesPeople(v.cell(c.header, col+1)) || dates[col] > 0 || namePart.MatchString(heading) && c.people != nil || isAside(heading) || v.share(col, c.header, v.isWeekday) > 0.9:
 		case isHeading(heading, shiftWords) && c.shift < 0:
 			c.shift = col
 		case namesPeople(heading) && v.samePost(c, col):
@@ -162,8 +162,7 @@ func (v *view) dateColumn(dates []int) (header, col int) {
 // samePost reports whether a column is the first of people, or another with its heading, as Nurse 2 after Nurse 1.
 func (v *view) samePost(c listColumns, col int) bool {
 	if c.people == nil {
-		// A name beside a staff number is the better of the two.
-		return !isHeading(v.cell(c.header, col), periodWords) || !namesPeople(v.cell(c.header, col+1))
+		return true
 	}
 	stem := func(col int) []string {
 		return slices.DeleteFunc(table.Words(v.cell(c.header, col)), table.IsNumber)
@@ -176,6 +175,10 @@ func (v *view) settle(c *listColumns, others []int) bool {
 	const fewestRepeats = 12 // Of a date, among which two columns of options would have clashed.
 	if c.shift >= 0 && c.people != nil {
 		return true
+	}
+	// With no column of shifts, Nurse 1 and Nurse 2 are the people of a grid.
+	if len(c.people) > 1 || slices.ContainsFunc(others, func(col int) bool { return isHeading(v.cell(c.header, col), personWords) }) && c.people != nil {
+		return false
 	}
 	if start := slices.IndexFunc(others, func(col int) bool { return isHeading(v.cell(c.header, col), []string{"start", "from", "time"}) }); start >= 0 && c.people != nil {
 		c.shift = others[start]

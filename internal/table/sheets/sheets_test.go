@@ -119,6 +119,8 @@ func TestDraftsOfRosters(t *testing.T) {
 	}{
 		{"März 2026\nName;1;2;3;4;5;6;7;Std.\nMüller, Anna;F;F;S;frei;frei;N;N;40\nMeier, Jo;S;S;frei;F;F;S;frei;38,5\n\nF;Früh;06:00;14:00\nN = Nacht, 9,5 h\n", sheets.Options{},
 			[]string{`["Müller, Anna", "Meier, Jo"]`, "[2026-03-08, ", "[off, F, N, S]", "{minutes: {F: 480, N: 570}}", `no length for "S"`}},
+		{"Date,Nurse 1,Nurse 2\n2027-01-04,E,L\n2027-01-05,L,E\n2027-01-06,E,\n", sheets.Options{}, []string{"labels: [Nurse 1, Nurse 2]"}},
+		{"Staff no,Name,Date,Start,End\n7,Ann,1/4/27,07:00,15:00\n8,Bob,1/5/27,15:00,23:30\n", sheets.Options{}, []string{"[Ann, Bob]", `{"07:00": 480, "15:00": 510}`}},
 		{"Date,Early,Late\n2027-01-04,amber,blue\n2027-01-05,blue,amber\n2027-01-06,amber,\n", sheets.Options{}, []string{"name: shift, labels: [Early, Late]", "[nobody, amber, blue]"}},
 		{across(4, 17) + "Ann,E,L\nBob,,,,,,,,L,E\n", sheets.Options{Period: 7}, []string{"2 rosters of 2 people by 7 days", "[2027-01-18, "}},
 		{across(4, 17) + "Ann,E,L\nBob,,,,,,,,L,E\n", sheets.Options{Start: "2027-01-06", Period: 7}, []string{"[2027-01-20, "}},
