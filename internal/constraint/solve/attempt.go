@@ -122,12 +122,13 @@ func (a *attempt) turns(scale int) []func() ([]int, Outcome) {
 			func() ([]int, Outcome) { return a.byLearning(2 * work) },
 		}
 	}
+	work += Budget(workPerItem * places(a.constraints) * scale)
 	if a.options.Nearest {
 		work *= 2 // The other methods only start from the hint.
 	}
 	turns := []func() ([]int, Outcome){func() ([]int, Outcome) { return a.byLearning(work) }}
 	if a.options.ceiling == nil {
-		turns = append(turns, func() ([]int, Outcome) { return a.byCounting(work / 2) })
+		turns = append(turns, func() ([]int, Outcome) { return a.byCounting(work) })
 	}
 	if len(a.options.Choices) > 0 {
 		return turns

@@ -122,9 +122,7 @@ func (x *explainer) conflicts(c Conflict) bool {
 	s := x.solver(c.Constraints)
 	x.options.Fixed = c.Fixed
 	_, outcome, err := s.Find(x.ctx, x.options)
-	x.err, x.exact, x.left = err, x.exact && outcome != Unknown, x.left-s.spent
-	for _, constraint := range c.Constraints {
-		x.left -= Budget(workPerItem * len(constraint.Scope))
-	}
+	x.err, x.exact = err, x.exact && outcome != Unknown
+	x.left -= s.spent + Budget(workPerItem*places(c.Constraints))
 	return outcome == None
 }

@@ -8,10 +8,23 @@ import (
 	"elicit/model"
 )
 
+// diagramWork is what any budget allows a relaxation for each place in a constraint. It is enough for the short ones.
+const diagramWork = 500
+
+// places adds up the constraints' numbers of variables.
+func places(constraints []model.Constraint) (n int) {
+	for _, c := range constraints {
+		n += len(c.Scope)
+	}
+	return n
+}
+
 // relaxation relaxes the call's network, with a cost. It is nil if that takes more than about the given work.
 func (a *attempt) relaxation(objective model.Objective, work Budget) *relax.Model {
 	c, fits := circuit.New(a.problem), true
-	room := int(min(work/literalWork, largestFormula))
+	constraints := slices.Concat(a.constraints, a.options.Assume)
+	size := places(slices.Concat(constraints, a.targets, slices.Concat(a.options.Choices...)))
+	room := min(int(work/literalWork)+freeSize*size, largestFormula)
 	c.Allow(room)
 	// anyOf says that one of some constraints holds, or with a sign of -1 that one is broken.
 	anyOf := func(sign circuit.Lit, constraints ...model.Constraint) circuit.Lit {
@@ -26,7 +39,7 @@ func (a *attempt) relaxation(objective model.Objective, work Budget) *relax.Mode
 		return c.Any(lits...)
 	}
 	var required []circuit.Lit
-	for _, constraint := range slices.Concat(a.constraints, a.options.Assume) {
+	for _, constraint := range constraints {
 		required = append(required, anyOf(1, constraint))
 	}
 	for _, choice := range a.options.Choices {
@@ -39,10 +52,10 @@ func (a *attempt) relaxation(objective model.Objective, work Budget) *relax.Mode
 		required = append(required, c.Is(b.Var, a.fixed[b.Var]))
 	}
 	cost, costFits := c.Cost(objective)
-	if !a.spend((room-c.Room())*literalWork/2) || !fits || !costFits {
+	if !a.spend((room-c.Room())*literalWork/8) || !fits || !costFits {
 		return nil
 	}
-	return relax.New(a.problem, c, required, cost, int(work), a.spend)
+	return relax.New(a.problem, c, required, cost, int(work)+diagramWork*size, a.spend)
 }
 
 // byCounting shows that the counts cannot be met, or else searches by how far each is from its limit.
@@ -57,7 +70,7 @@ func (a *attempt) byCounting(work Budget) ([]int, Outcome) {
 		return nil, None
 	}
 	for values := a.preferredValues(); !a.halted; {
-		if search.Round(values); a.verify(values) == nil {
+		if search.Round(values, 0); a.verify(values) == nil {
 			return values, Found
 		}
 		a.spend(workPerItem * len(a.rules) / 10)

@@ -9,8 +9,15 @@ import (
 	"elicit/model"
 )
 
-// firstReach is how many variables the first neighbourhood frees.
-const firstReach = 10
+const (
+	// firstReach is how many variables the first neighbourhood frees.
+	firstReach = 10
+	// The work of making a quick relaxation, and of a second one if its diagrams were cramped.
+	firstRoom, lastRoom = Ample, 15 * Ample
+)
+
+// keptShares are how much of the latest solution the roundings keep, in turn. Those that keep most are the quickest.
+var keptShares = []float64{0, 0, 0.7, 0.85, 0.5, 0.85, 0.7, 0.85}
 
 // A worker looks for cheaper solutions with a solver of its own.
 type worker struct {
@@ -20,6 +27,7 @@ type worker struct {
 	spent  Budget
 
 	search    *relax.Search
+	rounds    int
 	reach     float64 // How many variables a neighbourhood frees.
 	stride    int     // How far below the best a proof aims.
 	proofWork Budget
@@ -27,25 +35,23 @@ type worker struct {
 }
 
 // run gives the next turn to the method that is furthest behind its share of the work.
-func (w *worker) run(ctx context.Context, proves bool) error {
+// One worker of a race tries to prove the best, and one makes the relaxations that all use.
+func (w *worker) run(ctx context.Context, relaxes, proves bool) error {
 	type method struct {
 		turn         func(context.Context) error
 		share, spent Budget
 	}
-	methods := []*method{{turn: w.searchNeighbourhood, share: 1}}
+	methods := []*method{{turn: w.round, share: 4}, {turn: w.searchNeighbourhood, share: 1}}
 	if proves {
 		methods = append(methods, &method{turn: w.prove, share: 1})
 	}
-	if m := w.relaxed(); m != nil {
-		w.search = m.NewSearch(w.random, func(work int) bool {
-			w.spent += Budget(work)
-			return w.spent < w.Budget && ctx.Err() == nil
-		})
-		least, _ := w.search.Bound()
-		w.raise(least)
-		methods = slices.Insert(methods, 0, &method{turn: w.round, share: 4})
-	}
-	for w.spent < w.Budget && ctx.Err() == nil {
+	for room := firstRoom; w.spent < w.Budget && ctx.Err() == nil; {
+		if m := w.relaxed.Load(); relaxes && (room == firstRoom || room == lastRoom && w.spent > lastRoom/4 && m != nil && m.Cramped()) {
+			if err := w.relax(ctx, room); err != nil {
+				return err
+			}
+			room *= lastRoom / firstRoom
+		}
 		next, before := slices.MinFunc(methods, func(a, b *method) int { return int(a.spent/a.share - b.spent/b.share) }), w.spent
 		if err := next.turn(ctx); err != nil {
 			return err
@@ -53,6 +59,23 @@ func (w *worker) run(ctx context.Context, proves bool) error {
 		next.spent += w.spent - before
 	}
 	return nil
+}
+
+// relax makes a relaxation with about so much work, and solves it for a bound.
+func (w *worker) relax(ctx context.Context, work Budget) error {
+	a, err := w.solver.begin(ctx, Options{Fixed: w.Fixed, Budget: w.Budget})
+	if err != nil {
+		return err
+	}
+	m := a.relaxation(w.Objective, work)
+	if w.spent += a.spent; m == nil {
+		return nil
+	}
+	w.relaxed.Store(m)
+	err = w.round(ctx) // The bound takes longer than a first good solution.
+	least, _ := w.search.Bound()
+	w.raise(least)
+	return err
 }
 
 func (w *worker) find(ctx context.Context, o Options) (Outcome, error) {
@@ -76,9 +99,20 @@ func (w *worker) atMost(cost int) *ceiling {
 
 // round rounds the relaxation, and takes the nearest solution, which is mostly the rounding itself.
 func (w *worker) round(ctx context.Context) error {
+	m := w.relaxed.Load()
+	if m == nil {
+		return w.searchNeighbourhood(ctx)
+	}
+	if w.search == nil || w.search.Model != m {
+		w.rounds, w.search = 0, m.NewSearch(w.random, func(work int) bool {
+			w.spent += Budget(work)
+			return w.spent < w.Budget && ctx.Err() == nil
+		})
+	}
 	_, latest := w.state()
 	values, _ := w.solver.positions(latest)
-	w.search.Round(values)
+	w.search.Round(values, keptShares[w.rounds%len(keptShares)])
+	w.rounds++
 	_, err := w.find(ctx, Options{Fixed: w.Fixed, Hint: w.solver.assignment(values), Nearest: true, Budget: 5 * Quick})
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,9 +15,6 @@ import (
 	"elicit/internal/constraint/solve/relax"
 	"elicit/model"
 )
-
-// relaxationWork bounds the making of an objective's relaxation, at a few seconds.
-const relaxationWork = 5 * Ample
 
 // A Best is the cheapest solution found so far.
 type Best struct {
@@ -53,7 +51,7 @@ func (m Minimization) Run(ctx context.Context) (Best, Outcome, error) {
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	r := newRace(ctx, m, stop)
+	r := newRace(m, stop)
 	r.offer(solution)
 
 	var workers errgroup.Group
@@ -64,7 +62,7 @@ func (m Minimization) Run(ctx context.Context) (Best, Outcome, error) {
 			if i > 0 {
 				w.solver = New(m.Problem, m.Constraints)
 			}
-			if err := w.run(ctx, i == 0); ctx.Err() == nil {
+			if err := w.run(ctx, i == 0, i >= m.Workers-1); ctx.Err() == nil {
 				return err
 			}
 			return nil
@@ -116,7 +114,7 @@ func newCeiling(problem *model.Problem, objective model.Objective, most int) *ce
 // A race is what the workers of a minimization share.
 type race struct {
 	Minimization
-	relaxed func() *relax.Model
+	relaxed atomic.Pointer[relax.Model]
 	scopes  [][][]model.Var // Of the constraints and terms on each variable.
 	stop    func()
 
@@ -126,15 +124,8 @@ type race struct {
 	latest model.Assignment
 }
 
-func newRace(ctx context.Context, m Minimization, stop func()) *race {
+func newRace(m Minimization, stop func()) *race {
 	r := &race{Minimization: m, stop: stop, best: Best{Cost: math.MaxInt}, scopes: make([][][]model.Var, len(m.Problem.Variables))}
-	r.relaxed = sync.OnceValue(func() *relax.Model {
-		a, err := New(m.Problem, m.Constraints).begin(ctx, Options{Fixed: m.Fixed, Budget: Unlimited})
-		if err != nil {
-			return nil
-		}
-		return a.relaxation(m.Objective, min(relaxationWork, m.Budget))
-	})
 	link := func(scope []model.Var) {
 		for _, x := range scope {
 			r.scopes[x] = append(r.scopes[x], scope)

@@ -131,6 +131,9 @@ func (t *translator) tabulate(e *model.Expr, slot int) []step {
 }
 
 func (t *translator) condition(e *model.Expr) Lit {
+	if e.Op.Comparison() && e.Args[0].Op == model.OpSlot && (e.Args[1].Op == model.OpNumber || e.Args[1].Op == model.OpName) {
+		return t.test(e)
+	}
 	if slot := soleSlot(e); slot != manySlots {
 		return t.atLeast(quantity{steps: t.tabulate(e, slot)}, 1)
 	}
@@ -156,6 +159,18 @@ func (t *translator) condition(e *model.Expr) Lit {
 		return -t.atLeast(t.difference(e.Args[0], e.Args[1]), 1)
 	}
 	return -t.atLeast(t.difference(e.Args[0], e.Args[1]), 0)
+}
+
+// test translates the commonest condition, which compares a variable with a value, without a table.
+func (t *translator) test(e *model.Expr) Lit {
+	slot := e.Args[0].Slot
+	domain := t.problem.Variables[t.scope[slot]].Domain
+	at, _ := domain.Index(e.Args[1].Value)
+	return t.where(t.scope[slot], []int{min(at, domain.Len()-1), min(at+1, domain.Len()-1)}, func(i int) bool {
+		t.args[slot] = domain.At(i)
+		holds, _ := e.Eval(t.args)
+		return holds == 1
+	})
 }
 
 // chain returns the conjunction of the operands of && or ||, with the given sign each.
@@ -218,7 +233,7 @@ func (t *translator) number(factor int, e *model.Expr) quantity {
 
 // collect adds a multiple of an expression, in which a truth value is 1 or 0.
 func (t *translator) collect(f *Linear, factor int, e *model.Expr) {
-	if slot := soleSlot(e); slot != manySlots {
+	if slot := soleSlot(e); slot != manySlots && !e.Op.Boolean() {
 		f.add(factor, t.tabulate(e, slot))
 		return
 	}

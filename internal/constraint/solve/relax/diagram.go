@@ -158,7 +158,8 @@ type arc struct{ cell, to int32 }
 
 // A block is variables whose constraints are one diagram. Its cheapest solution is a shortest path.
 type block struct {
-	slots []*slot
+	slots []*slot // In the diagram's order.
+	rows  []int   // Those on its slots alone.
 	arcs  []arc
 	ends  []int32 // Those of node i lie from ends[i-1] to ends[i]. Node 0 is the goal, and the last is the start.
 }

@@ -22,7 +22,7 @@ const (
 	// branchWork is the work of making one branch of a diagram.
 	branchWork = 10
 	// largestDiagram bounds the branches made for one block.
-	largestDiagram = 1_500_000
+	largestDiagram = 5_000_000
 )
 
 // A slot is a variable, or the truth of a gate that a sum counts. It has a cell for each value.
@@ -49,6 +49,11 @@ type Model struct {
 	constant float64
 	dearest  float64 // No solution costs more.
 	refuted  bool
+}
+
+// Cramped reports whether a diagram lacked the room for one of its block's limits.
+func (m *Model) Cramped() bool {
+	return slices.ContainsFunc(m.blocks, func(k *block) bool { return len(k.rows) > 0 })
 }
 
 // A compiler makes a model.
@@ -207,33 +212,32 @@ func (c *compiler) cells(l circuit.Lit) (cells []int) {
 
 // addBlocks shares out room for so many branches, and builds the diagrams. Gates that do not fit become rows.
 func (c *compiler) addBlocks(room int, spend func(int) bool) bool {
-	builders := map[int]*block{}
-	for i, k := range slices.Sorted(maps.Keys(c.inner)) {
-		items := slices.Clone(c.inner[k])
+	byHome := map[int]*block{}
+	for i, home := range slices.Sorted(maps.Keys(c.inner)) {
+		items := slices.Clone(c.inner[home])
 		slices.SortStableFunc(items, c.compareItems)
 		share := min(room/max(len(c.inner)-i, 1), largestDiagram)
 		b := newBuilder(c, share)
+		byHome[home] = &block{ends: []int32{0}}
+		k := byHome[home]
 		for _, it := range items {
 			if !b.absorb(func() ref { return b.item(it) }) && it.slot == nil {
-				c.limit(it.lit)
+				k.rows = append(k.rows, c.limit(it.lit).id)
 			}
 		}
+		slices.Sort(k.rows)
+		k.rows = slices.Compact(k.rows)
 		if c.refuted = c.refuted || b.root == never; !c.refuted {
-			builders[k] = &block{ends: []int32{0}}
-			builders[k].flatten(b, b.root, make([]int32, len(b.nodes)))
+			k.flatten(b, b.root, make([]int32, len(b.nodes)))
 		}
 		if room -= share - max(b.room, 0); !spend(branchWork * (share - b.room)) {
 			return false
 		}
 	}
-	for cell, s := range c.slots {
-		if builders[s.block] == nil {
-			builders[s.block] = &block{ends: []int32{0}}
-		}
-		if k := builders[s.block]; cell == s.first {
-			if k.slots = append(k.slots, s); len(k.slots) == 1 {
-				c.blocks = append(c.blocks, k)
-			}
+	for _, s := range slices.SortedFunc(maps.Values(c.slotsBy), func(a, b *slot) int { return cmp.Compare(a.order, b.order) }) {
+		k := cmp.Or(byHome[s.block], &block{ends: []int32{0}})
+		if byHome[s.block], k.slots = k, append(k.slots, s); len(k.slots) == 1 {
+			c.blocks = append(c.blocks, k)
 		}
 	}
 	return true
@@ -247,18 +251,16 @@ func (b *builder) item(it item) ref {
 	return b.choose(b.literal(it.lit), is(1), is(0))
 }
 
-// compareItems orders items so that the diagram grows late: values ruled out, then short constraints from the
-// bottom up, then sums of gates, which prices could not keep, then the longest sums.
+// compareItems orders items so that the diagram grows late: short constraints from the bottom up,
+// then sums of gates, which prices could not keep, then the longest sums.
 func (c *compiler) compareItems(a, b item) int {
 	rank := func(it item) (class, within int) {
 		support, n := c.support(it.lit), c.circuit.At(it.lit)
 		switch {
-		case n.Sum == nil:
-			return 0, -int(n.Var)
-		case len(n.Sum.Terms) < len(support):
-			return 2, 0
 		case len(support) <= short:
 			return 1, -int(n.Var)
+		case len(n.Sum.Terms) < len(support):
+			return 2, 0
 		}
 		return 3, -n.Sum.Total
 	}

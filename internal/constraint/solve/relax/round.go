@@ -13,6 +13,8 @@ const (
 	// noise is the largest random bonus, and firstPull the first for a cell's own share, against the least cost of a unit.
 	noise, firstPull = 0.3, 0.2
 	pullGrowth       = 1.05
+	// fixingPull is the pull, against the largest cost of a unit, from which blocks are fixed.
+	fixingPull = 0.9
 	// The steps between two bounds, before a rounding starts to pull, and at most in one rounding.
 	boundSteps, freeSteps, roundingSteps = 10, 20, 400
 )
@@ -42,12 +44,12 @@ func (s *Search) Bound() (least int, feasible bool) {
 	clear(s.bonus)
 	s.stiffness = stiffness * s.largest
 	best := math.Inf(-1)
-	for steps, gained := 1, 0; best <= s.dearest && steps < 2*gained+10*boundSteps && s.step(); steps++ {
+	for steps, gained := 1, 0; best <= s.dearest && steps < gained+gained/2+10*boundSteps && s.step(); steps++ {
 		if steps%boundSteps != 0 {
 			continue
 		}
 		if bound := s.bound(); bound > best {
-			if bound > best+0.02 {
+			if bound > best+max(0.02, math.Abs(bound)/10_000) {
 				gained = steps
 			}
 			best = bound
@@ -72,8 +74,12 @@ func (s *Search) bound() float64 {
 }
 
 // Round gives each cell a growing bonus for the share that it has, until every block has one solution and the rows' limits hold.
-// It writes the variables' positions into values. They are a good guess, and need not be a solution.
-func (s *Search) Round(values []int) {
+// The values are a position for each variable, which the given share of the blocks keep. It changes the others
+// to a good guess, which need not be a solution.
+func (s *Search) Round(values []int, kept float64) {
+	for _, id := range s.random.Perm(len(s.blocks))[:int(kept*float64(len(s.blocks)))] {
+		s.keep(id, values)
+	}
 	luck := make([]float64, len(s.bonus))
 	for cell := range luck {
 		luck[cell] = noise * s.least * s.random.Float64()
@@ -88,8 +94,11 @@ func (s *Search) Round(values []int) {
 		for cell, share := range s.mix {
 			s.bonus[cell] = luck[cell] + pull*share
 		}
-		pull = min(pull*pullGrowth, s.largest)
+		if pull = min(pull*pullGrowth, s.largest); pull > fixingPull*s.largest {
+			s.fixSome()
+		}
 	}
+	clear(s.fixed)
 	for _, columns := range s.columns {
 		if len(columns) == 0 {
 			continue
@@ -102,9 +111,48 @@ func (s *Search) Round(values []int) {
 	}
 }
 
+// keep fixes a block at the given values. A path through them tells what its gates are.
+func (s *Search) keep(id int, values []int) {
+	for _, slot := range s.blocks[id].slots {
+		clear(s.cellPrices[slot.first : slot.first+slot.size])
+		if slot.variable >= 0 {
+			s.cellPrices[slot.first+values[slot.variable]] = -1
+		}
+	}
+	cells, _ := s.shortest(s.blocks[id])
+	s.fix(id, cells)
+}
+
+func (s *Search) fix(id int, cells []int32) {
+	for _, c := range s.columns[id] {
+		s.shift(c.cells, -c.share)
+	}
+	s.columns[id], s.fixed[id] = []column{{cells: cells, share: 1}}, true
+	s.shift(cells, 1)
+}
+
+// fixSome gives a tenth of the blocks that have rows of their own one solution for good. Such a row can hold a mixture against any pull.
+func (s *Search) fixSome() {
+	left := 1 + len(s.blocks)/10
+	for _, id := range s.random.Perm(len(s.blocks)) {
+		k := s.blocks[id]
+		if left == 0 || s.fixed[id] || len(k.rows) == 0 || len(s.columns[id]) == 1 && !slices.ContainsFunc(k.rows, s.broken) {
+			continue
+		}
+		s.quote(k, s.prices, true)
+		s.shortest(k)
+		left, s.fixed[id] = left-1, true
+		if cells := s.detour(k); cells != nil {
+			s.fix(id, cells)
+		}
+	}
+}
+
+func (s *Search) broken(row int) bool { return !s.rows[row].allows(int(math.Round(s.totals[row]))) }
+
 func (s *Search) whole() bool {
-	for id, r := range s.rows {
-		if total := int(math.Round(s.totals[id])); total < r.least || total > r.most {
+	for id := range s.rows {
+		if s.broken(id) {
 			return false
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 // A row is a sum that no diagram holds: the totals that are allowed, and what they cost.
 type row struct {
+	id          int
 	least, most int
 	total       int // The most that its terms can add up to.
 	charges     []charge
@@ -26,7 +27,8 @@ func slope(a, b point) float64 { return (b.cost - a.cost) / (b.total - a.total) 
 
 func (c *compiler) row(sum *circuit.Sum) *row {
 	if c.rowOf[sum] == nil {
-		r, id := &row{most: sum.Total, total: sum.Total}, len(c.rows)
+		id := len(c.rows)
+		r := &row{id: id, most: sum.Total, total: sum.Total}
 		c.rowOf[sum], c.rows = r, append(c.rows, r)
 		for _, t := range sum.Terms {
 			weight := float64(t.Weight)
@@ -44,18 +46,18 @@ func (c *compiler) row(sum *circuit.Sum) *row {
 }
 
 // limit requires a literal, by a row.
-func (c *compiler) limit(l circuit.Lit) {
+func (c *compiler) limit(l circuit.Lit) *row {
 	n := c.circuit.At(l)
-	switch {
-	case n.Sum == nil:
-		c.row(&circuit.Sum{Terms: []circuit.Term{{Lit: l, Weight: 1}}, Total: 1}).least = 1
-	case l > 0:
-		r := c.row(n.Sum)
+	if n.Sum == nil {
+		n, l = &circuit.Node{Sum: &circuit.Sum{Terms: []circuit.Term{{Lit: l, Weight: 1}}, Total: 1}, Threshold: 1}, circuit.True
+	}
+	r := c.row(n.Sum)
+	if l > 0 {
 		r.least = max(r.least, n.Threshold)
-	default:
-		r := c.row(n.Sum)
+	} else {
 		r.most = min(r.most, n.Threshold-1)
 	}
+	return r
 }
 
 // charge adds a term of the cost: to cells where that is short and exact, and otherwise to a row.
@@ -75,6 +77,8 @@ func (c *compiler) charge(t circuit.Term) {
 		r.charges = append(r.charges, charge{c.circuit.At(t.Lit).Threshold, t.Weight})
 	}
 }
+
+func (r *row) allows(total int) bool { return total >= r.least && total <= r.most }
 
 func (r *row) cost(total int) (cost float64) {
 	for _, c := range r.charges {

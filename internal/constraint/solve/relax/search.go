@@ -9,6 +9,7 @@ import (
 const (
 	sweepsPerStep = 3
 	movesPerBlock = 4
+	longestRest   = 3
 	// multiplierRate is how far a sweep moves the multipliers. All the way, they oscillate.
 	multiplierRate = 0.4
 	// maxCost is past any cost, and fits an int.
@@ -29,6 +30,8 @@ type Search struct {
 	spend  func(work int) bool
 
 	columns        [][]column // By block.
+	fruitless      []int      // By block: how many times running it had no new column. It is asked that much less often.
+	fixed          []bool     // By block.
 	mix, bonus     []float64  // By cell: its share, and what is taken off its price.
 	totals         []float64  // By row, as are the next two.
 	multipliers    []float64
@@ -47,6 +50,7 @@ func (m *Model) NewSearch(random *rand.Rand, spend func(work int) bool) *Search 
 	cells, rows := len(m.slots), len(m.rows)
 	s := &Search{
 		Model: m, random: random, spend: spend, columns: make([][]column, len(m.blocks)),
+		fruitless: make([]int, len(m.blocks)), fixed: make([]bool, len(m.blocks)),
 		mix: make([]float64, cells), bonus: make([]float64, cells), cellPrices: make([]float64, cells),
 		totals: make([]float64, rows), multipliers: make([]float64, rows), prices: make([]float64, rows), change: make([]float64, rows),
 	}
@@ -96,7 +100,9 @@ func (s *Search) shortest(k *block) (cells []int32, price float64) {
 	for n := 1; n < len(k.ends); n++ {
 		least := math.Inf(1)
 		for _, a := range k.arcs[k.ends[n-1]:k.ends[n]] {
-			least = min(least, prices[a.cell]+distances[a.to])
+			if distance := prices[a.cell] + distances[a.to]; distance < least { // The built-in min is slower, for the sake of NaN.
+				least = distance
+			}
 		}
 		distances[n] = least
 	}
@@ -151,7 +157,7 @@ func (s *Search) curvature(from, to []int32) (curvature float64) {
 // improve adds a block's cheapest column, and moves share from dear columns to cheap ones (pairwise Frank-Wolfe steps).
 func (s *Search) improve(id int, fresh bool) {
 	k, columns := s.blocks[id], s.columns[id]
-	if fresh {
+	if fresh && s.random.IntN(1+s.fruitless[id]) == 0 {
 		s.quote(k, s.prices, true)
 		cells, _ := s.shortest(k)
 		if len(columns) == 0 {
@@ -160,7 +166,9 @@ func (s *Search) improve(id int, fresh bool) {
 			return
 		}
 		if !slices.ContainsFunc(columns, func(c column) bool { return slices.Equal(c.cells, cells) }) {
-			columns = append(columns, column{cells: cells})
+			columns, s.fruitless[id] = append(columns, column{cells: cells}), 0
+		} else {
+			s.fruitless[id] = min(s.fruitless[id]+1, longestRest)
 		}
 	}
 	for range min(movesPerBlock, 2*(len(columns)-1)) {
@@ -193,7 +201,9 @@ func (s *Search) improve(id int, fresh bool) {
 func (s *Search) step() bool {
 	for sweep := range sweepsPerStep {
 		for _, id := range s.random.Perm(len(s.blocks)) {
-			s.improve(id, sweep == 0)
+			if !s.fixed[id] {
+				s.improve(id, sweep == 0)
+			}
 		}
 		for id := range s.rows {
 			s.multipliers[id] += multiplierRate * (s.prices[id] - s.multipliers[id])
