@@ -41,7 +41,7 @@ services:
 
   coordinator:
     <<: *elicit
-    command: [serve, --http, "0.0.0.0:8080", --url, "http://localhost:8080", --log-format, json]
+    command: [serve, --http, "0.0.0.0:8080", --metrics, "0.0.0.0:9464", --url, "http://localhost:8080", --log-format, json]
     environment:
       ELICIT_NATS: tls://nats:4222
       ELICIT_PLAIN_HTTP: "true" # The network is Compose's own, and ports are published on loopback only.

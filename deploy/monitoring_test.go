@@ -100,9 +100,9 @@ func dashboardQueries(t *testing.T) (queries []string) {
 func startMonitoredRun(t *testing.T) monitor {
 	t.Helper()
 	elicit, dir := build(t), t.TempDir()
-	broker, page, worker, prometheus := freeAddress(t), freeAddress(t), freeAddress(t), freeAddress(t)
+	broker, coordinator, worker, prometheus := freeAddress(t), freeAddress(t), freeAddress(t), freeAddress(t)
 	for name, content := range map[string]string{
-		"ward.yaml": problem, "oracle.sh": allDifferent, "prometheus.yml": fmt.Sprintf(scrapeConfig, page, worker),
+		"ward.yaml": problem, "oracle.sh": allDifferent, "prometheus.yml": fmt.Sprintf(scrapeConfig, coordinator, worker),
 	} {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 	}
@@ -115,9 +115,9 @@ func startMonitoredRun(t *testing.T) monitor {
 		t.Cleanup(func() { _ = cmd.Wait() })
 	}
 	start("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=series", "--web.listen-address="+prometheus, "--log.level=warn")
-	start(elicit, "serve", "--listen", broker, "--http", page)
+	start(elicit, "serve", "--listen", broker, "--http", "127.0.0.1:0", "--metrics", coordinator)
 	start(elicit, "worker", "--nats", broker, "--session", "ward", "--oracle-cmd", "sh oracle.sh", "--metrics", worker)
-	awaitLeader(t, page)
+	awaitLeader(t, coordinator)
 	start(elicit, "learn", "constraints", "ward.yaml", "--nats", broker, "--session", "ward", "--workers", "0")
 	return monitor(prometheus)
 }

@@ -28,12 +28,12 @@ func (a *app) serveMetrics(counts *metrics.Set, address string) (stop func(), er
 	if strings.HasSuffix(address, ":0") {
 		a.say("Metrics are at %s/metrics", at.url)
 	}
-	return at.serve(metricsRoutes(counts), slog.New(slog.DiscardHandler)), nil
+	return at.serve(metricsRoutes(counts.Handler()), slog.New(slog.DiscardHandler)), nil
 }
 
-func metricsRoutes(counts *metrics.Set) *http.ServeMux {
+func metricsRoutes(counts http.Handler) *http.ServeMux {
 	routes := http.NewServeMux()
-	routes.Handle("GET /metrics", counts.Handler())
+	routes.Handle("GET /metrics", counts)
 	return routes
 }
 

@@ -56,7 +56,7 @@ func (f *pageFlags) open(app *app, at *endpoint, c *coordinator.Coordinator) (*s
 	if err != nil {
 		return nil, fault.Inputf("%w", err)
 	}
-	routes := metricsRoutes(c.Metrics())
+	routes := metricsRoutes(c.Metrics().PublicHandler())
 	routes.Handle("/", page)
 	routes.HandleFunc("GET /healthz", health(func() bool { return !c.Conn().Control.IsClosed() }))
 	routes.HandleFunc("GET /readyz", health(c.Conn().Control.IsConnected))

@@ -16,6 +16,7 @@ import (
 type serveFlags struct {
 	listen  string
 	scorers int
+	metrics string
 	page    pageFlags
 	logging loggingFlags
 }
@@ -38,6 +39,7 @@ It runs a broker of its own unless --nats names one. There, a second serve stand
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:4222", "take NATS connections on `ADDR`")
 	flags.IntVar(&f.scorers, "workers", 0, "also score tables here, in `N` workers")
 	f.page.add(flags, "127.0.0.1:8080")
+	addMetricsFlag(flags, &f.metrics)
 	f.logging.add(flags)
 	addPlainHTTPFlag(flags, app)
 	return cmd
@@ -73,6 +75,11 @@ func (f *serveFlags) run(ctx context.Context, app *app) error {
 			return err
 		}
 		defer site.stop()
+		stop, err := app.serveMetrics(c.Metrics(), f.metrics)
+		if err != nil {
+			return err
+		}
+		defer stop()
 		return f.work(ctx, c, func() {
 			logger.Info("serving", "broker", c.Conn().URL(), "http", at.url)
 			// The link is a key to every session, so it stays out of the logs.

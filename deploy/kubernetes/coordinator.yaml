@@ -19,7 +19,7 @@ spec:
   template:
     metadata:
       labels: {app: coordinator}
-      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "8080"}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "9464"}
     spec:
       automountServiceAccountToken: false
       securityContext: {runAsNonRoot: true, fsGroup: 10001}
@@ -27,7 +27,7 @@ spec:
         - name: coordinator
           image: elicit
           # Put an Ingress with TLS in front of the page, and give its address as --url.
-          args: [serve, --http, "0.0.0.0:8080", --plain-http, --page-secret, /credentials/page.secret, --log-format, json]
+          args: [serve, --http, "0.0.0.0:8080", --metrics, "0.0.0.0:9464", --plain-http, --page-secret, /credentials/page.secret, --log-format, json]
           env:
             - {name: ELICIT_NATS, value: "tls://nats-0.nats:4222,tls://nats-1.nats:4222,tls://nats-2.nats:4222"}
             - {name: ELICIT_CREDENTIALS, value: /credentials/coordinator.json}

@@ -8,7 +8,7 @@ rule_files: [alerts.yml]
 scrape_configs:
   - job_name: elicit-coordinator
     dns_sd_configs:
-      - {names: [coordinator], type: A, port: 8080, refresh_interval: 5s}
+      - {names: [coordinator], type: A, port: 9464, refresh_interval: 5s}
   - job_name: elicit-worker
     dns_sd_configs:
       - {names: [worker], type: A, port: 9464, refresh_interval: 5s}

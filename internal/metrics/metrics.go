@@ -3,6 +3,8 @@
 package metrics
 
 import (
+	"crypto/rand"
+	"crypto/sha256"
 	"fmt"
 	"net"
 	"net/http"
@@ -12,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	dto "github.com/prometheus/client_model/go"
 )
 
 // A Set is one process's metrics.
@@ -72,6 +75,24 @@ func New() *Set {
 
 // Handler serves the metrics in Prometheus's format.
 func (s *Set) Handler() http.Handler { return promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}) }
+
+// PublicHandler is Handler for an address that people reach who may know of one session only. Each session goes by an alias.
+func (s *Set) PublicHandler() http.Handler {
+	salt := rand.Text()
+	return promhttp.HandlerFor(prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) {
+		families, err := s.registry.Gather()
+		for _, family := range families {
+			for _, metric := range family.Metric {
+				for _, label := range metric.Label {
+					if label.GetName() == "session" {
+						label.Value = new(fmt.Sprintf("%.4x", sha256.Sum256([]byte(salt+label.GetValue()))))
+					}
+				}
+			}
+		}
+		return families, err
+	}), promhttp.HandlerOpts{})
+}
 
 // Listen serves /metrics on addr until stop is called. An address with no host is on the loopback.
 func (s *Set) Listen(addr string) (stop func(), err error) {

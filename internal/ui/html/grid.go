@@ -1,79 +1,143 @@
 package html
 
 import (
+	"slices"
+	"strconv"
+
 	"elicit/internal/ui/layout"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
-// A larger array is drawn without its empty rows or columns.
 const (
-	mostRows    = 16
-	mostColumns = 10
+	// A larger array is drawn without its empty rows, or the empty columns at its ends.
+	mostCells = 100
 	// With one axis and more values than this, a list is easier to read than one long row.
 	longestRow = 8
+	// colours is how many the style sheet has.
+	colours = 12
 )
 
 // A Grid is an array, with the values that a question gives it.
 type Grid struct {
+	// Name is empty for a lone array.
 	Name     string
 	Headings [][]layout.Heading
 	Rows     []Row
-	// Named says that the values are words, which need wider cells.
-	Named bool
 }
 
-// A Row has an empty cell for each variable that is not in question.
+// A Row has a cell for each variable, and the total of each weight if all have values.
 type Row struct {
-	Label string
-	Cells []string
+	Label  string
+	Cells  []Value
+	Totals []Value
 }
 
-// A Value is a variable and its value, as people read them.
-type Value struct{ Label, Value string }
+// A Value is a variable and its value, as people read them. The value is empty if it is not in question.
+type Value struct {
+	Label, Value string
+	// Colour is a class of the style sheet, which equal values share.
+	Colour string
+	Var    model.Var
+	// Marked says that it breaks a rule, or was given.
+	Marked bool
+}
 
-func grids(problem *model.Problem, assignment model.Assignment) ([]Grid, []Value) {
-	var drawn []Grid
+// A Picture is an assignment, ready for the template "assignment".
+type Picture struct {
+	Grids          []Grid
+	Values, Totals []Value
+}
+
+// A painter colours the values of one assignment.
+type painter struct {
+	*model.Problem
+	assignment model.Assignment
+	marked     []model.Var
+	// repeated lists the values that come more than once, which alone get colours where there are too few for all.
+	repeated []model.Value
+}
+
+// Lay draws an assignment, and marks some of its variables.
+func Lay(problem *model.Problem, assignment model.Assignment, marked ...model.Var) (drawn Picture) {
+	p := &painter{Problem: problem, assignment: assignment, marked: slices.Sorted(slices.Values(marked))}
+	seen := map[model.Value]int{}
+	for _, b := range assignment {
+		if seen[b.Value]++; seen[b.Value] == 2 && len(p.repeated) < colours {
+			p.repeated = append(p.repeated, b.Value)
+		}
+	}
 	arrays, listed := layout.Split(problem, assignment)
+	if len(assignment) == len(problem.Variables) {
+		drawn.Totals = p.totals(listed.Vars())
+	}
 	for _, part := range arrays {
-		s := layout.Of(problem.Variables[part[0].Var].Array)
-		if s.Rows == 1 && len(part) > longestRow {
+		if s := layout.Of(problem.Variables[part[0].Var].Array); s.Rows == 1 && len(part) > longestRow && s.Array.Axes[0].Weekdays() == nil {
 			listed = append(listed, part...)
 		} else {
-			drawn = append(drawn, grid(problem, s, part))
+			drawn.Grids = append(drawn.Grids, p.grid(s, part))
 		}
 	}
-	return drawn, labelled(problem, problem.Values(listed))
+	for _, b := range listed {
+		drawn.Values = append(drawn.Values, p.value(b.Var))
+	}
+	return drawn
 }
 
-func grid(problem *model.Problem, s layout.Sheet, assigned model.Assignment) Grid {
+func (p *painter) grid(s layout.Sheet, assigned model.Assignment) (g Grid) {
+	const longestGaps = 62 // Two months: the days between two in question matter too.
 	rows, columns := s.InUse(assigned)
-	if s.Rows <= mostRows {
-		rows = layout.All(s.Rows)
+	if first, last := columns[0], columns[len(columns)-1]; s.Rows*s.Columns <= mostCells {
+		rows, columns = layout.All(s.Rows), layout.All(s.Columns)
+	} else if last-first < longestGaps && s.Array.Axes[len(s.Array.Axes)-1].Weekdays() != nil {
+		columns = layout.All(last + 1)[first:]
 	}
-	if s.Columns <= mostColumns {
-		columns = layout.All(s.Columns)
+	if g.Headings = s.Headings(columns); len(p.Arrays) > 1 {
+		g.Name = s.Array.Name
 	}
-	g := Grid{Name: s.Array.Name, Headings: s.Headings(columns), Named: problem.Variables[s.Array.First].Domain.Named()}
 	for _, row := range rows {
-		cells := make([]string, len(columns))
-		for i, column := range columns {
-			if value, ok := assigned.Value(s.Var(row, column)); ok {
-				cells[i] = problem.Literal(s.Var(row, column), value).String()
-			}
+		drawn, vars := Row{Label: s.RowLabel(row)}, []model.Var(nil)
+		for _, column := range columns {
+			drawn.Cells, vars = append(drawn.Cells, p.value(s.Var(row, column))), append(vars, s.Var(row, column))
 		}
-		g.Rows = append(g.Rows, Row{s.RowLabel(row), cells})
+		if len(assigned.On(vars)) == s.Columns {
+			drawn.Totals = p.totals(vars)
+		}
+		g.Rows = append(g.Rows, drawn)
 	}
 	return g
 }
 
-func labelled(problem *model.Problem, values model.Values) []Value {
-	list := make([]Value, len(values))
-	for i, named := range values {
-		list[i] = Value{named.Variable, named.Value.String()}
-		if v, ok := problem.Lookup(named.Variable); ok {
-			list[i].Label = words.Variable(problem, v)
+func (p *painter) value(v model.Var) Value {
+	shown := Value{Label: words.Variable(p.Problem, v), Var: v, Colour: "open"}
+	value, ok := p.assignment.Value(v)
+	if !ok {
+		return shown
+	}
+	_, shown.Marked = slices.BinarySearch(p.marked, v)
+	domain := p.Variables[v].Domain
+	colour, _ := domain.Index(value)
+	if domain.Len() > colours {
+		colour = slices.Index(p.repeated, value)
+	}
+	shown.Value, shown.Colour = domain.Literal(value).String(), "c"+strconv.Itoa(colour)
+	if off, ok := words.Off(p.Problem, v); ok && value == off || colour < 0 {
+		shown.Colour = "plain"
+	}
+	return shown
+}
+
+// totals spares the reader adding up the weights of some variables.
+func (p *painter) totals(vars []model.Var) (totals []Value) {
+	for _, w := range p.Weights {
+		total, weighs := 0, false
+		for _, b := range p.assignment.On(vars) {
+			_, has := slices.BinarySearch(w.Vars, b.Var)
+			total, weighs = total+w.Of(b.Var, b.Value), weighs || has
+		}
+		if weighs {
+			totals = append(totals, Value{Label: w.Name, Value: strconv.Itoa(total)})
 		}
 	}
-	return list
+	return totals
 }

@@ -24,9 +24,10 @@ var files embed.FS
 func Templates(own fs.FS, pattern string) func() *template.Template {
 	return sync.OnceValue(func() *template.Template {
 		shared := template.New("").Funcs(template.FuncMap{
-			"count":  words.Count[int],
-			"next":   func(i int) int { return i + 1 },
-			"moment": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
+			"count":   words.Count[int],
+			"capital": words.Capital,
+			"next":    func(i int) int { return i + 1 },
+			"moment":  func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 		})
 		return template.Must(template.Must(shared.ParseFS(files, "*.html")).ParseFS(own, pattern))
 	})

@@ -1,14 +1,16 @@
 package html
 
 import (
-	"reflect"
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"elicit/events"
-	"elicit/internal/ui/layout"
 	"elicit/model"
+	"elicit/model/modeltest"
 )
 
 func ward(t *testing.T) *model.Problem {
@@ -32,23 +34,33 @@ func TestAnAssignmentIsDrawnAsLabelledGrids(t *testing.T) {
 	q, err := Ask(ward(t), events.Question{Form: events.Assignment, Values: model.Values{
 		{Variable: "duty[1][1][0]", Value: model.Literal{Name: "ann"}}, number("tall[3][20]", 0), number("tall[30][2]", 7), number("beds", 4),
 	}})
-	want := []Grid{
-		{
-			Name: "duty", Named: true,
-			Headings: [][]layout.Heading{
-				{{Label: "early", Span: 2}, {Label: "late", Span: 2}},
-				{{Label: "lead", Span: 1}, {Label: "aide", Span: 1}, {Label: "lead", Span: 1}, {Label: "aide", Span: 1}},
-			},
-			Rows: []Row{{"Mon", []string{"", "", "", ""}}, {"Tue", []string{"", "", "ann", ""}}},
-		},
-		{
-			Name:     "tall",
-			Headings: [][]layout.Heading{{{Label: "#2", Span: 1}, {Label: "#20", Span: 1}}},
-			Rows:     []Row{{"#3", []string{"", "0"}}, {"#30", []string{"7", ""}}},
-		},
+	if err != nil {
+		t.Fatal(err)
 	}
-	if err != nil || !reflect.DeepEqual(q.Grids, want) || !reflect.DeepEqual(q.Values, []Value{{"beds", "4"}}) {
-		t.Errorf("got %+v (%v)", q, err)
+	var got []string
+	for _, g := range q.Grids {
+		got = append(got, fmt.Sprint(g.Name, g.Headings))
+		for _, row := range g.Rows {
+			line := row.Label
+			for _, cell := range row.Cells {
+				line += " " + cmp.Or(cell.Value, ".")
+			}
+			got = append(got, line)
+		}
+	}
+	want := []string{"duty[[{early 2} {late 2}] [{lead 1} {aide 1} {lead 1} {aide 1}]]", "Mon . . . .", "Tue . . ann .", "tall[[{#2 1} {#20 1}]]", "#3 . 0", "#30 7 ."}
+	if !slices.Equal(got, want) || len(q.Values) != 1 || q.Values[0].Label != "beds" || q.Values[0].Value != "4" {
+		t.Errorf("got %q and %+v", got, q.Values)
+	}
+}
+
+func TestARepeatHasOneColourAndOtherValuesHaveOthers(t *testing.T) {
+	for _, domain := range []string{"1..4", "1..400"} {
+		p, _ := modeltest.Parse(t, "variables: [{name: x, shape: [2, 2], domain: "+domain+"}]")
+		rows := Lay(p, model.Assignment{{Var: 0, Value: 3}, {Var: 1, Value: 1}, {Var: 3, Value: 3}}).Grids[0].Rows
+		if repeat := rows[0].Cells[0].Colour; repeat != rows[1].Cells[1].Colour || repeat == rows[0].Cells[1].Colour || repeat == "plain" {
+			t.Errorf("%s: got %+v", domain, rows)
+		}
 	}
 }
 

@@ -3,8 +3,10 @@ package html
 import (
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
 
+	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/ui/summary"
 	"elicit/internal/ui/svg"
@@ -24,22 +26,14 @@ type Network struct {
 	Picture template.HTML
 	Large   bool
 	// Rules are in words. More counts those that are left out.
-	Rules []Rule
-	More  int
-	Notes []string
-	// Conflict and Surprises say why a session collapsed.
-	Conflict  []Said
-	Surprises []Surprise
+	Rules   []Rule
+	More    int
+	Notes   []string
+	Rulings []string
 }
 
 // A Rule is one line of a network, and for a preference how well it is supported.
 type Rule struct{ Text, Support string }
-
-// A Surprise is a rejected assignment that the language cannot explain, and relations that would.
-type Surprise struct {
-	Values      string
-	Suggestions []audit.Suggestion
-}
 
 // Draw writes a result's picture as SVG.
 func Draw(result *audit.Result) (string, error) {
@@ -62,41 +56,54 @@ func shown(result *audit.Result) []model.Constraint {
 }
 
 // Show lays a result out for a person.
-func Show(result *audit.Result) (Network, error) {
-	svg, err := Draw(result)
-	if err != nil {
-		return Network{}, err
-	}
-	n := Network{Picture: template.HTML(svg)} // Package picture escapes all text.
+func Show(result *audit.Result) (n Network, err error) {
+	n.Rulings = summary.Rulings(result)
 	if result.Constraints != nil {
-		err = n.constraints(result)
+		n.constraints(result)
 	} else {
 		n.preferences(result.Preferences)
 	}
 	if len(n.Rules) > mostRules {
 		n.Rules, n.More = n.Rules[:mostRules], len(n.Rules)-mostRules
 	}
+	if result.Constraints == nil || drawable(result.Constraints.Problem, shown(result)) {
+		var drawn string
+		drawn, err = Draw(result)
+		n.Picture = template.HTML(drawn) // Package svg escapes all text.
+	}
 	return n, err
 }
 
-func (n *Network) constraints(result *audit.Result) (err error) {
+// drawable reports whether a picture adds to the words. One of a ward's counts and runs is only a tangle.
+func drawable(problem *model.Problem, network []model.Constraint) bool {
+	const widest = 4
+	_, hasBlank := problem.Blank(0)
+	return !hasBlank && !slices.ContainsFunc(network, func(c model.Constraint) bool {
+		return len(c.Scope) > widest && c.Relation.Expr().Op != model.OpAllDifferent
+	})
+}
+
+func (n *Network) constraints(result *audit.Result) {
 	c := result.Constraints
-	n.Large, n.Notes = len(c.Problem.Variables) > mostShrunk, summary.Assurances(result)
-	for _, line := range words.Sentences(c.Problem, shown(result)) {
-		n.Rules = append(n.Rules, Rule{Text: line})
+	list := func(constraints []model.Constraint, support string) {
+		for _, sentence := range words.Sentences(c.Problem, constraints) {
+			n.Rules = append(n.Rules, Rule{sentence, support})
+		}
 	}
-	n.Title = words.Count(len(n.Rules), "rule")
-	for _, unknown := range words.Sentences(c.Problem, c.Unknown) {
-		n.Rules = append(n.Rules, Rule{unknown, "unknown: nobody could tell"})
+	list(shown(result), "")
+	n.Title, n.Large = words.Count(len(n.Rules), "rule"), len(c.Problem.Variables) > mostShrunk
+	if result.Finished {
+		list(c.Provisional, "not certain")
 	}
-	if !result.Finished {
-		return nil // What does not fit is still being asked about.
+	list(c.Unknown, "unknown: nobody could tell")
+	if result.Status != events.Converged {
+		n.Title += " so far"
+		return
 	}
-	for _, surprise := range c.Surprises {
-		n.Surprises = append(n.Surprises, Surprise{join(labelled(c.Problem, surprise.Values)), surprise.Suggestions})
+	n.Notes = []string{"These agree with every answer. A rule that no question touched on may still be missing."}
+	if c.Probes > 0 {
+		n.Notes = append(n.Notes, fmt.Sprintf("Of %s to check them, %d had the answer that they predict.", words.Count(c.Probes, "question"), c.ProbesPassed))
 	}
-	n.Conflict, err = Testimonies(c.Problem, c.Conflict)
-	return err
 }
 
 func (n *Network) preferences(p *audit.PreferenceResult) {

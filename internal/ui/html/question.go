@@ -2,10 +2,13 @@ package html
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 
 	"elicit/events"
+	"elicit/internal/text"
+	"elicit/internal/ui/terminal"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )
@@ -23,32 +26,37 @@ type Question struct {
 	Form         events.Form
 	Prompt, Note string
 
-	Grids  []Grid  // Assignment.
-	Values []Value // Assignment; for a comparison, what both outcomes have.
+	Picture // Assignment; for a comparison, its values are what both outcomes have.
 
-	Constraints []string // Rule.
+	Sentences []string      // Rule: what the prompt leaves out.
+	Limit     *events.Limit // Rule.
 
 	First, Second []Value // Comparison: where the outcomes differ.
 
 	Between []Said // Conflict.
+	// Disputed is set where a conflict is two people's answers to this one question.
+	Disputed *Question
+
+	summary string
 }
 
 // Ask lays a question out for a person.
 func Ask(problem *model.Problem, q events.Question) (Question, error) {
 	shown := Question{ID: q.ID, Form: q.Form}
+	var err error
 	switch q.Form {
 	case events.Assignment:
-		return shown, shown.assignment(problem, q.Values)
+		err = shown.assignment(problem, q.Values)
 	case events.Rule:
 		shown.rule(problem, q)
-		return shown, nil
 	case events.Comparison:
 		shown.comparison(problem, q)
-		return shown, nil
 	case events.Conflict:
-		return shown, shown.conflict(problem, q)
+		err = shown.conflict(problem, q)
+	default:
+		err = fmt.Errorf("%s is a %q question, which this release cannot show", q.ID, q.Form)
 	}
-	return shown, fmt.Errorf("%s is a %q question, which this release cannot show", q.ID, q.Form)
+	return shown, err
 }
 
 func (q *Question) assignment(problem *model.Problem, values model.Values) error {
@@ -56,62 +64,67 @@ func (q *Question) assignment(problem *model.Problem, values model.Values) error
 	if err != nil {
 		return err
 	}
-	q.Prompt = "Is this acceptable?"
+	q.Prompt, q.Picture = "Is this acceptable?", Lay(problem, assignment)
 	if len(assignment) < len(problem.Variables) {
 		q.Prompt, q.Note = "Is this acceptable so far?", "Judge only the values shown, whatever the rest might be."
 	}
-	q.Grids, q.Values = grids(problem, assignment)
+	q.summary = words.Values(problem, assignment[:min(len(assignment), summaryValues)])
+	if more := len(assignment) - summaryValues; more > 0 && q.Note == "" {
+		q.summary = "A whole " + words.Whole(problem)
+	} else if more > 0 {
+		q.summary += fmt.Sprintf(" and %d more", more)
+	}
 	return nil
 }
 
-// rule lists the sentences that the question's own text leaves out.
+// rule takes the first line of a text for the prompt.
 func (q *Question) rule(problem *model.Problem, asked events.Question) {
-	q.Prompt, q.Note = asked.Text, "Say no if there is any exception."
-	if sentences := words.Style(words.Sentences).Parsed(problem, asked.Constraints); len(sentences) > 1 {
-		q.Constraints = sentences
+	lines := strings.Split(asked.Text, "\n")
+	q.Prompt, q.Sentences, q.Limit, q.summary = lines[0], lines[1:], asked.Limit, text.OneLine(asked.Text)
+	if asked.Limit != nil {
+		return
+	}
+	q.Note = "Say no if there is any exception."
+	if sentences := words.Style(words.Sentences).Parsed(problem, asked.Constraints); len(sentences) > 1 && !strings.Contains(asked.Text, sentences[len(sentences)-1]) {
+		q.Sentences = sentences
 	}
 }
 
 func (q *Question) comparison(problem *model.Problem, asked events.Question) {
-	q.Prompt = "Which do you prefer?"
-	first, second := labelled(problem, asked.First), labelled(problem, asked.Second)
-	for i := range min(len(first), len(second)) {
-		if first[i] == second[i] {
-			q.Values = append(q.Values, first[i])
+	q.Prompt, q.Note = "Which do you prefer?", asked.Text
+	for i := range min(len(asked.First), len(asked.Second)) {
+		label := asked.First[i].Variable
+		if v, ok := problem.Lookup(label); ok {
+			label = words.Variable(problem, v)
+		}
+		first, second := Value{Label: label, Value: asked.First[i].Value.String()}, Value{Label: label, Value: asked.Second[i].Value.String()}
+		if first == second {
+			q.Values = append(q.Values, first)
 		} else {
-			q.First, q.Second = append(q.First, first[i]), append(q.Second, second[i])
+			q.First, q.Second = append(q.First, first), append(q.Second, second)
 		}
 	}
+	q.summary = join(q.First) + " or " + join(q.Second)
 }
 
 func (q *Question) conflict(problem *model.Problem, asked events.Question) (err error) {
-	q.Prompt = asked.Text
-	q.Between, err = Testimonies(problem, asked.Between)
+	if q.Between, err = Testimonies(problem, asked.Between); err != nil {
+		return err
+	}
+	q.Prompt, q.summary = "These answers do not fit together. Is one a mistake?", "Answers that did not fit together"
 	for i := range q.Between {
 		q.Between[i].Open = len(q.Between) <= mostOpen
 	}
-	return err
-}
-
-// summary is the question on one line. That of a comparison holds its answer too.
-func (q *Question) summary(problem *model.Problem, t events.Testimony) string {
-	switch asked := t.Question; q.Form {
-	case events.Assignment:
-		summary := join(labelled(problem, asked.Values[:min(len(asked.Values), summaryValues)]))
-		if more := len(asked.Values) - summaryValues; more > 0 {
-			summary += fmt.Sprintf(" and %d more", more)
-		}
-		return summary
-	case events.Comparison:
-		switch t.Verdict {
-		case events.First:
-			return join(q.First) + " over " + join(q.Second)
-		case events.Second:
-			return join(q.Second) + " over " + join(q.First)
-		}
-		return join(q.First) + " or " + join(q.Second)
+	if len(asked.Between) != 2 {
+		return nil
 	}
-	return q.Prompt
+	one, other := asked.Between[0], asked.Between[1]
+	if one.Question.ID = other.Question.ID; one.Source != other.Source && reflect.DeepEqual(one.Question, other.Question) {
+		q.Disputed, q.summary = &q.Between[0].Question, one.Source+" and "+other.Source+" disagreed"
+		q.Prompt = one.Source + " and " + other.Source + " disagree. Who is right?"
+		q.Note = "Talk it over. One ruling settles it, here and wherever they differ like this again."
+	}
+	return nil
 }
 
 func join(values []Value) string {
@@ -125,9 +138,9 @@ func join(values []Value) string {
 // Said is one answer, ready for the template of that name.
 type Said struct {
 	Question Question
-	Summary  string
-	Verdict  events.Verdict
-	Source   string
+	// Answer words the verdict, and Tone is the class that colours it.
+	Summary, Answer, Tone string
+	Source                string
 	// Time is zero where it is not known.
 	Time      time.Time
 	Withdrawn bool
@@ -136,9 +149,24 @@ type Said struct {
 }
 
 // Say lays an answer out for a person.
-func Say(problem *model.Problem, t events.Testimony) (Said, error) {
-	question, err := Ask(problem, t.Question)
-	return Said{Question: question, Summary: question.summary(problem, t), Verdict: t.Verdict, Source: t.Source}, err
+func Say(problem *model.Problem, asked events.Question, a events.Answered) (Said, error) {
+	q, err := Ask(problem, asked)
+	said := Said{Question: q, Summary: q.summary, Answer: string(a.Verdict), Tone: string(a.Verdict), Source: a.Source}
+	switch {
+	case a.Verdict == events.Skip:
+		said.Answer = "cannot tell"
+	case a.Verdict == events.First:
+		said.Answer, said.Summary = "prefers", join(q.First)+" over "+join(q.Second)
+	case a.Verdict == events.Second:
+		said.Answer, said.Summary = "prefers", join(q.Second)+" over "+join(q.First)
+	case q.Form == events.Conflict && a.Verdict == events.Yes:
+		said.Answer, said.Tone = "all are right", "ruling"
+	case q.Form == events.Conflict:
+		said.Answer, said.Tone = a.Mistaken.String()+" is mistaken", "ruling"
+	case q.Limit != nil:
+		said.Answer = terminal.Verdict(asked, a.Verdict, a.Amendment)
+	}
+	return said, err
 }
 
 // Testimonies lays several answers out.
@@ -146,7 +174,7 @@ func Testimonies(problem *model.Problem, testimonies []events.Testimony) ([]Said
 	said := make([]Said, len(testimonies))
 	for i, t := range testimonies {
 		var err error
-		if said[i], err = Say(problem, t); err != nil {
+		if said[i], err = Say(problem, t.Question, events.Answered{Verdict: t.Verdict, Amendment: t.Amendment, Source: t.Source}); err != nil {
 			return nil, err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -64,20 +65,26 @@ type Heading struct {
 	Span  int
 }
 
-// Headings names these ascending columns, with one line for each axis that runs across.
+// Headings names these ascending columns, with one line for each axis that runs across, and two for dates.
 func (s Sheet) Headings(columns []int) [][]Heading {
 	var lines [][]Heading
 	span := s.Columns
 	for axis := s.across; axis < len(s.Array.Shape); axis++ {
 		span /= s.Array.Shape[axis]
-		var line []Heading
-		for i, column := range columns {
-			if i == 0 || column/span != columns[i-1]/span {
-				line = append(line, Heading{Label: s.label(axis, column/span%s.Array.Shape[axis])})
+		dates := s.Array.Axes[axis].Dates()
+		for part := range 1 + min(len(dates), 1) {
+			var line []Heading
+			for i, column := range columns {
+				if index := column / span % s.Array.Shape[axis]; i > 0 && column/span == columns[i-1]/span {
+					line[len(line)-1].Span++
+				} else if dates != nil {
+					line = append(line, Heading{dates[index].Format([]string{"Mon", "2 Jan"}[part]), 1})
+				} else {
+					line = append(line, Heading{s.label(axis, index), 1})
+				}
 			}
-			line[len(line)-1].Span++
+			lines = append(lines, line)
 		}
-		lines = append(lines, line)
 	}
 	return lines
 }
@@ -85,7 +92,7 @@ func (s Sheet) Headings(columns []int) [][]Heading {
 // label marks a bare index with #, so that it is not taken for a value.
 func (s Sheet) label(axis, index int) string {
 	if named := s.Array.Axes[axis]; len(named.Labels) > 0 {
-		return named.Label(index)
+		return words.Label(s.Array, axis, index)
 	}
 	return "#" + strconv.Itoa(index)
 }

@@ -68,7 +68,7 @@ func cite(log []events.Record, ledger *events.Ledger, claims []*audit.Explanatio
 			if cited[e.Question] != nil || !wanted[e.Question] && !entry.Withdrawn {
 				continue
 			}
-			said, err := html.Say(problem, events.Testimony{Question: entry.Question, Verdict: e.Verdict, Source: e.Source})
+			said, err := html.Say(problem, entry.Question, e)
 			if err != nil {
 				return nil, err
 			}

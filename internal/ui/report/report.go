@@ -11,6 +11,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/ui/html"
+	"elicit/internal/ui/summary"
 )
 
 //go:embed report.html
@@ -27,9 +28,11 @@ type report struct {
 	Style   template.CSS
 
 	Network html.Network
-	Curve   template.HTML
-	Sources []source
-	Claims  []*audit.Explanation
+	// Conflict is the answers that cannot all be right.
+	Conflict []html.Said
+	Curve    template.HTML
+	Sources  []source
+	Claims   []*audit.Explanation
 	// Cited are the answers that a claim rests on, and those that were withdrawn.
 	Cited []citation
 }
@@ -47,6 +50,12 @@ func Write(w io.Writer, log []events.Record) error {
 	r := report{Result: result, Started: log[0].Time, Style: template.CSS(html.Style + style), Sources: sources(checked.Ledger())}
 	if r.Network, err = html.Show(result); err != nil {
 		return err
+	}
+	if c := result.Constraints; c != nil {
+		r.Network.Notes = summary.Assurances(result)
+		if r.Conflict, err = html.Testimonies(c.Problem, c.Conflict); err != nil {
+			return err
+		}
 	}
 	if r.Curve, err = curve.draw(checked.Ledger().Start); err != nil {
 		return err

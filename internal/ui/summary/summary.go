@@ -11,6 +11,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/session/learning"
+	"elicit/internal/text"
 	"elicit/internal/ui/terminal"
 	"elicit/internal/ui/words"
 )
@@ -39,6 +40,9 @@ func (s Summary) Write(w io.Writer) error {
 		}
 	} else {
 		s.writeConstraints(out)
+	}
+	for _, ruling := range Rulings(s.Result) {
+		out.line("%s", ruling)
 	}
 	if s.SavedTo != "" {
 		out.line("The network is in %s.", s.SavedTo)
@@ -75,6 +79,23 @@ func (s Summary) writeEnding(out page, learned string) {
 	}
 }
 
+// Rulings says how each disagreement was settled, in a sentence.
+func Rulings(r *audit.Result) (sentences []string) {
+	for _, ruling := range r.Rulings {
+		q := ruling.Upheld.Question
+		about := "“" + text.OneLine(q.Text) + "”"
+		if q.Form != events.Rule {
+			about = q.ID.String()
+		}
+		said := func(t events.Testimony) string {
+			return t.Source + " said " + terminal.Verdict(q, t.Verdict, t.Amendment)
+		}
+		sentences = append(sentences, fmt.Sprintf("To %s, %s and %s. %s ruled that %s is right, which withdrew %s.",
+			about, said(ruling.Upheld), said(ruling.Overruled), ruling.By, ruling.Upheld.Source, words.Count(len(ruling.Withdrawn), "answer")))
+	}
+	return sentences
+}
+
 // Progress words how far a session has come.
 func Progress(p learning.Progress) string {
 	var parts []string
@@ -83,9 +104,6 @@ func Progress(p learning.Progress) string {
 	}
 	if p.Arcs > 0 {
 		parts = append(parts, words.Count(p.Arcs, "arc")+" so far")
-	}
-	if p.Remaining > 0 {
-		parts = append(parts, fmt.Sprintf("about %d to go", p.Remaining))
 	}
 	return terminal.Join(parts...)
 }

@@ -155,7 +155,7 @@ func drawKey(c *canvas, groups bool, pens []pen) {
 		})
 	}
 	for i, ink := range pens[:min(len(pens), len(palette)+1)] {
-		label := ink.relation.String()
+		label := words.Relation(ink.relation)
 		if i == len(palette) {
 			label, ink.directed = "other relations", false
 		}

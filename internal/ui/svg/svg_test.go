@@ -82,7 +82,7 @@ func TestACliqueIsOneGroup(t *testing.T) {
 	if d.classes["group"] != 1 || d.classes["constraint"] != 3 {
 		t.Errorf("drew %v, want one group and three constraints", d.classes)
 	}
-	for _, want := range []string{"Mon", "night", "all different", "a < b"} {
+	for _, want := range []string{"Mon", "night", "all different", "a must be less than b"} {
 		if !slices.Contains(d.texts, want) {
 			t.Errorf("%q is not among %q", want, d.texts)
 		}

@@ -17,7 +17,7 @@ const (
 	ctrlD  = 4
 	escape = 27
 	// longestLine bounds what is kept of a line: no reply comes near it.
-	longestLine = 256
+	longestLine = 4096
 )
 
 // One key is one answer. Keys count once the question could have been seen, a double press is over,

@@ -20,6 +20,8 @@ type choice struct {
 	instead error
 	// lists shows a rule's constraints, and leaves the question open.
 	lists bool
+	// amends goes on to ask for a limit's number, and who is exempt.
+	amends bool
 }
 
 type menu []choice
@@ -46,6 +48,13 @@ func menuFor(q events.Question) menu {
 			{words: []string{"y", "yes"}, meaning: "yes", answer: oracle.Answer{Verdict: events.Yes}},
 			{words: []string{"n", "no"}, meaning: "no", answer: oracle.Answer{Verdict: events.No}},
 		}
+	}
+	if l := q.Limit; l != nil && (l.Number != nil || len(l.Rows) > 1) {
+		amend := choice{words: []string{"o", "other"}, meaning: "yes, with exceptions", answer: oracle.Answer{Verdict: events.Yes}, amends: true}
+		if l.Number != nil {
+			m[1].meaning, amend.meaning = "no limit", "another number, or exceptions"
+		}
+		m = append(m, amend)
 	}
 	m = append(m, choice{words: []string{"?", "s", "skip", "cannot tell"}, meaning: "cannot tell", answer: oracle.Answer{Verdict: events.Skip}})
 	if len(q.Constraints) > 0 {

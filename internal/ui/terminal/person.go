@@ -46,6 +46,9 @@ func (p *Person) Ask(ctx context.Context, q events.Question) (oracle.Answer, err
 	fmt.Fprintf(p.out, "\n── %s\n%s\n", Join(q.ID.String(), repeat, p.status()), text)
 	for {
 		chosen, err := p.choose(ctx, menuFor(q))
+		if err == nil && chosen.amends {
+			chosen.answer.Amendment, err = p.amend(ctx, *q.Limit)
+		}
 		switch {
 		case errors.Is(err, io.EOF):
 			return oracle.Answer{}, oracle.ErrQuit

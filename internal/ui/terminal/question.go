@@ -2,11 +2,13 @@ package terminal
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/mitchellh/go-wordwrap"
 
 	"elicit/events"
+	"elicit/internal/text"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )
@@ -22,9 +24,9 @@ func (v view) question(q events.Question) (string, error) {
 	case events.Assignment:
 		return v.assignment(q.Values)
 	case events.Rule:
-		return wrap(Text(q.Text), v.width) + "\n", nil
+		return wrap(Paragraph(q.Text), v.width) + "\n", nil
 	case events.Comparison:
-		return "Which do you prefer?\n\n" + Indent(v.comparison(q)), nil
+		return "Which do you prefer?\n\n" + Indent(v.comparison(q)) + wrap(Paragraph(q.Text), v.width), nil
 	case events.Conflict:
 		return wrap(Text(q.Text), v.width) + "\n\n" + Indent(Testimonies(v.problem, q.Between)), nil
 	}
@@ -52,7 +54,7 @@ func (v view) formulas(texts []string) string {
 	return all.String()
 }
 
-func wrap(text string, width int) string { return wordwrap.WrapString(text, uint(width)) }
+func wrap(s string, width int) string { return wordwrap.WrapString(s, uint(width)) }
 
 // comparison sets two outcomes side by side, and marks where they differ.
 func (v view) comparison(q events.Question) string {
@@ -90,9 +92,27 @@ func Testimony(problem *model.Problem, t events.Testimony) string {
 	case q.Form == events.Assignment:
 		said = fmt.Sprintf("said %s to %s", t.Verdict, Values(problem, q.Values))
 	default:
-		said = fmt.Sprintf("said %s to “%s”", t.Verdict, q.Text)
+		said = fmt.Sprintf("said %s to “%s”", Verdict(q, t.Verdict, t.Amendment), text.OneLine(q.Text))
 	}
 	return Text(fmt.Sprintf("%s: %s %s", q.ID, t.Source, said))
+}
+
+// Verdict words an answer, with any change that it made to a limit.
+func Verdict(q events.Question, v events.Verdict, changed *events.Amendment) string {
+	switch {
+	case q.Limit != nil && q.Limit.Number != nil && v == events.No:
+		return "no limit"
+	case changed == nil:
+		return string(v)
+	}
+	said := "yes"
+	if changed.Number != nil {
+		said = strconv.Itoa(*changed.Number)
+	}
+	if len(changed.Exempt) > 0 {
+		said += ", but not for " + words.List(changed.Exempt)
+	}
+	return said
 }
 
 // Values is an assignment on one line, with the labels of its arrays' axes unless problem is nil.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"unicode"
@@ -127,6 +128,7 @@ var (
 	rule       = events.Question{ID: 8, Form: events.Rule, Text: "Must all differ?", Constraints: []string{
 		"roster[0][0][0] != roster[1][1][1]", "beds != 2", "beds != 3", "beds != 4", "beds != 5", "beds != 6", "beds != 7",
 	}}
+	limit      = events.Question{ID: 11, Form: events.Rule, Limit: &events.Limit{Number: new(5), Unit: "days", Rows: []string{"A", "K", "L"}}}
 	comparison = events.Question{ID: 9, Form: events.Comparison,
 		First: values("main", "fish", "wine", "red"), Second: values("main", "fish", "wine", "white")}
 	conflict = events.Question{ID: 10, Form: events.Conflict, Text: "Is one a mistake?", Between: []events.Testimony{
@@ -154,12 +156,14 @@ func TestRepliesThroughAPipe(t *testing.T) {
 		{rule, "y\n", oracle.Answer{Verdict: events.Yes}, nil, "Must all differ?"},
 		{rule, "l\nn\n", oracle.Answer{Verdict: events.No}, nil, "  beds != 6\n  beds != 7\n"},
 		{rule, "l\nn\n", oracle.Answer{Verdict: events.No}, nil, "roster[Mon][early][0] != roster[Tue][late][1]"},
+		{limit, "o\nsix\n6\nk, Q\nl,k\n", oracle.Answer{Verdict: events.Yes, Amendment: &events.Amendment{Number: new(6), Exempt: []string{"K", "L"}}}, nil, "“k, q” does not answer"},
+		{limit, "o\n5\n\n", oracle.Answer{Verdict: events.Yes}, nil, "[n] no limit"},
 		{comparison, "y\n2\n", oracle.Answer{Verdict: events.Second}, nil, "  main  fish   fish\n  wine  [red]  [white]\n"},
 		{conflict, "2\n", oracle.Answer{Verdict: events.No, Mistaken: 8}, nil, "1. q7: past.csv:4 said yes to Mon late post 0 = amber"},
 		{conflict, "3\na\n", oracle.Answer{Verdict: events.Yes}, nil, "2. q8: desk said no to “Must all differ?”"},
 	} {
 		got, shown, err := askThroughPipe(t, c.question, c.input)
-		if got != c.want || !errors.Is(err, c.err) || !strings.Contains(shown, c.shows) {
+		if !reflect.DeepEqual(got, c.want) || !errors.Is(err, c.err) || !strings.Contains(shown, c.shows) {
 			t.Errorf("%q to %s gave %+v, %v; want %+v, %v, and %q in:\n%s", c.input, c.question.ID, got, err, c.want, c.err, c.shows, shown)
 		}
 	}

@@ -60,7 +60,7 @@ func (s *Server) token(purpose, name string) string {
 }
 
 var errNoAccess = &refusal{http.StatusForbidden, "This link does not open anything here.",
-	"Use the whole link that Elicit printed, or ask whoever shared it for a new one."}
+	"Its session may have been deleted. Use the whole link, or ask whoever shared it for a new one."}
 
 func (s *Server) admitHome(r *http.Request) error {
 	if !hmac.Equal([]byte(r.PathValue("token")), []byte(s.token("home", ""))) {
@@ -97,7 +97,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		header.Set("Cache-Control", "no-store")
 		if host := (&url.URL{Host: r.Host}).Hostname(); !s.answersTo(host) {
 			return &refusal{http.StatusMisdirectedRequest, fmt.Sprintf("This server does not answer to the name %q.", host),
-				"Use the link that Elicit printed, or start it with --url and this address."}
+				"Use the link that Elicit printed. Whoever runs it can give it this address as its URL."}
 		}
 		next.ServeHTTP(w, r)
 		return nil

@@ -70,8 +70,8 @@ func (blanks) Read(p []byte) (int, error) { return len(p), nil }
 func TestOversizedFormsAreRefused(t *testing.T) {
 	s := newSite(t)
 	v := s.startProblem(t, "ward")
-	v.post("join", "name", strings.Repeat("x", 5000)).expect(t, http.StatusRequestEntityTooLarge, "more than")
-	v.post("join", "name", " ").expect(t, http.StatusBadRequest, "a name has")
+	v.post("join", "name", strings.Repeat("x", 70_000)).expect(t, http.StatusRequestEntityTooLarge, "more than")
+	v.post("join", "name", " ").expect(t, http.StatusBadRequest, "A name has")
 
 	request := httptest.NewRequest(http.MethodPost, s.home+"constraints", io.LimitReader(blanks{}, web.MaxUpload+1))
 	request.ContentLength = web.MaxUpload + 1

@@ -49,11 +49,12 @@ func TestAPersonNamesTheMistakeInAConflict(t *testing.T) {
 		id, _ = ada.next(id)
 		ada.post("answer", "question", id, "verdict", verdict).expect(t, http.StatusSeeOther, "")
 	}
-	ada.await("turn", "Which one is mistaken?")
+	ada.await("turn", "Is one a mistake?")
 	ada.post("answer", "question", "q3", "verdict", "no").expect(t, http.StatusBadRequest, "does not answer")
 	ada.post("answer", "question", "q3", "mistaken", "q3").expect(t, http.StatusBadRequest, "does not answer")
 	ada.post("answer", "question", "q3", "mistaken", "q2").expect(t, http.StatusSeeOther, "")
 	if ruling := ada.entry("q3").Answers[0]; ruling.Verdict != events.No || ruling.Mistaken != 2 {
 		t.Errorf("the log has %+v", ruling)
 	}
+	ada.get("answers").expect(t, http.StatusOK, "q2 is mistaken")
 }

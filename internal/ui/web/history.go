@@ -39,7 +39,7 @@ func (l *liveSession) recall(first, n int) (history, error) {
 	l.mu.Unlock()
 
 	for i, answer := range slices.Backward(answers) {
-		said, err := html.Say(problem, events.Testimony{Question: entries[i].Question, Verdict: answer.Verdict, Source: answer.Source})
+		said, err := html.Say(problem, entries[i].Question, answer.Answered)
 		if err != nil {
 			return h, err
 		}

@@ -46,7 +46,7 @@ func (v *request) snapshot(s *respondent) snapshot {
 	t := turn{Name: v.name, End: v.ledger.End, CanUndo: v.spoke[v.name], FromTable: v.problem == nil, problem: v.problem}
 	if s != nil && s.asking != nil && t.End == nil {
 		entry := v.ledger.Entry(s.asking.question.ID)
-		t.asking, t.Again = s.asking, entry != nil && entry.Repeats != 0
+		t.asking, t.Again = s.asking, entry != nil && entry.Repeats != 0 && v.ledger.Entry(entry.Repeats).AnsweredBy(v.name)
 	}
 	return snapshot{t, v.panels}
 }
@@ -61,7 +61,8 @@ func (t turn) draw() (template.HTML, error) {
 	card := struct {
 		turn
 		Question *html.Question
-	}{turn: t}
+		Ending   ending
+	}{turn: t, Ending: endingOf(t.End)}
 	if t.asking != nil && t.problem != nil {
 		question, err := html.Ask(t.problem, t.asking.question)
 		if err != nil {
@@ -108,7 +109,7 @@ func (v *request) page() error {
 	if err != nil {
 		return err
 	}
-	return respond(v.w, http.StatusOK, "session", map[string]any{"Session": v.session, "Link": v.url + v.path, "Parts": parts})
+	return respond(v.w, http.StatusOK, "session", map[string]any{"Session": v.session, "Path": v.path, "Link": v.url + v.path, "Parts": parts})
 }
 
 // stream sends the parts of the page as they change, as server-sent events. It keeps the visitor's worker running.

@@ -5,7 +5,6 @@ import (
 	"html/template"
 	"time"
 
-	"elicit/coordinator"
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/ui/html"
@@ -15,10 +14,10 @@ import (
 const drawDelay = 30 * time.Millisecond
 
 // panels are the parts of a session's page that are the same for everyone.
-type panels struct{ progress, network, recent template.HTML }
+type panels struct{ progress, next, network, recent template.HTML }
 
 func (p panels) parts() map[string]template.HTML {
-	return map[string]template.HTML{"progress": p.progress, "network": p.network, "recent": p.recent}
+	return map[string]template.HTML{"progress": p.progress, "next": p.next, "network": p.network, "recent": p.recent}
 }
 
 // redraw audits the log as it grows, and keeps the panels up to date. It rests between rounds for longer
@@ -35,7 +34,7 @@ func (l *liveSession) redraw(ctx context.Context) {
 		for _, record := range records {
 			_ = checked.Add(record) // The audit keeps its failure, and Result reports it.
 		}
-		drawn, err := l.drawPanels(ctx, checked)
+		drawn, err := l.drawPanels(checked)
 		if err != nil && ctx.Err() == nil {
 			l.logger.Error("the page could not be drawn", "session", l.session, "error", err)
 		}
@@ -44,8 +43,18 @@ func (l *liveSession) redraw(ctx context.Context) {
 	}
 }
 
-func (l *liveSession) drawPanels(ctx context.Context, checked *audit.Audit) (p panels, err error) {
-	if p.network, err = drawNetwork(checked); err != nil {
+func (l *liveSession) drawPanels(checked *audit.Audit) (p panels, err error) {
+	result, failure := checked.Result()
+	learned := map[string]any{"Failure": failure, "Downloads": downloadsOf(checked.Ledger().Start)}
+	if failure == nil {
+		if learned["Network"], err = html.Show(result); err != nil {
+			return p, err
+		}
+		if p.next, err = drawNext(result); err != nil {
+			return p, err
+		}
+	}
+	if p.network, err = draw("learned", learned); err != nil {
 		return p, err
 	}
 	recent, err := l.recall(0, recentAnswers)
@@ -53,42 +62,21 @@ func (l *liveSession) drawPanels(ctx context.Context, checked *audit.Audit) (p p
 		return p, err
 	}
 	recent.Live = true
-	if p.recent, err = draw("recent", recent); err != nil {
+	if p.recent, err = draw("recent", recent); err != nil || checked.Ledger().Start.Problem == nil {
 		return p, err
 	}
-	if ledger := checked.Ledger(); ledger.Start.Problem != nil {
-		status, _ := l.coordinator.Status(ctx, l.session) // Without it, there is only no estimate.
-		p.progress, err = drawProgress(ledger, status)
-	}
+	p.progress, err = drawProgress(checked.Ledger())
 	return p, err
 }
 
-func drawNetwork(checked *audit.Audit) (template.HTML, error) {
-	result, failure := checked.Result()
-	panel := map[string]any{"Failure": failure, "Downloads": downloadsOf(checked.Ledger().Start)}
-	if failure == nil {
-		network, err := html.Show(result)
-		if err != nil {
-			return "", err
-		}
-		panel["Network"] = network
-	}
-	return draw("learned", panel)
-}
-
-func drawProgress(ledger *events.Ledger, status coordinator.Status) (template.HTML, error) {
-	answered := 0
+// drawProgress gives no estimate of what is left: until the rules are known, none is to be trusted.
+func drawProgress(ledger *events.Ledger) (template.HTML, error) {
+	answered, checking := 0, false
 	for _, entry := range ledger.Entries() {
 		if entry.Purpose != events.Example && entry.Verdict() != "" {
 			answered++
 		}
+		checking = entry.Purpose == events.Probe || checking && entry.Purpose == events.Check
 	}
-	remaining := status.Remaining
-	done := float64(answered) / float64(answered+max(1, remaining))
-	if ledger.End != nil {
-		if remaining, done = 0, 1; ledger.End.Status == events.Stopped {
-			done = 0
-		}
-	}
-	return draw("progress", map[string]any{"Answered": answered, "Remaining": remaining, "Done": done})
+	return draw("progress", map[string]any{"Answered": answered, "Checking": checking && ledger.End == nil})
 }

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
-	"elicit/coordinator"
 	"elicit/events"
 	"elicit/internal/fault"
 	"elicit/internal/wire"
@@ -116,6 +116,9 @@ func (v *request) answer() error {
 		answer.Verdict = events.No
 		answer.Mistaken, err = v.question("mistaken")
 	}
+	if err == nil && answer.Verdict == events.Yes {
+		answer.Amendment, err = v.amendment(id)
+	}
 	if err != nil {
 		return err
 	}
@@ -126,6 +129,22 @@ func (v *request) answer() error {
 		return err
 	}
 	return v.back()
+}
+
+// amendment reads how a yes changes a limit. The form always has the number, changed or not.
+func (v *request) amendment(id events.QuestionID) (*events.Amendment, error) {
+	a := events.Amendment{Exempt: v.r.PostForm["exempt"]}
+	if number := v.r.PostFormValue("number"); number != v.r.PostFormValue("suggested") {
+		n, err := strconv.Atoi(number)
+		if err != nil {
+			return nil, fault.Inputf("the limit in %s needs a whole number", id).WithHint("give one, or choose “No limit”")
+		}
+		a.Number = &n
+	}
+	if a.Number == nil && a.Exempt == nil {
+		return nil, nil
+	}
+	return &a, nil
 }
 
 func (v *request) undo() error {
@@ -139,27 +158,19 @@ func (v *request) undo() error {
 }
 
 func (v *request) retract() error {
-	if v.name == "" {
-		return errNotJoined
-	}
 	id, err := v.question("question")
-	if err != nil {
-		return err
+	if err == nil {
+		err = v.withdraw(id)
 	}
-	if err := v.coordinator.Retract(v.r.Context(), v.session, events.Withdrawn{Question: id, By: v.name}); err != nil {
+	if err != nil {
 		return err
 	}
 	return v.resume()
 }
 
-func (v *request) resume() error {
-	if err := v.coordinator.Resume(v.r.Context(), v.session, coordinator.Resumption{}); err != nil {
-		return err
+func (v *request) withdraw(id events.QuestionID) error {
+	if v.name == "" {
+		return errNotJoined
 	}
-	if v.start().Table != "" {
-		if err := v.score(v.session); err != nil {
-			return err
-		}
-	}
-	return v.back()
+	return v.coordinator.Retract(v.r.Context(), v.session, events.Withdrawn{Question: id, By: v.name})
 }

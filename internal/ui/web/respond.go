@@ -5,12 +5,14 @@ import (
 	"errors"
 	"html/template"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"elicit/coordinator"
 	"elicit/events"
 	"elicit/events/journal"
 	"elicit/internal/fault"
+	"elicit/internal/ui/words"
 )
 
 // A refusal is an error in words for the page.
@@ -21,6 +23,42 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.Message }
 
+// controls names the form's control for each flag that a message from the shared readers may mention.
+var controls = map[string]string{
+	"score": "Rating", "order": "Rating labels", "ignore": "Leave out", "keep": "Keep", "choice": "Choice", "task": "Task", "person": "Person", "rank": "Rank",
+	"layout": "Layout", "period": "Days in a roster", "start": "First day", "dates": "Dates", "skip": "Leave out",
+}
+
+var (
+	flagName = regexp.MustCompile(`--[a-z][a-z-]*`)
+	// A way out that needs a terminal, with the words that lead up to it.
+	terminalOnly = regexp.MustCompile(`(^|; |, or |, and )[^;,]*(--[a-z]|` + "`elicit" + `)[^;]*`)
+)
+
+// plain rewords a refusal for someone who has no command line.
+func (r refusal) plain() refusal {
+	name := func(s string) string {
+		return flagName.ReplaceAllStringFunc(s, func(flag string) string {
+			if control, ok := controls[flag[2:]]; ok {
+				return "“" + control + "”"
+			}
+			return flag
+		})
+	}
+	return refusal{r.Status, sentence(name(r.Message)), sentence(strings.TrimPrefix(terminalOnly.ReplaceAllString(name(r.Hint), ""), "; "))}
+}
+
+// sentence gives a message its full stop, and a capital unless it starts with a name such as q1 or ward.csv.
+func sentence(s string) string {
+	if first, _, _ := strings.Cut(s, " "); !strings.ContainsAny(first, ".:_0123456789") {
+		s = words.Capital(s)
+	}
+	if s != "" && !strings.ContainsAny(s[len(s)-1:], ".?") {
+		s += "."
+	}
+	return s
+}
+
 // A handler leaves the reply to its caller if it returns an error.
 type handler func(http.ResponseWriter, *http.Request) error
 
@@ -28,7 +66,7 @@ func (s *Server) handle(h handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := h(w, r); err != nil && r.Context().Err() == nil {
 			refused := s.explain(err)
-			if err := respond(w, refused.Status, "refusal", refused); err != nil {
+			if err := respond(w, refused.Status, "refusal", refused.plain()); err != nil {
 				s.logger.Error("the page could not be drawn", "error", err)
 			}
 		}
@@ -50,7 +88,7 @@ func (s *Server) explain(err error) *refusal {
 		return &refusal{Status: http.StatusConflict, Message: err.Error()}
 	}
 	s.logger.Error("a request to the page failed", "error", err)
-	return &refusal{http.StatusInternalServerError, "Something went wrong on the server.", "Its log says what. Every recorded answer is kept."}
+	return &refusal{http.StatusInternalServerError, "Something went wrong on the server.", "Try again: every recorded answer is kept. The server's log says what it was."}
 }
 
 // respond draws a whole page before it sends any of it.

@@ -23,7 +23,7 @@ const (
 	MaxPeople = 200 // In one session.
 	MaxLive   = 200 // Sessions on show at once.
 	MaxTables = 16  // Learned at once.
-	maxForm   = 4 << 10
+	maxForm   = 64 << 10
 
 	// A live session outlives its last visitor, so that a reload does not read the log again.
 	liveLinger = 2 * time.Minute
@@ -91,6 +91,7 @@ func (s *Server) routes() http.Handler {
 		"GET /static/view.css": serveStyle,
 
 		"GET /home/{token}/{$}":          s.atHome(s.home),
+		"POST /home/{token}/delete":      s.atHome(s.remove),
 		"POST /home/{token}/example":     s.atHome(s.startExample),
 		"POST /home/{token}/constraints": s.atHome(s.upload(constraints)),
 		"POST /home/{token}/preferences": s.atHome(s.upload(preferences)),

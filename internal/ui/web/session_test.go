@@ -44,7 +44,7 @@ func TestAnAnswerIsRecordedOnceAndCanBeUndone(t *testing.T) {
 	ada := newSite(t).startProblem(t, "ward")
 	ada.post("answer", "question", "q1", "verdict", "yes").expect(t, http.StatusForbidden, "You have not joined")
 	first, _ := ada.join("Ada").next("")
-	ada.post("undo").expect(t, http.StatusConflict, "no answer to undo")
+	ada.post("undo").expect(t, http.StatusConflict, "There is no answer to undo.")
 	ada.post("answer", "question", first, "verdict", "first").expect(t, http.StatusBadRequest, "does not answer")
 	ada.post("answer", "question", first, "mistaken", "q7").expect(t, http.StatusBadRequest, "does not answer")
 	ada.post("answer", "question", "q99", "verdict", "yes").expect(t, http.StatusConflict, "was not recorded")
@@ -82,7 +82,7 @@ func TestAStoppedSessionCarriesOn(t *testing.T) {
 	s := newSite(t)
 	ada := s.startProblem(t, "ward").join("Ada")
 	must(0, s.coordinator.Stop(t.Context(), "ward", "time for lunch"))(t)
-	ada.await("turn", "time for lunch")
+	ada.await("turn", "Time for lunch.")
 	ada.post("resume").expect(t, http.StatusSeeOther, "")
 	ada.await("turn", `name="question"`)
 }
@@ -133,12 +133,12 @@ func TestBadUploadsAreExplained(t *testing.T) {
 		status int
 		want   string
 	}{
-		{"constraints", nil, http.StatusBadRequest, "no file was chosen"},
+		{"constraints", nil, http.StatusBadRequest, "No file was chosen."},
 		{"constraints", map[string]string{"problem=p.yaml": "name: x\nvariabels: []"}, http.StatusBadRequest, "p.yaml:2"},
 		{"constraints", map[string]string{"problem=p.yaml": problemFile, "solutions=s.csv": "who\n1\n"}, http.StatusBadRequest, "s.csv"},
 		{"constraints", map[string]string{"problem=p.yaml": problemFile, "session": "ward"}, http.StatusConflict, "Choose another name"},
 		{"preferences", nil, http.StatusBadRequest, "either a table or a problem file"},
-		{"preferences", map[string]string{"table=t.csv": "a,rating\n1,1\n2,2\n", "score": "ratng"}, http.StatusBadRequest, `did you mean "rating"`},
+		{"preferences", map[string]string{"table=t.csv": "a,rating\n1,1\n2,2\n", "score": "ratng"}, http.StatusBadRequest, `Did you mean "rating"`},
 	} {
 		home.upload(c.path, c.fields).expect(t, c.status, c.want)
 	}

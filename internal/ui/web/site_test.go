@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"elicit/coordinator"
 	"elicit/events"
@@ -115,7 +116,7 @@ type visitor struct {
 func newVisitor(t testing.TB, link string) *visitor {
 	t.Helper()
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &visitor{t, &http.Client{Jar: must(cookiejar.New(nil))(t), CheckRedirect: stay}, link}
+	return &visitor{t, &http.Client{Jar: must(cookiejar.New(nil))(t), Timeout: time.Minute, CheckRedirect: stay}, link}
 }
 
 type reply struct {

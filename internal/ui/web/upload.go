@@ -73,7 +73,7 @@ func readUpload(w http.ResponseWriter, r *http.Request) (form, error) {
 func unreadable(err error) error {
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return &refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("That is more than the %.3g MiB that this form takes.", float64(large.Limit)/(1<<20)),
-			"The command line reads larger files."}
+			"Choose a smaller file."}
 	}
 	return &refusal{Status: http.StatusBadRequest, Message: fmt.Sprintf("The form cannot be read: %v.", err)}
 }

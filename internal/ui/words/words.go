@@ -7,6 +7,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"elicit/model"
@@ -119,4 +120,17 @@ func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
 		groups[places[k]] = append(groups[places[k]], item)
 	}
 	return groups
+}
+
+// Whole is what to call a value for every variable.
+func Whole(p *model.Problem) string {
+	if slices.ContainsFunc(rostersOf(p), func(r *roster) bool { return r.shiftNoun != "" }) {
+		return "roster"
+	}
+	return "solution"
+}
+
+// Relation words a relation on its own, over a, b and so on.
+func Relation(r *model.Relation) string {
+	return speaker{}.demand(r.Expr().Substitute(func(slot int) *model.Expr { return spoken(string(rune('a' + slot%26))) }))
 }

@@ -118,13 +118,24 @@ document.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=checkbox]), select")) return;
   const button = document.querySelector(`button[aria-keyshortcuts~="${CSS.escape(event.key.toLowerCase())}"]`);
   if (button) {
     event.preventDefault();
     button.click();
   }
 });
+
+// Only a tab that came from the front page knows its link, which opens every session.
+const front = [location.href, document.referrer].find((link) => link.startsWith(`${location.origin}/home/`));
+if (front && !document.getElementById("refusal")) sessionStorage.home = new URL(".", front).href;
+if (sessionStorage.home) {
+  for (const way of document.querySelectorAll("[data-home]")) {
+    way.setAttribute(way.matches("form") ? "action" : "href", sessionStorage.home + way.dataset.home);
+    way.hidden = false;
+  }
+}
+document.getElementById("back")?.addEventListener("click", () => history.back());
 
 // Browsers offer the clipboard only over HTTPS and on this machine, so the link is also shown.
 document.getElementById("share")?.addEventListener("click", async (event) => {
