@@ -56,7 +56,7 @@ func (a *constraintAudit) add(event events.Event) error {
 		}
 	}
 	switch e := event.(type) {
-	case events.Learned, events.Exhausted:
+	case events.Learned, events.Exhausted, events.Bounded:
 		a.claimed = ""
 	case events.Searched:
 		if !slices.Contains([]events.SearchOutcome{events.Satisfiable, events.Unsatisfiable, events.OutOfBudget}, e.Outcome) {
@@ -78,7 +78,7 @@ func (a *constraintAudit) verify(event events.Event) error {
 		a.unread = append(a.unread, e.Question)
 	case events.Reinstated:
 		a.unread = append(a.unread, e.Question)
-	case events.Learned, events.Implied, events.Exhausted:
+	case events.Learned, events.Implied, events.Exhausted, events.Bounded:
 		if err := a.catchUp(); err != nil {
 			return err
 		}
@@ -96,7 +96,7 @@ func (a *constraintAudit) catchUp() error {
 	if a.unread = a.unread[:0]; current {
 		return nil
 	}
-	a.checker = verify.New(a.ledger, a.space.Bias)
+	a.checker = verify.New(a.ledger, a.space.Bias, a.space.Limits.Catalogue)
 	for _, e := range a.space.Conclusions() {
 		if err := a.checker.Conclude(e); err != nil {
 			return fmt.Errorf("an earlier conclusion no longer stands: %w", err)

@@ -6,6 +6,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/measures"
 	"elicit/model"
 )
 
@@ -16,9 +17,11 @@ type answer struct {
 	// verdict is Yes or No by the majority; in a tie, by the earliest vote. It is empty without a vote.
 	verdict  events.Verdict
 	disputed bool
+	// amendment is that of the earliest yes, where the verdict is one.
+	amendment *events.Amendment
 
 	values model.Assignment   // Of an assignment question.
-	rule   []model.Constraint // Of a rule question.
+	rule   []model.Constraint // Of a rule question about relations.
 	// members holds the rule once it is found that no yes breaks it.
 	members *constraintSet
 }
@@ -31,10 +34,12 @@ type answers struct {
 	yeses  []*answer
 	// unrefuted holds the candidates that no yes breaks.
 	unrefuted *bias.Set
+	catalogue *measures.Catalogue
+	intervals []interval // By measure.
 }
 
-func newAnswers(ledger *events.Ledger, language *bias.Bias) answers {
-	return answers{ledger: ledger, bias: language, unrefuted: language.Everything()}
+func newAnswers(ledger *events.Ledger, language *bias.Bias, catalogue *measures.Catalogue) answers {
+	return answers{ledger: ledger, bias: language, unrefuted: language.Everything(), catalogue: catalogue, intervals: newIntervals(catalogue)}
 }
 
 // Read takes note of what the ledger now says of a question. It reports false if that overturns a verdict
@@ -44,12 +49,14 @@ func (s *answers) Read(id events.QuestionID) bool {
 		s.byID = append(s.byID, s.interpret(entry))
 	}
 	a := s.byID[id-1]
-	before := a.verdict
-	a.count()
-	if before == "" && a.verdict == events.Yes && a.values != nil {
+	before, amendment := a.verdict, a.amendment
+	if a.count(); before != "" {
+		return before == a.verdict && amendment == a.amendment
+	}
+	if s.widen(a); a.verdict == events.Yes && a.values != nil {
 		s.accept(a)
 	}
-	return before == "" || before == a.verdict
+	return true
 }
 
 // interpret leaves a question that cannot be read without values or a rule, so that nothing can rest on it.
@@ -64,29 +71,33 @@ func (s *answers) interpret(entry *events.Entry) *answer {
 	case events.Assignment:
 		a.values, _ = s.bias.Problem.Assignment(entry.Values)
 	case events.Rule:
-		a.rule, _ = parse(s.bias.Problem, entry.Constraints)
+		if len(entry.Bounds)+len(entry.Denies) == 0 {
+			a.rule, _ = parse(s.bias.Problem, entry.Constraints)
+		}
 	}
 	return a
 }
 
 func (a *answer) count() {
 	var earliest events.Verdict
-	yeses, noes := 0, 0
+	var yeses, noes int
+	a.amendment = nil
 	for _, asking := range a.askings {
 		for _, vote := range asking.Answers {
-			switch {
-			case asking.Withdrawn || vote.Verdict == events.Skip:
+			if asking.Withdrawn || vote.Verdict == events.Skip {
 				continue
-			case vote.Verdict == events.Yes:
-				yeses++
-			default:
-				noes++
 			}
-			earliest = cmp.Or(earliest, vote.Verdict)
+			if earliest = cmp.Or(earliest, vote.Verdict); vote.Verdict == events.No {
+				noes++
+			} else if yeses++; yeses == 1 {
+				a.amendment = vote.Amendment
+			}
 		}
 	}
 	a.verdict = [...]events.Verdict{events.No, earliest, events.Yes}[1+cmp.Compare(yeses, noes)]
-	a.disputed = yeses > 0 && noes > 0
+	if a.disputed = yeses > 0 && noes > 0; a.verdict != events.Yes {
+		a.amendment = nil
+	}
 }
 
 func (s *answers) accept(yes *answer) {

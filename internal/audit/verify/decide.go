@@ -2,7 +2,9 @@ package verify
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strconv"
 
 	"elicit/internal/constraint/box"
 	"elicit/internal/constraint/solve"
@@ -12,6 +14,8 @@ import (
 const (
 	// mostTuples is how many tuples are simply tried. That takes a microsecond or two.
 	mostTuples = 128
+	// mostBoxVars is the most variables for which halving the domains is quicker than the solver.
+	mostBoxVars = 6
 	// The searches get many times what a learner may spend on one, so that a proof which one solver found
 	// is found again by another. They are bounded only so that a forged log cannot hold the audit for ever.
 	mostBoxes    = 50_000_000
@@ -43,6 +47,8 @@ func (c *Checker) follows(goal model.Constraint, premises []model.Constraint, ch
 	switch {
 	case tuples <= mostTuples:
 		refuted = !c.extends(make(model.Assignment, 0, len(f.Vars)), f)
+	case len(f.Vars) > mostBoxVars:
+		refuted = c.refutesWide(f, goal, premises, choices)
 	case len(f.Vars) == len(goal.Scope):
 		_, refuted = c.memo.Refute(f, c.problem)
 	default:
@@ -67,9 +73,29 @@ func (c *Checker) extends(a model.Assignment, f *box.Formula) bool {
 	return false
 }
 
+// refutesWide asks the solver, once for all the rows that need the same proof.
+func (c *Checker) refutesWide(f *box.Formula, goal model.Constraint, premises []model.Constraint, choices [][]model.Constraint) bool {
+	var key []byte
+	for _, v := range f.Vars {
+		key = fmt.Appendf(key, "%p", c.problem.Variables[v].Domain)
+	}
+	for _, clause := range f.Clauses {
+		for _, l := range clause {
+			key = fmt.Appendf(key, " %p", l.Constraint.Relation)
+			for _, v := range l.Constraint.Scope {
+				at, _ := slices.BinarySearch(f.Vars, v)
+				key = strconv.AppendInt(append(key, ','), int64(at), 10)
+			}
+		}
+		key = append(key, ';')
+	}
+	c.proved[string(key)] = c.proved[string(key)] || c.allFollow([]model.Constraint{goal}, premises, choices)
+	return c.proved[string(key)]
+}
+
 // allFollow is follows for several goals at once, over all the variables.
 func (c *Checker) allFollow(goals, premises []model.Constraint, choices [][]model.Constraint) bool {
-	choices = slices.DeleteFunc(choices, func(choice []model.Constraint) bool { return len(choice) == 0 })
+	choices = slices.DeleteFunc(slices.Clone(choices), func(choice []model.Constraint) bool { return len(choice) == 0 })
 	options := solve.Options{Choices: choices, BreakOneOf: goals, Budget: searchBudget}
 	_, outcome, err := solve.Find(context.Background(), c.problem, premises, options)
 	return err == nil && outcome == solve.None

@@ -8,6 +8,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/measures"
 	"elicit/internal/constraint/solve"
 	"elicit/model"
 )
@@ -21,7 +22,7 @@ func (c *Checker) Network(network []model.Constraint) error {
 			return fmt.Errorf("the network has %s, which the answers do not support", c.problem.Format(constraint))
 		}
 	}
-	for _, constraint := range slices.Concat(c.problem.Known, c.concluded) {
+	for _, constraint := range slices.Concat(c.problem.Known, c.concluded, c.statedBounds()) {
 		if !stated.has(constraint) && !c.follows(constraint, stated.within(constraint.Scope), nil) {
 			return fmt.Errorf("the network lacks %s", c.problem.Format(constraint))
 		}
@@ -36,6 +37,11 @@ func (c *Checker) Converged() error {
 			if !c.established.candidates[scope].Has(i) {
 				return fmt.Errorf("%s is neither refuted, learned nor implied", c.bias.Text(bias.Candidate{Scope: scope, Index: i}))
 			}
+		}
+	}
+	for i, m := range c.catalogue.Measures {
+		if in := c.intervals[i]; in.accepted < in.proved {
+			return fmt.Errorf("%s is neither refuted, learned nor implied", measures.Bound{Measure: m, Level: in.accepted})
 		}
 	}
 	for _, a := range c.byID {
@@ -53,11 +59,12 @@ func (c *Checker) Converged() error {
 func (c *Checker) misfits(a *answer) bool {
 	switch {
 	case a.verdict == events.No && a.values != nil:
-		return !c.bias.BreaksAny(a.values, c.unrefuted) && !c.established.otherRejects(a.values) && !c.breaksKnown(a.values)
+		return !c.bias.BreaksAny(a.values, c.unrefuted) && !c.established.otherRejects(a.values) && !c.breaksKnown(a.values) && c.lostBounds(a) == nil
 	case a.verdict == events.Yes && a.values != nil:
 		return c.breaksKnown(a.values)
 	}
-	return a.verdict == events.Yes && c.broken(a.rule)
+	granted, _ := c.ruled(a)
+	return a.verdict == events.Yes && c.broken(a.rule) || slices.ContainsFunc(granted, c.refuted)
 }
 
 // Conflicts reports whether the answer to a question is at odds with the others, or with the language.

@@ -1,6 +1,6 @@
 // Package verify is the audit's second opinion on constraints. It reads the answers from the ledger, and
 // decides whether each conclusion follows from them. It shares none of the learners' reasoning: it takes from
-// elsewhere only what a constraint means (model), which candidates a language has (bias), and, for a
+// elsewhere only what a constraint means (model), which candidates there are (bias, measures), and, for a
 // formula with too many tuples to try, whether it has a solution (box, solve).
 //
 // What it establishes of a constraint is that every solution satisfies it, provided that the standing answers
@@ -15,6 +15,7 @@ import (
 	"elicit/events"
 	"elicit/internal/constraint/bias"
 	"elicit/internal/constraint/box"
+	"elicit/internal/constraint/measures"
 	"elicit/model"
 )
 
@@ -28,12 +29,17 @@ type Checker struct {
 	// concluded lists what was established from answers, as against from other constraints.
 	concluded []model.Constraint
 	memo      box.Memo
+
+	conjunctions map[measures.Bound]model.Constraint
+	// proved holds the wide formulas that have no solution, whatever their variables are called.
+	proved map[string]bool
 }
 
 // New returns a checker that has read the ledger's answers so far, and takes the known constraints as true.
-func New(ledger *events.Ledger, language *bias.Bias) *Checker {
+func New(ledger *events.Ledger, language *bias.Bias, catalogue *measures.Catalogue) *Checker {
 	p := language.Problem
-	c := &Checker{problem: p, known: box.NewNetwork(p.Known), answers: newAnswers(ledger, language), established: newSet(language, p.Known)}
+	c := &Checker{problem: p, known: box.NewNetwork(p.Known), answers: newAnswers(ledger, language, catalogue), established: newSet(language, p.Known)}
+	c.conjunctions, c.proved = map[measures.Bound]model.Constraint{}, map[string]bool{}
 	for _, entry := range ledger.Entries() {
 		c.Read(entry.ID)
 	}
@@ -49,6 +55,8 @@ func (c *Checker) Conclude(event events.Event) error {
 		return c.implied(e)
 	case events.Exhausted:
 		return c.exhausted(e)
+	case events.Bounded:
+		return c.bounded(e)
 	}
 	return nil
 }

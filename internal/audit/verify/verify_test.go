@@ -8,6 +8,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit/verify"
 	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/measures"
 	"elicit/internal/testkit/acquiretest"
 	"elicit/model"
 )
@@ -65,7 +66,9 @@ func (l *log) tell(verdict events.Verdict, a model.Assignment) events.QuestionID
 	return id
 }
 
-func (l *log) checker() *verify.Checker { return verify.New(l.ledger, l.language) }
+func (l *log) checker() *verify.Checker {
+	return verify.New(l.ledger, l.language, measures.None(l.language.Problem))
+}
 
 func first(values ...model.Value) (a model.Assignment) {
 	for v, value := range values {

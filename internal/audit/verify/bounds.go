@@ -1,0 +1,191 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/constraint/measures"
+	"elicit/model"
+)
+
+// An interval is what is known of the oracle's bound on one measure. Each is a level, and the Top says nothing.
+type interval struct {
+	// accepted is the least that no answer refutes, and proved one that no solution passes.
+	accepted, proved int
+	// stated is that of the bound that a network must have, as the others do not imply it.
+	stated int
+}
+
+func newIntervals(catalogue *measures.Catalogue) []interval {
+	intervals := make([]interval, len(catalogue.Measures))
+	for i, m := range catalogue.Measures {
+		intervals[i] = interval{m.Floor, m.Top, m.Top}
+	}
+	return intervals
+}
+
+// widen refutes the bounds that an answer speaks against. A yes to an assignment counts only
+// for the constraints that it gives every variable of, since a script may wait for all of them.
+func (s *answers) widen(a *answer) {
+	reach := func(m *measures.Measure, level int) {
+		s.intervals[m.ID].accepted = max(s.intervals[m.ID].accepted, level)
+	}
+	_, denied := s.ruled(a)
+	for _, b := range denied {
+		reach(b.Measure, b.Level+1)
+	}
+	if a.verdict == events.Yes && len(s.intervals) > 0 {
+		cells := s.catalogue.Cells(a.values)
+		for _, m := range s.catalogue.Touching(a.values.Vars()) {
+			_, shown := m.Level(cells)
+			reach(m, shown)
+		}
+	}
+}
+
+// ruled returns the bounds that the answer to a rule about measures grants, and those that it denies.
+func (s *answers) ruled(a *answer) (granted, denied []measures.Bound) {
+	asked := a.askings[0]
+	texts := map[events.Verdict][]string{events.Yes: asked.Bounds, events.No: asked.Denies}[a.verdict]
+	for i, text := range texts {
+		b, ok := s.catalogue.Parse(text)
+		if !ok {
+			continue
+		}
+		exempt := false
+		if a.amendment != nil && asked.Limit != nil {
+			exempt = i < len(asked.Limit.Rows) && slices.Contains(a.amendment.Exempt, asked.Limit.Rows[i])
+			if a.amendment.Number != nil {
+				b.Level = max(b.Floor, b.LevelOf(*a.amendment.Number))
+			}
+		}
+		if a.verdict == events.No || exempt || b.Level >= b.Top {
+			b.Level = min(b.Level, b.Top-1)
+			denied = append(denied, b)
+		} else {
+			granted = append(granted, b)
+		}
+	}
+	return granted, denied
+}
+
+func (s *answers) refuted(b measures.Bound) bool { return b.Level < s.intervals[b.ID].accepted }
+
+// lostBounds lists, for each measure, the loosest unrefuted bound that every completion of a no breaks.
+// A person may reject it for any of them.
+func (s *answers) lostBounds(no *answer) (suspects []measures.Bound) {
+	if len(s.intervals) == 0 {
+		return nil
+	}
+	cells := s.catalogue.Cells(no.values)
+	for _, m := range s.catalogue.Touching(no.values.Vars()) {
+		if lost, _ := m.Level(cells); lost > s.intervals[m.ID].accepted {
+			suspects = append(suspects, measures.Bound{Measure: m, Level: lost - 1})
+		}
+	}
+	return suspects
+}
+
+// bounded checks that a bound is part of an accepted rule, or that whatever breaks it also breaks
+// a premise, or loses all that one of the cited noes did.
+func (c *Checker) bounded(e events.Bounded) error {
+	goal, ok := c.catalogue.Parse(e.Bound)
+	if !ok {
+		return fmt.Errorf("%s is no bound on a measure of the problem", e.Bound)
+	}
+	if len(e.Because) > 0 && c.refuted(goal) {
+		return fmt.Errorf("an answer refutes %s", e.Bound)
+	}
+	premises, needless, err := c.premisesOf(goal, e.By)
+	if err != nil {
+		return err
+	}
+	choices, granted, err := c.choicesFor(goal, e.Because)
+	if err != nil {
+		return err
+	}
+	if !granted && goal.Level < goal.Top && !c.follows(c.conjunction(goal), premises, choices) {
+		return fmt.Errorf("%s does not follow from %q and the answers to %v", e.Bound, e.By, e.Because)
+	}
+	in := &c.intervals[goal.ID]
+	if in.proved = min(in.proved, goal.Level); len(e.Because) > 0 {
+		in.stated = min(in.stated, goal.Level)
+		c.established.add(goal.Constraints()...)
+	} else if needless && goal.Level <= in.stated {
+		in.stated = goal.Top
+	}
+	return nil
+}
+
+// premisesOf reads established bounds and constraints. It reports whether a network has them all without the goal.
+func (c *Checker) premisesOf(goal measures.Bound, texts []string) (premises []model.Constraint, stated bool, err error) {
+	stated = true
+	for _, text := range texts {
+		b, isBound := c.catalogue.Parse(text)
+		if isBound && c.intervals[b.ID].proved <= b.Level && b.Level < b.Top {
+			premises, stated = append(premises, c.conjunction(b)), stated && b.Measure != goal.Measure && c.intervals[b.ID].stated <= b.Level
+			continue
+		}
+		premise, err := c.problem.ParseConstraint(text)
+		if err != nil || !c.established.has(premise) {
+			return nil, false, fmt.Errorf("the premise %s is neither known, learned nor implied", text)
+		}
+		premises = append(premises, premise)
+	}
+	return premises, stated, nil
+}
+
+// spotChecks is at how many cells a value must be rejected to be taken as banned from a whole slice.
+// Short of one at each cell no noes could force that, so it is part of the bias.
+const spotChecks = 3
+
+// choicesFor returns the suspects of each cited no, and whether a cited rule grants the goal.
+func (c *Checker) choicesFor(goal measures.Bound, because []events.QuestionID) (choices [][]model.Constraint, granted bool, err error) {
+	var lost [][]measures.Bound
+	places := map[*measures.Measure]bool{}
+	onCell := func(b measures.Bound) bool { return b.Kind == measures.Place }
+	for _, id := range because {
+		a := c.answer(id)
+		if a == nil {
+			return nil, false, fmt.Errorf("%s rests on %s, which has no standing answer", goal, id)
+		}
+		bounds, _ := c.ruled(a)
+		granted = granted || slices.Contains(bounds, goal) && !slices.ContainsFunc(bounds, c.refuted)
+		if a.verdict == events.No && !c.breaksKnown(a.values) {
+			suspects := c.lostBounds(a)
+			lost = append(lost, suspects)
+			for _, b := range suspects {
+				if onCell(b) && b.When == goal.When && slices.Contains(goal.Slice.Vars, b.Slice.Vars[0]) {
+					places[b.Measure] = true
+				}
+			}
+		}
+	}
+	for _, suspects := range lost {
+		if goal.Kind == measures.Never && min(len(lost), len(places)) >= min(spotChecks, len(goal.Steps)) {
+			suspects = slices.DeleteFunc(suspects, onCell)
+		}
+		choice := make([]model.Constraint, len(suspects))
+		for i, b := range suspects {
+			choice[i] = c.conjunction(b)
+		}
+		choices = append(choices, choice)
+	}
+	return choices, granted, nil
+}
+
+func (c *Checker) conjunction(b measures.Bound) model.Constraint {
+	if _, built := c.conjunctions[b]; !built {
+		c.conjunctions[b] = b.Constraint()
+	}
+	return c.conjunctions[b]
+}
+
+// statedBounds lists the constraints of the bounds that a network must have.
+func (c *Checker) statedBounds() (constraints []model.Constraint) {
+	for i, m := range c.catalogue.Measures {
+		constraints = append(constraints, measures.Bound{Measure: m, Level: c.intervals[i].stated}.Constraints()...)
+	}
+	return constraints
+}
