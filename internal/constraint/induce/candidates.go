@@ -121,7 +121,7 @@ func (c *candidate) fits(excused int) bool {
 		solutions, binds = solutions+len(o.seen), binds+1
 	}
 	// Each size can bear out one expression, so a long one needs more sizes.
-	return binds > 0 && 3*(binds-1) >= c.constant.cost && reached >= max(min(pileUp, solutions), solutions/rowsPerBreach, rowsPerBreach/2*c.breaches)
+	return binds > 0 && 4*(binds-1) >= c.constant.cost && reached >= max(min(pileUp, solutions), solutions/rowsPerBreach, rowsPerBreach/2*c.breaches)
 }
 
 // candidatesOf lists what the solutions bear out about one quantity.
@@ -225,7 +225,7 @@ const (
 	contrived
 )
 
-// rank puts the candidates with breaches last, and among all-differents the widest first.
+// rank puts the limits with breaches last, and among all-differents the widest first.
 func (c *candidate) rank() []int {
 	rank, width := limits, 0
 	switch {
@@ -254,5 +254,5 @@ func (c *candidate) rank() []int {
 	case c.kind == step && (c.op == model.OpGe && c.constant.values[0] >= 0 || c.op == model.OpLe && c.constant.values[0] <= 0):
 		rank = orders
 	}
-	return []int{min(c.breaches, 1), rank, width}
+	return []int{bit(c.breaches > 0 && c.op != model.OpEq), rank, width}
 }

@@ -36,7 +36,7 @@ const (
 	local                     // Any other number from a few cells.
 	tally                     // A count.
 	total                     // A sum.
-	compound                  // A number from three cells, from two lines, or from a line and its indices.
+	compound                  // A parity, or a number from three cells, from two lines, or from a line and its indices.
 )
 
 func (q quantity) rule(body string) string {

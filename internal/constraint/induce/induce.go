@@ -84,14 +84,12 @@ func samplesOf(given []Sample) (samples []*sample) {
 // Rules returns the firm rules, of which one solution in twelve may break some. Those that follow a "require" line hold only on those sizes.
 func Rules(ctx context.Context, given []Sample) ([]Finding, error) {
 	samples := samplesOf(given)
-	if samples == nil {
-		return nil, nil
+	rules := search(ctx, samples)
+	// A faulty solution also hides the rules that it only just misses, so look again without it.
+	if slices.ContainsFunc(rules, func(c *candidate) bool { return c.breaches > 0 }) {
+		samples = withoutBreaches(samples, rules)
+		rules = search(ctx, samples)
 	}
-	candidates, quantities, err := propose(ctx, samples)
-	if err != nil {
-		return nil, err
-	}
-	rules := newTrial(samples).choose(ctx, candidates, math.Log(float64(quantities))+margin)
 	var anySize, someSizes []Finding
 	for _, c := range withoutImplied(ctx, samples, rules) {
 		requirements := c.requirements(samples)
@@ -109,8 +107,28 @@ func Rules(ctx context.Context, given []Sample) ([]Finding, error) {
 	return append(anySize, someSizes...), ctx.Err()
 }
 
-// propose returns the candidates in the order in which to try them, and how many quantities they were picked from.
-func propose(ctx context.Context, samples []*sample) (candidates []*candidate, tried int, err error) {
+func withoutBreaches(samples []*sample, rules []*candidate) (clean []*sample) {
+	for n, s := range samples {
+		kept := &sample{problem: s.problem, box: s.box}
+		for i, values := range s.solutions {
+			if !slices.ContainsFunc(rules, func(c *candidate) bool { return !c.holds(n, c.observations[n].seen[i]) }) {
+				kept.solutions = append(kept.solutions, values)
+			}
+		}
+		if kept.solutions != nil {
+			clean = append(clean, kept)
+		}
+	}
+	return clean
+}
+
+// search returns the candidates that pass the trial. It stops short if the context ends.
+func search(ctx context.Context, samples []*sample) []*candidate {
+	if samples == nil {
+		return nil
+	}
+	var candidates []*candidate
+	tried := 0
 	largest := slices.MaxFunc(samples, func(a, b *sample) int { return len(a.box) - len(b.box) })
 	constants := map[*model.Array][]constant{}
 	for _, a := range largest.problem.Arrays {
@@ -120,7 +138,7 @@ func propose(ctx context.Context, samples []*sample) (candidates []*candidate, t
 	}
 	for _, q := range quantitiesOf(largest.problem, samples) {
 		if ctx.Err() != nil {
-			return nil, 0, ctx.Err()
+			return nil
 		}
 		// The limits of one roster differ from row to row, which is what measures are for.
 		_, roster := largest.problem.Blank(q.array.First)
@@ -129,7 +147,7 @@ func propose(ctx context.Context, samples []*sample) (candidates []*candidate, t
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return slices.Compare(a.rank(), b.rank()) })
-	return candidates, tried, nil
+	return newTrial(samples).choose(ctx, candidates, math.Log(float64(tried))+margin)
 }
 
 // alike reports whether two samples have an array with the same dimensions and kind of value.

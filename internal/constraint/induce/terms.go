@@ -55,7 +55,7 @@ func (g *grammar) single() {
 			g.add(lone, g.across(d), g.with(d, edge))
 		}
 		g.add(lone, all, here+" - "+i)
-		g.add(local, all, "("+here+" + "+i+") % 2")
+		g.add(compound, all, "("+here+" + "+i+") % 2")
 	}
 	if len(g.axes) != 2 {
 		return
@@ -78,7 +78,7 @@ func (g *grammar) compare(difference kind, loop, a, b string) {
 	g.add(local, loop, "abs("+b+" - "+a+")")
 	g.add(difference, loop, b+" - "+a)
 	g.add(local, loop, a+" + "+b)
-	g.add(local, loop, "("+a+" + "+b+") % 2")
+	g.add(compound, loop, "("+a+" + "+b+") % 2")
 }
 
 // pairs compares each cell with those near it, with its mirror images, and the end of a line with the start of the next.

@@ -65,7 +65,7 @@ func (t *trial) measure(ctx context.Context, c *candidate) float64 {
 		for _, s := range o.seen {
 			ours += bit(!c.holds(n, s))
 		}
-		for i, values := range t.walks[n].others(ctx, c.op == model.OpEq) {
+		for i, values := range t.walks[n].others(ctx, c.op == model.OpEq && c.breaches == 0) {
 			byDraw[i%2] += bit(!c.holds(n, o.span(values)))
 		}
 		// Neither a liking for some values nor the lack of one may pass for a rule.
