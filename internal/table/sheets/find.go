@@ -45,26 +45,28 @@ func (h *history) note(format string, args ...any) {
 
 // findHistory returns nil and no error for a file with no rosters, unless the options say that it has some.
 func findHistory(file *table.File, o Options, frame *frame) (*history, error) {
-	var h *history
-	for _, limit := range []int{sampleCells, MaxCells} {
+	look := func(limit int) (h *history, whole bool, err error) {
 		sheets, whole, err := file.Without(o.Skip).Cells(limit)
-		if err != nil {
-			return nil, err
+		if err == nil && !whole && limit == MaxCells {
+			err = fault.Inputf("the rosters take more than the limit of %d cells", MaxCells).At(file.Name, 0).WithHint("keep the latest ones")
 		}
-		if !whole && limit == MaxCells {
-			return nil, fault.Inputf("the rosters take more than the limit of %d cells", MaxCells).At(file.Name, 0).WithHint("keep the latest ones")
+		if err != nil {
+			return nil, whole, err
 		}
 		f := &finder{file: file.Name, options: o, frame: frame, calendar: newCalendar(sheets, o.Dates)}
 		frame.teach(f.calendar)
-		if h, err = f.find(sheets); err != nil || h == nil && o.Layout == "" || whole {
-			if err == nil && h == nil && o.Layout != "" {
-				err = fault.Inputf("no rosters were found in the layout %q", o.Layout).At(file.Name, 0).
-					WithHint("a grid has names beside a run of dates or weekdays; a list has columns headed Date, Shift and Name")
-			}
-			return h, err
-		}
+		h, err = f.find(sheets)
+		return h, whole, err
 	}
-	return h, nil
+	h, whole, err := look(sampleCells)
+	if !whole && (h != nil || err != nil || o.Layout != "") {
+		h, _, err = look(MaxCells)
+	}
+	if h == nil && err == nil && o.Layout != "" {
+		err = fault.Inputf("no rosters were found in the layout %q", o.Layout).At(file.Name, 0).
+			WithHint("a grid has names beside a run of dates or weekdays; a list has columns headed Date, Shift and Name")
+	}
+	return h, err
 }
 
 func (f *finder) find(sheets []table.Cells) (*history, error) {
@@ -85,7 +87,7 @@ func (f *finder) find(sheets []table.Cells) (*history, error) {
 		h := &history{file: f.file, sheets: sheets, blocks: blocks, given: f.options, reading: Reading{Options: f.options}}
 		h.reading.Layout, h.reading.Dates = layout, f.calendar.order
 		h.noteAside(aside)
-		return h, f.orient(h)
+		return h, f.settleRows(h)
 	}
 	return nil, f.nameless
 }
@@ -124,50 +126,6 @@ func (f *finder) blocksIn(sheets []table.Cells, layout Layout) (blocks []*block,
 		}
 	}
 	return blocks, aside, nil
-}
-
-// orient turns blocks whose cells hold people, where the problem has them as rows or a shift has several.
-func (f *finder) orient(h *history) error {
-	var cells []string
-	var asTheyAre, turned int
-	for _, b := range h.blocks {
-		for _, r := range b.rows {
-			for _, e := range r.filled() {
-				cells = append(cells, e.text)
-				if f.frame == nil {
-					continue
-				}
-				asTheyAre += f.frame.fit(r.name, e.text)
-				turned += max(f.frame.fit(e.text, r.name), f.frame.fit(append(namesOf(e.text), "")[0], r.name))
-			}
-		}
-	}
-	invert := turned > asTheyAre
-	if f.frame == nil && h.reading.Layout != List {
-		h.reading.ByShift, invert = holdPeople(h.blocks)
-		h.reading.ByShift = h.reading.ByShift && !invert
-	}
-	split := f.splitter(cells)
-	blocks := h.blocks
-	h.blocks = nil
-	for _, b := range blocks {
-		if invert {
-			b.invert(split)
-			b.rows = slices.DeleteFunc(b.rows, func(r row) bool { return f.skips(r.name) })
-		}
-		for _, r := range b.rows {
-			if err := f.checkRow(r); err != nil {
-				return err
-			}
-		}
-		if len(b.rows) > 0 {
-			h.blocks = append(h.blocks, b.stacked()...)
-		}
-	}
-	if h.blocks == nil {
-		return fault.Inputf("the rosters name nobody").At(f.file, 0).WithHint("give rosters that were worked")
-	}
-	return nil
 }
 
 func (f *finder) checkRow(r row) error {

@@ -2,18 +2,8 @@ package sheets
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 	"time"
-)
-
-// A dating is how much a sheet says about its days.
-type dating int
-
-const (
-	numbered dating = iota
-	byWeekday
-	byDate
 )
 
 // A header is one or more lines that say which day each column is.
@@ -26,6 +16,31 @@ type header struct {
 
 	days   []day
 	dating dating
+}
+
+// headers finds the runs of days. Those on adjacent lines are one.
+func (v *view) headers() (headers []*header) {
+	found, headings := make([]*header, v.height), map[string]bool{}
+	for line := range found {
+		if found[line] = v.header(line, nil); found[line] != nil {
+			heading := v.cell(line, found[line].columns[0]-1)
+			headings[heading] = heading != ""
+		}
+	}
+	for line, h := range found {
+		if h == nil && len(headings) > 0 {
+			h = v.header(line, headings)
+		}
+		if h == nil {
+			continue
+		}
+		if n := len(headers); n > 0 && (headers[n-1].last == line-1 || headers[n-1].last == line-2 && v.filled(line-1) == 0) {
+			headers[n-1].join(h)
+		} else {
+			headers = append(headers, h)
+		}
+	}
+	return headers
 }
 
 // header reads a line as days. Most of them must follow each other, and all if they might be values.
@@ -54,13 +69,13 @@ func (v *view) header(line int, headings map[string]bool) *header {
 		slices.SortFunc(labels, func(x, y label) int { return cmp.Or(x.year-y.year, x.month-y.month, x.count-y.count) })
 		labels = slices.Compact(labels)
 	}
-	steps, vague := 0, false
+	steps, vague, named := 0, false, v.frame.names(v.cell(line, h.columns[0]-1))
 	for i, l := range labels[1:] {
 		if vague = vague || l.vague; l.follows(labels[i]) {
 			steps++
 		}
 	}
-	if vague && (steps < len(labels)-1 || len(labels) < v.fewestDays(5)) || 3*steps < len(labels) {
+	if vague && (named || steps < len(labels)-1 || len(labels) < v.fewestDays(5)) || 3*steps <= len(labels) {
 		return nil
 	}
 	return h
@@ -133,118 +148,4 @@ func (v *view) divide(h *header) {
 		}
 	}
 	h.last, h.columns, h.labels, h.parts = line, divided.columns, divided.labels, divided.parts
-}
-
-// date gives a header's columns their days. Short labels count on from the first, whose month and year may be in a title.
-func (v *view) date(h *header) (err error) {
-	h.days = make([]day, len(h.labels))
-	h.days[0], h.dating = v.firstDay(h)
-	for i, l := range h.labels {
-		d, whole := l.date()
-		switch {
-		case whole && h.dating == byDate:
-		case i == 0:
-			d = h.days[0]
-		case l == h.labels[i-1] && (h.parts != nil && h.parts[i] != h.parts[0] || !l.follows(l)):
-			d = h.days[i-1]
-		default:
-			d = h.after(i)
-		}
-		if h.days[i] = d; !l.weekdays.allows(d) && err == nil {
-			err = v.place(h.line, h.columns[i]).fault(v.file, "%s is a %s, and the sheet gives another weekday", d, d.weekday()).
-				WithHint("mend the date or the weekday; --dates says whether the day or the month comes first")
-		}
-	}
-	sorted := slices.Compact(slices.Sorted(slices.Values(h.days)))
-	ordered := slices.IsSorted(h.days) || slices.IsSortedFunc(h.days, func(x, y day) int { return int(y - x) })
-	for i := 1; i < len(sorted) && !ordered && err == nil; i++ {
-		if sorted[i]-sorted[i-1] > 3 {
-			err = v.place(h.line, h.columns[slices.Index(h.days, sorted[i])]).fault(v.file, "the dates are out of order, and jump from %s to %s", sorted[i-1], sorted[i]).
-				WithHint("mend the date; a spreadsheet may have swapped a day and a month")
-		}
-	}
-	if h.dating == byDate {
-		v.latest = sorted[len(sorted)-1]
-	}
-	return err
-}
-
-// after returns the day of column i, which is the first after the column before that fits its label.
-func (h *header) after(i int) day {
-	l, d := h.labels[i], h.days[i-1]+1
-	switch before := h.labels[i-1]; {
-	case h.dating == byDate && l.count != 0 && l.count <= 31:
-		for d.time().Day() != l.count {
-			d++
-		}
-	case l.weekdays != 0:
-		for !l.weekdays.allows(d) {
-			d++
-		}
-	case l.count > before.count:
-		d += day(l.count - before.count - 1)
-	}
-	return d
-}
-
-func (v *view) firstDay(h *header) (day, dating) {
-	first := h.labels[0]
-	if d, ok := first.date(); ok {
-		return d, byDate
-	}
-	month, year := v.monthAbove(h)
-	first.month, first.year = cmp.Or(first.month, month), year
-	if year == 0 && v.latest != 0 { // A year's rosters name it once.
-		first.year = v.latest.time().Year()
-		if d, _ := first.date(); d < v.latest-183 {
-			first.year++
-		}
-	}
-	// Days that start at 1 are a month's only if they stop with it.
-	last := first
-	last.count = slices.MaxFunc(h.labels, func(x, y label) int { return x.count - y.count }).count
-	_, fits := last.date()
-	if d, ok := first.date(); ok && fits && first.weekdays.allows(d) {
-		return d, byDate
-	}
-	if first.weekdays == 0 {
-		return 0, numbered
-	}
-	// The next day settles whether T is a Tuesday.
-	d := firstOn(time.Monday)
-	for range 7 {
-		if first.weekdays.allows(d) && h.labels[min(1, len(h.labels)-1)].weekdays.allows(d+1) {
-			return d, byWeekday
-		}
-		d++
-	}
-	return firstOn(time.Weekday(bits.TrailingZeros8(uint8(first.weekdays)))), byWeekday
-}
-
-// monthAbove looks for a month and a year before a header's first day, in the lines above it, and in the sheet's name.
-func (v *view) monthAbove(h *header) (month, year int) {
-	const reach = 4
-	consider := func(title string) {
-		m, y := monthIn(title)
-		month, year = cmp.Or(month, m), cmp.Or(year, y)
-	}
-	for line := h.last; line >= max(0, h.line-reach); line-- {
-		for col := range h.columns[0] + 1 {
-			// Further up, a name such as April is the last block's.
-			if cell := v.cell(line, col); line >= h.line || v.filled(line) <= 2 || col == h.columns[0] {
-				consider(cell)
-			}
-		}
-	}
-	consider(v.Name)
-	return month, year
-}
-
-func count[T any](items []T, is func(T) bool) (n int) {
-	for _, item := range items {
-		if is(item) {
-			n++
-		}
-	}
-	return n
 }

@@ -1,21 +1,18 @@
 package sheets
 
 import (
-	"maps"
+	"regexp"
 	"slices"
 	"time"
-
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
 
 	"elicit/internal/table"
 	"elicit/internal/text"
 )
 
-// listColumns are the columns of a list that matter. shift is -1 where there is only one kind.
+// listColumns are the columns of a list that matter. shift and until are -1 where there is none.
 type listColumns struct {
-	header, date, shift int
-	people              []int
+	header, date, until, shift int
+	people                     []int
 }
 
 // list reads a sheet with a row for each shift that someone works, or returns nil.
@@ -45,18 +42,40 @@ func (v *view) list() (*block, error) {
 			return nil, v.place(line, c.date).fault(v.file, "%q is not a date", text.Clip(cell)).
 				WithHint("a list of shifts needs the day, the month and the year, as in 2027-02-01; for a solution a row, use --layout rows")
 		}
-		e := entry{today, "on", v.place(line, c.people[0])}
-		if c.shift >= 0 {
-			e.text, e.at = v.cell(line, c.shift), v.place(line, c.shift)
+		e, last := v.shiftOn(line, c, today)
+		if last < today || last-today > maxPeriod {
+			return nil, v.place(line, c.until).fault(v.file, "the row runs from %s to %s", today, last).WithHint("mend its dates")
 		}
-		for _, name := range v.peopleOn(line, c, split) {
-			people.add(name, v.place(line, c.people[0]), e)
+		for ; e.day <= last; e.day++ {
+			for _, name := range v.peopleOn(line, c, split) {
+				people.add(name, v.place(line, c.people[0]), e)
+			}
+			worked[e.day] = true
 		}
 	}
 	b.rows = people.rows()
 	b.days = daysCovered(worked)
 	return b, nil
 }
+
+// anyShift stands for the shift in a list that names none.
+const anyShift = "on"
+
+// shiftOn returns a line's shift, and its last day. An end with no time of day on the line closes a range, as of leave.
+func (v *view) shiftOn(line int, c listColumns, today day) (e entry, last day) {
+	e, last = entry{today, anyShift, v.place(line, c.people[0])}, today
+	if end, ok := v.calendar.labels[v.cell(line, c.until)].date(); ok && !slices.ContainsFunc(v.Rows[line], clock.MatchString) {
+		e.text, last = "leave", end
+	} else if start := clock.FindString(v.cell(line, c.date)); start != "" && start != "00:00" {
+		e.text = start
+	}
+	if c.shift >= 0 {
+		e.text, e.at = v.cell(line, c.shift), v.place(line, c.shift)
+	}
+	return e, last
+}
+
+var clock = regexp.MustCompile(`\d\d?:\d\d`)
 
 func (v *view) peopleOn(line int, c listColumns, split func(string) []string) (people []string) {
 	for _, col := range c.people {
@@ -67,27 +86,6 @@ func (v *view) peopleOn(line int, c listColumns, split func(string) []string) (p
 		}
 	}
 	return people
-}
-
-// A gathering makes rows of people who are named here and there.
-type gathering map[string]*row
-
-func (g gathering) add(name string, at Place, e entry) {
-	key := identity(name)
-	if g[key] == nil {
-		g[key] = &row{name: text.OneLine(name), at: at}
-	}
-	g[key].cells = append(g[key].cells, e)
-}
-
-// rows are in alphabetical order, with N9 before N10.
-func (g gathering) rows() (rows []row) {
-	for _, key := range slices.Sorted(maps.Keys(g)) {
-		rows = append(rows, *g[key])
-	}
-	order := collate.New(language.Und, collate.Numeric)
-	slices.SortStableFunc(rows, func(x, y row) int { return order.CompareString(x.name, y.name) })
-	return rows
 }
 
 // daysCovered takes a day with no rows for one when nobody worked, unless a whole week has none.
@@ -116,11 +114,13 @@ func (v *view) listColumns() (c listColumns, ok bool) {
 		return c, false
 	}
 	var others []int
-	c.shift = -1
+	c.shift, c.until = -1, -1
 	for col := range v.width {
 		switch heading := v.cell(c.header, col); {
 		case v.frame.names(heading) && col != c.date: // A column for each is a grid.
 			return c, false
+		case col != c.date && dates[col] > 0 && isHeading(heading, []string{"to", "until", "end", "through", "bis"}):
+			c.until = col
 		case heading == "" || col == c.date || isHeading(heading, periodWords) && namesPeople(v.cell(c.header, col+1)) || dates[col] > 0 || namePart.MatchString(heading) && c.people != nil || isAside(heading) || v.share(col, c.header, v.isWeekday) > 0.9:
 		case isHeading(heading, shiftWords) && c.shift < 0:
 			c.shift = col

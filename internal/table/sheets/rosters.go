@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"elicit/internal/fault"
-	"elicit/internal/table"
 	"elicit/internal/text"
 	"elicit/internal/ui/words"
 	"elicit/model"
@@ -153,69 +152,6 @@ func (h *history) put(e entry, name string, s slot, row int, f *frame) error {
 		s.at = e.at
 	}
 	return nil
-}
-
-// withoutEmpty drops the forms that nobody has filled in yet.
-func (h *history) withoutEmpty(rosters []*roster) []*roster {
-	before := len(rosters)
-	rosters = slices.DeleteFunc(rosters, func(r *roster) bool {
-		return !slices.ContainsFunc(r.cells, func(row []cell) bool { return slices.ContainsFunc(row, cell.filled) })
-	})
-	if len(rosters) < before {
-		h.note("Left out, since nobody works: %s.", words.Count(before-len(rosters), "roster"))
-	}
-	return rosters
-}
-
-// markAbsences keeps the empty cells of someone who has not joined yet, or has left, from passing for days off.
-func (h *history) markAbsences(rosters []*roster, f *frame) {
-	var absent []string
-	for row, name := range f.rows {
-		var cells []*cell // Those of the rosters in which the person appears.
-		present := 0
-		for _, r := range rosters {
-			if len(rosters) > 1 && !slices.ContainsFunc(r.cells[row], cell.filled) {
-				r.cells[row] = nil
-			}
-			for i := range r.cells[row] {
-				cells = append(cells, &r.cells[row][i])
-			}
-			present += min(1, len(r.cells[row]))
-		}
-		if present > 0 {
-			h.reading.People = append(h.reading.People, name)
-		}
-		if trimmed := present > 2 && trimEnds(cells); trimmed || present < len(rosters) {
-			absent = append(absent, name)
-		}
-	}
-	if absent != nil {
-		h.note("Absent for some of the time, which does not count as days off: %s.", table.Listed(absent))
-	}
-}
-
-// trimEnds forgets the empty cells at either end, if they run for over a week and far longer than any in between.
-func trimEnds(cells []*cell) (trimmed bool) {
-	var gaps []int
-	run := 0
-	for _, c := range cells {
-		if c.filled() {
-			gaps, run = append(gaps, run), 0
-		} else if c.known {
-			run++
-		}
-	}
-	longest := 7
-	for _, gap := range gaps[1:] {
-		longest = max(longest, gap+gap/2)
-	}
-	for _, end := range []int{gaps[0], run} {
-		for i := 0; end > longest && !cells[i].filled(); i++ {
-			cells[i].known, trimmed = false, true
-		}
-		slices.Reverse(cells)
-	}
-	return trimmed
 }
 
 func (h *history) describe(timelines []*timeline, rosters []*roster, f *frame) {

@@ -121,6 +121,7 @@ func TestDraftsOfRosters(t *testing.T) {
 			[]string{`["Müller, Anna", "Meier, Jo"]`, "[2026-03-08, ", "[off, F, N, S]", "{minutes: {F: 480, N: 570}}", `no length for "S"`}},
 		{"Date,Nurse 1,Nurse 2\n2027-01-04,E,L\n2027-01-05,L,E\n2027-01-06,E,\n", sheets.Options{}, []string{"labels: [Nurse 1, Nurse 2]"}},
 		{"Staff no,Name,Date,Start,End\n7,Ann,1/4/27,07:00,15:00\n8,Bob,1/5/27,15:00,23:30\n", sheets.Options{}, []string{"[Ann, Bob]", `{"07:00": 480, "15:00": 510}`}},
+		{"Name,Start,End\nAnn,2027-01-04 07:00,2027-01-04 15:00\nBob,2027-01-04 21:00,2027-01-05 07:00\nAnn,2027-01-07 07:00,2027-01-07 15:00\n", sheets.Options{}, []string{`[off, "07:00", "21:00"]`}},
 		{"Date,Early,Late\n2027-01-04,amber,blue\n2027-01-05,blue,amber\n2027-01-06,amber,\n", sheets.Options{}, []string{"name: shift, labels: [Early, Late]", "[nobody, amber, blue]"}},
 		{across(4, 17) + "Ann,E,L\nBob,,,,,,,,L,E\n", sheets.Options{Period: 7}, []string{"2 rosters of 2 people by 7 days", "[2027-01-18, "}},
 		{across(4, 17) + "Ann,E,L\nBob,,,,,,,,L,E\n", sheets.Options{Start: "2027-01-06", Period: 7}, []string{"[2027-01-20, "}},
@@ -192,6 +193,14 @@ func TestAnEmptyFormCanBeGivenBack(t *testing.T) {
 	filled := strings.Replace(form.String(), "Ana,,", "Ana,annual leave,E", 1)
 	given, _, err := sheets.Given(must(table.Load("leave.csv", []byte(filled)))(t), ward(t, staff, week), sheets.Options{})
 	if got := show(p, given.Assignment); err != nil || !strings.HasPrefix(got, "-E?????/???????") || given.Start != "2027-03-01" {
+		t.Errorf("got %s from %s, %v", got, given.Start, err)
+	}
+}
+
+func TestLeaveMayBeAListOfRanges(t *testing.T) {
+	p := ward(t, []string{"Ann", "Bob"}, strings.Trim(across(4, 17), "Nurse,\n"))
+	given, _, err := sheets.Given(must(table.Load("leave.csv", []byte("Name,From,To\nBob,2027-01-26,2027-01-28\n")))(t), p, sheets.Options{})
+	if got := show(p, given.Assignment); err != nil || got != "??????????????/????????---???" || given.Start != "2027-01-18" {
 		t.Errorf("got %s from %s, %v", got, given.Start, err)
 	}
 }

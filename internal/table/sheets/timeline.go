@@ -183,6 +183,8 @@ func (t *timeline) anchor(p period) day {
 	dated := t.dating == byDate && p.dating == byDate
 	overlaps := dated && t.first() < p.start+day(span) && p.start < t.first()+day(t.length())
 	switch {
+	case !whole && dated && t.first().back(p.start, span) == t.days[len(t.days)-1].back(p.start, span):
+		return p.start
 	case whole || aligned && !overlaps:
 		return t.first()
 	case overlaps || dated && t.length() > span:

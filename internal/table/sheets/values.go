@@ -67,8 +67,11 @@ func (v *valueReader) value(e entry) (model.Value, error) {
 			v.note("%q is read as %s.", e.text, p.Literal(first, blank))
 		}
 	}
+	domain := p.Variables[first].Domain
+	if blank, ok := p.Blank(first); err != nil && ok && e.text == anyShift && domain.Len() == 2 {
+		value, err = domain.At(0)+domain.At(1)-blank, nil
+	}
 	if err != nil {
-		domain := p.Variables[first].Domain
 		return 0, e.at.fault(v.file, "%q in %s is not a value of %s", text.Clip(e.text), e.at.Cell(), v.frame.array.Name).
 			WithHint("its values are %s: mend the cell, or add to the problem's domain", domain)
 	}

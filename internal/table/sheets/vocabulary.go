@@ -77,3 +77,12 @@ func (f *finder) splitter(cells []string) func(string) []string {
 	}
 	return func(cell string) []string { return []string{cell} }
 }
+
+func count[T any](items []T, is func(T) bool) (n int) {
+	for _, item := range items {
+		if is(item) {
+			n++
+		}
+	}
+	return n
+}

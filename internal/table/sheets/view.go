@@ -1,0 +1,67 @@
+package sheets
+
+import (
+	"fmt"
+
+	"github.com/xuri/excelize/v2"
+
+	"elicit/internal/fault"
+	"elicit/internal/table"
+)
+
+// A Place is a cell of a file. Rows and columns count from 1.
+type Place struct {
+	Sheet       string
+	Row, Column int
+}
+
+// Cell is the name that a spreadsheet gives the place, such as C7.
+func (p Place) Cell() string {
+	name, _ := excelize.CoordinatesToCellName(p.Column, p.Row) // A text file can be wider than there are names for.
+	return name
+}
+
+func (p Place) file(name string) string {
+	if p.Sheet == "" {
+		return name
+	}
+	return name + "[" + p.Sheet + "]"
+}
+
+// In names the place's row as an error does: ward.csv:19, or ward.xlsx[March]:3.
+func (p Place) In(file string) string { return fmt.Sprintf("%s:%d", p.file(file), p.Row) }
+
+func (p Place) fault(file, format string, args ...any) *fault.Input {
+	return fault.Inputf(format, args...).At(p.file(file), p.Row)
+}
+
+// A view shows a sheet with its days across: turned, if they run down.
+type view struct {
+	*finder
+	table.Cells
+	turned        bool
+	height, width int
+}
+
+func (v *view) cell(line, col int) string {
+	if v.turned {
+		line, col = col, line
+	}
+	return v.At(line, col)
+}
+
+func (v *view) place(line, col int) Place {
+	if v.turned {
+		line, col = col, line
+	}
+	return Place{v.Name, line + 1, col + 1}
+}
+
+func (v *view) filled(line int) (n int) {
+	for col := range v.width {
+		if v.cell(line, col) != "" {
+			n++
+		}
+	}
+	return n
+}
