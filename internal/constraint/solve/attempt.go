@@ -86,7 +86,7 @@ func (a *attempt) settle() Outcome {
 
 func (a *attempt) end() {
 	a.backtrack(0)
-	for len(a.rules) > len(a.constraints) {
+	for len(a.rules) > len(a.parts) {
 		a.pop()
 	}
 }

@@ -15,7 +15,7 @@ const conflictWork = 4_000
 func (a *attempt) byGophersat(work Budget) ([]int, Outcome, error) {
 	var f sat.Formula
 	e := newEncoding(a.compiler, &f, a.preferredValues())
-	required, targets := demands(slices.Concat(a.constraints, a.options.Assume), false), demands(a.targets, true)
+	required, targets := demands(slices.Concat(a.parts, split(a.problem, a.options.Assume)), false), demands(a.targets, true)
 	limit := int(min(work/literalWork, largestFormula))
 	if e.measure(slices.Concat(required, targets), func(model.Constraint) bool { return true }, limit) > limit {
 		return nil, Unknown, nil

@@ -13,6 +13,7 @@ import (
 
 	"elicit/internal/constraint/box"
 	"elicit/internal/constraint/solve/relax"
+	"elicit/internal/fault"
 	"elicit/model"
 )
 
@@ -43,7 +44,11 @@ type Minimization struct {
 // Run searches until the best is proved, or the budget or the context ends. The end of the context is
 // an error only while there is no solution.
 func (m Minimization) Run(ctx context.Context) (Best, Outcome, error) {
-	m.Constraints, m.Budget = slices.Concat(m.Constraints, defined(m.Problem, m.Objective)), cmp.Or(m.Budget, Unlimited)
+	guards, err := defined(m.Problem, m.Objective)
+	if err != nil {
+		return Best{}, Unknown, err
+	}
+	m.Constraints, m.Budget = slices.Concat(m.Constraints, guards), cmp.Or(m.Budget, Unlimited)
 	first := New(m.Problem, m.Constraints)
 	solution, outcome, err := first.Find(ctx, Options{Fixed: m.Fixed, Seed: m.Seed, Budget: m.Budget})
 	if outcome != Found {
@@ -73,17 +78,21 @@ func (m Minimization) Run(ctx context.Context) (Best, Outcome, error) {
 }
 
 // defined returns the constraints that keep an objective from dividing by zero.
-func defined(problem *model.Problem, objective model.Objective) (constraints []model.Constraint) {
+func defined(problem *model.Problem, objective model.Objective) (constraints []model.Constraint, err error) {
 	var divides func(e *model.Expr) bool
 	divides = func(e *model.Expr) bool {
 		return e.Op == model.OpDiv || e.Op == model.OpMod || slices.ContainsFunc(e.Args, divides)
 	}
 	for _, term := range objective {
-		if divides(term.Expr) {
+		if len(term.Scope) == 0 {
+			if _, ok := term.Value(nil); !ok {
+				return nil, fault.Inputf("the cost %s divides by zero", problem.FormatTerm(term)).WithHint("correct that line of the cost file")
+			}
+		} else if divides(term.Expr) {
 			constraints = append(constraints, problem.MustConstrain(model.Apply(model.OpEq, overVariables(term), overVariables(term))))
 		}
 	}
-	return constraints
+	return constraints, nil
 }
 
 func overVariables(t model.Term) *model.Expr {

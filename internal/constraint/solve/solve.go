@@ -79,8 +79,9 @@ type Solver struct {
 	*compiler
 	network
 	memory      *memory
-	constraints []model.Constraint // Those beyond the network's rules are not yet in it.
-	wide        bool               // One of them is.
+	constraints []model.Constraint
+	parts       []model.Constraint // The same, as the network takes them. Those beyond its rules are not yet in it.
+	wide        bool               // One of those is.
 	refuted     bool               // Propagation alone shows that there is no solution.
 }
 
@@ -97,8 +98,9 @@ func (c *compiler) solver(constraints []model.Constraint) *Solver {
 
 // Add adds constraints to the network.
 func (s *Solver) Add(constraints ...model.Constraint) {
+	constraints = conjuncts(s.problem, constraints)
 	parts := split(s.problem, constraints)
-	s.constraints, s.wide = append(s.constraints, parts...), s.wide || slices.ContainsFunc(parts, isWide)
+	s.constraints, s.parts, s.wide = append(s.constraints, constraints...), append(s.parts, parts...), s.wide || slices.ContainsFunc(parts, isWide)
 }
 
 // Find returns a solution of a network that is searched only once.
@@ -179,7 +181,7 @@ func (s *Solver) prepare(ctx context.Context) error {
 	}
 	s.meter = meter{ctx: ctx, limit: Unlimited}
 	mark, before := s.mark(), len(s.rules)
-	for _, c := range s.constraints[before:] {
+	for _, c := range s.parts[before:] {
 		s.push(s.rule(c, false))
 	}
 	regroup := slices.ContainsFunc(s.rules[before:], func(r rule) bool { return r.differs })
