@@ -196,6 +196,7 @@ func TestWorkbooksAreReadAsTheyShow(t *testing.T) {
 		{row("Week", "Mon", "", "Tue") + row("", "a", "b", "a", "b") + row("1", "x", "y", "y", "x"), merged("A1:A2", "B1:C1", "D1:E1"),
 			"Week,Mon a,Mon b,Tue a,Tue b\n1,x,y,y,x\n"},
 		{header + row(`<c s="1"><v>46419</v></c>`, `<c s="2"><v>46419</v></c>`), "", "a,b\n2027-02-01,46419\n"},
+		{header + row(`<c s="1"><v>0.3125</v></c>`, `<c s="1"><v>46419.5</v></c>`), "", "a,b\n07:30,2027-02-01 12:00:00\n"},
 		{header + row(`<c><f>1+1</f><v>2</v></c>`, `<c t="str"><f>""</f><v></v></c>`), "", "a,b\n2,\n"},
 		{header + row("x", `<c><f>1+1</f><v></v></c>`), "", `t.csv:2: a formula under "b" has no stored value`},
 		{header + row("x", "y") + row("x", "R&D") + row("y", "x"), "", `t.csv: the sheet "Sheet1" is damaged: at row 3`},

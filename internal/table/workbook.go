@@ -43,7 +43,7 @@ func unreadableWorkbook(file string, err error) error {
 }
 
 // records gives cells as they are stored, not as they are shown: a format may round a number.
-// A date reads as 2027-02-01, and a merged value fills all its cells.
+// A date reads as 2027-02-01, a time as 07:30, and a merged value fills all its cells.
 func (b *workbook) records(name string, marks *marks) records {
 	return func(yield func(record, error) bool) {
 		rows, err := b.Rows(name)

@@ -31,11 +31,12 @@ func (m *marks) apply(r *record) {
 		r.set(col, Uncomputed)
 	}
 	for _, col := range m.dates[r.line] {
-		// A date's format on a number below 1 shows a time of day.
-		if serial, err := strconv.ParseFloat(r.cell(col), 64); err == nil && serial >= 1 {
-			if date, err := excelize.ExcelDateToTime(serial, m.from1904); err == nil {
-				r.set(col, strings.TrimSuffix(date.Round(time.Second).Format(time.DateTime), " 00:00:00"))
-			}
+		serial, err := strconv.ParseFloat(r.cell(col), 64)
+		date, negative := excelize.ExcelDateToTime(serial, m.from1904)
+		if date = date.Round(time.Second); err == nil && negative == nil && serial < 1 {
+			r.set(col, date.Format("15:04"))
+		} else if err == nil && negative == nil {
+			r.set(col, strings.TrimSuffix(date.Format(time.DateTime), " 00:00:00"))
 		}
 	}
 }
@@ -168,11 +169,11 @@ func (b *workbook) showsDate(id int) bool {
 	}
 	if style, err := b.GetStyle(id); err == nil && style.CustomNumFmt != nil {
 		code := strings.ToLower(formatLiterals.ReplaceAllString(*style.CustomNumFmt, ""))
-		date = strings.ContainsAny(code, "dy") || strings.Contains(code, "mmm")
+		date = strings.ContainsAny(code, "dyh") || strings.Contains(code, "mmm")
 	} else if err == nil {
-		// The built-in formats of dates, by ECMA-376 18.8.30.
+		// The built-in formats of dates and times of day, by ECMA-376 18.8.30.
 		n := style.NumFmt
-		date = n >= 14 && n <= 17 || n == 22 || n >= 27 && n <= 31 || n == 36 || n >= 50 && n <= 58
+		date = n >= 14 && n <= 22 || n >= 27 && n <= 36 || n >= 50 && n <= 58
 	}
 	b.dateStyles[id] = date
 	return date

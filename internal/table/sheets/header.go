@@ -56,7 +56,7 @@ func (v *view) header(line int, headings map[string]bool) *header {
 	if n := len(h.columns); n > 0 && h.columns[0] == 0 && !v.namesAfter(line, h.columns[n-1]) {
 		h.columns, h.labels = h.columns[1:], h.labels[1:]
 	}
-	h.keepCommonestForm()
+	h.dropStrays()
 	// A day may span columns. Initials repeat of themselves: S for Saturday, then for Sunday.
 	labels := slices.CompactFunc(slices.Clone(h.labels), func(x, y label) bool { return x == y && !x.follows(y) })
 	if len(labels) > 0 && headings[v.cell(line, h.columns[0]-1)] {
@@ -83,15 +83,33 @@ func (v *view) header(line int, headings map[string]bool) *header {
 
 func (v *view) namesAfter(line, last int) bool { return namesPeople(v.cell(line, last+1)) }
 
-// keepCommonestForm drops a week's number or a total that stands among dates or weekdays.
-func (h *header) keepCommonestForm() {
-	bare := func(l label) bool { return l.weekdays == 0 && l.month == 0 }
-	if n := count(h.labels, bare); n > 0 && 2*n < len(h.labels) {
-		for i := len(h.labels) - 1; i >= 0; i-- {
-			if bare(h.labels[i]) {
-				h.columns, h.labels = slices.Delete(h.columns, i, i+1), slices.Delete(h.labels, i, i+1)
+// dropStrays drops what only looks like one of the days: a week's number among dates, totals headed Sat and Sun, the date of printing.
+func (h *header) dropStrays() {
+	drop := func(from, to int) {
+		h.columns, h.labels = slices.Delete(h.columns, from, to), slices.Delete(h.labels, from, to)
+	}
+	for _, lacks := range []func(label) bool{
+		func(l label) bool { return l.weekdays == 0 && l.month == 0 },
+		func(l label) bool { return l.count == 0 },
+	} {
+		for i, few := len(h.labels)-1, 2*count(h.labels, lacks) < len(h.labels); i >= 0 && few; i-- {
+			if lacks(h.labels[i]) {
+				drop(i, i+1)
 			}
 		}
+	}
+	const mostStrays, fewestKept = 2, 5
+	breaksAt := func(i int) bool {
+		before, l := h.labels[i-1], h.labels[i]
+		return l != before && !l.follows(before) && (l.year == 0 && l.count == 0 || !before.follows(l) && h.columns[i] > h.columns[i-1]+1 && h.columns[2] == h.columns[1]+1)
+	}
+	for i := max(fewestKept, len(h.labels)-mostStrays); i < len(h.labels); i++ {
+		if breaksAt(i) {
+			drop(i, len(h.labels))
+		}
+	}
+	if len(h.labels) > fewestKept && breaksAt(1) {
+		drop(0, 1)
 	}
 }
 
@@ -109,18 +127,19 @@ func (l label) follows(before label) bool {
 	return l.weekdays == before.weekdays && (l.count == before.count+1 || l.count == 1 && before.count >= 28)
 }
 
-// join takes in the header on the next line, as dates under weekdays.
+// join takes in the header on the next line, as dates under weekdays. One that names only weeks gives at most the first date.
 func (h *header) join(below *header) {
-	upper := *h
-	h.last, h.columns, h.labels = below.last, below.columns, below.labels
-	if len(upper.columns) > len(below.columns) {
-		h.columns, h.labels, upper = upper.columns, upper.labels, *below
+	distinct := func(h *header) int { return len(slices.Compact(slices.Clone(h.labels))) }
+	other := *below
+	if h.last = below.last; distinct(below) >= distinct(h) {
+		other, h.columns, h.labels = *h, below.columns, below.labels
 	}
+	weekly := 2*distinct(&other) < distinct(h)
 	for i, col := range h.columns {
-		if j, ok := slices.BinarySearch(upper.columns, col); ok {
-			l, other := &h.labels[i], upper.labels[j]
-			if l.weekdays = cmp.Or(l.weekdays, other.weekdays); l.month == 0 && other.count != 0 {
-				l.year, l.month, l.count = other.year, other.month, other.count
+		if j, ok := slices.BinarySearch(other.columns, col); ok && (!weekly || i == 0 && other.labels[j].month != 0) {
+			l, more := &h.labels[i], other.labels[j]
+			if l.weekdays = cmp.Or(l.weekdays, more.weekdays); l.month == 0 && more.count != 0 {
+				l.year, l.month, l.count = more.year, more.month, more.count
 			}
 		}
 	}

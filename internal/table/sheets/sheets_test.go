@@ -75,6 +75,8 @@ func TestRostersAreLaidOverTheProblem(t *testing.T) {
 		{name: "an empty form", file: across(4, 10) + "Bob,E\n" + across(11, 17) + "Bob\n", want: "???????/E------"},
 		{name: "names last", file: week + ",Nurse\nE,,,,,,L,Bob\n", want: "???????/E-----L"},
 		{name: "a date in the corner", file: "4.1.2027," + week + "\nBob,E,,,,,,L\n", want: "???????/E-----L"},
+		{name: "totals of weekends", file: "Nurse," + week + ",Sat,Sun\nBob,E,,,,,,L,0,1\n", want: "???????/E-----L"},
+		{name: "a date of printing", file: strings.TrimSpace(across(4, 10)) + ",M,,2027-03-30\nBob,E,,,,,,L,2\n", want: "???????/E-----L"},
 		{name: "teams", file: across(4, 10) + "Bob,E\n\n" + across(4, 10) + "Ann Li,L\n", want: "L------/E------"},
 		{name: "one header", file: "Week,Nurse," + week + "\n1,Ann Li,E\n1,Bob,L\n2,Ann Li,N\n2,Bob,,E\n", want: "E------/L------ N------/-E-----"},
 		{name: "parted names", file: "First name,Surname," + week + "\nAnn,Li,E\n", want: "E------/???????"},
