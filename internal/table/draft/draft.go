@@ -88,6 +88,10 @@ func fromRows(f *table.File, o sheets.Options, name string) (*Draft, error) {
 		}
 		columns = append(columns, &column{heading, levels, byRow})
 	}
+	if len(t.Header) == 1 && len(columns) == 1 && len(columns[0].levels) == t.Len() {
+		return nil, fault.Inputf("this is lines of text, not a table: there is one column, and no value repeats").At(t.File, 0).
+			WithHint("give rosters, or a table with a column for each choice")
+	}
 	o.Layout = sheets.Rows
 	// Headings can be too much alike to tell an array's cells by; each is always good for a scalar.
 	var d *Draft

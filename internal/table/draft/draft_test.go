@@ -140,9 +140,15 @@ func TestOrdersBecomeOptionsWithWeights(t *testing.T) {
 
 func TestNumbersThatAreReadAsNamesAreNoted(t *testing.T) {
 	for cells, want := range map[string]int{"$12\n$15": 1, "3 kg\n4 kg": 1, "2.5\n3.5\nNaN": 1, "2.5\n3.5": 0, "V6\nV8": 0} {
-		if d, _, err := drafted(t, "x\n"+cells); err != nil || len(d.Notes) != want {
+		if d, _, err := drafted(t, "x\n"+cells+"\n"+cells); err != nil || len(d.Notes) != want {
 			t.Errorf("%q: got %+v, %v", cells, d, err)
 		}
+	}
+}
+
+func TestAShortNoteIsNoTable(t *testing.T) {
+	if _, _, err := drafted(t, "Dear Sam,\nThanks!\nAnn\n"); err == nil || !strings.Contains(err.Error(), "not a table") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -164,6 +164,9 @@ func (h *history) describe(timelines []*timeline, rosters []*roster, f *frame) {
 	if len(rosters) > 0 && allDated(timelines) {
 		reading.Start, reading.Next = rosters[0].start.String(), (rosters[len(rosters)-1].start + day(f.span())).String()
 	}
+	if f.dating != numbered && slices.ContainsFunc(timelines, func(t *timeline) bool { return t.dating == numbered }) {
+		h.note("Days with no date or weekday are counted from a %s, as the problem's are. A title with the month and the year dates them.", f.start.weekday())
+	}
 	if t := overlap(timelines); t != nil {
 		h.note("The roster at %s repeats the dates of another, and both count. --skip leaves a sheet out.", t.at.In(filepath.Base(h.file)))
 	}
