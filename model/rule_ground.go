@@ -48,6 +48,15 @@ func (g *grounder) spend(steps int) error {
 
 // each visits the body once for each turn of the loop.
 func (g *grounder) each(l *Loop, body *Formula, visit func(*Expr) error) error {
+	turns := 1
+	for _, b := range l.Binders {
+		if b.From == nil {
+			turns = min(turns*len(b.Members), MaxGroundingSteps+1)
+		}
+	}
+	if turns > *g.budget { // Refused before the work is done.
+		return g.spend(turns)
+	}
 	return g.bind(l.Binders, func() error {
 		e, err := g.turn(l.Where, body)
 		if beyond, ok := errors.AsType[beyondError](err); ok && beyond.loop == l {

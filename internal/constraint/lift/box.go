@@ -20,13 +20,15 @@ type box struct {
 // boxes covers the template's tuples. Each box grows from one of them, by its last parameter first.
 func (t *template) boxes() (boxes []*box) {
 	slices.SortFunc(t.tuples, slices.Compare)
-	seen := make([][]int, len(t.params))
-	for k := range seen {
+	// lines gives, for each parameter, its values among the tuples that agree in all the others.
+	lines := make([]map[string][]int, len(t.params))
+	without := func(tuple []int, k int) string { return tupleKey(tuple[:k]) + tupleKey(tuple[k+1:]) }
+	for k := range lines {
+		lines[k] = map[string][]int{}
 		for _, tuple := range t.tuples {
-			seen[k] = append(seen[k], tuple[k])
+			key := without(tuple, k)
+			lines[k][key] = append(lines[k][key], tuple[k])
 		}
-		slices.Sort(seen[k])
-		seen[k] = slices.Compact(seen[k])
 	}
 	covered := map[*item]bool{}
 	for _, seed := range t.tuples {
@@ -37,8 +39,10 @@ func (t *template) boxes() (boxes []*box) {
 		for _, value := range seed {
 			b.sets = append(b.sets, []int{value})
 		}
+		corner := slices.Clone(seed) // With the greatest values so far, which leave most room below them.
 		for k := range slices.Backward(seed) {
-			b.sets[k] = slices.DeleteFunc(slices.Clone(seen[k]), func(value int) bool { return !b.admits(k, value) })
+			b.sets[k] = slices.DeleteFunc(slices.Clone(lines[k][without(corner, k)]), func(value int) bool { return !b.admits(k, value) })
+			corner[k] = slices.Max(b.sets[k])
 		}
 		b.each(b.sets, nil, func(tuple []int) bool {
 			it := t.items[tupleKey(tuple)]
