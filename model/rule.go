@@ -81,6 +81,19 @@ func (p *Problem) parseLine(line string, budget *int) ([]Constraint, error) {
 	return nil, flatErr
 }
 
+// ParseClaim reads a flat constraint, or a rule that states just one, such as count(r[K][d] == "N" for d in day) <= 4.
+func (p *Problem) ParseClaim(source string) (Constraint, error) {
+	stated, err := p.parseLine(source, new(MaxGroundingSteps))
+	if err != nil {
+		return Constraint{}, err
+	}
+	if len(stated) != 1 {
+		return Constraint{}, fault.Inputf("%q states %d constraints, not one", text.Clip(source), len(stated)).
+			WithHint("put labels in the place of the loops before the colon, as in roster[K][d] for d in day")
+	}
+	return stated[0], nil
+}
+
 // ruleWords tells whose fault to report for a line that is neither a flat constraint nor a rule.
 var ruleWords = regexp.MustCompile(`^require\b|\bfor\s+\S+\s+in\b|^for\b.*:|\bsize\(`)
 

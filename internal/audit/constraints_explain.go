@@ -14,7 +14,7 @@ func (a *constraintAudit) explain(claim string) (*Explanation, error) {
 		return nil, err
 	}
 	space := a.space
-	constraint, err := space.Problem().ParseConstraint(claim)
+	constraint, err := space.Problem().ParseClaim(claim)
 	if err != nil {
 		return nil, err
 	}
