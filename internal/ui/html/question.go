@@ -79,7 +79,7 @@ func (q *Question) assignment(problem *model.Problem, values model.Values) error
 
 // rule takes the first line of a text for the prompt.
 func (q *Question) rule(problem *model.Problem, asked events.Question) {
-	lines := strings.Split(asked.Text, "\n")
+	lines := strings.Split(strings.ReplaceAll(asked.Text, "\n- ", "\n"), "\n")
 	q.Prompt, q.Sentences, q.Limit, q.summary = lines[0], lines[1:], asked.Limit, text.OneLine(asked.Text)
 	if asked.Limit != nil {
 		return

@@ -11,8 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"elicit/events"
@@ -40,11 +38,11 @@ func TestTwoPeopleGoFromUploadToDownloadThroughARestart(t *testing.T) {
 		path := filepath.Join(folder, "ward.yaml")
 		must(0, os.WriteFile(path, []byte(content), 0o600))(t)
 		ada.do(chromedp.Navigate(s.home), chromedp.SetUploadFiles(chromedp.CSS("#constraints [name=problem]"), []string{path}))
-		ada.click("#constraints > button")
 	}
 	upload("variabels: []")
-	ada.awaitText("#notice", "ward.yaml:1")
+	ada.awaitText("#read-solutions", "ward.yaml:1")
 	upload(problemFile)
+	ada.click("#read-solutions .start")
 	ada.awaitText("#turn", "Who is answering?")
 	link := ada.await("location.href")
 	log := newVisitor(t, link)
@@ -83,7 +81,7 @@ func TestTwoPeopleGoFromUploadToDownloadThroughARestart(t *testing.T) {
 		}
 	}
 	for _, person := range []tab{ada, bo} {
-		person.awaitText("#turn", "converged")
+		person.awaitText("#turn", "finished")
 		person.awaitText("#network svg", boldName)
 		person.awaitText("#network .rules", boldName)
 		person.await(`!document.querySelector("b")`)
@@ -92,52 +90,10 @@ func TestTwoPeopleGoFromUploadToDownloadThroughARestart(t *testing.T) {
 		t.Error("the log has no answer of Bo's")
 	}
 
-	must(chromedp.CallBrowser(ada.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder}))(t)
-	ada.click("#turn a.primary")
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if files := must(filepath.Glob(filepath.Join(folder, "ward-*-network.txt")))(t); len(files) == 1 {
-			checkNetwork(t, string(must(os.ReadFile(files[0]))(t)))
-			return
-		}
-	}
-	t.Error("nothing was downloaded")
+	ada.saveTo(folder)
+	ada.click("#next a[download]")
+	checkNetwork(t, string(must(os.ReadFile(awaitFile(t, filepath.Join(folder, "ward-*-network.txt"))))(t)))
 }
-
-// look checks that the page fits a phone, and saves its picture if asked to.
-func (b tab) look(name string) {
-	b.t.Helper()
-	for _, screen := range []struct {
-		name, scheme  string
-		width, height int64
-		options       []chromedp.EmulateViewportOption
-	}{
-		{"narrow", "dark", 360, 740, []chromedp.EmulateViewportOption{chromedp.EmulateMobile, chromedp.EmulateTouch}},
-		{"wide", "light", 1200, 760, nil},
-	} {
-		must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
-		}))(b.t)
-		b.do(chromedp.EmulateViewport(screen.width, screen.height, screen.options...))
-		if width := evaluate(b, chromedp.Evaluate[int64]("document.documentElement.scrollWidth")); width > screen.width {
-			b.t.Errorf("the %s page is %d pixels wide on a screen of %d", name, width, screen.width)
-		}
-		if *screenshots != "" {
-			time.Sleep(300 * time.Millisecond) // The picture follows the question.
-			must(0, os.WriteFile(filepath.Join(*screenshots, name+"-"+screen.name+".png"), evaluate(b, chromedp.FullScreenshot(100)), 0o600))(b.t)
-		}
-	}
-}
-
-// stopwatch notes, in the page, how long each key takes to bring the next question.
-const stopwatch = `{
-	window.waits = [];
-	let pressed;
-	addEventListener("keydown", () => pressed = performance.now(), true);
-	new MutationObserver(() => {
-		if (pressed && document.getElementById("answer")) waits.push(performance.now() - pressed), pressed = 0;
-	}).observe(document.getElementById("turn"), {childList: true});
-	true
-}`
 
 func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
 	const byKeyboard = 24
@@ -161,7 +117,7 @@ func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
 		b.do(chromedp.KeyEvent("u"))
 		b.awaitText("#recent", "withdrawn")
 
-		evaluate(b, chromedp.Evaluate[bool](stopwatch))
+		b.await(stopwatch)
 		seen := map[events.Form]int{}
 		for id, n := b.next(second), 0; id != "ended" && n < byKeyboard; id, n = b.next(id), n+1 {
 			form := log.entry(id).Form
@@ -170,14 +126,12 @@ func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
 			}
 			b.press(log.truth(truth, id))
 		}
-		waits := evaluate(b, chromedp.Evaluate[[]float64]("waits"))
-		slices.Sort(waits)
-		t.Logf("%s: the next of %d questions came after a median of %.0f ms, and at most %.0f ms", name, len(waits), waits[len(waits)/2], waits[len(waits)-1])
+		b.logWaits()
 
 		// The rest is watched, while someone else answers.
-		b.click("header form button")
+		b.click("#who button")
 		log.join("Bo").finish(truth, "")
-		b.awaitText("#turn", "converged")
+		b.awaitText("#turn", "finished")
 		b.look(name + "-converged")
 		b.join(log.link, "Ada")
 		b.click("#recent li:first-child button")

@@ -15,6 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -67,9 +69,11 @@ func (s *server) kill() {
 
 // A tab is one person's Chromium.
 type tab struct {
-	t   *testing.T
+	user
 	ctx context.Context
 }
+
+func tabOf(t *testing.T, ctx context.Context) tab { return tab{user{t, chromium{t, ctx}}, ctx} }
 
 // newTab starts a browser that can reach only the loopback. The test fails if the page
 // asks for anything elsewhere, breaks its own content policy, or throws.
@@ -111,7 +115,7 @@ func newTab(t *testing.T, site string) tab {
 			faults = append(faults, fmt.Sprintf("the page threw %+v", e.ExceptionDetails.Exception))
 		}
 	}))(t)
-	return tab{t, ctx}
+	return tabOf(t, ctx)
 }
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -126,39 +130,55 @@ func evaluate[T any](b tab, action chromedp.Action[T]) T {
 	return must(chromedp.Run(ctx, action))(b.t)
 }
 
-// await returns the value of a script once it is not empty. It outlasts a change of page.
-func (b tab) await(script string) string {
+func (b tab) saveTo(folder string) {
+	must(chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder}))(b.t)
+}
+
+// chromium implements driver.
+type chromium struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func (c chromium) do(steps ...chromedp.Action[chromedp.Void]) { tabOf(c.t, c.ctx).do(steps...) }
+
+func (c chromium) open(link string)      { c.do(chromedp.Navigate(link)) }
+func (c chromium) point(selector string) { c.do(chromedp.Click(chromedp.CSS(selector))) }
+
+func (c chromium) script(expression string) (string, error) {
+	return chromedp.Run(c.ctx, chromedp.Evaluate[string](expression))
+}
+
+func (c chromium) typeInto(selector, text string) {
+	c.do(chromedp.SendKeys(chromedp.CSS(selector), text))
+}
+
+func (c chromium) choose(selector, path string) {
+	c.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+}
+
+// look also saves pictures, if asked to.
+func (c chromium) look(name string) {
+	b := tabOf(c.t, c.ctx)
 	b.t.Helper()
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`document.readyState == "complete" && String((`+script+`) || "") || ""`)); err == nil && value != "" {
-			return value
+	for _, screen := range []struct {
+		name, scheme  string
+		width, height int64
+		options       []chromedp.EmulateViewportOption
+	}{
+		{"narrow", "dark", 320, 740, []chromedp.EmulateViewportOption{chromedp.EmulateMobile, chromedp.EmulateTouch}},
+		{"wide", "light", 1200, 760, nil},
+	} {
+		must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
+		}))(b.t)
+		b.do(chromedp.EmulateViewport(screen.width, screen.height, screen.options...))
+		if width := evaluate(b, chromedp.Evaluate[int64]("document.documentElement.scrollWidth")); width > screen.width {
+			b.t.Errorf("the %s page is %d pixels wide on a screen of %d", name, width, screen.width)
+		}
+		if *screenshots != "" {
+			time.Sleep(300 * time.Millisecond) // The picture follows the question.
+			must(0, os.WriteFile(filepath.Join(*screenshots, name+"-"+screen.name+".png"), evaluate(b, chromedp.FullScreenshot(100)), 0o600))(b.t)
 		}
 	}
-	b.t.Fatalf("%s never held of:\n%s", script, evaluate(b, chromedp.Evaluate[string]("document.body.innerText")))
-	return ""
-}
-
-func (b tab) awaitText(selector, text string) {
-	b.t.Helper()
-	b.await(fmt.Sprintf("document.querySelector(%q)?.textContent.includes(%q)", selector, text))
-}
-
-func (b tab) click(selector string) {
-	b.t.Helper()
-	b.await(fmt.Sprintf("document.querySelector(%q)?.matches(':not(:disabled)')", selector))
-	b.do(chromedp.Click(chromedp.CSS(selector)))
-}
-
-func (b tab) join(link, name string) {
-	b.t.Helper()
-	b.do(chromedp.Navigate(link), chromedp.SendKeys(chromedp.CSS("#turn input"), name+"\r"))
-	b.awaitText("header", name)
-}
-
-const shownQuestion = `document.querySelector("#answer:has(button:enabled) [name=question]")?.value`
-
-// next waits for a question other than the last, or for "ended".
-func (b tab) next(last string) string {
-	b.t.Helper()
-	return b.await(fmt.Sprintf(`document.getElementById("ending") ? "ended" : (%s ?? %q) != %[2]q && %[1]s`, shownQuestion, last))
 }

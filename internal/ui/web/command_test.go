@@ -122,7 +122,7 @@ func TestTabsFollowEachOtherAndAPassingFailureLeavesNoBanner(t *testing.T) {
 	ctx, closeTab := chromedp.NewContext(b.ctx)
 	defer closeTab()
 	must(chromedp.Run(ctx, chromedp.Navigate(log.link)))(t)
-	second := tab{t, ctx}
+	second := tabOf(t, ctx)
 	second.click("#who button")
 	second.awaitText("#turn", "Who is answering?")
 	second.join(log.link, "Bo")

@@ -1,10 +1,8 @@
 package web
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
-	"mime"
 	"net/http"
 	"slices"
 
@@ -76,19 +74,11 @@ func writeReport(v *request, w io.Writer) error {
 	return report.Write(w, log)
 }
 
-// download makes the whole file before it sends any, so that a fault cannot pass for a short file.
 func (v *request) download() error {
 	downloads := downloadsOf(v.start())
 	i := slices.IndexFunc(downloads, func(d download) bool { return d.File == v.r.PathValue("file") })
 	if i < 0 {
 		return &refusal{Status: http.StatusNotFound, Message: "This session has no such file."}
 	}
-	var content bytes.Buffer
-	if err := downloads[i].write(v, &content); err != nil {
-		return err
-	}
-	v.w.Header().Set("Content-Type", "application/octet-stream")
-	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": v.session + "-" + downloads[i].File}))
-	_, _ = content.WriteTo(v.w) // The visitor has left.
-	return nil
+	return attach(v.w, v.session+"-"+downloads[i].File, func(w io.Writer) error { return downloads[i].write(v, w) })
 }

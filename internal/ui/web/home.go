@@ -39,7 +39,7 @@ func (s *Server) home(w http.ResponseWriter, r *http.Request) error {
 		sessions[i] = listed{all[i], s.pathOf(all[i])}
 	}
 	return respond(w, http.StatusOK, "home", map[string]any{
-		"Sessions": sessions, "More": len(all) - len(sessions), "Examples": examples.All(), "MaxUpload": MaxUpload >> 20,
+		"Sessions": sessions, "More": len(all) - len(sessions), "Examples": examples.All(),
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"elicit/events"
+	"elicit/internal/audit"
 	"elicit/model"
 )
 
@@ -36,6 +37,9 @@ type liveSession struct {
 
 	undrawn []events.Record
 	panels  panels
+	// result is what the audit made of the log up to an event. It is nil if the audit failed.
+	result  *audit.Result
+	audited uint64
 }
 
 // answered is when a source answered a question.

@@ -45,8 +45,9 @@ type snapshot struct {
 func (v *request) snapshot(s *respondent) snapshot {
 	t := turn{Name: v.name, End: v.ledger.End, CanUndo: v.spoke[v.name], FromTable: v.problem == nil, problem: v.problem}
 	if s != nil && s.asking != nil && t.End == nil {
-		entry := v.ledger.Entry(s.asking.question.ID)
-		t.asking, t.Again = s.asking, entry != nil && entry.Repeats != 0 && v.ledger.Entry(entry.Repeats).AnsweredBy(v.name)
+		if entry := v.ledger.Entry(s.asking.question.ID); entry == nil || !entry.Withdrawn {
+			t.asking, t.Again = s.asking, entry != nil && entry.Repeats != 0 && v.ledger.Entry(entry.Repeats).AnsweredBy(v.name)
+		}
 	}
 	return snapshot{t, v.panels}
 }

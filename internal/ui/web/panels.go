@@ -34,18 +34,18 @@ func (l *liveSession) redraw(ctx context.Context) {
 		for _, record := range records {
 			_ = checked.Add(record) // The audit keeps its failure, and Result reports it.
 		}
-		drawn, err := l.drawPanels(checked)
+		result, failure := checked.Result()
+		drawn, err := l.drawPanels(checked.Ledger(), result, failure)
 		if err != nil && ctx.Err() == nil {
 			l.logger.Error("the page could not be drawn", "session", l.session, "error", err)
 		}
-		l.change(func() { l.panels = drawn })
+		l.change(func() { l.panels, l.result, l.audited = drawn, result, records[len(records)-1].Seq })
 		sleep(ctx, min(3*time.Since(began), 3*time.Second))
 	}
 }
 
-func (l *liveSession) drawPanels(checked *audit.Audit) (p panels, err error) {
-	result, failure := checked.Result()
-	learned := map[string]any{"Failure": failure, "Downloads": downloadsOf(checked.Ledger().Start)}
+func (l *liveSession) drawPanels(ledger *events.Ledger, result *audit.Result, failure error) (p panels, err error) {
+	learned := map[string]any{"Failure": failure, "Downloads": downloadsOf(ledger.Start)}
 	if failure == nil {
 		if learned["Network"], err = html.Show(result); err != nil {
 			return p, err
@@ -62,10 +62,10 @@ func (l *liveSession) drawPanels(checked *audit.Audit) (p panels, err error) {
 		return p, err
 	}
 	recent.Live = true
-	if p.recent, err = draw("recent", recent); err != nil || checked.Ledger().Start.Problem == nil {
+	if p.recent, err = draw("recent", recent); err != nil || ledger.Start.Problem == nil {
 		return p, err
 	}
-	p.progress, err = drawProgress(checked.Ledger())
+	p.progress, err = drawProgress(ledger)
 	return p, err
 }
 

@@ -53,6 +53,10 @@ func (s *Server) inSession(serve func(*request) error) handler {
 	}
 }
 
+func withFiles(serve func(*request, form) error) func(*request) error {
+	return func(v *request) error { return v.uploaded(v.w, v.r, func(f form) error { return serve(v, f) }) }
+}
+
 func nameOf(r *http.Request) string {
 	cookie, err := r.Cookie(nameCookie)
 	if err != nil {

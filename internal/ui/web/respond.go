@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"html/template"
+	"io"
+	"mime"
 	"net/http"
 	"regexp"
 	"strings"
@@ -36,16 +38,17 @@ var (
 )
 
 // plain rewords a refusal for someone who has no command line.
-func (r refusal) plain() refusal {
-	name := func(s string) string {
-		return flagName.ReplaceAllStringFunc(s, func(flag string) string {
-			if control, ok := controls[flag[2:]]; ok {
-				return "“" + control + "”"
-			}
-			return flag
-		})
-	}
-	return refusal{r.Status, sentence(name(r.Message)), sentence(strings.TrimPrefix(terminalOnly.ReplaceAllString(name(r.Hint), ""), "; "))}
+func (r refusal) plain() refusal { return refusal{r.Status, onPage(r.Message), onPage(r.Hint)} }
+
+// onPage names controls in place of flags, and leaves out what only a command can do.
+func onPage(message string) string {
+	message = flagName.ReplaceAllStringFunc(message, func(flag string) string {
+		if control, ok := controls[flag[2:]]; ok {
+			return "“" + control + "”"
+		}
+		return flag
+	})
+	return sentence(strings.TrimPrefix(terminalOnly.ReplaceAllString(message, ""), "; "))
 }
 
 // sentence gives a message its full stop, and a capital unless it starts with a name such as q1 or ward.csv.
@@ -100,6 +103,27 @@ func respond(w http.ResponseWriter, status int, name string, data any) error {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
 	_, _ = page.WriteTo(w) // The visitor has left.
+	return nil
+}
+
+// showPart replies with a part of a page. Bad input is shown within it, beside the controls that can mend it.
+func (s *Server) showPart(w http.ResponseWriter, name string, data any, err error) error {
+	if err == nil {
+		return respond(w, http.StatusOK, name, map[string]any{"It": data})
+	}
+	refused := s.explain(err)
+	return respond(w, refused.Status, name, map[string]any{"It": data, "Refusal": refused.plain()})
+}
+
+// attach makes the whole file before it sends any, so that a fault cannot pass for a short file.
+func attach(w http.ResponseWriter, name string, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	_, _ = content.WriteTo(w) // The visitor has left.
 	return nil
 }
 

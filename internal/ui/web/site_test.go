@@ -277,3 +277,16 @@ func (v *visitor) finish(o oracle.Oracle, last string) string {
 		last = id
 	}
 }
+
+var (
+	markup = regexp.MustCompile(`(?s)<[^>]*>`)
+	jargon = regexp.MustCompile(`(?i)oracle|language|candidate|constraint|converge|collapse|\[\d+\]|--[a-z]|[!=]=`)
+)
+
+// plainWords fails if a page shows a programmer's words.
+func plainWords(t testing.TB, page string) {
+	t.Helper()
+	if shown := markup.ReplaceAllString(page, " "); jargon.MatchString(shown) {
+		t.Errorf("%q is in:\n%s", jargon.FindString(shown), strings.Join(strings.Fields(shown), " "))
+	}
+}

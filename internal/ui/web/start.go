@@ -4,36 +4,27 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 
 	"elicit/events"
 	"elicit/examples"
-	"elicit/internal/fault"
-	"elicit/internal/preference/swaps"
 	"elicit/internal/session"
-	"elicit/internal/table"
-	"elicit/internal/table/draft"
-	"elicit/internal/table/sheets"
-	"elicit/model"
 	"elicit/worker"
 )
 
-// A recipe turns a form into a session.
-type recipe func(form) (*session.Start, error)
+// A recipe turns a form into a session, and says how it read the files, even if it fails.
+type recipe func(form) (*session.Start, preview, error)
 
-// upload starts a session from files. Few are read at once, since each may take much memory.
+// upload starts a session from files, or shows first how they read. The browser keeps them meanwhile, so the server holds nothing.
 func (s *Server) upload(prepare recipe) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		select {
-		case s.uploads <- struct{}{}:
-			defer func() { <-s.uploads }()
-		case <-r.Context().Done():
-			return r.Context().Err()
-		}
-		f, err := readUpload(w, r)
-		if err != nil {
-			return err
-		}
-		return s.start(w, r, prepare, f)
+		return s.uploaded(w, r, func(f form) error {
+			if !f.Has("preview") {
+				return s.start(w, r, prepare, f)
+			}
+			_, read, err := prepare(f)
+			return s.showPart(w, "preview", read, err)
+		})
 	}
 }
 
@@ -45,27 +36,27 @@ func (s *Server) startExample(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	data, err := examples.Files.ReadFile(example.Input)
-	if err != nil {
-		return err
-	}
-	input, f := file{example.Input, data}, form{"example": {data: []byte(example.Name)}}
+	f := form{url.Values{"example": {example.Name}, "score": {example.Score}}, map[string]file{}}
 	prepare, field := preferences, "problem"
 	if example.Subject == events.Constraints {
 		prepare = constraints
 	} else if example.Score != "" {
-		field, f["score"] = "table", file{data: []byte(example.Score)}
+		field = "table"
 	}
-	f[field] = input
+	for field, name := range map[string]string{field: example.Input, "solutions": example.Solutions} {
+		if data, err := examples.Files.ReadFile(name); err == nil {
+			f.files[field] = file{name, data}
+		}
+	}
 	return s.start(w, r, prepare, f)
 }
 
 func (s *Server) start(w http.ResponseWriter, r *http.Request, prepare recipe, f form) error {
-	start, err := prepare(f)
+	start, _, err := prepare(f)
 	if err != nil {
 		return err
 	}
-	start.Session, start.Input = f.text("session"), cmp.Or(f.text("example"), f["problem"].name, f["solutions"].name, f["table"].name)
+	start.Session, start.Input = f.text("session"), cmp.Or(f.text("example"), f.files["problem"].name, f.files["solutions"].name, f.files["table"].name)
 	if err := start.Submit(r.Context(), s.coordinator); err != nil {
 		return err
 	}
@@ -79,62 +70,6 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request, prepare recipe, f
 		return err
 	}
 	return redirect(w, r, path)
-}
-
-func constraints(f form) (start *session.Start, err error) {
-	var solutions *table.File
-	if f.has("solutions") {
-		if solutions, err = table.Load(f["solutions"].name, f["solutions"].data); err != nil {
-			return nil, err
-		}
-	}
-	problem, err := problemOf(f, solutions)
-	if err != nil {
-		return nil, err
-	}
-	start = session.New(events.Constraints)
-	if start.Ask(problem, true); solutions != nil {
-		read, err := sheets.Read(solutions, problem, sheets.Options{})
-		if err != nil {
-			return nil, err
-		}
-		start.Examples = session.Examples(read, problem)
-	}
-	return start, err
-}
-
-func problemOf(f form, solutions *table.File) (*model.Problem, error) {
-	switch {
-	case f.has("problem"):
-		return model.ParseProblem(f["problem"].name, f["problem"].data)
-	case solutions == nil:
-		return nil, fault.Inputf("no file was chosen").WithHint("give a table of past solutions, a problem file, or both")
-	}
-	drafted, err := draft.New(solutions, sheets.Options{})
-	if err != nil {
-		return nil, err
-	}
-	return drafted.Problem, nil
-}
-
-func preferences(f form) (*session.Start, error) {
-	if f.has("problem") == f.has("table") {
-		return nil, fault.Inputf("preferences are learned from one file").WithHint("give either a table or a problem file")
-	}
-	start := session.New(events.Preferences)
-	if f.has("problem") {
-		problem, err := problemOf(f, nil)
-		if err == nil {
-			start.Ask(problem, true)
-		}
-		return start, err
-	}
-	options := swaps.Options{Score: f.text("score"), Order: f.list("order"), Ignore: f.list("ignore")}
-	data, err := swaps.ParseTable(f["table"].name, f["table"].data, options)
-	if err != nil {
-		return nil, err
-	}
-	return start, start.LearnFrom(data)
 }
 
 // A scorer works on one table for the page, since a serve need have no workers of its own.

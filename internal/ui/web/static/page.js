@@ -38,6 +38,7 @@ function show(id, html) {
   for (const details of part.querySelectorAll("details")) details.open ||= open.has(name(details));
   if (id !== "turn") part.querySelectorAll(".scroll").forEach((box, i) => box.scrollTo(...(offsets[i] ?? [0, 0])));
   if (focused) part.focus({ preventScroll: true });
+  if ("scroll" in part.dataset && html) part.scrollIntoView({ block: "nearest" });
   if (id === "turn" && part.getBoundingClientRect().top < 0 && focused) part.scrollIntoView();
 }
 
@@ -94,27 +95,47 @@ async function post(form, body) {
   }
 }
 
-// Forms that are marked live change only what the stream shows. The others lead to another page.
+// A live form changes only what the stream shows, and one with an "into" gets a part of the page back. The others lead to another page.
 document.addEventListener("submit", async (event) => {
   const form = event.target;
+  if (form.method !== "post" || event.submitter?.name === "download") return;
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
   pressed = performance.now();
   say("");
+  const edits = form.edits;
   try {
     const fields = new FormData(form, event.submitter);
     const response = await post(form, form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields));
     if (response.redirected) {
       location.assign(response.url);
     } else if (response.type !== "opaqueredirect") {
-      const page = new DOMParser().parseFromString(await response.text(), "text/html");
-      say(page.getElementById("refusal")?.textContent.trim() ?? `The server said: ${response.status}.`);
+      const html = await response.text();
+      const refusal = new DOMParser().parseFromString(html, "text/html").getElementById("refusal");
+      if (refusal || !form.dataset.into || response.status > 500) say(refusal?.textContent.trim() ?? `The server said: ${response.status}.`);
+      else if (edits === form.edits) show(form.dataset.into, html);
     }
   } catch {
-    say("The server does not answer.");
+    say("The server does not answer, or the file has changed since it was chosen. Try again.");
   }
   form.ariaBusy = null;
+  if (edits !== form.edits) refresh(form);
+});
+
+// What a form shows always belongs to what it holds: a change reads the files again, or takes the old result away.
+function refresh(form) {
+  const again = form.querySelector("[name=preview]");
+  if (again && [...form.querySelectorAll("[type=file]")].some((input) => input.value)) form.requestSubmit(again);
+  else show(form.dataset.into, "");
+}
+
+document.addEventListener("change", ({ target }) => {
+  const form = target.form;
+  if (!form?.dataset.into || target.name === "session") return;
+  form.edits = (form.edits ?? 0) + 1;
+  if (target.type === "file") show(form.dataset.into, ""); // Its corrections were for another file.
+  refresh(form);
 });
 
 document.addEventListener("keydown", (event) => {

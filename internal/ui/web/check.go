@@ -1,0 +1,97 @@
+package web
+
+import (
+	"cmp"
+	"io"
+	"net/http"
+	"slices"
+
+	"elicit/internal/table/sheets"
+	"elicit/internal/ui/html"
+	"elicit/internal/ui/words"
+	"elicit/model"
+)
+
+// The page shows this many rosters at fault, and this many breaches of each. The marked workbook has all.
+const mostFaulty, mostBreaches = 10, 20
+
+// A checked file is how it was read, and what in it breaks the rules.
+type checked struct {
+	preview
+	Whole string
+	// Broken and Partial count the solutions that break a rule, and those with empty cells.
+	Broken, Partial int
+	Faulty          []faulty
+
+	faults []sheets.Fault
+}
+
+type faulty struct {
+	Name     string
+	Picture  html.Picture
+	Breaches []string
+	More     int
+}
+
+func (v *request) checkPage() error {
+	c, err := v.rules()
+	if err != nil {
+		return err
+	}
+	return respond(v.w, http.StatusOK, "check", map[string]any{"Session": v.session, "Whole": words.Whole(c.Problem)})
+}
+
+func (v *request) check(f form) error {
+	c, err := v.rules()
+	if err != nil {
+		return err
+	}
+	found := checked{preview: preview{Form: f}, Whole: words.Whole(c.Problem)}
+	file, err := f.table("solutions")
+	if err != nil {
+		return v.showPart(v.w, "checked", found, err)
+	}
+	found.Sheet = &sheets.Reading{}
+	options, err := f.sheetOptions()
+	var solutions *sheets.Solutions
+	if err == nil {
+		solutions, err = sheets.Read(file, c.Problem, options)
+	}
+	if err != nil {
+		return v.showPart(v.w, "checked", found, err)
+	}
+	found.understood(solutions.Reading)
+	for s := range solutions.All {
+		found.add(c.Problem, c.Network, s, f.Has("download"))
+	}
+	if f.Has("download") {
+		return attach(v.w, v.session+"-marked.xlsx", func(w io.Writer) error { return sheets.Mark(w, file, c.Problem, found.faults) })
+	}
+	return v.showPart(v.w, "checked", found, nil)
+}
+
+// add checks one solution. Unless all are wanted, it words only the first few that are at fault.
+func (c *checked) add(problem *model.Problem, network []model.Constraint, s sheets.Solution, all bool) {
+	if len(s.Assignment) < len(problem.Variables) {
+		c.Partial++
+	}
+	broken := slices.DeleteFunc(slices.Clone(network), func(k model.Constraint) bool { return !k.Rejects(s.Assignment) })
+	if c.Broken += min(len(broken), 1); len(broken) == 0 || c.Broken > mostFaulty && !all {
+		return
+	}
+	p := dated(problem, s)
+	shown, word := faulty{Name: words.Capital(cmp.Or(s.Name, "the one at "+s.Source)), More: max(0, len(broken)-mostBreaches)}, words.Singly(p)
+	var marked []model.Var
+	for _, constraint := range broken {
+		fault := sheets.Fault{Solution: s, Constraint: constraint, Text: word(constraint)}
+		places := fault.Places(p)
+		for _, v := range constraint.Scope {
+			if place, inSheet := s.Place(v); !inSheet || slices.Contains(places, place) {
+				marked = append(marked, v)
+			}
+		}
+		c.faults, shown.Breaches = append(c.faults, fault), append(shown.Breaches, fault.Text)
+	}
+	shown.Breaches, shown.Picture = shown.Breaches[:len(broken)-shown.More], html.Lay(p, s.Assignment, marked...)
+	c.Faulty = append(c.Faulty, shown)
+}
