@@ -76,8 +76,8 @@ type beliefs struct {
 	pending []*versionspace.LimitClause
 	// clauses lists the pending ones that suspect each measure.
 	clauses map[*measures.Measure][]*versionspace.LimitClause
-	// presumed holds the measures that were all but sure to be bounded at the last moment.
-	presumed map[*measures.Measure]bool
+	// presumed holds the levels of the bounds that the noes all but forced at the last moment.
+	presumed map[*measures.Measure]int
 	beliefs  []*belief // By measure, as needed.
 	peers    []*peers  // By class, as needed.
 }
@@ -107,11 +107,15 @@ func between(counts []levelCount, from, to int) (sum float64) {
 func newBeliefs(l *versionspace.Limits, last *beliefs) *beliefs {
 	b := &beliefs{
 		limits: l, pending: l.Pending(), clauses: map[*measures.Measure][]*versionspace.LimitClause{},
-		beliefs: make([]*belief, len(l.Measures)), peers: make([]*peers, len(l.Classes)), presumed: map[*measures.Measure]bool{},
+		beliefs: make([]*belief, len(l.Measures)), peers: make([]*peers, len(l.Classes)), presumed: map[*measures.Measure]int{},
 	}
 	if last != nil {
 		for m := range last.clauses {
-			b.presumed[m] = l.Of(m).Open() && last.sure(m) && last.of(m).from == l.Of(m).Accepted
+			belief := last.of(m)
+			level := belief.quantile(0.5, m.Top) - 1
+			if l.Of(m).Open() && level >= l.Of(m).Accepted && belief.below(level+1) >= presumption {
+				b.presumed[m] = level
+			}
 		}
 	}
 	// The narrowest go first, and explain the others away.
@@ -141,9 +145,16 @@ func (b *beliefs) condition(clause *versionspace.LimitClause) {
 	}
 }
 
-// sure reports whether the noes leave little doubt that a measure is bounded just at its accepted level.
-func (b *beliefs) sure(m *measures.Measure) bool {
-	return b.clauses[m] != nil && b.of(m).below(b.of(m).from+1) >= presumption
+// target returns the level that a test of a measure should reach, and the chance of a no. That is the level most in doubt,
+// or a sure no that no answer has given yet.
+func (b *beliefs) target(m *measures.Measure) (level int, chance float64) {
+	const nearlyEven = 0.45
+	belief := b.of(m)
+	level = belief.quantile(nearlyEven, b.limits.Of(m).Proved)
+	if b.clauses[m] != nil && belief.below(level) >= presumption {
+		return max(level-1, belief.from+1), belief.below(level - 1)
+	}
+	return level, belief.below(level)
 }
 
 func (b *beliefs) peersOf(m *measures.Measure) *peers {
@@ -151,7 +162,10 @@ func (b *beliefs) peersOf(m *measures.Measure) *peers {
 		p := &peers{}
 		for _, peer := range b.limits.Classes[m.Class] {
 			in := b.limits.Of(peer)
-			if p.reached = tally(p.reached, in.Accepted); b.presumed[peer] || in.Stated < peer.Top && !in.Open() {
+			p.reached = tally(p.reached, in.Accepted)
+			if level, presumed := b.presumed[peer]; presumed {
+				p.bounded = tally(p.bounded, level)
+			} else if in.Stated < peer.Top && !in.Open() {
 				p.bounded = tally(p.bounded, in.Accepted)
 			}
 		}
@@ -172,7 +186,7 @@ func (b *beliefs) of(m *measures.Measure) *belief {
 	hazard := func(from, to int) float64 {
 		chance := exists(m) * (tighter(m, to) - tighter(m, from)) / (1 - exists(m)*tighter(m, from))
 		bounded := between(peers.bounded, from, to)
-		if from == in.Accepted && b.presumed[m] {
+		if own, presumed := b.presumed[m]; presumed && from <= own && own < to {
 			bounded--
 		}
 		chance = (priorRows*chance + bounded) / (priorRows + bounded + between(peers.reached, to, math.MaxInt))

@@ -92,7 +92,7 @@ func (s *Strategy) Next(ctx context.Context, ask Asker) error {
 		if s.deduce() {
 			continue
 		}
-		moves := []move{s.giveUp, s.offerRule, s.test, s.sweep, s.settle}
+		moves := []move{s.giveUp, s.offerRule, s.ground, s.test, s.sweep, s.settle}
 		if s.settings.Person && s.settings.Rules {
 			moves[1] = s.interview
 		}

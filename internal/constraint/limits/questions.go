@@ -23,8 +23,8 @@ const (
 // test asks about the likely bound that makes the plainest rule, on as few cells as break it.
 func (s *Strategy) test(ctx context.Context) (bool, error) {
 	for _, m := range s.likely() {
-		a := aim{anchor: m, level: s.beliefs.of(m).quantile(0.45, s.limits.Of(m).Proved), alone: true}
-		cells := s.limits.Cells(nil)
+		a, cells := aim{anchor: m, alone: true}, s.limits.Cells(nil)
+		a.level, _ = s.beliefs.target(m)
 		score, found := s.newDraft(a, cells, s.site(a), s.start(m.Slice)).anneal(s.rng)
 		if found && score.risk < evenBet {
 			s.put(cells, "test", m.Slice)
@@ -41,14 +41,22 @@ func (s *Strategy) test(ctx context.Context) (bool, error) {
 
 // likely lists the measures that are worth a test, the plainest first and then the likeliest.
 func (s *Strategy) likely() (found []*measures.Measure) {
-	b := s.beliefs
+	b, strangers := s.beliefs, 0
 	for _, slice := range s.order {
 		progress := s.progress(slice)
+		// Before a yes to the whole slice, a no on it suspects much else. So one such slice at a time is enough.
+		if progress > 0 && !s.busy[slice] && !s.grounded(slice) {
+			if strangers++; strangers > 1 && !slices.ContainsFunc(slice.Measures, s.blamed) {
+				continue
+			}
+		}
 		for _, m := range slice.Measures {
 			switch {
 			case s.busy[slice] || !s.limits.Of(m).Open() || s.tested[m] == progress:
 			case m.Kind == measures.Place && b.clauses[m] == nil && b.peersOf(m).bounded == nil:
-			case b.of(m).exists() >= likely && (!b.sure(m) || m.Kind == measures.Never && len(s.sightings(m)) < spotChecks(m)):
+			case m.Kind == measures.Never && b.of(m).exists() >= likely && len(s.sightings(m)) < spotChecks(m):
+				found = append(found, m)
+			case s.inDoubt(m):
 				found = append(found, m)
 			}
 		}
@@ -57,6 +65,23 @@ func (s *Strategy) likely() (found []*measures.Measure) {
 		return cmp.Or(rank(x)-rank(y), cmp.Compare(b.of(y).exists(), b.of(x).exists()))
 	})
 	return found
+}
+
+func (s *Strategy) inDoubt(m *measures.Measure) bool {
+	_, chance := s.beliefs.target(m)
+	return chance >= likely
+}
+
+// blamed reports whether the noes point to a measure.
+func (s *Strategy) blamed(m *measures.Measure) bool {
+	return s.beliefs.clauses[m] != nil && s.beliefs.of(m).exists() >= likely
+}
+
+// grounded reports whether a yes has had all of a slice's variables.
+func (s *Strategy) grounded(slice *measures.Slice) bool {
+	return len(slice.Vars) == 1 || slices.ContainsFunc(slice.Measures, func(m *measures.Measure) bool {
+		return (m.Kind == measures.Count || m.Kind == measures.Total) && s.limits.Of(m).Witness != nil
+	})
 }
 
 // site chooses the variables of one place where a bound can be broken. A ban on a value is tried far from where it was before.
@@ -121,13 +146,20 @@ func (s *Strategy) start(slice *measures.Slice) measures.Cells {
 	return cells
 }
 
-// sweep asks about as many slices at once as leave a yes an even bet, each as extreme as is worth its risk.
-func (s *Strategy) sweep(context.Context) (bool, error) {
+// ground looks for a first yes to the slices that have had none, once what is known of their likes makes one likely.
+func (s *Strategy) ground(context.Context) (bool, error) {
+	return s.pack(slices.DeleteFunc(slices.Clone(s.order), s.grounded), 1), nil
+}
+
+func (s *Strategy) sweep(context.Context) (bool, error) { return s.pack(s.order, hopeless), nil }
+
+// pack asks about as many slices at once as leave a yes an even bet, each as extreme as is worth its risk.
+func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
 	const mostMisses = 2
 	cells := s.limits.Cells(nil)
 	var packed []*measures.Slice
 	risk, misses := 0.0, 0
-	for _, slice := range s.order {
+	for _, slice := range among {
 		progress := s.progress(slice)
 		if progress == 0 || s.busy[slice] || s.swept[slice] == progress ||
 			slices.ContainsFunc(slice.Vars, func(v model.Var) bool { return cells[v] != measures.Unset }) {
@@ -135,9 +167,9 @@ func (s *Strategy) sweep(context.Context) (bool, error) {
 		}
 		score, found := s.newDraft(aim{}, cells, slice.Vars, s.start(slice)).anneal(s.rng)
 		switch {
-		case found && (packed == nil && score.risk < hopeless || risk+score.risk/2 < evenBet):
+		case found && (packed == nil && score.risk < mostRisk || risk+score.risk/2 < evenBet):
 			packed, risk = append(packed, slice), risk+score.risk
-		case packed == nil || !found && len(slice.Vars) > 1:
+		case packed == nil && (!found || score.risk >= hopeless) || !found && len(slice.Vars) > 1:
 			s.swept[slice] = progress
 		default:
 			misses++
@@ -147,14 +179,14 @@ func (s *Strategy) sweep(context.Context) (bool, error) {
 				cells[v] = measures.Unset
 			}
 		}
-		if packed != nil && (risk >= evenBet || misses == mostMisses || len(packed) == s.mostPacked(slice)) {
+		if risk >= evenBet || misses == mostMisses || len(packed) == s.mostPacked(slice) {
 			break
 		}
 	}
 	if packed != nil {
 		s.put(cells, "sweep", packed...)
 	}
-	return packed != nil, nil
+	return packed != nil
 }
 
 // mostPacked is how many slices like this one go into a question. People and those who skip get small ones,
@@ -178,8 +210,8 @@ func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
 			continue
 		}
 		// What the noes point to goes first, and the rest then follows from it.
-		blamed := func(m *measures.Measure) int { return -min(len(s.beliefs.clauses[m]), 1) }
-		slices.SortStableFunc(open, func(x, y *measures.Measure) int { return cmp.Or(blamed(x)-blamed(y), rank(x)-rank(y)) })
+		later := func(m *measures.Measure) int { return -min(len(s.beliefs.clauses[m]), 1) }
+		slices.SortStableFunc(open, func(x, y *measures.Measure) int { return cmp.Or(later(x)-later(y), rank(x)-rank(y)) })
 		for _, m := range open {
 			p, err := s.prove(ctx, m)
 			switch {
@@ -199,8 +231,8 @@ func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
 
 // askBreach makes the best of the solver's way to break a bound.
 func (s *Strategy) askBreach(m *measures.Measure, breach measures.Cells) {
-	belief, cells := s.beliefs.of(m), s.limits.Cells(nil)
-	a := aim{anchor: m, level: belief.quantile(0.45, s.limits.Of(m).Proved), alone: belief.exists() >= likely}
+	a, cells := aim{anchor: m, alone: s.beliefs.of(m).exists() >= likely}, s.limits.Cells(nil)
+	a.level, _ = s.beliefs.target(m)
 	if _, found := s.newDraft(a, cells, m.Slice.Vars, breach).anneal(s.rng); !found {
 		cells = breach
 	}

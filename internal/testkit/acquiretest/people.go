@@ -94,7 +94,7 @@ func (p *person) answer(asked events.Asked) events.Answered {
 func (p *person) limit(m *measures.Measure) int {
 	if _, known := p.limits[m]; !known {
 		low, high := m.Floor, m.Top
-		for level := high - 1; low < high; level = (low + high) / 2 {
+		for level := high - 1; low < high; level = low + (high-low)/2 {
 			if slices.ContainsFunc(measures.Bound{Measure: m, Level: level}.Constraints(), p.allows) {
 				low = level + 1
 			} else {
