@@ -21,6 +21,7 @@ type resumption struct {
 	asking  askingFlags
 	arcs    arcFlags
 	problem string
+	widen   bool
 	// seed and algorithm may repeat what learn was told, but cannot change it.
 	seed      uint64
 	algorithm string
@@ -33,6 +34,7 @@ func newResumeCommand(app *app) *cobra.Command {
 		Long: `Carry on a session with every answer kept. It keeps its settings unless a flag changes them.
 Say again who answers: with no oracle flag, you do.`,
 		Example: `  elicit resume ward
+  elicit resume ward --widen
   elicit resume ward --problem wider.yaml --oracle-cmd ./oracle --out ward.constraints`,
 		Args: cobra.ExactArgs(1),
 	}
@@ -43,6 +45,7 @@ Say again who answers: with no oracle flag, you do.`,
 	cmd.Flags().Uint64Var(&r.seed, "seed", 0, "insist that the session's seed is `N`")
 	cmd.Flags().StringVar(&r.algorithm, "algorithm", "", "insist that the session's algorithm is `NAME`")
 	cmd.Flags().StringVar(&r.problem, "problem", "", "go on with `PROBLEM`, which has the same variables and a wider language")
+	cmd.Flags().BoolVar(&r.widen, "widen", false, "go on with every kind of rule, and not only the problem's language")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r.plan.Name = args[0]
@@ -71,7 +74,7 @@ func (r *resumption) prepare(ctx context.Context, c *coordinator.Coordinator) er
 	if started.Problem == nil {
 		r.scoreHere()
 		return cmp.Or(
-			r.app.refuse("has no use in a session that learns from a table", append(constraintFlags, "noise", "problem", flagWeb)...),
+			r.app.refuse("has no use in a session that learns from a table", append(constraintFlags, "noise", "problem", "widen", flagWeb)...),
 			r.app.refuse("cannot change in a session that learns from a table; learn from the table again", arcFlagNames...))
 	}
 	problem, err := r.readProblem(started.Problem)
@@ -86,7 +89,7 @@ func (r *resumption) prepare(ctx context.Context, c *coordinator.Coordinator) er
 		r.oracles.workers = 0
 	}
 	settings := started.Settings
-	finished := state.End != nil && state.End.Status != events.Stopped && r.problem == "" && r.asking.examples == ""
+	finished := state.End != nil && state.End.Status != events.Stopped && r.problem == "" && !r.widen && r.asking.examples == ""
 	if !finished && r.oracles.workers > 0 && r.oracles.chosen != flagDetach {
 		session.AnsweredBy(r.byPeople(), started.Subject, &settings)
 	}
@@ -117,8 +120,9 @@ func (r *resumption) apply(subject events.Subject, s *events.Settings) error {
 		return err
 	}
 	if subject == events.Preferences {
-		return r.arcs.apply(r.app, s)
+		return cmp.Or(r.app.refuse("applies only to constraints", "widen"), r.arcs.apply(r.app, s))
 	}
+	s.Widen = s.Widen || r.widen
 	return r.app.refuse("applies only to preferences", arcFlagNames...)
 }
 

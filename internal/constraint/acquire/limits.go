@@ -26,11 +26,11 @@ func (t *turn) findBounds() (bool, error) {
 func (t *turn) Put(asked events.Asked) *versionspace.Question { return t.put(asked) }
 
 // doubtBounds lists the answers that hold each interval in place: the noes or the rule behind its bound,
-// and the answer that refutes a tighter one.
+// and the answer that refutes a tighter one. A limit that a person has stated in words is not put to them again.
 func (t *turn) doubtBounds(yesMargin, noMargin int) (doubts []doubt) {
 	listed := map[*versionspace.Question]bool{nil: true}
 	add := func(q *versionspace.Question, margin int) {
-		if !listed[q] && q.Asked.Purpose != events.Example {
+		if !listed[q] && q.Asked.Purpose != events.Example && q.Asked.Limit == nil {
 			listed[q], doubts = true, append(doubts, doubt{q, margin})
 		}
 	}

@@ -151,6 +151,12 @@ func (s *Strategy) askLimit(t topic) {
 	}
 	asked, flat := s.rule(members)
 	members = members[:len(asked.Bounds)]
+	// The rows on which it follows from other rules have kept to it too, and the sentence is the simpler for them.
+	for _, m := range s.limits.Classes[members[0].Class] {
+		if in := s.limits.Of(m); in.Stated == t.stated && in.Accepted <= level && in.Proved <= level {
+			flat = append(flat, measures.Bound{Measure: m, Level: level}.Constraints()...)
+		}
+	}
 	sighting, first := words.Limit(s.space.Problem(), flat), members[0]
 	asked.Limit = &events.Limit{Unit: sighting.Unit, Lower: first.Lower}
 	for _, b := range members {
@@ -161,7 +167,7 @@ func (s *Strategy) askLimit(t topic) {
 		asked.Limit.Number, question = new(first.Number()), "Is there a limit?"
 	}
 	if t.stated < first.Top {
-		question = fmt.Sprintf("Is there a stricter limit for them than %d?", measures.Bound{Measure: first.Measure, Level: t.stated}.Number())
+		question = fmt.Sprintf("Do any of them have a stricter limit than %d?", measures.Bound{Measure: first.Measure, Level: t.stated}.Number())
 	}
 	if asked.Text = sighting.Seen + ". " + question; !seen {
 		asked.Text = "Perhaps: " + strings.Join(words.Sentences(s.space.Problem(), flat), ". ") + ". " + question
@@ -176,7 +182,7 @@ func (s *Strategy) loosest(m *measures.Measure) string {
 
 func (s *Strategy) askList(topics []topic) {
 	asked := events.Asked{Step: "rule", Question: events.Question{Form: events.Rule, Limit: &events.Limit{}}}
-	lines := []string{"Is there any rule like one of these, even for someone else, another day or another number?"}
+	lines := []string{"Apart from what follows from the rules so far, is there a rule like one of these, for anyone and with any number?"}
 	for _, t := range topics {
 		level, _ := s.suggestion(t)
 		example := measures.Bound{Measure: t.rows[0], Level: level}

@@ -56,6 +56,7 @@ type Strategy struct {
 	swept  map[*measures.Slice]int
 	// trimmed is how many bounds and constraints there were when the needless bounds were last dropped.
 	trimmed [2]int
+	read    int // How many learned bounds have been followed up.
 }
 
 // New returns a strategy that has learned from all that the space holds.

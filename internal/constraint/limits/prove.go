@@ -30,6 +30,22 @@ func (s *Strategy) deduce() (concluded bool) {
 			}
 		}
 	}
+	for _, proof := range s.limits.Learned()[s.read:] {
+		if s.read++; proof.Bound.Kind == measures.Never && s.current() {
+			concluded = s.banPlaces(proof.Bound) || concluded
+		}
+	}
+	return concluded
+}
+
+// banPlaces closes the bans on single cells that a ban on their slice implies.
+func (s *Strategy) banPlaces(ban measures.Bound) (concluded bool) {
+	for _, m := range s.limits.Touching(ban.Slice.Vars) {
+		if m.Kind == measures.Place && m.When == ban.When && s.limits.Of(m).Open() {
+			s.record(s.tightest(m), finding{bounds: []measures.Bound{ban}}, nil)
+			concluded = true
+		}
+	}
 	return concluded
 }
 

@@ -3,6 +3,7 @@ package acquiretest
 import (
 	"context"
 	"slices"
+	"sort"
 
 	"elicit/events"
 	"elicit/internal/constraint/measures"
@@ -43,13 +44,14 @@ func adds(e *model.Expr) bool {
 }
 
 // Person is Foresight, who also answers questions about limits in the session's log: with the loosest limit that any
-// of the rows has, and the other rows exempt. They know a limit if one constraint on the same cells enforces it.
-func (s *Session) Person(problem *model.Problem, target []model.Constraint) (Oracle, error) {
+// of the rows has, and the other rows exempt. They know the limits that the target states and, if they reason,
+// also those that one of its constraints implies on the same cells.
+func (s *Session) Person(problem *model.Problem, target []model.Constraint, reasons bool) (Oracle, error) {
 	catalogue, err := measures.Of(problem, true)
 	if err != nil {
 		return nil, err
 	}
-	p := &person{catalogue: catalogue, prover: solve.NewProver(problem), target: map[model.Var][]model.Constraint{}, limits: map[*measures.Measure]int{}}
+	p := &person{reasons: reasons, catalogue: catalogue, prover: solve.NewProver(problem), target: map[model.Var][]model.Constraint{}, limits: map[*measures.Measure]int{}}
 	for _, c := range target {
 		p.target[slices.Min(c.Scope)] = append(p.target[slices.Min(c.Scope)], c)
 	}
@@ -63,6 +65,7 @@ func (s *Session) Person(problem *model.Problem, target []model.Constraint) (Ora
 }
 
 type person struct {
+	reasons   bool
 	catalogue *measures.Catalogue
 	prover    *solve.Prover
 	target    map[model.Var][]model.Constraint // By their least variable.
@@ -93,28 +96,27 @@ func (p *person) answer(asked events.Asked) events.Answered {
 // limit is the level of the tightest bound that the person knows of on a measure, or else its Top.
 func (p *person) limit(m *measures.Measure) int {
 	if _, known := p.limits[m]; !known {
-		low, high := m.Floor, m.Top
-		for level := high - 1; low < high; level = low + (high-low)/2 {
-			if slices.ContainsFunc(measures.Bound{Measure: m, Level: level}.Constraints(), p.allows) {
-				low = level + 1
-			} else {
-				high = level
-			}
+		levels := m.Top - m.Floor
+		level := m.Floor + sort.Search(levels, func(i int) bool { return p.holds(measures.Bound{Measure: m, Level: m.Floor + i}, false) })
+		if p.limits[m] = m.Top; p.reasons || p.holds(measures.Bound{Measure: m, Level: level}, true) {
+			p.limits[m] = level
 		}
-		p.limits[m] = high
 	}
 	return p.limits[m]
 }
 
-// allows reports whether a constraint can be broken, as far as any one of the target's on its cells is concerned.
-func (p *person) allows(goal model.Constraint) bool {
-	return !slices.ContainsFunc(goal.Scope, func(v model.Var) bool {
-		return slices.ContainsFunc(p.target[v], func(c model.Constraint) bool {
-			if !model.Within(c.Scope, goal.Scope) || len(c.Scope) < len(goal.Scope) && adds(goal.Relation.Expr()) {
-				return false
-			}
-			outcome, _ := p.prover.Break(context.Background(), goal, []model.Constraint{c}, solve.Ample)
-			return outcome == solve.None
+// holds reports whether each of a bound's constraints follows from one of the target's on its cells, or is just the same.
+func (p *person) holds(b measures.Bound, same bool) bool {
+	implies := func(premise, goal model.Constraint) bool {
+		outcome, _ := p.prover.Break(context.Background(), goal, []model.Constraint{premise}, solve.Ample)
+		return outcome == solve.None
+	}
+	return !slices.ContainsFunc(b.Constraints(), func(goal model.Constraint) bool {
+		return !slices.ContainsFunc(goal.Scope, func(v model.Var) bool {
+			return slices.ContainsFunc(p.target[v], func(c model.Constraint) bool {
+				fits := model.Within(c.Scope, goal.Scope) && (len(c.Scope) == len(goal.Scope) || !same && !b.Kind.Adds())
+				return fits && implies(c, goal) && (!same || implies(goal, c))
+			})
 		})
 	})
 }

@@ -203,8 +203,10 @@ func (s statement) otherContracts(first string) string {
 
 func (s statement) sighting() Sighting {
 	main := s.contracts[0][0]
-	subject := s.nobody() + s.but() + " " + s.verb.past
-	if !s.general() {
+	subject := s.nobody() + " " + s.verb.past
+	// Nothing is known of those who are left out, so they are not called exceptions.
+	if !s.general() || len(s.exempt) > 0 && len(s.contracts) == 1 {
+		s.exempt = nil
 		subject = s.subjects.list(subjectsOf(s.contracts[0]), s.all()) + " never " + s.verb.past
 	}
 	qualifier, number := main.words()
