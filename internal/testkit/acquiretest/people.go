@@ -2,6 +2,7 @@ package acquiretest
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sort"
 
@@ -51,7 +52,10 @@ func (s *Session) Person(problem *model.Problem, target []model.Constraint, reas
 	if err != nil {
 		return nil, err
 	}
-	p := &person{reasons: reasons, catalogue: catalogue, prover: solve.NewProver(problem), target: map[model.Var][]model.Constraint{}, limits: map[*measures.Measure]int{}}
+	p := &person{
+		reasons: reasons, catalogue: catalogue, problem: problem, proofs: map[proofKey]bool{},
+		target: map[model.Var][]model.Constraint{}, limits: map[*measures.Measure]int{},
+	}
 	for _, c := range target {
 		p.target[slices.Min(c.Scope)] = append(p.target[slices.Min(c.Scope)], c)
 	}
@@ -67,7 +71,8 @@ func (s *Session) Person(problem *model.Problem, target []model.Constraint, reas
 type person struct {
 	reasons   bool
 	catalogue *measures.Catalogue
-	prover    *solve.Prover
+	problem   *model.Problem
+	proofs    map[proofKey]bool
 	target    map[model.Var][]model.Constraint // By their least variable.
 	limits    map[*measures.Measure]int
 }
@@ -107,16 +112,29 @@ func (p *person) limit(m *measures.Measure) int {
 
 // holds reports whether each of a bound's constraints follows from one of the target's on its cells, or is just the same.
 func (p *person) holds(b measures.Bound, same bool) bool {
-	implies := func(premise, goal model.Constraint) bool {
-		outcome, _ := p.prover.Break(context.Background(), goal, []model.Constraint{premise}, solve.Ample)
-		return outcome == solve.None
-	}
 	return !slices.ContainsFunc(b.Constraints(), func(goal model.Constraint) bool {
 		return !slices.ContainsFunc(goal.Scope, func(v model.Var) bool {
 			return slices.ContainsFunc(p.target[v], func(c model.Constraint) bool {
 				fits := model.Within(c.Scope, goal.Scope) && (len(c.Scope) == len(goal.Scope) || !same && !b.Kind.Adds())
-				return fits && implies(c, goal) && (!same || implies(goal, c))
+				return fits && p.implies(c, goal) && (!same || p.implies(goal, c))
 			})
 		})
 	})
+}
+
+// A proofKey is the same for the same two constraints on any row or day.
+type proofKey struct {
+	premise, goal *model.Relation
+	slots         string
+}
+
+func (p *person) implies(premise, goal model.Constraint) bool {
+	key := proofKey{premise: premise.Relation, goal: goal.Relation}
+	for _, v := range premise.Scope {
+		key.slots += fmt.Sprint(slices.Index(goal.Scope, v), " ")
+	}
+	if _, known := p.proofs[key]; !known {
+		p.proofs[key], _ = solve.Implies(context.Background(), p.problem, []model.Constraint{premise}, goal, solve.Ample)
+	}
+	return p.proofs[key]
 }
