@@ -32,6 +32,8 @@ var sections = []section{
 	{"accuracy", (*bench).accuracy},
 	{"curves", (*bench).curves},
 	{"recovery", (*bench).recovery},
+	{"minimizing", (*bench).minimizing},
+	{"shortages", (*bench).shortages},
 	{"commands", (*bench).commands},
 }
 
