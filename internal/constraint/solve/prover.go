@@ -10,7 +10,8 @@ import (
 )
 
 // A proof by boxes walks a surface in the space of its variables' tuples, and cannot be interrupted.
-const largestSurface = 1 << 21
+// Where that is too large, it gets only so many boxes.
+const largestSurface, triedBoxes = 1 << 21, 100_000
 
 // A Prover decides whether a few constraints imply another, and keeps what may serve the next proof.
 // One goroutine uses it at a time.
@@ -27,12 +28,18 @@ func (p *Prover) Break(ctx context.Context, goal model.Constraint, kept []model.
 	if err := ctx.Err(); err != nil {
 		return Unknown, err
 	}
-	if !isWide(goal) && !slices.ContainsFunc(kept, func(c model.Constraint) bool { return !model.Within(c.Scope, goal.Scope) }) &&
-		surface(p.solver.problem, goal.Scope) <= largestSurface {
-		if _, implied := p.memo.Refute(box.Breaking(goal, kept...), p.solver.problem); implied {
+	problem := p.solver.problem
+	if !isWide(goal) && !slices.ContainsFunc(kept, func(c model.Constraint) bool { return !model.Within(c.Scope, goal.Scope) }) {
+		f := box.Breaking(goal, kept...)
+		if surface(problem, goal.Scope) <= largestSurface {
+			if _, implied := p.memo.Refute(f, problem); implied {
+				return None, nil
+			}
+			return Found, nil
+		}
+		if _, implied := f.Refute(problem, triedBoxes); implied {
 			return None, nil
 		}
-		return Found, nil
 	}
 	_, outcome, err := p.solver.Find(ctx, Options{Assume: kept, BreakOneOf: []model.Constraint{goal}, Budget: budget})
 	return outcome, err

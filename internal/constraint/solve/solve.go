@@ -1,7 +1,7 @@
 // Package solve finds solutions of constraint networks.
 //
-// Three methods take turns, with more work each round: backtracking with propagation, tabu search, and
-// clause learning. Budgets count work, so the same calls always have the same results. Every solution is
+// Four methods take turns, with more work each round: backtracking with propagation, tabu search, clause learning,
+// and a relaxation that counts. Budgets count work, so the same calls always have the same results. Every solution is
 // checked against the constraints before it is returned.
 package solve
 

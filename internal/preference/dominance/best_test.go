@@ -64,6 +64,12 @@ func randomNetwork(t testing.TB, random *rand.Rand, n *Net, size int) (*model.Pr
 	for i := range network {
 		scope := random.Perm(len(spec.Variables))
 		text := fmt.Sprintf(forms[random.IntN(len(forms))], spec.Variables[scope[0]].Name, spec.Variables[scope[1]].Name)
+		if i == 2 { // A budget over all the variables.
+			text = fmt.Sprintf("count(%s) <= %d", text, len(scope))
+			for _, v := range spec.Variables {
+				text = fmt.Sprintf("sum(%s, count(%[1]s == 1)) + %s", v.Name, text)
+			}
+		}
 		if network[i], err = problem.ParseConstraint(text); err != nil {
 			t.Fatal(err)
 		}

@@ -6,24 +6,14 @@
 package relax
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"elicit/internal/constraint/solve/circuit"
 	"elicit/model"
 )
 
-const (
-	// largestDomain bounds the variables that a model takes.
-	largestDomain = 256
-	// short is the most variables of a constraint that hardly widens a diagram.
-	short = 8
-	// branchWork is the work of making one branch of a diagram.
-	branchWork = 10
-	// largestDiagram bounds the branches made for one block.
-	largestDiagram = 5_000_000
-)
+// largestDomain bounds the variables that a model takes.
+const largestDomain = 256
 
 // A slot is a variable, or the truth of a gate that a sum counts. It has a cell for each value.
 type slot struct {
@@ -140,41 +130,6 @@ func (c *compiler) support(l circuit.Lit) []model.Var {
 	return c.supports[l.Node()]
 }
 
-// partition joins the variables of ever wider constraints, and stops short of the width at which one block would have most of them.
-func (c *compiler) partition(required []circuit.Lit) {
-	parent, size := make([]int, len(c.problem.Variables)), slices.Repeat([]int{1}, len(c.problem.Variables))
-	for x := range parent {
-		parent[x] = x
-	}
-	find := func(x int) int {
-		for ; parent[x] != x; x = parent[x] {
-			parent[x] = parent[parent[x]]
-		}
-		return x
-	}
-	c.blockOf = slices.Clone(parent)
-	for i, l := range required {
-		for _, x := range c.support(l) {
-			if a, b := find(int(c.support(l)[0])), find(int(x)); a != b {
-				if parent[b], size[a] = a, size[a]+size[b]; 2*size[a] > len(parent) {
-					return
-				}
-			}
-		}
-		if i+1 == len(required) || len(c.support(required[i+1])) > len(c.support(l)) {
-			for x := range parent {
-				c.blockOf[x] = find(x)
-			}
-		}
-	}
-}
-
-// home returns the block of a literal's first variable, and whether it has all the others.
-func (c *compiler) home(l circuit.Lit) (k int, inside bool) {
-	k = c.blockOf[c.support(l)[0]]
-	return k, !slices.ContainsFunc(c.support(l), func(x model.Var) bool { return c.blockOf[x] != k })
-}
-
 // slotOf returns the slot of a leaf's variable, or of a gate. A gate's slot is free unless a diagram takes the gate in.
 func (c *compiler) slotOf(l circuit.Lit) *slot {
 	n, key := c.circuit.At(l), l.Node()
@@ -208,63 +163,4 @@ func (c *compiler) cells(l circuit.Lit) (cells []int) {
 		}
 	}
 	return cells
-}
-
-// addBlocks shares out room for so many branches, and builds the diagrams. Gates that do not fit become rows.
-func (c *compiler) addBlocks(room int, spend func(int) bool) bool {
-	byHome := map[int]*block{}
-	for i, home := range slices.Sorted(maps.Keys(c.inner)) {
-		items := slices.Clone(c.inner[home])
-		slices.SortStableFunc(items, c.compareItems)
-		share := min(room/max(len(c.inner)-i, 1), largestDiagram)
-		b := newBuilder(c, share)
-		byHome[home] = &block{ends: []int32{0}}
-		k := byHome[home]
-		for _, it := range items {
-			if !b.absorb(func() ref { return b.item(it) }) && it.slot == nil {
-				k.rows = append(k.rows, c.limit(it.lit).id)
-			}
-		}
-		slices.Sort(k.rows)
-		k.rows = slices.Compact(k.rows)
-		if c.refuted = c.refuted || b.root == never; !c.refuted {
-			k.flatten(b, b.root, make([]int32, len(b.nodes)))
-		}
-		if room -= share - max(b.room, 0); !spend(branchWork * (share - b.room)) {
-			return false
-		}
-	}
-	for _, s := range slices.SortedFunc(maps.Values(c.slotsBy), func(a, b *slot) int { return cmp.Compare(a.order, b.order) }) {
-		k := cmp.Or(byHome[s.block], &block{ends: []int32{0}})
-		if byHome[s.block], k.slots = k, append(k.slots, s); len(k.slots) == 1 {
-			c.blocks = append(c.blocks, k)
-		}
-	}
-	return true
-}
-
-func (b *builder) item(it item) ref {
-	if it.slot == nil {
-		return b.literal(it.lit)
-	}
-	is := func(value int) ref { return b.test(it.slot, func(v int) bool { return v == value }) }
-	return b.choose(b.literal(it.lit), is(1), is(0))
-}
-
-// compareItems orders items so that the diagram grows late: short constraints from the bottom up,
-// then sums of gates, which prices could not keep, then the longest sums.
-func (c *compiler) compareItems(a, b item) int {
-	rank := func(it item) (class, within int) {
-		support, n := c.support(it.lit), c.circuit.At(it.lit)
-		switch {
-		case len(support) <= short:
-			return 1, -int(n.Var)
-		case len(n.Sum.Terms) < len(support):
-			return 2, 0
-		}
-		return 3, -n.Sum.Total
-	}
-	classA, withinA := rank(a)
-	classB, withinB := rank(b)
-	return cmp.Or(classA-classB, withinA-withinB)
 }

@@ -145,6 +145,9 @@ func (s *Search) fixSome() {
 		if cells := s.detour(k); cells != nil {
 			s.fix(id, cells)
 		}
+		if !s.report() {
+			return
+		}
 	}
 }
 

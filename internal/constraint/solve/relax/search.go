@@ -211,6 +211,10 @@ func (s *Search) step() bool {
 		}
 	}
 	s.work += sweepsPerStep*(4*len(s.rows)+2*len(s.blocks)) + len(s.mix)/4 + 10
+	return s.report()
+}
+
+func (s *Search) report() bool {
 	work := s.work
 	s.work = 0
 	return s.spend(work)
