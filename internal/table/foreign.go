@@ -4,9 +4,9 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
-	"io/fs"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"elicit/internal/fault"
@@ -32,13 +32,12 @@ func refuseBinary(data []byte) *fault.Input {
 }
 
 func refuseArchive(data []byte) *fault.Input {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	has := func(name string) bool {
-		_, err := fs.Stat(archive, name)
-		return err == nil
+		return slices.ContainsFunc(archive.File, func(f *zip.File) bool { return strings.HasPrefix(f.Name, name) })
 	}
 	switch {
-	case err != nil || has("xl") && !has("xl/workbook.bin"):
+	case archive == nil || has("xl") && !has("xl/workbook.bin"):
 		return nil // The workbook's reader says what is wrong with it.
 	case has("xl"), has("Index"), bytes.Contains(data[:min(len(data), 128)], []byte("opendocument.spreadsheet")):
 		return fault.Inputf("this is a spreadsheet in another format than .xlsx, such as .ods").WithHint("save it as .xlsx or as CSV")

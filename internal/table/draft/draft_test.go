@@ -1,6 +1,7 @@
 package draft_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -103,7 +104,7 @@ func TestSlipsAreMendedOrNoted(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := append(d.Notes, d.Problem.Variables[0].Domain.String(), string(d.Problem.Values(rows[3].Assignment).AppendJSON(nil)))
+	got := append(slices.Clone(d.Notes), d.Problem.Variables[0].Domain.String(), string(d.Problem.Values(rows[3].Assignment).AppendJSON(nil)))
 	want := []string{
 		`"Coral." on line 5 is read as "Coral".`,
 		`"Corla" on line 6 counts as a value of its own: mend the cell if it means "Coral".`,
@@ -115,13 +116,13 @@ func TestSlipsAreMendedOrNoted(t *testing.T) {
 }
 
 func TestOrdersBecomeOptionsWithWeights(t *testing.T) {
-	orders := "Order no,Customer,engine,roof,http2,http3,radio,Price,Freight cost\n"
+	orders := bytes.NewBufferString("Order no,Customer,engine,roof,http2,http3,radio,Price,Freight cost\n")
 	for i := range 24 {
 		engine, roof, http2, http3 := i%3, i/3%2, i/6%2, i/12
-		orders += fmt.Sprintf("%d,C%d,%s,%s,%d,%d,1,%d,%d\n", 100+2*i, i%5, []string{"petrol", "diesel", "electric"}[engine], []string{"no", "yes"}[roof],
+		fmt.Fprintf(orders, "%d,C%d,%s,%s,%d,%d,1,%d,%d\n", 100+2*i, i%5, []string{"petrol", "diesel", "electric"}[engine], []string{"no", "yes"}[roof],
 			http2, http3, 9000+[]int{500, 0, 4000}[engine]+750*roof+20*http3, i*i%11)
 	}
-	d, _, err := drafted(t, orders)
+	d, _, err := drafted(t, orders.String())
 	if err != nil {
 		t.Fatal(err)
 	}

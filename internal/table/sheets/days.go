@@ -155,43 +155,47 @@ type calendar struct {
 	doubt string
 }
 
-// newCalendar takes the order of day and month under which more of the cells are dates, and more dates follow each other.
+// evidence counts the dates, and once more those with the next day among them.
+func (c *calendar) evidence() (score int) {
+	dates := map[day]bool{}
+	for _, l := range c.labels {
+		if l.year == 0 {
+			l.year, l.weekdays = 2000, 0
+		}
+		if d, ok := l.date(); ok && l.weekdays.allows(d) {
+			dates[d] = true
+		}
+	}
+	for d := range dates {
+		if score++; dates[d+1] {
+			score++
+		}
+	}
+	return score
+}
+
+// newCalendar takes the order of day and month for which there is more evidence, unless one is given.
 func newCalendar(sheets []table.Cells, order string) *calendar {
 	distinct := map[string]bool{}
 	for _, s := range sheets {
-		for _, row := range s.Rows {
-			for _, cell := range row {
-				distinct[cell] = true
-			}
+		for _, cell := range slices.Concat(s.Rows...) {
+			distinct[cell] = true
 		}
 	}
-	read := func(order string) (c *calendar, score int) {
-		c = &calendar{labels: map[string]label{}, order: order}
-		dates := map[day]bool{}
+	read := func(order string) *calendar {
+		c := &calendar{labels: map[string]label{}, order: order}
 		for cell := range distinct {
 			if l, ok := parseLabel(cell, order); ok {
-				if c.labels[cell] = l; l.year == 0 {
-					l.year, l.weekdays = 2000, 0
-				}
-				if d, ok := l.date(); ok && l.weekdays.allows(d) {
-					dates[d] = true
-				}
+				c.labels[cell] = l
 			}
 		}
-		for d := range dates {
-			if score++; dates[d+1] {
-				score++
-			}
-		}
-		return c, score
-	}
-	if order != "" {
-		c, _ := read(order)
 		return c
 	}
-	c, forDay := read(dayFirst)
-	other, forMonth := read(monthFirst)
-	switch {
+	if order != "" {
+		return read(order)
+	}
+	c, other := read(dayFirst), read(monthFirst)
+	switch forDay, forMonth := c.evidence(), other.evidence(); {
 	case maps.Equal(c.labels, other.labels):
 		c.order = ""
 	case forMonth > forDay:

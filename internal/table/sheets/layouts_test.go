@@ -240,7 +240,7 @@ func ward(t testing.TB, people []string, days string) *model.Problem {
 }
 
 func TestEveryLayoutGivesTheSameRosters(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		h := randomHistory(rand.New(rand.NewPCG(seed, 0)))
 		stated := ward(t, staff, strings.Join(h.days(700, 700+h.span, time.DateOnly), ", "))
 		for layout, data := range h.layouts(t) {

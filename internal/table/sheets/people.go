@@ -85,12 +85,12 @@ func (c *census) isPerson(r row, known, again bool) bool {
 	switch {
 	case r.isTitle():
 		return false
-	case known && !again && !(r.apart && isValue):
+	case known && !again && (!r.apart || !isValue):
 		return true
 	case isAside(r.name):
 		return false
 	case len(cells) == 0:
-		return c.working[identity(r.name)] && !(again && r.apart)
+		return c.working[identity(r.name)] && (!again || !r.apart)
 	case numeric(cells) && (c.texts >= c.numbers || r.name == ""):
 		return false
 	case r.name == "":
@@ -111,15 +111,16 @@ func (f *finder) keepPeople(blocks []*block) (kept []*block, aside []string) {
 			if f.skips(r.name) {
 				return true
 			}
-			person := c.isPerson(r, f.frame.names(name), seen[name])
-			if person {
+			switch {
+			case c.isPerson(r, f.frame.names(name), seen[name]):
 				seen[name] = true
-			} else if r.name != "" && !r.isTitle() && (len(cells) > 0 || !r.apart && !strings.ContainsAny(r.name, "0123456789")) {
-				aside = append(aside, r.name)
-			} else if r.name == "" && !numeric(cells) {
+				return false
+			case r.name == "" && !numeric(cells):
 				aside = append(aside, cells[0].text)
+			case r.name != "" && !r.isTitle() && (len(cells) > 0 || !r.apart && !strings.ContainsAny(r.name, "0123456789")):
+				aside = append(aside, r.name)
 			}
-			return !person
+			return true
 		})
 		if len(b.rows) > 0 {
 			kept = append(kept, b)
@@ -130,32 +131,38 @@ func (f *finder) keepPeople(blocks []*block) (kept []*block, aside []string) {
 
 // areRosters tells rosters from a table that only has days for its headings, or a date on each row.
 func areRosters(blocks []*block, layout Layout) bool {
-	c := takeCensus(blocks)
-	var rows, plainNames, alike, switches int
+	var rows []row
 	for _, b := range blocks {
-		if b.dating != byDate && isHeading(b.heading, periodWords) && !namesPeople(b.heading) {
+		if b.dating == byDate && layout == Across {
+			return true
+		}
+		// Rows headed Week are solutions, and orders come when they come.
+		if b.dating != byDate && isHeading(b.heading, periodWords) && !namesPeople(b.heading) || layout == Down && 10*b.irregular > len(b.days) {
 			return false
 		}
-		if layout == Down && 10*b.irregular > len(b.days) { // Orders come when they come.
-			return false
-		}
-		for _, r := range b.rows {
-			values := valuesIn(r.filled())
-			_, isDay := parseLabel(r.name, dayFirst)
-			if rows++; !table.IsNumber(r.name) && (!isDay || len(r.name) < 5) || namesPeople(b.heading) || b.dating == byDate && layout == Across {
-				plainNames++
-			}
-			if 2*c.shared(r, values) >= len(values) {
-				alike++
-			}
-			// Options are on or off, and unlike people's, their names are in small letters.
-			isSwitch := func(v string) bool {
-				return slices.Contains(switchWords, v) || (v == "0" || v == "1") && r.name == strings.ToLower(r.name)
-			}
-			if len(values) > 0 && count(values, isSwitch) == len(values) {
-				switches++
-			}
-		}
+		rows = append(rows, b.rows...)
 	}
-	return (rows > 1 || rows == 1 && blocks[0].dating == byDate && layout == Across) && 2*plainNames > rows && (layout == Across || 4*alike >= 3*rows && 2*switches < rows)
+	if len(rows) < 2 || !namesPeople(blocks[0].heading) && 2*count(rows, row.isNumbered) >= len(rows) {
+		return false
+	}
+	c := takeCensus(blocks)
+	alike := count(rows, func(r row) bool {
+		values := valuesIn(r.filled())
+		return 2*c.shared(r, values) >= len(values)
+	})
+	return layout == Across || 4*alike >= 3*len(rows) && 2*count(rows, row.isOption) < len(rows)
+}
+
+// isNumbered reports whether a row has a number or a date for its name.
+func (r row) isNumbered() bool {
+	l, isDay := parseLabel(r.name, dayFirst)
+	return table.IsNumber(r.name) || isDay && l.month != 0
+}
+
+// isOption reports whether a row is only ever on or off. With 0 and 1 it may be a person, unless its name is in small letters.
+func (r row) isOption() bool {
+	values := valuesIn(r.filled())
+	return len(values) > 0 && !slices.ContainsFunc(values, func(v string) bool {
+		return !slices.Contains(switchWords, v) && (v != "0" && v != "1" || r.name != strings.ToLower(r.name))
+	})
 }

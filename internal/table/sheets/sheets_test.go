@@ -53,11 +53,11 @@ func readAll(p *model.Problem, content string, o sheets.Options) (string, error)
 
 // across is a header of days in January 2027, whose 4th is a Monday.
 func across(first, last int) string {
-	header := "Nurse"
+	header := []string{"Nurse"}
 	for d := first; d <= last; d++ {
-		header += time.Date(2027, 1, d, 0, 0, 0, 0, time.UTC).Format(",2006-01-02")
+		header = append(header, time.Date(2027, 1, d, 0, 0, 0, 0, time.UTC).Format(time.DateOnly))
 	}
-	return header + "\n"
+	return strings.Join(header, ",") + "\n"
 }
 
 func TestRostersAreLaidOverTheProblem(t *testing.T) {

@@ -22,8 +22,12 @@ import (
 const writer, marker = "Elicit", "Elicit check"
 
 // Write writes solutions as a workbook if name ends in .xlsx, and otherwise as CSV. A roster has its people down and
-// its days across; any other solution is a row. What is unassigned is left empty. Read reads either back.
+// its days across; any other solution is a row. What is unassigned is left empty, so no solution gives a form.
+// Read reads either back.
 func Write(w io.Writer, name string, p *model.Problem, solutions ...model.Assignment) error {
+	if len(solutions) == 0 {
+		solutions = []model.Assignment{nil}
+	}
 	rows, isRoster := tabulate(p, solutions)
 	if strings.EqualFold(filepath.Ext(name), ".xlsx") {
 		return writeWorkbook(w, rows, isRoster)
@@ -68,12 +72,17 @@ func tabulate(p *model.Problem, solutions []model.Assignment) (rows [][]written,
 	}
 	f := frameOf(p)
 	if f == nil || f.array.Len() < len(p.Variables) {
-		rows = make([][]written, len(solutions)+1)
+		var header []written
 		for v := range model.Var(len(p.Variables)) {
-			rows[0] = append(rows[0], heading(p.Label(v)))
-			for i, a := range solutions {
-				rows[i+1] = append(rows[i+1], value(a, v))
+			header = append(header, heading(p.Label(v)))
+		}
+		rows = append(rows, header)
+		for _, a := range solutions {
+			var row []written
+			for v := range model.Var(len(p.Variables)) {
+				row = append(row, value(a, v))
 			}
+			rows = append(rows, row)
 		}
 		return rows, false
 	}
@@ -87,7 +96,7 @@ func tabulate(p *model.Problem, solutions []model.Assignment) (rows [][]written,
 			rows = append(rows, row)
 		}
 	}
-	return rows[min(1, len(rows)):], true
+	return rows[1:], true
 }
 
 func (f *frame) header() []written {
