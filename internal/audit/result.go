@@ -89,5 +89,5 @@ func (r *Result) WriteModel(w io.Writer) error {
 		return err
 	}
 	c := r.Constraints
-	return lift.Network(c.Problem, c.Network, c.impliedOfLikeKind()...).Write(w)
+	return lift.Result(c.Problem, c.Network, c.impliedOfLikeKind()...).Write(w)
 }

@@ -99,12 +99,21 @@ func (s selection) others() (others []int) {
 	return others
 }
 
-// filter writes what follows the name of an axis or a domain: nothing, or the shorter list. If open, it lists the exceptions.
-func (s selection) filter(open bool, spell func(int) string) string {
+// A majority is how many times the chosen must outnumber the others to be written with "except", which takes in newcomers too.
+type majority int
+
+const (
+	anyShare  majority = 0
+	most      majority = 1
+	nearlyAll majority = 3
+)
+
+// filter writes what follows the name of an axis or a domain: nothing, or a list.
+func (s selection) filter(needed majority, spell func(int) string) string {
 	keyword, listed := " only ", s.chosen
 	if others := s.others(); others == nil {
 		return ""
-	} else if open || len(others) < len(listed) {
+	} else if int(needed)*len(others) < len(listed) {
 		keyword, listed = " except ", others
 	}
 	words := make([]string, len(listed))
@@ -136,13 +145,13 @@ func (x *axis) byWeekday(s selection) (filter string, ok bool) {
 			days.chosen = append(days.chosen, day)
 		}
 	}
-	return days.filter(false, func(day int) string { return time.Weekday((day + 1) % 7).String()[:3] }), !x.dated || len(s.chosen) > 1
+	return days.filter(most, func(day int) string { return time.Weekday((day + 1) % 7).String()[:3] }), !x.dated || len(s.chosen) > 1
 }
 
 // filter writes a selection of indices, and reports whether that means the same on another size.
-func (x *axis) filter(s selection, open bool) (text string, portable bool) {
+func (x *axis) filter(s selection, needed majority) (text string, portable bool) {
 	portable = true
-	text = s.filter(open, func(i int) string {
+	text = s.filter(needed, func(i int) string {
 		label, ok := x.label(i)
 		portable = portable && ok
 		return label

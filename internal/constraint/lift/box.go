@@ -137,7 +137,7 @@ func (w *writer) bind(k int) {
 	if x == nil {
 		array := w.params[k].array
 		domain := w.namer.problem.Variables[array.First].Domain
-		w.loop(k, "vw", "values("+model.Spell(array.Name)+")"+chosen.filter(false, func(i int) string {
+		w.loop(k, "vw", "values("+model.Spell(array.Name)+")"+chosen.filter(most, func(i int) string {
 			if value := domain.Literal(domain.At(i)); value.Name != "" {
 				return word(value.Name)
 			}
@@ -153,7 +153,13 @@ func (w *writer) bind(k int) {
 		w.roots[k] = "sqrt(size(" + x.name + "))"
 		w.where = append(w.where, w.names[k]+" % "+w.roots[k]+" == 0")
 	} else if len(w.sets[k]) > 1 || x.size == 1 || open {
-		filter, portable := x.filter(chosen, open)
+		needed := most
+		if open {
+			needed = anyShare
+		} else if len(w.box.items[0].constraint.Scope) == 1 && x.named() { // A ban is seldom meant for a newcomer.
+			needed = nearlyAll
+		}
+		filter, portable := x.filter(chosen, needed)
 		w.loop(k, x.letters, x.name+filter)
 		// Cells that lie half an axis apart may be as far apart as it allows.
 		w.pin(x, portable && (x.weekdays != nil || 2*w.params[k].reach < x.size))

@@ -164,7 +164,7 @@ func (s *shaper) loopOver(x *axis, set []int, reach model.Interval) (loop, bool)
 	}
 	filter, portable := x.byWeekday(indices)
 	if !portable {
-		filter, portable = x.filter(indices, false)
+		filter, portable = x.filter(indices, most)
 	}
 	return loop{name: s.namer.name(x.letters), origin: set[0], filter: filter}, portable
 }

@@ -118,3 +118,14 @@ func TestModelsStateTheirNetworks(t *testing.T) {
 		}
 	}
 }
+
+func TestARowThatCannotBreakARuleIsNoException(t *testing.T) {
+	const (
+		rule = "for n in nurse except %s, d in day: roster[n][d] != \"N\" || roster[n][d + 1] != \"E\"\n"
+		ban  = "for d in day: roster[B][d] != \"N\"\n"
+	)
+	p := ward(t, 7)
+	if got := Result(p, read(t, p, fmt.Sprintf(rule, "B, C")+ban)).String(); got != fmt.Sprintf(rule, "C")+ban {
+		t.Error(got)
+	}
+}
