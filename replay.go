@@ -15,6 +15,8 @@ const (
 	Converged = events.Converged
 	// Collapsed means that no network in the language fits the answers, or that the network has no solution.
 	Collapsed = events.Collapsed
+	// Conjectured means that the network was inferred from solutions alone.
+	Conjectured = events.Conjectured
 	// Stopped means that the session is unfinished.
 	Stopped = events.Stopped
 )

@@ -18,16 +18,20 @@ type Submission struct {
 	// Table is the data to learn preferences from, if there is any.
 	Table    []byte
 	Examples []Example
+	// Samples are solutions at other sizes, for a session that infers rules.
+	Samples []events.Sampled
 }
 
 func (s Submission) opening() []events.Event {
 	start := s.Started
 	start.Format = events.Format
-	if s.Table == nil {
-		return []events.Event{start}
-	}
 	var parts []events.Event
-	start.Table, parts = events.StoreTable(s.Table)
+	if s.Table != nil {
+		start.Table, parts = events.StoreTable(s.Table)
+	}
+	for _, sample := range s.Samples {
+		parts = append(parts, sample)
+	}
 	return append([]events.Event{start}, parts...)
 }
 

@@ -146,7 +146,7 @@ func (t *term) heed(msg *nats.Msg) {
 	case err != nil: // Most likely the worker is early.
 	case summary.Status == "":
 		t.wake(session)
-	case summary.Status != events.Stopped:
+	case !summary.Status.Paused():
 		if reply, err := (wire.Reply{Turn: wire.NoTurn, Ended: &events.Ended{Status: summary.Status}}).Encode(); err == nil {
 			t.respondToWorker(msg, reply)
 		}

@@ -26,6 +26,8 @@ var kinds = byKind(
 	kindOf[Exhausted](),
 	kindOf[Bounded](),
 	kindOf[Widened](),
+	kindOf[Sampled](),
+	kindOf[Inferred](),
 	kindOf[ScoringRequested](),
 	kindOf[Scored](),
 	kindOf[Structured](),

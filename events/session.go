@@ -25,6 +25,9 @@ type Settings struct {
 	// Person says that people answer, so that they can be asked to settle a conflict.
 	Person bool `json:"person,omitempty"`
 
+	// Infer says that the session starts by inferring rules from its examples, and asks only once it is resumed.
+	Infer bool `json:"infer,omitempty"`
+
 	Rules        bool `json:"rules,omitempty"`
 	CompleteOnly bool `json:"complete_only,omitempty"`
 	// Widen looks for every kind of rule, although the problem states a language.
@@ -100,7 +103,12 @@ const (
 	Converged Status = "converged"
 	Collapsed Status = "collapsed"
 	Stopped   Status = "stopped"
+	// Conjectured is the end of inferring rules from solutions alone.
+	Conjectured Status = "conjectured"
 )
+
+// Paused reports whether there are questions left, which resuming the session asks.
+func (s Status) Paused() bool { return s == Stopped || s == Conjectured }
 
 // Ended closes a session. An answer, a withdrawal or a Resumed event after it reopens the session.
 type Ended struct {

@@ -133,7 +133,7 @@ func (v *visit) receive(ctx context.Context, msg *nats.Msg) error {
 		v.begin(ctx, reply.Task)
 	}
 	if reply.Ended != nil {
-		v.over = reply.Ended.Status != events.Stopped || v.Session == ""
+		v.over = !reply.Ended.Status.Paused() || v.Session == ""
 	}
 	return nil
 }

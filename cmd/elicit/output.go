@@ -97,7 +97,7 @@ func draw(w io.Writer, result *audit.Result) error {
 // ending is the error, if any, by which a command exits as its session did.
 func ending(status events.Status) error {
 	switch status {
-	case events.Converged:
+	case events.Converged, events.Conjectured:
 		return nil
 	case events.Collapsed:
 		return exitCollapsed

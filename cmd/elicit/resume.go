@@ -89,7 +89,7 @@ func (r *resumption) prepare(ctx context.Context, c *coordinator.Coordinator) er
 		r.oracles.workers = 0
 	}
 	settings := started.Settings
-	finished := state.End != nil && state.End.Status != events.Stopped && r.problem == "" && !r.widen && r.asking.examples == ""
+	finished := state.End != nil && !state.End.Status.Paused() && r.problem == "" && !r.widen && r.asking.examples == ""
 	if !finished && r.oracles.workers > 0 && r.oracles.chosen != flagDetach {
 		session.AnsweredBy(r.byPeople(), started.Subject, &settings)
 	}

@@ -40,6 +40,7 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 
 	addGroup(root, "Learn:",
 		abrupt(newInitCommand(app)),
+		newInferCommand(app),
 		newLearnCommand(app),
 		newResumeCommand(app),
 		newRetractCommand(app),

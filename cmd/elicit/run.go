@@ -45,15 +45,21 @@ type run struct {
 	latest atomic.Pointer[coordinator.Status]
 }
 
-func newRun(app *app, flags *pflag.FlagSet) *run {
+// newBareRun is a run in which nobody answers.
+func newBareRun(app *app, flags *pflag.FlagSet) *run {
 	r := &run{app: app, began: time.Now()}
 	r.latest.Store(&coordinator.Status{})
-	r.oracles.add(flags)
 	r.output.add(flags)
-	addNameFlag(flags, &r.person)
-	addMetricsFlag(flags, &r.metrics)
 	r.log.flag = "log"
 	flags.StringVar(&r.log.path, "log", "", "export the log to `FILE`")
+	return r
+}
+
+func newRun(app *app, flags *pflag.FlagSet) *run {
+	r := newBareRun(app, flags)
+	r.oracles.add(flags)
+	addNameFlag(flags, &r.person)
+	addMetricsFlag(flags, &r.metrics)
 	flags.Bool(flagDetach, false, "leave the session to a running serve and its workers, and return at once")
 	flags.Bool(flagWeb, false, "let people answer on a web page")
 	r.page.add(flags, "127.0.0.1:0")
@@ -159,7 +165,7 @@ func (r *run) finish(ctx context.Context, cmd *cobra.Command, c *coordinator.Coo
 // show tells the user what is going on, until stop is called.
 func (r *run) show() (stop func()) {
 	switch {
-	case r.byPeople():
+	case r.byPeople() || r.plan.Start != nil && r.plan.Start.Settings.Infer:
 		return func() {}
 	case len(r.plan.Oracles)+r.plan.Scorers == 0:
 		r.plan.Opened = func() { r.app.say("Session %s is waiting for other processes' workers.", r.plan.Name) }

@@ -14,10 +14,7 @@ import (
 )
 
 // An Example is a known solution, and where it came from, such as "rosters.csv:4".
-type Example struct {
-	Values model.Values `json:"values"`
-	Source string       `json:"source"`
-}
+type Example = events.Solution
 
 // A Resumption is what changes when a session carries on. Its zero value changes nothing.
 type Resumption struct {
@@ -37,7 +34,7 @@ func (s *Session) Begin(opening []events.Event, examples []Example) error {
 	return s.addExamples(examples)
 }
 
-// Resume brings in what is new, and reopens a session that was stopped.
+// Resume brings in what is new, and reopens a session that was stopped or conjectured.
 // One that converged or collapsed stays so unless something is new.
 func (s *Session) Resume(r Resumption) error {
 	start := s.ledger.Start
@@ -48,7 +45,7 @@ func (s *Session) Resume(r Resumption) error {
 		r.Problem = nil
 	}
 	r.Examples = s.unseen(r.Examples)
-	stopped := s.ledger.End != nil && s.ledger.End.Status == events.Stopped
+	stopped := s.ledger.End != nil && s.ledger.End.Status.Paused()
 	if r.Settings == nil && r.Problem == nil && len(r.Examples) == 0 && !stopped {
 		return nil
 	}

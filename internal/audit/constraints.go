@@ -24,6 +24,10 @@ type constraintAudit struct {
 	claimed events.SearchOutcome
 	// checked is nil where events have come since the network was last verified.
 	checked *checkedNetwork
+
+	samples []sample
+	// conjectures is nil unless the last event inferred them, or ended the session with them.
+	conjectures []Conjecture
 }
 
 type checkedNetwork struct {
@@ -41,7 +45,9 @@ func newConstraintAudit(ledger *events.Ledger) (*constraintAudit, error) {
 }
 
 func (a *constraintAudit) add(event events.Event) error {
-	a.checked = nil
+	if a.checked = nil; !a.conjectured() {
+		a.conjectures = nil
+	}
 	if err := a.verify(event); err != nil {
 		return err
 	}
@@ -63,6 +69,10 @@ func (a *constraintAudit) add(event events.Event) error {
 			return fmt.Errorf("a search cannot end as %q", e.Outcome)
 		}
 		a.claimed = e.Outcome
+	case events.Sampled:
+		return a.addSample(e)
+	case events.Inferred:
+		return a.recount(e)
 	case events.Ended:
 		return a.checkEnding(e.Status)
 	}
@@ -140,6 +150,8 @@ func (a *constraintAudit) checkEnding(status events.Status) error {
 			return fmt.Errorf("it claims convergence, but %w", err)
 		}
 		return nil
+	case events.Conjectured:
+		return a.checkConjectured()
 	case events.Collapsed:
 		return a.checkCollapse()
 	}

@@ -28,6 +28,7 @@ func (a *constraintAudit) explain(claim string) (*Explanation, error) {
 	switch {
 	case proof != nil && proof.Known || slices.ContainsFunc(space.Problem().Known, isClaim):
 		e.Finding, e.Summary = FindingKnown, "The problem lists it as known, so it was never asked."
+	case a.explainConjecture(e):
 	case proof != nil:
 		a.explainProof(e, c, proof)
 	case a.explainRefutation(e, constraint):

@@ -12,6 +12,8 @@ type ConstraintResult struct {
 	// Network is the known constraints, then the learned ones that no others on their scope imply.
 	// Unless the session has converged it has only those that are certain, and the others are Provisional.
 	Network, Provisional []model.Constraint
+	// Conjectures are the rules of a conjectured session, which make up its network.
+	Conjectures []Conjecture
 	// Open counts the candidates that are still to be asked about.
 	Open int
 	// Unknown lists the candidates about which the oracle could not tell.
@@ -57,6 +59,10 @@ type Surprise struct {
 }
 
 func (a *constraintAudit) report(result *Result) error {
+	if a.conjectured() {
+		result.Constraints = a.conjecturedResult()
+		return nil
+	}
 	if err := a.check(); err != nil {
 		return err
 	}

@@ -16,6 +16,9 @@ func (r *ConstraintResult) All() []model.Constraint { return slices.Concat(r.Net
 
 // write writes the network. The provisional constraints are comments, so that no reader takes them as true.
 func (r *ConstraintResult) write(w io.Writer) error {
+	if r.Conjectures != nil {
+		return r.writeConjectures(w, false)
+	}
 	err := r.Problem.WriteConstraints(w, r.Network)
 	for _, c := range r.Provisional {
 		if err == nil {

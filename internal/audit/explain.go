@@ -24,12 +24,13 @@ type Explanation struct {
 
 // The findings about a constraint.
 const (
-	FindingKnown   = "known"
-	FindingLearned = "learned"
-	FindingImplied = "implied"
-	FindingRefuted = "refuted"
-	FindingOpen    = "open"
-	FindingOutside = "outside"
+	FindingKnown       = "known"
+	FindingLearned     = "learned"
+	FindingImplied     = "implied"
+	FindingConjectured = "conjectured"
+	FindingRefuted     = "refuted"
+	FindingOpen        = "open"
+	FindingOutside     = "outside"
 )
 
 // Evidence is an answer, who gave it and when.

@@ -89,5 +89,8 @@ func (r *Result) WriteModel(w io.Writer) error {
 		return err
 	}
 	c := r.Constraints
+	if c.Conjectures != nil {
+		return c.writeConjectures(w, true)
+	}
 	return lift.Result(c.Problem, c.Network, c.impliedOfLikeKind()...).Write(w)
 }

@@ -26,7 +26,8 @@ type Start struct {
 	Input    string
 	Examples []coordinator.Example
 
-	data *swaps.Data
+	data    *swaps.Data
+	samples []events.Sampled
 }
 
 // New returns a session with the default settings, which no person answers.
@@ -38,6 +39,15 @@ func New(subject events.Subject) *Start {
 func (s *Start) Ask(problem *model.Problem, people bool) {
 	s.Problem = problem.Spec()
 	AnsweredBy(people, s.Subject, &s.Settings)
+}
+
+// InferFrom makes it a session that infers rules from solutions. Further calls add the problem's other sizes.
+func (s *Start) InferFrom(problem *model.Problem, solutions []coordinator.Example) {
+	if s.Settings.Infer {
+		s.samples = append(s.samples, events.Sampled{Problem: problem.Spec(), Solutions: solutions})
+		return
+	}
+	s.Problem, s.Examples, s.Settings.Infer = problem.Spec(), solutions, true
 }
 
 // LearnFrom makes it a session that learns preferences from data. It refuses data that does not suit the settings.
@@ -57,7 +67,7 @@ func (s *Start) Name() string {
 // Submit stores the session, and sets it going.
 func (s *Start) Submit(ctx context.Context, c *coordinator.Coordinator) error {
 	s.Name()
-	submission := coordinator.Submission{Started: s.Started, Examples: s.Examples}
+	submission := coordinator.Submission{Started: s.Started, Examples: s.Examples, Samples: s.samples}
 	if s.data != nil {
 		submission.Table = s.data.Encode()
 	}

@@ -35,6 +35,7 @@ type Learner struct {
 	unsure     []*versionspace.Question // They may need a second opinion.
 	unseen     []*versionspace.Question // Their first answers have come since the stages last got past second opinions.
 	conflicts  []*events.Entry          // The conflicts put to people.
+	inference  inference
 	skipStreak int
 	partial    partialAnswers
 	// runStart is the first question since the session was last taken up unfinished.
@@ -76,6 +77,7 @@ func (l *Learner) Apply(event events.Event) error {
 	if err := l.space.Apply(event); err != nil {
 		return err
 	}
+	l.inference.apply(event)
 	l.investigated = l.investigated && epoch == l.space.Epoch() && l.expected(event)
 	switch e := event.(type) {
 	case events.Ended:
@@ -131,6 +133,7 @@ type stage func(*turn) (busy bool, err error)
 // Advance implements learning.Learner.
 func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) error {
 	stages := []stage{
+		(*turn).conjecture,
 		(*turn).dropUnsuitable,
 		(*turn).secondOpinions,
 		(*turn).crossCheck,

@@ -80,6 +80,9 @@ func Assurances(s *audit.Result) (sentences []string) {
 	if s.Status == events.Converged {
 		say("It has the same solutions as the oracle's network, %s.", proviso)
 	}
+	if s.Status == events.Conjectured {
+		say("Solutions refute rules and prove none, so the network may be too strict, and may lack rules of other kinds.")
+	}
 	if n := len(c.Provisional); n > 0 && s.Finished {
 		say("Left out as provisional, since a rule of another kind may have caused the noes: %s.", words.Count(n, "constraint"))
 	}

@@ -21,6 +21,8 @@ func NextSteps(r *audit.Result, command CommandLine) []string {
 			return []string{"To test it further:", resume("--probes", strconv.Itoa(c.Probes+events.PersonProbes))}
 		}
 		return nil
+	case events.Conjectured:
+		return []string{"To be asked about what is uncertain:", resume()}
 	case events.Stopped:
 		return []string{"Every answer is kept. Carry on with:", resume()}
 	}

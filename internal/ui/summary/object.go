@@ -26,6 +26,7 @@ type Object struct {
 
 type constraintMembers struct {
 	Constraints  int                  `json:"constraints"`
+	Rules        []Finding            `json:"rules,omitempty"`
 	Proviso      string               `json:"proviso,omitempty"`
 	Probes       int                  `json:"probes"`
 	ProbesPassed int                  `json:"probes_passed"`
@@ -73,7 +74,7 @@ func (s Summary) constraintMembers() *constraintMembers {
 	m := &constraintMembers{
 		Constraints: len(c.Network), Probes: c.Probes, ProbesPassed: c.ProbesPassed,
 		Search: c.Search, Open: c.Open, Unknown: formatAll(c.Problem, c.Unknown), Conflict: c.Conflict,
-		Coverage: c.Coverage, Provisional: formatAll(c.Problem, c.Provisional),
+		Rules: Findings(c), Coverage: c.Coverage, Provisional: formatAll(c.Problem, c.Provisional),
 	}
 	if s.Status == events.Converged {
 		m.Proviso = proviso

@@ -38,6 +38,8 @@ func (s Summary) Write(w io.Writer) error {
 		if err := s.writePreferences(out); err != nil {
 			return err
 		}
+	} else if s.Status == events.Conjectured {
+		s.writeConjectures(out)
 	} else {
 		s.writeConstraints(out)
 	}

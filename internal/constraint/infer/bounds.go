@@ -1,0 +1,143 @@
+package infer
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"elicit/internal/constraint/measures"
+	"elicit/model"
+)
+
+// A contract is one bound for the rows of a class: for all of them, or a tighter one for some.
+type contract struct {
+	rows         []row
+	common, firm bool
+}
+
+type row struct {
+	measures.Bound
+	surprise float64
+}
+
+func (c contract) surprise() (total float64) {
+	for _, r := range c.rows {
+		total += r.surprise
+	}
+	return total
+}
+
+// bounds conjectures limits on the measures, without those that the others imply.
+func (t *table) bounds(ctx context.Context, catalogue *measures.Catalogue, given []model.Constraint) []rule {
+	if len(catalogue.Measures) == 0 {
+		return nil
+	}
+	spread := func(assignments []model.Assignment) (all []measures.Cells) {
+		for _, a := range assignments {
+			all = append(all, catalogue.Cells(a))
+		}
+		return all
+	}
+	solutions, draws := spread(t.solutions), spread(t.drawn(mostDraws, func(v model.Var) any {
+		if tabled(catalogue, v) {
+			return [2]any{t.problem.Variables[v].Array, t.problem.Variables[v].Domain}
+		}
+		return v
+	}))
+	var all []contract
+	for _, class := range catalogue.Classes {
+		if ctx.Err() != nil {
+			return nil
+		}
+		all = append(all, t.contracts(class, solutions, byChance(class, draws), len(catalogue.Classes))...)
+	}
+	slices.SortStableFunc(all, func(a, b contract) int { return cmp.Compare(a.rank(), b.rank()) })
+	return t.withoutImplied(ctx, all, given)
+}
+
+// tabled reports whether a variable is a cell of an array that is measured.
+func tabled(catalogue *measures.Catalogue, v model.Var) bool {
+	return slices.ContainsFunc(catalogue.Holding(v), func(s *measures.Slice) bool { return s.Domain != nil })
+}
+
+// contracts finds the limit that all the rows of a class keep, and groups those that keep a tighter one.
+func (t *table) contracts(class []*measures.Measure, solutions []measures.Cells, chance histogram, classes int) (found []contract) {
+	records, pooled := observe(class, solutions, t.slips)
+	if len(pooled.histogram) == 0 {
+		return nil
+	}
+	enough, alone := threshold(classes), threshold(classes*len(class))
+	common, byLevel := pooled.limit(chance, t.slips, enough*burden(class[0])), map[int][]row{}
+	for i, m := range class {
+		levels := []int{common}
+		if len(records[i].histogram) > 0 {
+			if own := records[i].limit(chance, t.slips, alone*burden(m)); own < common && standsApart(m, own, records[i], pooled, alone) {
+				levels = append(levels, own)
+			}
+		}
+		for _, level := range levels {
+			if level < m.Top {
+				byLevel[level] = append(byLevel[level], row{measures.Bound{Measure: m, Level: level}, records[i].pressure(level, chance)})
+			}
+		}
+	}
+	for _, level := range slices.Backward(slices.Sorted(maps.Keys(byLevel))) {
+		c := contract{rows: byLevel[level], common: level == common}
+		c.firm = c.surprise() > enough+logChoose(len(class), len(c.rows)) // Picking out the rows that fit is luck too.
+		found = append(found, c)
+	}
+	return found
+}
+
+// burden scales the evidence that it takes to call a solution a breach. Measures that rules seldom bound
+// follow from those that they do, and so fall off more steeply than chance would have it.
+func burden(m *measures.Measure) float64 {
+	if personal(m) {
+		return 1
+	}
+	return 2
+}
+
+// standsApart reports whether a row keeps a limit that is tighter than the common one. Dropping it lets illegal
+// solutions in where the row has a contract of its own, and keeping it shuts legal ones out where it has not.
+// So the likelier a contract is for the sort of measure, the less evidence it takes.
+func standsApart(m *measures.Measure, own int, row, pooled record, enough float64) bool {
+	const unlikely = 4 // The surprise of one chance in fifty, or so.
+	seen, passed := row.atLeast(m.Floor), row.atLeast(own+1)
+	unlike := surprise(seen, passed, float64(pooled.atLeast(own+1)-passed)/float64(1+pooled.atLeast(m.Floor)-seen))
+	piled := 3*row.histogram[own] >= 2*seen
+	if m.Kind == measures.Total || m.Kind == measures.Count && (!m.Lower || !timeline(m.Slice)) {
+		return personal(m) || piled || unlike > unlikely
+	}
+	return personal(m) || piled && unlike > enough
+}
+
+// personal reports whether a measure is one that contracts usually state for each person:
+// the amount of work, weekends, barred shifts, and runs of work or of rest.
+func personal(m *measures.Measure) bool {
+	switch m.Kind {
+	case measures.Total, measures.Weekends, measures.Never:
+		return timeline(m.Slice)
+	case measures.Count, measures.ShortestRun:
+		return m.When.Other && timeline(m.Slice)
+	default:
+		return m.Kind == measures.LongestRun && m.When.Other && !m.When.None
+	}
+}
+
+// timeline reports whether a slice runs along time, as a person's row does and a day's column does not.
+func timeline(s *measures.Slice) bool {
+	return slices.ContainsFunc(s.Measures, func(m *measures.Measure) bool { return m.Kind == measures.LongestRun })
+}
+
+// rank orders contracts so that, of two that say the same, the one that people would state comes first.
+func (c contract) rank() (rank int) {
+	m := c.rows[0].Measure
+	for _, later := range []bool{!c.firm, m.Kind == measures.Place, !personal(m) && m.Kind != measures.Succession, !m.Kind.Bans(), m.Kind != measures.Total} {
+		if rank *= 2; later {
+			rank++
+		}
+	}
+	return rank
+}

@@ -1,0 +1,98 @@
+package infer
+
+import (
+	"maps"
+	"slices"
+
+	"elicit/internal/constraint/measures"
+	"elicit/model"
+)
+
+// A histogram counts how often a measure, or a class of them, had each level.
+type histogram map[int]int
+
+// atLeast counts the levels from one up.
+func (h histogram) atLeast(level int) (n int) {
+	for l, count := range h {
+		if l >= level {
+			n += count
+		}
+	}
+	return n
+}
+
+// beyond is the chance of passing a level, once it is reached. It errs low where there is little to go by.
+func (h histogram) beyond(level int) float64 {
+	return float64(h.atLeast(level+1)) / float64(h.atLeast(level)+1)
+}
+
+// A record is the levels that solutions had.
+type record struct {
+	histogram
+	// by lists the solutions that had each level, as far as they are few.
+	by map[int][]int
+}
+
+func newRecord() record { return record{histogram{}, map[int][]int{}} }
+
+func (r record) add(level, solution, slips int) {
+	if r.histogram[level]++; len(r.by[level]) <= slips && !slices.Contains(r.by[level], solution) {
+		r.by[level] = append(r.by[level], solution)
+	}
+}
+
+// pressure is the surprise that solutions came up to a level so often, and went on so seldom.
+// A limit shows as such a cliff, where a habit tails off.
+func (r record) pressure(level int, chance histogram) float64 {
+	return surprise(r.atLeast(level), r.atLeast(level+1), chance.beyond(level))
+}
+
+// cliff is how many times as often a limit must have been reached as broken, for the breaches to be slips.
+const cliff = 10
+
+// limit returns the highest level, or a lower one that a few solutions pass and that is a cliff all the same.
+func (r record) limit(chance histogram, slips int, enough float64) int {
+	levels := slices.Sorted(maps.Keys(r.histogram))
+	var passing []int
+	for _, level := range slices.Backward(levels) {
+		if slices.Sort(passing); len(slices.Compact(slices.Clone(passing))) > slips {
+			break
+		}
+		if passing != nil && r.histogram[level] >= cliff*r.atLeast(level+1) && r.pressure(level, chance) > enough {
+			return level
+		}
+		passing = append(passing, r.by[level]...)
+	}
+	return levels[len(levels)-1]
+}
+
+// observe measures each solution. A slice with empty cells, such as the row of someone absent, counts only for what it shows.
+func observe(class []*measures.Measure, solutions []measures.Cells, slips int) (rows []record, pooled record) {
+	pooled = newRecord()
+	for _, m := range class {
+		row := newRecord()
+		for i, cells := range solutions {
+			unset := func(v model.Var) bool { return cells[v] == measures.Unset }
+			if _, level := m.Level(cells); level > m.Floor || !slices.ContainsFunc(m.Slice.Vars, unset) {
+				row.add(level, i, slips)
+				pooled.add(level, i, slips)
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows, pooled
+}
+
+// The levels that chance gives a class come from so many measurements, of at most so many random solutions.
+const measurements, mostDraws = 2000, 500
+
+func byChance(class []*measures.Measure, draws []measures.Cells) histogram {
+	h := histogram{}
+	for _, cells := range draws[:min(len(draws), 1+measurements/len(class))] {
+		for _, m := range class {
+			_, level := m.Level(cells)
+			h[level]++
+		}
+	}
+	return h
+}

@@ -1,0 +1,214 @@
+package infer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"math"
+	"math/big"
+	"math/bits"
+	"slices"
+
+	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/box"
+	"elicit/internal/constraint/measures"
+	"elicit/internal/constraint/solve"
+	"elicit/model"
+)
+
+const (
+	// mostSlips bounds the breaches of a relation, since each takes a set of all the candidates to count.
+	mostSlips = 5
+	// mostSurvivors is how many relations are weighed. With more, the solutions are too few to say anything.
+	mostSurvivors = 1 << 20
+	// mostOptions is the most values of a variable that are each looked at.
+	mostOptions = 64
+	// weighing bounds the evaluations that estimate their chances.
+	weighing = 1 << 25
+)
+
+// A pattern is a relation at each place along an axis.
+type pattern struct {
+	places, found int
+	surprise      float64
+}
+
+// relations conjectures the relations of the language or, with none, the values that exclude each other. It drops
+// those that luck alone should leave of so many candidates.
+func (t *table) relations(ctx context.Context, language *bias.Bias, catalogue *measures.Catalogue, given []model.Constraint) (rules []rule) {
+	survivors, tried := t.unrefuted(ctx, language)
+	if len(t.problem.Language) == 0 {
+		survivors, tried = t.exclusions(ctx, catalogue)
+	}
+	surprises, patterns := t.weigh(ctx, survivors), map[string]pattern{}
+	for i, c := range survivors {
+		for key, places := range t.slides(c) {
+			patterns[key] = pattern{places, patterns[key].found + 1, patterns[key].surprise + surprises[i]}
+		}
+	}
+	network, prover, around := box.NewNetwork(given), solve.NewProver(t.problem), map[model.Var][]model.Constraint{}
+	for _, c := range given {
+		for _, v := range c.Scope {
+			around[v] = append(around[v], c)
+		}
+	}
+	for i, c := range survivors {
+		for key := range t.slides(c) {
+			if p := patterns[key]; p.found == p.places {
+				surprises[i] = max(surprises[i], p.surprise)
+			}
+		}
+		firm := surprises[i] > threshold(tried)
+		if !firm && surprises[i] <= math.Log(float64(tried)) || ctx.Err() != nil {
+			continue
+		}
+		premises, stated := network.Neighbours(c)
+		for _, wider := range around[c.Scope[0]] {
+			if len(wider.Scope) > len(c.Scope) && model.Within(c.Scope, wider.Scope) {
+				premises = append(premises, wider)
+			}
+		}
+		if outcome, _ := prover.Break(ctx, c, premises, solve.Quick); outcome != solve.None && !stated {
+			rules = append(rules, rule{constraints: []model.Constraint{c}, surprise: surprises[i], firm: firm})
+			if last := slices.Max(c.Scope); firm {
+				network[last] = append(network[last], c)
+			}
+		}
+	}
+	return rules
+}
+
+// unrefuted lists the candidates that few solutions break: the narrowest first, and on a scope the strongest.
+func (t *table) unrefuted(ctx context.Context, language *bias.Bias) (survivors []model.Constraint, tried int) {
+	// within[n] holds the candidates that at most n solutions break.
+	within := make([]*bias.Set, 1+min(t.slips, mostSlips))
+	for n := range within {
+		within[n] = language.Everything()
+	}
+	last := len(within) - 1
+	for _, solution := range t.solutions {
+		if ctx.Err() != nil {
+			return nil, 0
+		}
+		for term := range language.Violations(solution, within[last]) {
+			for n := last; n > 0; n-- {
+				within[n].Remove(term.Scope, term.Mask.Without(within[n-1].At(term.Scope)))
+			}
+			within[0].Remove(term.Scope, term.Mask)
+		}
+	}
+	for scope := range bias.Scope(language.Scopes()) {
+		tried += len(language.Table(scope).Forms)
+		for _, i := range language.Table(scope).StrongestFirst {
+			if within[last].At(scope).Has(i) {
+				survivors = append(survivors, language.Constraint(bias.Candidate{Scope: scope, Index: i}))
+			}
+		}
+		if len(survivors) > mostSurvivors {
+			return nil, 0
+		}
+	}
+	return survivors, tried
+}
+
+// exclusions lists the values, and then the pairs of values, that few solutions have, among the variables that are options.
+func (t *table) exclusions(ctx context.Context, catalogue *measures.Catalogue) (survivors []model.Constraint, tried int) {
+	type option struct {
+		model.Binding
+		in big.Int // The solutions that have it.
+	}
+	var options []*option
+	for v, variable := range t.problem.Variables {
+		for at := 0; at < variable.Domain.Len() && variable.Domain.Len() <= mostOptions && !tabled(catalogue, model.Var(v)); at++ {
+			o := &option{Binding: model.Binding{Var: model.Var(v), Value: variable.Domain.At(at)}}
+			for i, solution := range t.solutions {
+				if solution.Contains(model.Assignment{o.Binding}) {
+					o.in.SetBit(&o.in, i, 1)
+				}
+			}
+			if tried++; ones(&o.in) <= t.slips {
+				survivors = append(survivors, t.problem.MustConstrain(t.problem.IsNot(o.Var, o.Value)))
+			}
+			options = append(options, o)
+		}
+	}
+	var both big.Int
+	for i, x := range options {
+		for _, y := range options[i+1:] {
+			if tried++; x.Var == y.Var || ctx.Err() != nil {
+				continue
+			}
+			// Most pairs are too rare to be missed.
+			chance := float64(ones(&x.in)*ones(&y.in)) / float64(len(t.solutions)*len(t.solutions))
+			if breaches := ones(both.And(&x.in, &y.in)); breaches <= t.slips && surprise(len(t.solutions), breaches, chance) > 1 {
+				survivors = append(survivors, t.problem.MustConstrain(model.Apply(model.OpOr, t.problem.IsNot(x.Var, x.Value), t.problem.IsNot(y.Var, y.Value))))
+			}
+		}
+	}
+	return survivors, tried
+}
+
+func ones(set *big.Int) (n int) {
+	for _, word := range set.Bits() {
+		n += bits.OnesCount(uint(word))
+	}
+	return n
+}
+
+// weigh returns each constraint's surprise. By chance, a lone variable takes any value of its domain,
+// and several take their own values independently.
+func (t *table) weigh(ctx context.Context, constraints []model.Constraint) []float64 {
+	draws := t.drawn(min(weighing/max(1, len(constraints)), 2000), func(v model.Var) any { return v })
+	surprises := make([]float64, len(constraints))
+	for i, c := range constraints {
+		if ctx.Err() != nil {
+			break
+		}
+		trials, breaches, byChance := 0, 0, 0
+		for _, solution := range t.solutions {
+			if len(solution.On(c.Scope)) == len(c.Scope) {
+				trials++
+			}
+			if c.Rejects(solution) {
+				breaches++
+			}
+		}
+		for _, draw := range draws {
+			if domain := t.problem.Variables[c.Scope[0]].Domain; len(c.Scope) == 1 {
+				draw = model.Assignment{{Var: c.Scope[0], Value: domain.At(t.rng.IntN(domain.Len()))}}
+			}
+			if c.Rejects(draw) {
+				byChance++
+			}
+		}
+		if chance := float64(byChance) / float64(len(draws)+1); cliff*float64(breaches) <= float64(trials)*chance {
+			surprises[i] = surprise(trials, breaches, chance)
+		}
+	}
+	return surprises
+}
+
+// slides yields the patterns that a constraint on one array is part of, each with its number of places.
+func (t *table) slides(c model.Constraint) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		cell := func(v model.Var) *model.Variable { return &t.problem.Variables[v] }
+		array := cell(c.Scope[0]).Array
+		if array == nil || slices.ContainsFunc(c.Scope, func(v model.Var) bool { return cell(v).Array != array }) {
+			return
+		}
+		for d, size := range array.Shape {
+			along := func(x, y model.Var) int { return cmp.Compare(cell(x).Index[d], cell(y).Index[d]) }
+			first, last := cell(slices.MinFunc(c.Scope, along)).Index[d], cell(slices.MaxFunc(c.Scope, along)).Index[d]
+			key := fmt.Sprint(c.Relation, d)
+			for _, v := range c.Scope {
+				index := slices.Clone(cell(v).Index)
+				index[d] -= first
+				key += fmt.Sprint(" ", array.At(index...))
+			}
+			if !yield(key, size-last+first) {
+				return
+			}
+		}
+	}
+}
