@@ -72,14 +72,3 @@ func TestDifferenceAgreesWithBruteForce(t *testing.T) {
 		}
 	}
 }
-
-func TestNarrowShowsWhatFixedValuesLeave(t *testing.T) {
-	s := parse(t, array(3, "1..3"), "x[0] < x[1]").solver()
-	left, err := s.Narrow(t.Context(), model.Assignment{{Var: 0, Value: 2}})
-	if err != nil || left(model.Binding{Var: 1, Value: 2}) || !left(model.Binding{Var: 1, Value: 3}) {
-		t.Errorf("wrong values are left, or %v", err)
-	}
-	if left, err := s.Narrow(t.Context(), model.Assignment{{Var: 0, Value: 3}}); left != nil || err != nil {
-		t.Errorf("values are left, or %v", err)
-	}
-}

@@ -119,26 +119,6 @@ func (s *Solver) Find(ctx context.Context, o Options) (model.Assignment, Outcome
 	return s.assignment(values), outcome, err
 }
 
-// Narrow returns a test for the values that propagation leaves, once some are fixed. It is nil if a variable has none left.
-func (s *Solver) Narrow(ctx context.Context, fixed model.Assignment) (left func(model.Binding) bool, err error) {
-	a, err := s.begin(ctx, Options{Fixed: fixed, Budget: Unlimited})
-	if err != nil {
-		return nil, err
-	}
-	defer a.end()
-	if a.settle() == None || a.halted {
-		return nil, ctx.Err()
-	}
-	sets := slices.Clone(s.sets)
-	for x := range sets {
-		sets[x].words = slices.Clone(sets[x].words)
-	}
-	return func(b model.Binding) bool {
-		i, ok := s.problem.Variables[b.Var].Domain.Index(b.Value)
-		return ok && sets[b.Var].has(i)
-	}, nil
-}
-
 // Each yields distinct solutions, and ignores BreakOneOf and Choices. The outcome is None once there are no more,
 // Found if yield stopped it, and Unknown if the next one was not found within the budget, which each has afresh.
 func (s *Solver) Each(ctx context.Context, o Options, yield func(model.Assignment) bool) (Outcome, error) {

@@ -164,10 +164,10 @@ type block struct {
 	ends  []int32 // Those of node i lie from ends[i-1] to ends[i]. Node 0 is the goal, and the last is the start.
 }
 
-// flatten copies the part of a diagram that a node reaches, and returns the node's number.
-func (k *block) flatten(b *builder, r ref, numbers []int32) int32 {
+// flatten copies the part of a diagram that a node reaches, and notes each node's new number.
+func (k *block) flatten(b *builder, r ref, numbers []int32) {
 	if r == always || numbers[r] > 0 {
-		return numbers[r]
+		return
 	}
 	n := b.nodes[r]
 	for _, child := range n.children {
@@ -181,5 +181,4 @@ func (k *block) flatten(b *builder, r ref, numbers []int32) int32 {
 		}
 	}
 	numbers[r], k.ends = int32(len(k.ends)), append(k.ends, int32(len(k.arcs)))
-	return numbers[r]
 }
