@@ -60,11 +60,12 @@ func (a *attempt) relaxation(objective model.Objective, work Budget) *relax.Mode
 
 // byCounting shows that the counts cannot be met, or else searches by how far each is from its limit.
 func (a *attempt) byCounting(work Budget) ([]int, Outcome) {
+	start := a.spent
 	m := a.relaxation(nil, work)
 	if m == nil {
 		return nil, Unknown
 	}
-	defer a.ration(work)()
+	defer a.ration(max(work, a.spent-start))() // Or the making would be wasted.
 	search := m.NewSearch(a.random, a.spend)
 	if _, feasible := search.Bound(); !feasible {
 		return nil, None

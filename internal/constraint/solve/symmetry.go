@@ -19,7 +19,7 @@ func (a *attempt) interchangeable() bool {
 		}
 	}
 	particular := func(c model.Constraint) bool { return !comparesOnly(c.Relation) }
-	return !slices.ContainsFunc(a.parts, particular) && !slices.ContainsFunc(a.targets, particular)
+	return len(a.options.Fixed) == 0 && !slices.ContainsFunc(a.parts, particular) && !slices.ContainsFunc(a.targets, particular)
 }
 
 // orderValues returns a guard under which a variable takes a value only if an earlier one has the value before it
