@@ -26,6 +26,8 @@ type Example struct {
 	Target string
 	// Solutions is a table of known solutions.
 	Solutions string
+	// FromSolutions says that the command starts from them too, as the page always does.
+	FromSolutions bool
 }
 
 // All lists the examples.
@@ -34,6 +36,10 @@ func All() []Example {
 		{
 			Name: "roster", Summary: "Five crews cover three shifts a day for a week", Subject: events.Constraints,
 			Input: "roster.yaml", Target: "roster.target", Solutions: "roster-past.csv",
+		},
+		{
+			Name: "ward", Summary: "Eight nurses' fortnight, with contracts, from past rosters", Subject: events.Constraints,
+			Input: "ward.yaml", Target: "ward.target", Solutions: "ward-past.csv", FromSolutions: true,
 		},
 		{
 			Name: "puzzle", Summary: "A four-by-four number puzzle with hidden clues", Subject: events.Constraints,

@@ -3,9 +3,14 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"elicit/coordinator"
 	"elicit/events"
+	"elicit/examples"
 	"elicit/internal/constraint/acquire"
 	"elicit/internal/fault"
+	"elicit/internal/session"
+	"elicit/internal/table"
+	"elicit/model"
 )
 
 func newLearnConstraintsCommand(app *app) *cobra.Command {
@@ -39,10 +44,30 @@ With no oracle flag, you answer at the terminal.`,
 		if err := s.ask(problem); err != nil {
 			return err
 		}
-		if s.started.Examples, err = s.asking.readExamples(app, problem); err != nil {
+		if s.started.Examples, err = s.readExamples(problem); err != nil {
 			return err
 		}
 		return s.submit(cmd)
 	}
 	return cmd
+}
+
+// readExamples reads --examples, or else the past solutions from which a built-in example starts.
+func (s *start) readExamples(problem *model.Problem) ([]coordinator.Example, error) {
+	if s.example == nil || !s.example.FromSolutions || s.asking.examples != "" {
+		return s.asking.readExamples(s.app, problem)
+	}
+	data, err := examples.Files.ReadFile(s.example.Solutions)
+	if err != nil {
+		return nil, err
+	}
+	file, err := table.Load(s.example.Solutions, data)
+	if err != nil {
+		return nil, err
+	}
+	solutions, err := s.asking.sheet.readFile(s.app, file, problem)
+	if err != nil {
+		return nil, err
+	}
+	return session.Examples(solutions, problem), nil
 }

@@ -155,8 +155,8 @@ func TestAShortNoteIsNoTable(t *testing.T) {
 
 func TestTheLanguageSuitsTheValues(t *testing.T) {
 	for content, want := range map[string]string{
-		"x0,x1\nAnn,Bob\nBob,Ann\n": "[a == b a != b]",
-		"x0,x1\n1,2\n3,1\n":         "[a == b a != b a < b a <= b]",
+		"x0,x1\nAnn,Bob\nBob,Ann\n": "[]",
+		"x,y\n1,2\n3,1\n":           "[a == b a != b a < b a <= b]",
 		"p,q\n0,1\n1,0\n":           "[a == b a != b a <= b a == 0 || b == 0 a == 1 || b == 1]",
 		"engine,gears\npetrol,manual\npetrol,auto\nit's,auto\n": `[a != "it's" || b != "manual"]`,
 	} {

@@ -177,6 +177,6 @@ func (h *history) noteAside(rows []string) {
 		h.note("Sheets with no roster: %s.", table.Listed(sheets))
 	}
 	if rows = append(h.strayNames(), rows...); rows != nil {
-		h.note("Left aside, as totals, keys or notes: %s.", table.Listed(rows))
+		h.note("%s left aside, as totals, keys or notes: %s.", map[bool]string{false: "Rows", true: "Columns"}[h.reading.Layout == Down], table.Listed(rows))
 	}
 }
