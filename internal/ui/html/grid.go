@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rivo/uniseg"
+
 	"elicit/internal/ui/layout"
 	"elicit/internal/ui/words"
 	"elicit/model"
@@ -18,7 +20,7 @@ const (
 	colours = 12
 )
 
-// A Grid is an array, with the values that a question gives it.
+// A Grid is an array, or some of its columns, with the values that a question gives it.
 type Grid struct {
 	// Name is empty for a lone array.
 	Name     string
@@ -75,7 +77,7 @@ func Lay(problem *model.Problem, assignment model.Assignment, marked ...model.Va
 		if s := layout.Of(problem.Variables[part[0].Var].Array); s.Rows == 1 && len(part) > longestRow && s.Array.Axes[0].Weekdays() == nil {
 			listed = append(listed, part...)
 		} else {
-			drawn.Grids = append(drawn.Grids, p.grid(s, part))
+			drawn.Grids = append(drawn.Grids, p.grids(s, part)...)
 		}
 	}
 	for _, b := range listed {
@@ -84,28 +86,60 @@ func Lay(problem *model.Problem, assignment model.Assignment, marked ...model.Va
 	return drawn
 }
 
-func (p *painter) grid(s layout.Sheet, assigned model.Assignment) (g Grid) {
+// grids cuts an array into parts that each fit a phone, so that no value is out of sight. On a wider screen they stand side by side.
+func (p *painter) grids(s layout.Sheet, assigned model.Assignment) (parts []Grid) {
 	const longestGaps = 62 // Two months: the days between two in question matter too.
 	rows, columns := s.InUse(assigned)
+	daily := s.Array.Axes[len(s.Array.Axes)-1].Weekdays() != nil
 	if first, last := columns[0], columns[len(columns)-1]; s.Rows*s.Columns <= mostCells {
 		rows, columns = layout.All(s.Rows), layout.All(s.Columns)
-	} else if last-first < longestGaps && s.Array.Axes[len(s.Array.Axes)-1].Weekdays() != nil {
+	} else if last-first < longestGaps && daily {
 		columns = layout.All(last + 1)[first:]
 	}
-	if g.Headings = s.Headings(columns); len(p.Arrays) > 1 {
-		g.Name = s.Array.Name
-	}
-	for _, row := range rows {
-		drawn, vars := Row{Label: s.RowLabel(row)}, []model.Var(nil)
-		for _, column := range columns {
-			drawn.Cells, vars = append(drawn.Cells, p.value(s.Var(row, column))), append(vars, s.Var(row, column))
+	for part := range slices.Chunk(columns, p.fitting(assigned, daily)) {
+		g := Grid{Headings: s.Headings(part)}
+		if len(p.Arrays) > 1 {
+			g.Name = s.Array.Name
 		}
-		if len(assigned.On(vars)) == s.Columns {
+		for _, row := range rows {
+			g.Rows = append(g.Rows, p.row(s, row, part))
+		}
+		parts = append(parts, g)
+	}
+	return parts
+}
+
+// fitting is how many columns a phone has room for: a week at most, where they are days.
+func (p *painter) fitting(assigned model.Assignment, daily bool) int {
+	const room, narrowest, perLetter, padding = 240, 26, 7, 10 // In pixels.
+	widest := narrowest
+	for _, b := range assigned {
+		if off, ok := words.Off(p.Problem, b.Var); !ok || b.Value != off {
+			widest = max(widest, padding+perLetter*uniseg.StringWidth(p.Literal(b.Var, b.Value).String()))
+		}
+	}
+	if daily {
+		return min(max(room/widest, 1), 7)
+	}
+	return max(room/widest, 1)
+}
+
+// row has the totals if it is the end of a row that is all there.
+func (p *painter) row(s layout.Sheet, row int, columns []int) Row {
+	drawn := Row{Label: s.RowLabel(row)}
+	for _, column := range columns {
+		drawn.Cells = append(drawn.Cells, p.value(s.Var(row, column)))
+	}
+	if columns[len(columns)-1] == s.Columns-1 {
+		var vars []model.Var
+		for column := range s.Columns {
+			vars = append(vars, s.Var(row, column))
+		}
+		if len(p.assignment.On(vars)) == s.Columns {
 			drawn.Totals = p.totals(vars)
 		}
-		g.Rows = append(g.Rows, drawn)
 	}
-	return g
+	return drawn
 }
 
 func (p *painter) value(v model.Var) Value {

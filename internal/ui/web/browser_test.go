@@ -5,9 +5,12 @@ package web_test
 import (
 	"flag"
 	"fmt"
+	"html"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -15,6 +18,7 @@ import (
 
 	"elicit/events"
 	"elicit/examples"
+	"elicit/internal/oracle"
 )
 
 var screenshots = flag.String("screenshots", "", "save pictures of the page in this `folder`")
@@ -91,7 +95,7 @@ func TestTwoPeopleGoFromUploadToDownloadThroughARestart(t *testing.T) {
 	}
 
 	ada.saveTo(folder)
-	ada.click("#next a[download]")
+	ada.click(".downloads a[href$='network.txt']")
 	checkNetwork(t, string(must(os.ReadFile(awaitFile(t, filepath.Join(folder, "ward-*-network.txt"))))(t)))
 }
 
@@ -158,4 +162,72 @@ func TestAConflictIsSettledByKeyboard(t *testing.T) {
 	if ruling := log.entry("q3").Answers[0]; ruling.Mistaken != 2 {
 		t.Errorf("the log has %+v", ruling)
 	}
+}
+
+func TestTwoPeopleWhoDisagreeSeeItAndOneRulingSettlesIt(t *testing.T) {
+	problem, hers := target(t)
+	his := must(oracle.ParseTarget(problem, events.Constraints, "target", []byte(targetFile+"duty[1][1] != `<b>x</b>`")))(t)
+	log := newSite(t).startProblem(t, "ward")
+	ada, bo := newTab(t, log.link), newVisitor(t, log.link).join("Bo")
+	ada.join(log.link, "Ada")
+	go func() { // Bo answers until he is asked to rule.
+		for id, turn := bo.next(""); id != "" && !strings.Contains(turn, "disagree"); id, turn = bo.next(id) {
+			field, value := bo.truth(his, id)
+			bo.post("answer", "question", id, field, value)
+		}
+	}()
+	id := ada.next("")
+	for ; log.entry(id).Step != events.Disagreement; id = ada.next(id) {
+		ada.press(log.truth(hers, id))
+	}
+	bo.await("turn", "disagree. Who is right?")
+	ada.awaitText("#answer", "Ada is right")
+	ada.look("disagreement")
+	bo.post("leave")
+	ada.press(log.truth(hers, id))
+	ada.awaitText("#network", "Ada ruled that Ada is right")
+	ada.awaitText("#recent", "is mistaken")
+	ada.click("#who button")
+	ada.awaitText("#turn", "Who is answering?")
+	log.join("Ada").finish(hers, id)
+	checkNetwork(t, log.get("download/network.txt").body)
+	log.get("download/report.html").expect(t, http.StatusOK, "Ada ruled that Ada is right")
+}
+
+func TestEveryDeadEndHasAWayOn(t *testing.T) {
+	problem, _ := target(t)
+	s := newSite(t)
+	b := newTab(t, s.home)
+	log := s.startProblem(t, "ward")
+	b.open(s.home)
+	b.click(".sessions a")
+	b.awaitText("#turn", "Who is answering?")
+	log.join("Bo").finish(must(oracle.ParseTarget(problem, events.Constraints, "target", []byte("duty[0][0] != 2")))(t), "")
+	b.awaitText("#next", "Go through the answers")
+	b.look("collapsed")
+	plainWords(t, html.EscapeString(b.await("document.body.innerText")))
+	b.click("button[value=widen]")
+	b.awaitText("#turn", "Who is answering?")
+
+	// Someone with the session's link alone gets no way to the front page, and is told of the deletion.
+	other := newTab(t, s.home)
+	other.open(log.link)
+	other.await(`!document.querySelector("[data-home][href], [data-home][action]")`)
+	b.click(".footer summary")
+	b.click(".footer button")
+	b.await(`document.getElementById("constraints") && !document.querySelector(".sessions")`)
+	other.awaitText("main", "may have been deleted")
+	other.look("refusal")
+
+	survey := filepath.Join(t.TempDir(), "soups.csv")
+	must(0, os.WriteFile(survey, []byte("soup,size,verdict\npea,small,1\nleek,small,2\npea,large,3\nleek,large,4\n"), 0o600))(t)
+	b.choose("[name=table]", survey)
+	b.awaitText("#read-survey .warning", "“Rating”")
+	b.look("survey-unread")
+	b.typeInto("[name=score]", "verdict")
+	b.awaitText("#read-survey", "That is right")
+	b.look("survey")
+	b.click("#read-survey .start")
+	b.awaitText("#network", "leek over pea")
+	b.look("survey-learned")
 }

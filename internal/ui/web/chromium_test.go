@@ -104,7 +104,7 @@ func newTab(t *testing.T, site string) tab {
 		defer mu.Unlock()
 		switch e := event.(type) {
 		case *network.EventRequestWillBeSent:
-			if !strings.HasPrefix(e.Request.URL, own) {
+			if !strings.HasPrefix(e.Request.URL, own) && !strings.HasPrefix(e.Request.URL, "data:") { // The browser's own icons.
 				faults = append(faults, "the page asked for "+e.Request.URL)
 			}
 		case *log.EventEntryAdded:
@@ -175,6 +175,9 @@ func (c chromium) look(name string) {
 		b.do(chromedp.EmulateViewport(screen.width, screen.height, screen.options...))
 		if width := evaluate(b, chromedp.Evaluate[int64]("document.documentElement.scrollWidth")); width > screen.width {
 			b.t.Errorf("the %s page is %d pixels wide on a screen of %d", name, width, screen.width)
+		}
+		if must(c.script(`String([...document.querySelectorAll("#turn .grids .scroll")].some((box) => box.scrollWidth > box.clientWidth))`))(b.t) != "false" {
+			b.t.Errorf("the %s page cuts off a part of its question", name)
 		}
 		if *screenshots != "" {
 			time.Sleep(300 * time.Millisecond) // The picture follows the question.

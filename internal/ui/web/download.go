@@ -5,12 +5,14 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/session"
 	"elicit/internal/ui/html"
 	"elicit/internal/ui/report"
+	"elicit/internal/ui/words"
 )
 
 // A download is a file that is made from a session's log as it stands.
@@ -25,6 +27,9 @@ func downloadsOf(start events.Started) []download {
 		downloads = append(downloads, download{"network.xml", "XML", audited(func(w io.Writer, r *audit.Result) error { return r.WriteNetwork(w, true) })})
 	} else {
 		downloads = append(downloads, download{"model.txt", "Model", audited(func(w io.Writer, r *audit.Result) error { return r.WriteModel(w) })})
+	}
+	if start.Subject == events.Constraints {
+		downloads = slices.Insert(downloads, 0, download{"rules.txt", "Rules in words", audited(writeRules)})
 	}
 	if start.Problem != nil {
 		downloads = append(downloads, download{"problem.json", "Problem", func(_ *request, w io.Writer) error {
@@ -53,6 +58,15 @@ func audited(write func(io.Writer, *audit.Result) error) func(*request, io.Write
 		}
 		return write(w, result)
 	}
+}
+
+func writeRules(w io.Writer, result *audit.Result) error {
+	c, heading := result.Constraints, "The rules:"
+	if result.Status != events.Converged {
+		heading = "The rules that are certain so far. There may be more:"
+	}
+	_, err := io.WriteString(w, strings.Join(append([]string{heading}, words.Sentences(c.Problem, c.Network)...), "\n- ")+"\n")
+	return err
 }
 
 func writePicture(w io.Writer, result *audit.Result) error {

@@ -20,9 +20,9 @@ type phrase struct {
 	ofDays bool
 	// It can apply from any day between these two, and lasts for length days.
 	first, last, length int
-	// needs is duties without which a person cannot break it.
-	needs set
-	// stretch is the length of the stretches that it forbids, if that is what it does.
+	// needs holds duties that it takes, one from each set that is not empty, to break it.
+	needs [2]set
+	// stretch says that it forbids runs of just the length in its limit.
 	stretch bool
 }
 
@@ -150,8 +150,10 @@ func (r *roster) succession(earlier, later duty, gap int) (p phrase) {
 	}
 	p.verb, p.before = r.doing(later)
 	p.before = strings.TrimSpace(fmt.Sprintf("%s %s after %s", p.before, when, r.oneDay(earlier)))
-	if !earlier.none {
-		p.needs = earlier.values
+	for i, d := range []duty{earlier, later} {
+		if !d.none {
+			p.needs[i] = d.values
+		}
 	}
 	return p
 }
@@ -238,7 +240,7 @@ func (r *roster) over(p phrase, who int, days []int, l limit) claim {
 	case days[n-1]-days[0] < n && l == limit{unlimited.least, n - 1} && p.noun == r.days.noun:
 		p.after += " in a row"
 	case days[n-1]-days[0] < n:
-		p.after += " in " + Count(n, r.days.noun)
+		p.after += " in any " + Count(n, r.days.noun)
 	default:
 		p.after += " on " + r.days.list(days, all)
 		return r.at(p, term{who: who}, len(all), l)

@@ -56,7 +56,7 @@ func (r *roster) gather(claims []claim) (statements []statement) {
 		s.contracts = groupBy(bySubject, func(c claim) limit { return c.limit })
 		slices.SortStableFunc(s.contracts, func(a, b []claim) int { return cmp.Compare(len(b), len(a)) })
 		s.exempt = slices.DeleteFunc(without(s.all(), subjectsOf(bySubject)), func(who int) bool {
-			return s.needs != 0 && s.needs&^banned[who] == 0
+			return s.contracts[0][0].least == unlimited.least && slices.ContainsFunc(s.needs[:], func(d set) bool { return d != 0 && d&^banned[who] == 0 })
 		})
 		statements = append(statements, s)
 	}
@@ -173,9 +173,9 @@ func (s statement) rule() Rule {
 	case !limits:
 		parts = []string{names, map[bool]string{false: "never", true: "always"}[s.always], verb, s.before}
 	case s.general() && s.subjects.noun == "" && main.least == unlimited.least:
-		parts = []string{s.nobody(), s.verb.one, s.amount("more than ", number)}
+		parts = []string{s.nobody() + s.but(), s.verb.one, s.amount("more than ", number)}
 	case s.general():
-		parts = []string{everyone, s.verb.one, s.amount(qualifier, number)}
+		parts = []string{everyone + s.but(), s.verb.one, s.amount(qualifier, number)}
 	case len(s.contracts[0]) > 1:
 		parts = []string{names, "each", verb, s.amount(qualifier, number)}
 	default:
@@ -195,31 +195,25 @@ func (s statement) otherContracts(first string) string {
 		qualifier, number := contract[0].words()
 		fmt.Fprintf(&text, "; for %s, %s%s", s.subjects.list(subjectsOf(contract), s.all()), strings.TrimPrefix(qualifier, first), number)
 	}
-	if s.noun != "" && s.general() && len(s.exempt) > 0 {
-		text.WriteString("; no limit for " + s.subjects.list(s.exempt, s.all()))
-	}
 	return text.String()
 }
 
+// sighting names the subjects that kept to the phrase. It says nothing of the others, who may have too.
 func (s statement) sighting() Sighting {
-	main := s.contracts[0][0]
 	subject := s.nobody() + " " + s.verb.past
-	// Nothing is known of those who are left out, so they are not called exceptions.
-	if !s.general() || len(s.exempt) > 0 && len(s.contracts) == 1 {
-		s.exempt = nil
+	if len(s.exempt) > 0 || !s.general() {
 		subject = s.subjects.list(subjectsOf(s.contracts[0]), s.all()) + " never " + s.verb.past
 	}
-	qualifier, number := main.words()
+	qualifier, number := s.contracts[0][0].words()
 	beyond := map[string]string{"at most ": "more than ", "at least ": "fewer than "}[qualifier]
-	unit := strings.TrimSpace(plural(s.noun) + s.after)
-	switch {
-	case s.noun == "" && !s.always:
-		return Sighting{Seen: strings.TrimSpace(subject+" "+s.before) + s.when}
-	case s.noun == " ":
-		unit = ""
+	sighted := Sighting{Seen: "This has held so far: " + s.rule().Text}
+	if strings.TrimSpace(s.noun) != "" {
+		sighted.Unit = plural(s.noun) + s.after + map[bool]string{true: " in a row"}[s.stretch]
 	}
-	if beyond == "" || s.noun == "" || len(s.contracts) > 1 && !s.general() {
-		return Sighting{"This has held so far: " + s.rule().Text, unit}
+	if s.noun == "" && !s.always {
+		sighted.Seen = strings.TrimSpace(subject+" "+s.before) + s.when
+	} else if beyond != "" && len(s.contracts) == 1 {
+		sighted.Seen = subject + " " + s.amount(beyond, number) + s.when
 	}
-	return Sighting{subject + " " + s.amount(beyond, number) + s.when + s.otherContracts(qualifier), unit}
+	return sighted
 }

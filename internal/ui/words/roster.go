@@ -215,5 +215,5 @@ func (r *roster) counting(d duty) phrase {
 	case r.anyWork(d):
 		return phrase{verb: works, noun: r.days.noun}
 	}
-	return phrase{verb: works, noun: r.names(d.values) + " " + r.shiftNoun, needs: d.values}
+	return phrase{verb: works, noun: r.names(d.values) + " " + r.shiftNoun, needs: [2]set{d.values}}
 }

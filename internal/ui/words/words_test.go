@@ -67,12 +67,12 @@ var cases = []struct {
 	want    string
 }{
 	{ward, append(each("N", 0, 2, nights+" <= 4"), each("N", 3, 4, nights+" < 3")...), "Each nurse works at most 4 night shifts; for D and K, 2"},
-	{ward, each("N", 0, 3, nights+" <= 4"), "Each nurse works at most 4 night shifts; no limit for K"},
+	{ward, each("N", 0, 3, nights+" <= 4"), "Each nurse but K works at most 4 night shifts"},
 	{ward, each("N", 3, 4, "1 <= "+nights), "D and K each work at least 1 night shift"},
 	{ward, everyNurse(minutes+" <= 4320", minutes+" >= 960"), "Each nurse works from 960 to 4320 minutes"},
 	{ward, everyNurse(each("D", 0, 11, `r[N][D] == "off" || r[N][D+1] == "off" || r[N][D+2] == "off"`)...), "Each nurse works at most 2 days in a row"},
 	{ward, everyNurse(each("D", 0, 11, `count(r[N][D] != "off", r[N][D+1] != "off", r[N][D+2] != "off") <= 2`)...), "Each nurse works at most 2 days in a row"},
-	{ward, everyNurse(each("D", 0, 11, `count(r[N][D] == "night", r[N][D+1] == "night", r[N][D+2] == "night") <= 1`)...), "Each nurse works at most 1 night shift in 3 days"},
+	{ward, everyNurse(each("D", 0, 11, `count(r[N][D] == "night", r[N][D+1] == "night", r[N][D+2] == "night") <= 1`)...), "Each nurse works at most 1 night shift in any 3 days"},
 	{ward, everyNurse(append(each("D", 0, 11, `r[N][D] == "off" || r[N][D+1] != "off" || r[N][D+2] == "off"`),
 		each("D", 0, 10, `r[N][D] == "off" || r[N][D+1] != "off" || r[N][D+2] != "off" || r[N][D+3] == "off"`)...)...), "Each nurse has stretches of at least 3 days off"},
 	{ward, everyNurse(each("D", 0, 10, `r[N][D] != "off" || r[N][D+1] == "off" || r[N][D+2] == "off" || r[N][D+3] != "off"`)...), "No nurse works a stretch of just 2 days"},
@@ -80,6 +80,8 @@ var cases = []struct {
 	{ward, everyNurse(each("D", 1, 12, `!(r[N][D] == "night" && r[N][D+1] != "off")`)...), "No nurse works the day after the night shift, except starting on Mon 1 Feb"},
 	{ward, everyNurse(`count(r[N][5] != "off" || r[N][6] != "off", r[N][12] != "off" || r[N][13] != "off") <= 1`), "Each nurse works at most 1 weekend"},
 	{ward, each("D", 0, 13, `r[4][D] != "night"`), "K never works the night shift"},
+	{ward, append(each("D", 0, 13, `r[4][D] != "day"`), each("N", 0, 3, each("D", 0, 12, `r[N][D] != "night" || r[N][D+1] != "day"`)...)...),
+		"K never works the day shift. No nurse works the day shift the day after the night shift"},
 	{ward, []string{`r[4][6] == "off"`, `r[4][13] == "off"`}, "K never works on Sundays"},
 	{ward, []string{`r[4][6] == "day"`}, "K always works the day shift on Sun 7 Feb"},
 	{ward, append(each("D", 0, 13, count("N", 0, 4, `r[N][D] == "day"`)+" >= 1"), slices.Concat(
