@@ -90,7 +90,12 @@ func (n *Network) constraints(result *audit.Result) {
 			n.Rules = append(n.Rules, Rule{sentence, support})
 		}
 	}
-	list(shown(result), "")
+	if result.Status != events.Conjectured {
+		list(shown(result), "")
+	}
+	for _, finding := range summary.Findings(c) {
+		n.Rules = append(n.Rules, Rule{finding.Text, string(finding.Standing) + ": " + finding.Evidence()})
+	}
 	n.Title, n.Large = words.Count(len(n.Rules), "rule"), len(c.Problem.Variables) > mostShrunk
 	if result.Finished {
 		list(c.Provisional, "not certain")

@@ -27,7 +27,7 @@ var screenshots = flag.String("screenshots", "", "save pictures of the page in t
 func (b tab) press(field, value string) {
 	b.t.Helper()
 	key := map[string]string{"yes": "y", "no": "n", "first": "1", "second": "2", "skip": "s"}[value]
-	if evaluate(b, chromedp.Evaluate[bool](`!!document.querySelector("#answer.conflict")`)) {
+	if evaluate(b, chromedp.Evaluate[bool](`!!document.querySelector("#answer.conflict, #answer.disagreement")`)) {
 		b.click(fmt.Sprintf("#answer button[name=%s][value=%s]", field, value))
 	} else {
 		b.do(chromedp.KeyEvent(key))

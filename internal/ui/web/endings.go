@@ -6,6 +6,7 @@ import (
 	"elicit/coordinator"
 	"elicit/events"
 	"elicit/internal/audit"
+	"elicit/internal/session"
 	"elicit/internal/ui/html"
 	"elicit/internal/ui/words"
 )
@@ -44,6 +45,8 @@ func endingOf(end *events.Ended) ending {
 	switch {
 	case end == nil || end.Status == events.Converged:
 		return ending{Title: "Nothing is left to ask."}
+	case end.Status == events.Conjectured:
+		return ending{"These rules come from past solutions alone.", "Some may be only habits, and others may be missing.", "confirm", "Go through them"}
 	case endings[end.Cause] != ending{}:
 		return endings[end.Cause]
 	case end.Status == events.Collapsed:
@@ -94,6 +97,8 @@ func resumption(step string, ledger *events.Ledger) coordinator.Resumption {
 		} else { // Every net was tried, so some answers are slips.
 			s.Noise += (0.5 - s.Noise) / 5
 		}
+	case "confirm":
+		session.AnsweredBy(true, ledger.Start.Subject, &s)
 	case "cycles":
 		s.AllowCycles = true
 	case "check":

@@ -1,0 +1,141 @@
+package web_test
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"elicit/events"
+	"elicit/internal/constraint/solve"
+	"elicit/internal/table"
+	"elicit/internal/table/sheets"
+	"elicit/internal/testkit/acquiretest"
+	"elicit/internal/testkit/families"
+	"elicit/model"
+)
+
+// oldRosters returns a workbook of rosters that keep a ward's rules, and those rules.
+func oldRosters(t testing.TB, nurses, weeks int) (workbook []byte, rules string) {
+	t.Helper()
+	ward := families.NewWard(nurses, weeks, 2, 1)
+	problem, target, err := ward.Compile()
+	must(0, err)(t)
+	var rosters []model.Assignment
+	for seed := range uint64(12) {
+		roster, _, err := solve.Find(t.Context(), problem, target, solve.Options{Seed: seed})
+		rosters = append(rosters, must(roster, err)(t))
+	}
+	var file bytes.Buffer
+	must(0, sheets.Write(&file, "ward.xlsx", problem, rosters...))(t)
+	return file.Bytes(), strings.Join(ward.Target, "\n")
+}
+
+// A manager knows a ward's rules, and answers a session about them truthfully.
+type manager struct {
+	log     *visitor
+	session *acquiretest.Session
+	problem *model.Problem
+	rules   []model.Constraint
+	oracle  acquiretest.Oracle
+}
+
+func newManager(log *visitor, rules string) *manager {
+	m := &manager{log: log, session: &acquiretest.Session{Ledger: log.ledger()}}
+	m.problem = must(m.session.Ledger.Start.Problem.Compile())(log.t)
+	m.rules = must(m.problem.ParseConstraints("rules", []byte(rules)))(log.t)
+	m.oracle = must(m.session.Person(m.problem, m.rules, false))(log.t)
+	return m
+}
+
+func (m *manager) answer(id string) (events.Question, events.Answered) {
+	var parsed events.QuestionID
+	must(0, parsed.UnmarshalText([]byte(id)))(m.log.t)
+	m.session.Ledger = m.log.ledger()
+	entry := m.session.Ledger.Entry(parsed)
+	return entry.Question, m.oracle(m.session.Ledger.Entry(cmp.Or(entry.Repeats, parsed)).Question)
+}
+
+func (m *manager) checkLearned() {
+	t := m.log.t
+	t.Helper()
+	learned := must(m.problem.ParseConstraints("learned", []byte(m.log.get("download/network.txt").body)))(t)
+	for _, pair := range [][2][]model.Constraint{{learned, m.rules}, {m.rules, learned}} {
+		if _, outcome, err := solve.Difference(t.Context(), m.problem, pair[0], pair[1], solve.Unlimited); outcome != solve.None {
+			t.Errorf("the learned rules are not the ward's: %v, %v", outcome, err)
+		}
+	}
+}
+
+// checkRoster reads a workbook of one roster, which must keep the rules and give the first nurse the third day off.
+func (m *manager) checkRoster(workbook []byte) model.Assignment {
+	t := m.log.t
+	t.Helper()
+	read := must(sheets.Read(must(table.Load("next.xlsx", workbook))(t), m.problem, sheets.Options{}))(t)
+	for roster := range read.All {
+		for _, c := range m.rules {
+			if c.Rejects(roster.Assignment) {
+				t.Errorf("the roster breaks %s", m.problem.Format(c))
+			}
+		}
+		if off, _ := m.problem.Blank(2); len(roster.Assignment) != len(m.problem.Variables) || roster.Assignment[2].Value != off {
+			t.Errorf("the roster is not whole, or lacks the leave: %v", roster.Assignment)
+		}
+		return roster.Assignment
+	}
+	t.Fatal("the workbook has no roster")
+	return nil
+}
+
+func TestAWardGoesFromOldRostersToTheNext(t *testing.T) {
+	s := newSite(t)
+	workbook, rules := oldRosters(t, 3, 2)
+	home := newVisitor(t, s.home)
+	preview := func(field, value string) reply {
+		return home.upload("constraints", map[string]string{"solutions=ward.xlsx": string(workbook), "preview": "yes", field: value})
+	}
+	preview("skip", "").expect(t, http.StatusOK, "12 rosters of 3 people by 14 days")
+	preview("skip", "N2").expect(t, http.StatusOK, "12 rosters of 2 people")
+	preview("period", "x").expect(t, http.StatusBadRequest, "“Days in a roster” needs a whole number.").expect(t, http.StatusBadRequest, `name="period"`)
+
+	ada := s.started(t, home.upload("constraints", map[string]string{"solutions=ward.xlsx": string(workbook)})).join("Ada")
+	ada.get("plan").expect(t, http.StatusConflict, "not settled yet")
+	m := newManager(ada, rules)
+	for id, turn := ada.next(""); id != ""; id, turn = ada.next(id) {
+		plainWords(t, turn)
+		_, answer := m.answer(id)
+		fields := []string{"question", id, "verdict", string(answer.Verdict)}
+		if a := answer.Amendment; a != nil {
+			if a.Number != nil {
+				fields = append(fields, "number", fmt.Sprint(*a.Number))
+			}
+			for _, row := range a.Exempt {
+				fields = append(fields, "exempt", row)
+			}
+		}
+		ada.post("answer", fields...).expect(t, http.StatusSeeOther, "")
+	}
+	m.checkLearned()
+
+	off, _ := m.problem.Blank(2)
+	plainWords(t, ada.get("plan").expect(t, http.StatusOK, fmt.Sprintf(`value="2 %d"`, off)).body)
+	leave := map[string]string{"cell": fmt.Sprint("2 ", off), "download": "0"}
+	roster := m.checkRoster([]byte(ada.upload("plan", leave).expect(t, http.StatusOK, "").body))
+	ada.upload("plan", map[string]string{"cell": "2 99"}).expect(t, http.StatusBadRequest, "Reload the page.")
+
+	// A fortnight with no day off is no roster, whether it is given or checked.
+	for day := range 14 {
+		roster[day].Value = must(m.problem.ParseValue(0, "E"))(t)
+	}
+	var sheet bytes.Buffer
+	must(0, sheets.Write(&sheet, "next.csv", m.problem, roster))(t)
+	plainWords(t, ada.upload("plan", map[string]string{"given=next.csv": sheet.String()}).expect(t, http.StatusOK, "No roster is possible").body)
+	plainWords(t, ada.upload("check", map[string]string{"solutions=next.csv": sheet.String()}).expect(t, http.StatusOK, "N1 works at most").body)
+	ada.upload("check", map[string]string{"solutions=ward.xlsx": string(workbook)}).expect(t, http.StatusOK, "No rule is broken")
+	if marked := ada.upload("check", map[string]string{"solutions=next.csv": sheet.String(), "download": "marked"}); !sheets.Marked([]byte(marked.body)) {
+		t.Error("no marked workbook came")
+	}
+	plainWords(t, ada.get("").body)
+}
