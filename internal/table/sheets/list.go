@@ -36,7 +36,7 @@ func (v *view) list() (*block, error) {
 		switch {
 		case dated:
 			today, worked[d] = d, true
-		case !named || cell == v.cell(c.header, c.date) || isAside(cell) || cell != "" && cell == v.cell(line, c.people[0]):
+		case !named || cell == "" && c.shift >= 0 && v.cell(line, c.shift) == "" || cell == v.cell(c.header, c.date) || isAside(cell) || cell != "" && cell == v.cell(line, c.people[0]):
 			continue
 		case cell != "" || len(worked) == 0: // A date may stand only on its first row.
 			return nil, v.place(line, c.date).fault(v.file, "%q is not a date", text.Clip(cell)).
@@ -121,7 +121,9 @@ func (v *view) listColumns() (c listColumns, ok bool) {
 			return c, false
 		case col != c.date && dates[col] > 0 && isHeading(heading, []string{"to", "until", "end", "through", "bis"}):
 			c.until = col
-		case heading == "" || col == c.date || isHeading(heading, periodWords) && namesPeople(v.cell(c.header, col+1)) || dates[col] > 0 || namePart.MatchString(heading) && c.people != nil || isAside(heading) || v.share(col, c.header, v.isWeekday) > 0.9:
+		case heading == "" || col == c.date || dates[col] > 0 || isAside(heading) || v.share(col, c.header, v.isWeekday) > 0.9:
+		case isHeading(heading, periodWords) && namesPeople(v.cell(c.header, col+1)): // A staff number before the name.
+		case namePart.MatchString(heading) && c.people != nil: // The rest of the name.
 		case isHeading(heading, shiftWords) && c.shift < 0:
 			c.shift = col
 		case namesPeople(heading) && v.samePost(c, col):
@@ -141,7 +143,9 @@ func (v *view) dateColumn(dates []int) (header, col int) {
 	first, header, col := make([]int, v.width), -1, -1
 	for line, cells := range v.Rows {
 		for i, cell := range cells {
-			if _, ok := v.calendar.labels[cell].date(); ok && line > 0 && v.filled(line) > 1 {
+			_, dated := v.calendar.labels[cell].date()
+			// The first date has a header above it, unlike a date in the title.
+			if dated && line > 0 && (dates[i] > 0 || v.filled(v.above(line)) >= max(2, v.filled(line)-1)) {
 				if dates[i]++; dates[i] == 1 {
 					first[i] = line
 				}
@@ -152,11 +156,17 @@ func (v *view) dateColumn(dates []int) (header, col int) {
 	}
 	if v.width > 0 && slices.Max(dates) > 0 {
 		col = slices.Index(dates, slices.Max(dates))
-		for header = first[col] - 1; header > 0 && v.filled(header) < 2; {
-			header--
-		}
+		header = v.above(first[col])
 	}
 	return header, col
+}
+
+// above returns the nearest earlier line that is not empty or a lone title.
+func (v *view) above(line int) int {
+	for line--; line > 0 && v.filled(line) < 2; {
+		line--
+	}
+	return line
 }
 
 // samePost reports whether a column is the first of people, or another with its heading, as Nurse 2 after Nurse 1.

@@ -11,35 +11,41 @@ import (
 // A census counts what the rows right under each header hold, by which people are told from totals, keys and notes.
 type census struct {
 	// owner is the name under which a value stands, or "" if it stands under several.
-	owner          map[string]string
-	working        map[string]bool
-	numbers, texts int
+	owner   map[string]string
+	working map[string]bool
+	// coded says that shifts are words, so that a row of numbers is a total.
+	coded bool
 }
 
 func takeCensus(blocks []*block) *census {
 	c := &census{owner: map[string]string{}, working: map[string]bool{}}
+	var all, words, among int // Cells; those with a word; numbers in rows with words.
 	for _, b := range blocks {
 		for _, r := range b.rows {
 			name, cells := identity(r.name), r.filled()
 			if r.apart || len(cells) == 0 || isAside(r.name) || r.isTitle() {
 				continue
 			}
-			if numeric(cells) {
-				c.numbers++
-			} else {
-				c.texts++
+			if n := count(cells, isAmount); n < len(cells) {
+				words, among = words+count(cells, func(e entry) bool { return !isAmount(e) && !isOff(e.text) }), among+n
 			}
+			all += len(cells)
 			c.working[name] = name != ""
-			for _, value := range valuesIn(cells) {
-				if owner, seen := c.owner[value]; !seen {
-					c.owner[value] = name
-				} else if owner != name {
-					c.owner[value] = ""
-				}
-			}
+			c.own(name, valuesIn(cells))
 		}
 	}
+	c.coded = words > among && 10*words > all
 	return c
+}
+
+func (c *census) own(name string, values []string) {
+	for _, value := range values {
+		if owner, seen := c.owner[value]; !seen {
+			c.owner[value] = name
+		} else if owner != name {
+			c.owner[value] = ""
+		}
+	}
 }
 
 func valuesIn(cells []entry) (values []string) {
@@ -51,9 +57,9 @@ func valuesIn(cells []entry) (values []string) {
 	return values
 }
 
-func numeric(cells []entry) bool {
-	return !slices.ContainsFunc(cells, func(e entry) bool { return !table.IsNumber(e.text) && e.text != table.Uncomputed })
-}
+func isAmount(e entry) bool { return table.IsNumber(e.text) || e.text == table.Uncomputed }
+
+func numeric(cells []entry) bool { return count(cells, isAmount) == len(cells) }
 
 func isAside(name string) bool {
 	words := table.Words(text.Fold(name))
@@ -80,7 +86,11 @@ func (c *census) isPerson(r row, known, again bool) bool {
 	cells := r.filled()
 	values := valuesIn(cells)
 	shared := c.shared(r, values)
-	repeats := len(values) > 2 && 2*len(slices.Compact(slices.Sorted(slices.Values(values)))) <= len(values)
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(values))))
+	repeats := len(values) > 2 && 2*distinct <= len(values)
+	// Beside a long run of days, a key lists each value once from the top, and remarks are few and like nothing else.
+	long := 14*len(cells) < len(r.cells) && !repeats
+	isKey := long && len(cells) > 1 && distinct == len(values) && (r.apart || cells[len(cells)-1] == r.cells[len(cells)-1])
 	_, isValue := c.owner[strings.ToLower(r.name)]
 	switch {
 	case r.isTitle():
@@ -91,7 +101,9 @@ func (c *census) isPerson(r row, known, again bool) bool {
 		return false
 	case len(cells) == 0:
 		return c.working[identity(r.name)] && (!again || !r.apart)
-	case numeric(cells) && (c.texts >= c.numbers || r.name == ""):
+	case numeric(cells) && (c.coded || r.name == ""):
+		return false
+	case isKey || long && shared == 0:
 		return false
 	case r.name == "":
 		return 2*shared > len(values) && !r.apart

@@ -16,7 +16,7 @@ var (
 	dayWords   = strings.Fields("day days date datum")
 	shiftWords = strings.Fields("shift shifts duty schicht dienst poste turno")
 	shiftNames = strings.Fields("early late night nights morning afternoon evening früh spät nacht matin soir nuit")
-	asideWords = strings.Fields(`total totals sum count cover key legend note notes comment comments remark remarks week wk kw
+	asideWords = strings.Fields(`total totals sum count cover key code codes legend note notes comment comments remark remarks week wk kw
 		summe gesamt legende légende bemerkung bemerkungen`)
 	periodWords = strings.Fields("week wk kw date period roster rota id no row solution")
 	offWords    = strings.Fields("off rest free frei repos libre vrij - – — / .")
