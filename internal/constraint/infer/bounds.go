@@ -68,13 +68,24 @@ func (t *table) contracts(class []*measures.Measure, solutions []measures.Cells,
 		return nil
 	}
 	enough, alone := threshold(classes), threshold(classes*len(class))
-	common, byLevel := pooled.limit(chance, t.slips, enough*burden(class[0])), map[int][]row{}
+	common, byLevel := pooled.limit(chance, t.slips, nil, enough*burden(class[0])), map[int][]row{}
+	// peers holds what the rows with each limit of their own have reached together.
+	own, peers := make([]int, len(class)), map[int]histogram{}
 	for i, m := range class {
-		levels := []int{common}
-		if len(records[i].histogram) > 0 {
-			if own := records[i].limit(chance, t.slips, alone*burden(m)); own < common && standsApart(m, own, records[i], pooled, alone) {
-				levels = append(levels, own)
+		if own[i] = common; len(records[i].histogram) > 0 {
+			own[i] = min(common, records[i].limit(chance, t.slips, nil, 2*alone*burden(m)))
+		}
+		peers[own[i]] = peers[own[i]].plus(records[i].histogram)
+	}
+	for i, m := range class {
+		if len(records[i].histogram) > 0 { // A contract that several rows share shows a breach that one row would not.
+			if shared := records[i].limit(chance, t.slips, peers, alone*burden(m)); unlike(m, shared, records[i], pooled, peers[shared]) > unlikely {
+				own[i] = min(own[i], shared)
 			}
+		}
+		levels := []int{common}
+		if own[i] < common && standsApart(m, own[i], records[i], pooled, alone) {
+			levels = append(levels, own[i])
 		}
 		for _, level := range levels {
 			if level < m.Top {
@@ -96,21 +107,28 @@ func burden(m *measures.Measure) float64 {
 	if personal(m) {
 		return 1
 	}
-	return 2
+	return 3
 }
 
 // standsApart reports whether a row keeps a limit that is tighter than the common one. Dropping it lets illegal
 // solutions in where the row has a contract of its own, and keeping it shuts legal ones out where it has not.
 // So the likelier a contract is for the sort of measure, the less evidence it takes.
 func standsApart(m *measures.Measure, own int, row, pooled record, enough float64) bool {
-	const unlikely = 4 // The surprise of one chance in fifty, or so.
-	seen, passed := row.atLeast(m.Floor), row.atLeast(own+1)
-	unlike := surprise(seen, passed, float64(pooled.atLeast(own+1)-passed)/float64(1+pooled.atLeast(m.Floor)-seen))
-	piled := 3*row.histogram[own] >= 2*seen
+	piled, evidence := 3*row.histogram[own] >= 2*row.atLeast(m.Floor), unlike(m, own, row, pooled, nil)
 	if m.Kind == measures.Total || m.Kind == measures.Count && (!m.Lower || !timeline(m.Slice)) {
-		return personal(m) || piled || unlike > unlikely
+		return personal(m) || piled || evidence > unlikely
 	}
-	return personal(m) || piled && unlike > enough
+	return personal(m) || piled && evidence > enough
+}
+
+// unlikely is the surprise of about one chance in fifty.
+const unlikely = 4
+
+// unlike is the surprise that a row passed a level so seldom, going by how often the other rows do, its peers aside.
+func unlike(m *measures.Measure, level int, row, pooled record, peers histogram) float64 {
+	seen, passed := row.atLeast(m.Floor), row.atLeast(level+1)
+	others := max(0, pooled.atLeast(m.Floor)-peers.atLeast(m.Floor)-seen)
+	return surprise(seen, passed, float64(min(others, pooled.atLeast(level+1)-passed))/float64(1+others))
 }
 
 // personal reports whether a measure is one that contracts usually state for each person:

@@ -21,6 +21,15 @@ func (h histogram) atLeast(level int) (n int) {
 	return n
 }
 
+func (h histogram) plus(other histogram) histogram {
+	sum := histogram{}
+	maps.Copy(sum, other)
+	for level, count := range h {
+		sum[level] += count
+	}
+	return sum
+}
+
 // beyond is the chance of passing a level, once it is reached. It errs low where there is little to go by.
 func (h histogram) beyond(level int) float64 {
 	return float64(h.atLeast(level+1)) / float64(h.atLeast(level)+1)
@@ -43,22 +52,24 @@ func (r record) add(level, solution, slips int) {
 
 // pressure is the surprise that solutions came up to a level so often, and went on so seldom.
 // A limit shows as such a cliff, where a habit tails off.
-func (r record) pressure(level int, chance histogram) float64 {
-	return surprise(r.atLeast(level), r.atLeast(level+1), chance.beyond(level))
+func (h histogram) pressure(level int, chance histogram) float64 {
+	return surprise(h.atLeast(level), h.atLeast(level+1), chance.beyond(level))
 }
 
 // cliff is how many times as often a limit must have been reached as broken, for the breaches to be slips.
 const cliff = 10
 
-// limit returns the highest level, or a lower one that a few solutions pass and that is a cliff all the same.
-func (r record) limit(chance histogram, slips int, enough float64) int {
+// limit returns the highest level, or a lower one that a few solutions pass and that is a cliff all the same:
+// in this record alone, or together with the peers that have that level for their limit.
+func (r record) limit(chance histogram, slips int, peers map[int]histogram, enough float64) int {
 	levels := slices.Sorted(maps.Keys(r.histogram))
 	var passing []int
 	for _, level := range slices.Backward(levels) {
-		if slices.Sort(passing); len(slices.Compact(slices.Clone(passing))) > slips {
+		if passing = slices.Compact(slices.Sorted(slices.Values(passing))); len(passing) > slips {
 			break
 		}
-		if passing != nil && r.histogram[level] >= cliff*r.atLeast(level+1) && r.pressure(level, chance) > enough {
+		all := r.plus(peers[level])
+		if passing != nil && (peers == nil || peers[level] != nil) && all[level] >= cliff*all.atLeast(level+1) && all.pressure(level, chance) > enough {
 			return level
 		}
 		passing = append(passing, r.by[level]...)
