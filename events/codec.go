@@ -24,6 +24,8 @@ var kinds = byKind(
 	kindOf[Searched](),
 	kindOf[CutOff](),
 	kindOf[Exhausted](),
+	kindOf[Forbidden](),
+	kindOf[Superseded](),
 	kindOf[Bounded](),
 	kindOf[Widened](),
 	kindOf[Sampled](),

@@ -18,6 +18,7 @@ type constraintAudit struct {
 	space  *versionspace.Space
 	// checker is nil after an answer fell, until it is next needed.
 	checker *verify.Checker
+	lapsed  int
 	// unread lists the questions whose answers have changed since the checker last looked.
 	unread []events.QuestionID
 	// claimed is the log's word on whether the network has a solution.
@@ -62,7 +63,7 @@ func (a *constraintAudit) add(event events.Event) error {
 		}
 	}
 	switch e := event.(type) {
-	case events.Learned, events.Exhausted, events.Bounded:
+	case events.Learned, events.Exhausted, events.Bounded, events.Forbidden, events.Superseded:
 		a.claimed = ""
 	case events.Searched:
 		if !slices.Contains([]events.SearchOutcome{events.Satisfiable, events.Unsatisfiable, events.OutOfBudget}, e.Outcome) {
@@ -88,7 +89,7 @@ func (a *constraintAudit) verify(event events.Event) error {
 		a.unread = append(a.unread, e.Question)
 	case events.Reinstated:
 		a.unread = append(a.unread, e.Question)
-	case events.Learned, events.Implied, events.Exhausted, events.Bounded:
+	case events.Learned, events.Implied, events.Exhausted, events.Bounded, events.Forbidden:
 		if err := a.catchUp(); err != nil {
 			return err
 		}
@@ -119,6 +120,9 @@ func (a *constraintAudit) catchUp() error {
 func (a *constraintAudit) check() (err error) {
 	if a.checked != nil {
 		return nil
+	}
+	if a.lapsed != a.space.Revision().Lapsed { // The checker still takes those nogoods as established.
+		a.checker, a.lapsed = nil, a.space.Revision().Lapsed
 	}
 	if err := a.catchUp(); err != nil {
 		return err

@@ -36,7 +36,7 @@ func (a *constraintAudit) qualify(r *ConstraintResult, status events.Status) {
 	for _, q := range space.Questions() {
 		switch {
 		case q.Values == nil:
-		case q.Verdict == events.Yes:
+		case q.Verdict == events.Yes && space.Shows(q):
 			answers.Yeses = append(answers.Yeses, q.Values)
 		case q.Verdict == events.No:
 			answers.Noes = append(answers.Noes, q.Values)
@@ -44,7 +44,7 @@ func (a *constraintAudit) qualify(r *ConstraintResult, status events.Status) {
 	}
 	learned := r.Network[len(problem.Known):]
 	if status == events.Converged {
-		r.Coverage = new(coverage.Measure(problem, learned, answers))
+		r.Coverage = new(coverage.Measure(problem, r.Network, learned[:len(space.Core())+len(space.Nogoods())], answers))
 		return
 	}
 	// A no on a constraint's own variables forces it only within the language. A surprise shows that to be too narrow
@@ -55,12 +55,20 @@ func (a *constraintAudit) qualify(r *ConstraintResult, status events.Status) {
 	} else if status == events.Collapsed {
 		tooNarrow = 0
 	}
+	stated := map[string]bool{}
+	for _, b := range space.Limits.Stated() {
+		for _, c := range b.Constraints() {
+			stated[problem.Format(c)] = !slices.ContainsFunc(space.Limits.Of(b.Measure).Statement.Answers, func(q *versionspace.Question) bool {
+				return q.Values != nil // A no on its variables may be for a rule that no catalogue has.
+			})
+		}
+	}
 	var certain []model.Constraint
 	certain, r.Provisional = coverage.Split(problem, learned, answers.Noes, func(i int) bool {
-		c, _ := space.Bias.Find(learned[i])
+		c, candidate := space.Bias.Find(learned[i])
 		proof := space.Proof(c)
-		if proof == nil {
-			return false
+		if !candidate || proof == nil {
+			return stated[problem.Format(learned[i])]
 		}
 		wider := func(no *versionspace.Question) bool { return !model.Within(no.Values.Vars(), learned[i].Scope) }
 		return proof.ByRule() ||

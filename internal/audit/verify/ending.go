@@ -18,11 +18,11 @@ func (c *Checker) Network(network []model.Constraint) error {
 	stated := newSet(c.bias, network)
 	known := newSet(c.bias, c.problem.Known)
 	for _, constraint := range network {
-		if !c.established.has(constraint) || c.breaker(constraint) != nil && !known.has(constraint) {
+		if !c.established.has(constraint) || c.refuter(constraint) != nil && !known.has(constraint) {
 			return fmt.Errorf("the network has %s, which the answers do not support", c.problem.Format(constraint))
 		}
 	}
-	for _, constraint := range slices.Concat(c.problem.Known, c.concluded, c.statedBounds()) {
+	for _, constraint := range slices.Concat(c.problem.Known, c.concluded, c.nogoods, c.statedBounds()) {
 		if !stated.has(constraint) && !c.follows(constraint, stated.within(constraint.Scope), nil) {
 			return fmt.Errorf("the network lacks %s", c.problem.Format(constraint))
 		}

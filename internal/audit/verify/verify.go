@@ -33,13 +33,17 @@ type Checker struct {
 	conjunctions map[measures.Bound]model.Constraint
 	// proved holds the wide formulas that have no solution, whatever their variables are called.
 	proved map[string]bool
+
+	nogoods []model.Constraint
+	// deciding holds the variables of each nogood's first no, by the nogood's text.
+	deciding map[string][]model.Var
 }
 
 // New returns a checker that has read the ledger's answers so far, and takes the known constraints as true.
 func New(ledger *events.Ledger, language *bias.Bias, catalogue *measures.Catalogue) *Checker {
 	p := language.Problem
 	c := &Checker{problem: p, known: box.NewNetwork(p.Known), answers: newAnswers(ledger, language, catalogue), established: newSet(language, p.Known)}
-	c.conjunctions, c.proved = map[measures.Bound]model.Constraint{}, map[string]bool{}
+	c.conjunctions, c.proved, c.deciding = map[measures.Bound]model.Constraint{}, map[string]bool{}, map[string][]model.Var{}
 	for _, entry := range ledger.Entries() {
 		c.Read(entry.ID)
 	}
@@ -53,6 +57,8 @@ func (c *Checker) Conclude(event events.Event) error {
 		return c.learned(e)
 	case events.Implied:
 		return c.implied(e)
+	case events.Forbidden:
+		return c.forbidden(e)
 	case events.Exhausted:
 		return c.exhausted(e)
 	case events.Bounded:
@@ -124,7 +130,7 @@ func (c *Checker) exhausted(e events.Exhausted) error {
 			choices = append(choices, suspects)
 		}
 	}
-	if !c.allFollow(goals, slices.Concat(c.problem.Known, c.concluded), choices) {
+	if !c.allFollow(goals, slices.Concat(c.problem.Known, c.nogoods, c.concluded), choices) {
 		return errors.New("the answers are not shown to settle every complete assignment")
 	}
 	c.established.add(goals...)

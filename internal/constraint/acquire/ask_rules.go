@@ -59,7 +59,7 @@ func (t *turn) spotCheck() (busy bool) {
 	if len(t.space.Rules()) == 0 || t.settings().CompleteOnly {
 		return false
 	}
-	breaches := coverage.NewBreaches(t.space.Problem(), t.check.env.Learned)
+	breaches := coverage.NewBreaches(t.space.Problem(), t.check.env.Relations)
 	for _, c := range t.uncheckedRules() {
 		ways := slices.DeleteFunc(breaches.Of(t.space.Bias.Constraint(c)), t.space.Skipped)
 		if len(ways) > 0 {

@@ -21,8 +21,8 @@ const recheckStep = "recheck"
 
 // A closingCheck tests a network in which no candidate is open.
 type closingCheck struct {
-	learned int // How many constraints there were.
-	outcome events.SearchOutcome
+	revision versionspace.Revision
+	outcome  events.SearchOutcome
 	// clash is a part of the network that has no solution, if the whole has none.
 	clash []model.Constraint
 
@@ -44,7 +44,7 @@ type closingCheck struct {
 // probe is the closing check. Each answer so far was read as if the oracle's rules were in the language.
 // The probes test that: the network predicts each one's answer, so any other answer is a surprise.
 func (t *turn) probe() (bool, error) {
-	if t.check == nil || t.check.learned != len(t.space.Learned()) {
+	if t.check == nil || t.check.revision != t.space.Revision() {
 		if t.waiting() {
 			return true, nil
 		}
@@ -91,7 +91,7 @@ func (t *turn) nextProbe() error {
 
 func (t *turn) startCheck() error {
 	problem, network := t.space.Problem(), t.space.Network()
-	c := &closingCheck{learned: len(t.space.Learned()), began: t.options.Now(), outcome: events.OutOfBudget}
+	c := &closingCheck{revision: t.space.Revision(), began: t.options.Now(), outcome: events.OutOfBudget}
 	solver := solve.New(problem, network)
 	_, outcome, err := solver.Find(t.ctx, solve.Options{Seed: t.rng.Uint64(), Budget: searchBudget})
 	switch {
@@ -110,7 +110,7 @@ func (t *turn) startCheck() error {
 	}
 	c.surprised = t.space.Conflict() != nil
 	t.check, c.rechecking = c, outcome == solve.None || c.surprised
-	c.env = closing.Env{Space: t.space, Learned: t.byDoubt(), Solver: solver, CompleteOnly: t.settings().CompleteOnly, Since: t.runStart, Rand: t.rng}
+	c.env = closing.Env{Space: t.space, Relations: t.byDoubt(), Solver: solver, CompleteOnly: t.settings().CompleteOnly, Since: t.runStart, Rand: t.rng}
 	t.countProbes()
 	t.record(events.Searched{Outcome: c.outcome})
 	return nil

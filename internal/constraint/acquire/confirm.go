@@ -53,7 +53,7 @@ func (t *turn) doubts() []doubt {
 		}
 	}
 	yesMargin, noMargin := t.lead(ordinary[events.No]), t.lead(ordinary[events.Yes])
-	return append(append(t.doubtYeses(yeses, yesMargin), t.doubtNoes(noMargin)...), t.doubtBounds(yesMargin, noMargin)...)
+	return append(t.doubtYeses(yeses, yesMargin), slices.Concat(t.doubtNoes(noMargin), t.doubtBounds(yesMargin, noMargin), t.doubtNogoods(noMargin))...)
 }
 
 // doubtNoes lists the noes and the rules behind learned constraints. A constraint that completes a pattern

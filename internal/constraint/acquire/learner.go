@@ -11,6 +11,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/limits"
+	"elicit/internal/constraint/nogood"
 	"elicit/internal/constraint/rules"
 	"elicit/internal/constraint/strategy"
 	"elicit/internal/constraint/versionspace"
@@ -51,6 +52,7 @@ type Learner struct {
 	rng      *rand.Rand
 	strategy strategy.Strategy
 	bounds   *limits.Strategy
+	nogoods  *nogood.Learner
 	patterns *rules.Finder
 	check    *closingCheck
 	swept    int
@@ -140,6 +142,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 		(*turn).deduce,
 		(*turn).checkPartial,
 		(*turn).investigate,
+		(*turn).findNogoods,
 		(*turn).askRule,
 		(*turn).learn,
 		(*turn).findBounds,
@@ -169,7 +172,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 func (l *Learner) enterEpoch() {
 	if l.epoch != l.space.Epoch() {
 		l.epoch, l.strategy, l.patterns, l.check, l.swept = l.space.Epoch(), nil, nil, nil, 0
-		l.bounds = nil
+		l.bounds, l.nogoods = nil, nil
 		l.rng = rand.New(rand.NewPCG(l.settings().Seed, uint64(l.ledger.NextID())))
 	}
 }
@@ -178,7 +181,7 @@ func (l *Learner) settings() events.Settings { return l.ledger.Start.Settings }
 
 // Progress implements learning.Learner.
 func (l *Learner) Progress() learning.Progress {
-	progress := learning.Progress{Candidates: l.space.OpenCount() + l.space.Limits.OpenCount(), Constraints: len(l.space.Learned()) + len(l.space.Limits.Stated())}
+	progress := learning.Progress{Candidates: l.space.OpenCount() + l.space.Limits.OpenCount(), Constraints: len(l.space.Learned()) + len(l.space.Limits.Stated()) + len(l.space.Nogoods())}
 	if l.ledger.End != nil {
 		return progress
 	}

@@ -11,6 +11,8 @@ const (
 	// An oracle that has ever answered within quickAnswer is quick, and is kept for up to quickCheck.
 	quickAnswer = 20 * time.Millisecond
 	quickCheck  = 10 * time.Second
+	// interviewProbes takes the place of twenty for a person who was asked about each kind of limit in so many words.
+	interviewProbes = 4
 )
 
 // A pace is how fast the oracle has answered since this learner was made.
@@ -46,6 +48,9 @@ func (p *pace) observe(ledger *events.Ledger, now time.Time) {
 func (t *turn) mayProbe() bool {
 	c, now := t.check, t.options.Now()
 	limit, set := t.settings().ProbeLimit()
+	if t.settings().Person && limit == events.PersonProbes && t.space.Unbounded() && len(t.space.LimitRules()) > 0 {
+		limit = interviewProbes
+	}
 	switch spent := now.Sub(c.began); {
 	case c.searching > quickCheck || set && limit <= events.PersonProbes && c.surprised: // A few rechecks would make nothing certain.
 		return false

@@ -10,32 +10,65 @@ import (
 	"elicit/model"
 )
 
-// maxContexts is how many complete assignments may break one constraint, beyond one for each of its ways.
-const maxContexts = 5
+const (
+	// extraContexts is how many wider assignments break one constraint, beyond one for each of its ways.
+	extraContexts = 3
+	// maxContexts is how many more may, for as long as each has a new value of a variable in a neighbouring constraint.
+	maxContexts = 6
+)
 
-// A trial is how far one constraint has been tested.
-type trial struct {
-	index   int // In Learned.
+// A target is a learned constraint, and how far it has been tested.
+type target struct {
+	model.Constraint
+	// within lists the variables that it is to be broken among, where its ways alone would not do.
+	within []model.Var
+	bound  bool
+
 	started bool
-	ways    []model.Assignment // Those still to be tried on the constraint's own variables, or else all.
-
-	// contexts counts the complete assignments that have broken it alone, and wanted is how many should.
+	ways    []model.Assignment // Those still to be tried on its own variables, or else all.
+	// contexts counts the wider assignments that have broken it alone, and wanted is how many should.
 	contexts, wanted int
 	// seen holds the values of those assignments.
 	seen map[model.Binding]bool
 }
 
+// listTargets lists the relations, then the nogoods, then the bounds.
+func (d *Design) listTargets() (targets []target) {
+	for _, c := range d.Relations {
+		targets = append(targets, target{Constraint: c})
+	}
+	for _, n := range d.Space.Nogoods() {
+		if targets = append(targets, target{Constraint: n.Constraint}); len(n.Vars()) > len(n.Scope) {
+			targets[len(targets)-1].within = n.Vars()
+		}
+	}
+	for _, b := range d.Space.Limits.Stated() {
+		targets = append(targets, target{Constraint: b.Constraint(), within: b.Slice.Vars, bound: true})
+	}
+	return targets
+}
+
+// learned lists the targets that pass a test, or all.
+func (d *Design) learned(keep func(*target) bool) (constraints []model.Constraint) {
+	for i := range d.targets {
+		if t := &d.targets[i]; keep == nil || keep(t) {
+			constraints = append(constraints, t.Constraint)
+		}
+	}
+	return constraints
+}
+
 // breaches breaks each constraint alone: one way of each in turn, or if thorough, every way of one before the next.
 func (d *Design) breaches(thorough bool) part {
-	listed, queue := coverage.NewBreaches(d.problem, d.Learned), make([]*trial, len(d.Learned))
+	listed, queue := coverage.NewBreaches(d.problem, d.learned(func(t *target) bool { return !t.bound })), make([]*target, len(d.targets))
 	for i := range queue {
-		queue[i] = &trial{index: i}
+		queue[i] = &d.targets[i]
 	}
 	return func(ctx context.Context) (Probe, bool, error) {
 		for tries := 0; len(queue) > 0 && tries < triesPerCall; tries++ {
 			t := queue[0]
 			if !t.started {
-				d.start(t, listed.Of(d.Learned[t.index]), thorough)
+				d.start(t, listed, thorough)
 			}
 			a, err := d.breach(ctx, t)
 			if a == nil && err == nil {
@@ -45,7 +78,7 @@ func (d *Design) breaches(thorough bool) part {
 			if !thorough {
 				queue = append(queue[1:], t)
 			}
-			return Probe{Values: a, Step: events.ExceptionProbe}, true, err
+			return Probe{Values: a, Step: events.ExceptionProbe, Call: t.contexts}, true, err
 		}
 		return Probe{}, len(queue) > 0, nil
 	}
@@ -53,37 +86,52 @@ func (d *Design) breaches(thorough bool) part {
 
 // start finds what the log lacks about a constraint. Where only an earlier run has tried its ways, one is tried
 // in a context, which puts the same to the present oracle without repeating a question.
-func (d *Design) start(t *trial, ways []model.Assignment, thorough bool) {
-	d.Rand.Shuffle(len(ways), func(i, j int) { ways[i], ways[j] = ways[j], ways[i] })
-	t.started, t.ways, t.seen = true, ways, map[model.Binding]bool{}
-	if !d.CompleteOnly {
-		if untried := slices.DeleteFunc(slices.Clone(ways), d.asked.Has); len(untried) > 0 || thorough || d.Since <= 1 {
-			t.ways = untried
-			return
-		}
+func (d *Design) start(t *target, listed *coverage.Breaches, thorough bool) {
+	if t.started, t.seen = true, map[model.Binding]bool{}; !t.bound {
+		t.ways = listed.Of(t.Constraint)
+		d.Rand.Shuffle(len(t.ways), func(i, j int) { t.ways[i], t.ways[j] = t.ways[j], t.ways[i] })
 	}
-	c := d.Learned[t.index]
-	if t.wanted = 1; d.CompleteOnly {
-		t.wanted = len(ways) + maxContexts
+	switch untried := slices.DeleteFunc(slices.Clone(t.ways), d.asked.Has); {
+	case t.bound:
+		t.wanted = 2 // One more than it was learned from.
+	case d.CompleteOnly || t.within != nil:
+		t.wanted = len(t.ways) + extraContexts
+	case len(untried) > 0 || thorough || d.Since <= 1:
+		t.ways = untried
+		return
+	default:
+		t.wanted = 1
 	}
+	others, calls := d.learned(func(other *target) bool { return other != t }), map[int]bool{}
 	for _, q := range d.Space.Questions() {
-		if q.Verdict == events.No && q.ID() >= d.Since && c.Rejects(q.Values) {
-			if _, alone := coverage.BrokenAlone(d.Learned, q.Values); alone {
-				t.see(q.Values)
-			}
+		if q.Verdict != events.No || q.ID() < d.Since || !t.Rejects(q.Values) || rejects(others, q.Values) {
+			continue
+		}
+		if t.wanted <= 2 {
+			t.contexts++
+		} else if q.Asked.Step == events.ExceptionProbe {
+			calls[q.Asked.Call] = true
+			t.see(q.Values, q.Asked.Call)
 		}
 	}
-}
-
-func (t *trial) see(a model.Assignment) {
-	t.contexts++
-	for _, b := range a {
-		t.seen[b] = true
+	for calls[t.contexts+1] {
+		t.contexts++
 	}
 }
 
-// breach returns the next assignment that breaks a trial's constraint alone, or nil.
-func (d *Design) breach(ctx context.Context, t *trial) (model.Assignment, error) {
+func rejects(network []model.Constraint, a model.Assignment) bool {
+	return slices.ContainsFunc(network, func(c model.Constraint) bool { return c.Rejects(a) })
+}
+
+// see notes the values of a context, by its number. Those of the lowest and the highest may break a rule that the target masks.
+func (t *target) see(a model.Assignment, call int) {
+	for _, b := range a {
+		t.seen[b] = t.seen[b] || call > len(directions)
+	}
+}
+
+// breach returns the next assignment that breaks a target alone, or nil.
+func (d *Design) breach(ctx context.Context, t *target) (model.Assignment, error) {
 	if t.wanted > 0 {
 		return d.inContext(ctx, t)
 	}
@@ -95,33 +143,84 @@ func (d *Design) breach(ctx context.Context, t *trial) (model.Assignment, error)
 	return nil, nil
 }
 
-// inContext completes a way to break a constraint with values that it has not yet been seen with. A complete no
-// may have had another cause, and the constraint then stands for a longer rule, which some other value satisfies.
-func (d *Design) inContext(ctx context.Context, t *trial) (model.Assignment, error) {
-	if t.contexts >= t.wanted {
-		return nil, nil
-	}
-	others := solve.New(d.problem, slices.Concat(d.problem.Known, d.Learned[:t.index], d.Learned[t.index+1:]))
-	for len(t.ways) > 0 {
-		at := t.contexts % len(t.ways)
-		unseen := d.hint(func(v model.Var, domain *model.Domain) model.Value {
-			start := d.Rand.IntN(domain.Len())
-			for i := range min(domain.Len(), t.contexts+1) {
-				if value := domain.At((start + i) % domain.Len()); !t.seen[model.Binding{Var: v, Value: value}] {
-					return value
-				}
-			}
-			return domain.At(start)
-		})
-		a, outcome, err := others.Find(ctx, solve.Options{Fixed: t.ways[at], Hint: unseen, Seed: d.Rand.Uint64(), Budget: solve.Quick})
-		if err != nil {
+// inContext breaks a constraint among the lowest values, the highest, and then those that it has not yet been seen with.
+// A wide no may have had another cause, and the constraint then stands for a longer rule, which some other value satisfies.
+func (d *Design) inContext(ctx context.Context, t *target) (model.Assignment, error) {
+	whole := d.CompleteOnly || t.within == nil
+	for t.contexts < t.wanted+maxContexts && (t.bound || len(t.ways) > 0) {
+		options := solve.Options{Hint: d.hint(t.unseen(d)), Seed: d.Rand.Uint64(), Budget: solve.Quick}
+		options.Assume = d.learned(func(other *target) bool { return other != t && (whole || model.Within(other.Scope, t.within)) })
+		at, extra := t.contexts%max(1, len(t.ways)), t.contexts >= t.wanted
+		switch {
+		case extra && t.wanted <= 2:
+			return nil, nil
+		case t.bound:
+			options.BreakOneOf, options.Hint, options.Nearest = []model.Constraint{t.Constraint}, d.anyYes(t.Scope), true
+		case t.contexts < len(directions):
+			options.Fixed, options.Hint, options.Prefer = t.ways[at], nil, directions[t.contexts]
+		default:
+			options.Fixed, options.Hint = t.ways[at], d.familiar(t.ways[at], options.Hint)
+		}
+		a, outcome, err := d.bare.Find(ctx, options)
+		if !whole {
+			a = a.On(t.within)
+		}
+		switch {
+		case err != nil || extra && !t.varies(a, options.Assume):
 			return nil, err
-		}
-		if outcome == solve.Found && !d.asked.Has(a) {
-			t.see(a)
+		case outcome == solve.Found && !d.asked.Has(a):
+			t.contexts++
+			t.see(a, t.contexts)
 			return a, nil
+		case outcome == solve.Found || t.bound:
+			t.contexts++
+		default:
+			t.ways = slices.Delete(t.ways, at, at+1)
 		}
-		t.ways = slices.Delete(t.ways, at, at+1)
 	}
 	return nil, nil
+}
+
+// varies reports whether an assignment has a value new to a target, of a variable that shares a constraint with its own.
+func (t *target) varies(a model.Assignment, network []model.Constraint) bool {
+	own := func(v model.Var) bool { return slices.Contains(t.Scope, v) }
+	return slices.ContainsFunc(network, func(c model.Constraint) bool {
+		return slices.ContainsFunc(c.Scope, own) && slices.ContainsFunc(a.On(c.Scope), func(b model.Binding) bool { return !t.seen[b] })
+	})
+}
+
+// familiar changes a hint so that it makes no pair with a way that no yes has, which would be a second reason for a no.
+func (d *Design) familiar(way, hint model.Assignment) model.Assignment {
+	if d.shown == nil {
+		d.shown = coverage.NewPairs(d.problem)
+		for _, q := range d.Space.Questions() {
+			if q.Verdict == events.Yes {
+				d.shown.Show(q.Values)
+			}
+		}
+	}
+	return d.shown.Familiar(way, hint, d.Rand)
+}
+
+func (t *target) unseen(d *Design) func(model.Var, *model.Domain) model.Value {
+	return func(v model.Var, domain *model.Domain) model.Value {
+		start := d.Rand.IntN(domain.Len())
+		for i := range min(domain.Len(), t.contexts+1) {
+			if value := domain.At((start + i) % domain.Len()); !t.seen[model.Binding{Var: v, Value: value}] {
+				return value
+			}
+		}
+		return domain.At(start)
+	}
+}
+
+// anyYes returns a random yes that has some variables, or nil.
+func (d *Design) anyYes(vars []model.Var) model.Assignment {
+	questions := d.Space.Questions()
+	for _, i := range d.Rand.Perm(len(questions)) {
+		if q := questions[i]; q.Verdict == events.Yes && len(q.Values.On(vars)) == len(vars) {
+			return q.Values
+		}
+	}
+	return nil
 }

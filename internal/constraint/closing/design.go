@@ -19,8 +19,8 @@ import (
 // Env is what a design is made from.
 type Env struct {
 	Space *versionspace.Space
-	// Learned are the constraints to break, the most doubtful first.
-	Learned []model.Constraint
+	// Relations are the learned candidates, the most doubtful first.
+	Relations []model.Constraint
 	// Solver holds the network. It is nil if there is no solution to look for.
 	Solver       *solve.Solver
 	CompleteOnly bool
@@ -43,9 +43,13 @@ type part func(context.Context) (probe Probe, more bool, err error)
 type Design struct {
 	Env
 	problem *model.Problem
+	// targets are the learned constraints, and bare a solver of the known ones alone.
+	targets []target
+	bare    *solve.Solver
 	// asked holds the assignments that need no asking again.
-	asked    coverage.Set
-	followed *coverage.Pairs
+	asked coverage.Set
+	// followed has the pairs that are still to be asked about, and shown all that no yes has.
+	followed, shown *coverage.Pairs
 	// parts take turns, and last follows them.
 	parts []*part
 	last  part
@@ -54,16 +58,27 @@ type Design struct {
 // New returns the whole design.
 func New(env Env) *Design {
 	d := newDesign(env)
+	d.plan(events.SolutionProbe, randomSolutions)
+	return d
+}
+
+// Search returns the design by which a learner of nogoods looks for more. It leaves its own share of random solutions to the check.
+func Search(env Env) *Design {
+	d := newDesign(env)
+	d.plan(sampleStep, randomSolutions/2)
+	return d
+}
+
+func (d *Design) plan(step string, solutions int) {
 	breaches := d.breaches(false)
-	if d.parts = []*part{&breaches}; env.Solver != nil {
+	if d.parts = []*part{&breaches}; d.Solver != nil {
 		d.followed = coverage.NewPairs(d.problem)
 		pairs, extremes := d.pairs(), d.extremes(d.followed.Literals())
-		d.parts, d.last = []*part{&extremes, &pairs, &breaches, &pairs}, d.solutions()
+		d.parts, d.last = []*part{&extremes, &pairs, &breaches, &pairs}, d.solutions(step, solutions)
 	}
-	if env.CompleteOnly {
+	if d.CompleteOnly {
 		d.parts = append(d.parts, new(d.swaps()))
 	}
-	return d
 }
 
 // Recheck returns the design for a network that is known to be wrong somewhere. It tries every breach of
@@ -78,6 +93,7 @@ func Recheck(env Env) *Design {
 
 func newDesign(env Env) *Design {
 	d := &Design{Env: env, problem: env.Space.Problem(), asked: coverage.Set{}}
+	d.targets, d.bare = d.listTargets(), solve.New(d.problem, d.problem.Known)
 	for _, q := range env.Space.Questions() {
 		if q.Verdict != "" || q.Skips > 0 {
 			d.asked.Add(q.Values)

@@ -14,20 +14,21 @@ const (
 	triesPerCall = 16
 	// maxMisses is how many pairs the solver may fail to decide, or to find a question for, before the rest are left.
 	maxMisses = 64
-	// How many random solutions end the design. A grid repeats each rule in every row, so one solution tries it many times.
-	randomSolutions     = 200
-	randomGridSolutions = 40
+	// randomSolutions end the design. A grid repeats each rule in every row, so one solution is worth several.
+	randomSolutions = 200
+	gridWorth       = 5
+	sampleStep      = "sample"
 )
 
 // pairs covers every pair of values that some solution has.
 func (d *Design) pairs() part {
 	pairs := d.followed
 	for _, q := range d.Space.Questions() {
-		if q.Verdict == events.Yes {
+		if q.Verdict == events.Yes && d.Space.Shows(q) {
 			pairs.Show(q.Values)
 		}
 	}
-	pairs.Forbid(slices.Concat(d.problem.Known, d.Learned))
+	pairs.Forbid(slices.Concat(d.problem.Known, d.learned(nil)))
 	misses := 0
 	return func(ctx context.Context) (Probe, bool, error) {
 		for range triesPerCall {
@@ -56,13 +57,12 @@ func (d *Design) pairs() part {
 }
 
 // solutions draws solutions at random. Every other one leans, by a share that varies, to the lowest values or the highest.
-func (d *Design) solutions() part {
-	left := randomSolutions
+func (d *Design) solutions(step string, left int) part {
 	if slices.ContainsFunc(d.problem.Variables, inGrid) {
-		left = randomGridSolutions
+		left /= gridWorth
 	}
 	for _, q := range d.Space.Questions() {
-		if q.Asked.Step == events.SolutionProbe && q.Verdict == events.Yes {
+		if q.Asked.Step == step && q.Verdict == events.Yes {
 			left--
 		}
 	}
@@ -82,7 +82,7 @@ func (d *Design) solutions() part {
 			}
 			if a, err := d.solution(ctx, options); a != nil || err != nil {
 				left--
-				return Probe{Values: a, Step: events.SolutionProbe}, true, err
+				return Probe{Values: a, Step: step}, true, err
 			}
 		}
 		return Probe{}, false, nil
@@ -132,7 +132,7 @@ func (d *Design) acceptablePart(a model.Assignment) model.Assignment {
 	for term := range d.Space.Bias.Violations(a, d.Space.LiveSet()) {
 		mend(d.Space.Bias.Vars(term.Scope))
 	}
-	for _, c := range slices.Concat(d.problem.Known, d.Learned) {
+	for _, c := range slices.Concat(d.problem.Known, d.learned(nil)) {
 		if c.Rejects(a) {
 			mend(c.Scope)
 		}

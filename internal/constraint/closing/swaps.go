@@ -26,15 +26,14 @@ func (d *Design) swaps() part {
 		for tries := 0; len(cubes) > 0 && tries < triesPerCall; tries++ {
 			cube := cubes[0]
 			cubes = cubes[1:]
+			kept := d.learned(func(t *target) bool { return !t.Rejects(cube) })
 			tried := func(q *versionspace.Question) bool {
-				return q.Asked.Step == events.ExceptionProbe && q.Values.Contains(cube)
+				return q.Asked.Step == events.ExceptionProbe && q.Values.Contains(cube) && !rejects(kept, q.Values)
 			}
 			if slices.ContainsFunc(d.Space.Questions(), tried) {
 				continue
 			}
-			kept := slices.DeleteFunc(slices.Clone(d.Learned), func(c model.Constraint) bool { return c.Rejects(cube) })
-			options := solve.Options{Fixed: cube, Prefer: solve.Low, Seed: d.Rand.Uint64(), Budget: solve.Quick}
-			a, outcome, err := solve.Find(ctx, d.problem, append(kept, d.problem.Known...), options)
+			a, outcome, err := d.bare.Find(ctx, solve.Options{Fixed: cube, Assume: kept, Prefer: solve.Low, Seed: d.Rand.Uint64(), Budget: solve.Quick})
 			if outcome == solve.Found || err != nil {
 				return Probe{Values: a, Step: events.ExceptionProbe}, true, err
 			}
@@ -62,8 +61,8 @@ func (d *Design) alternatives() (cubes []model.Assignment) {
 			}
 		}
 	}
-	breaches := coverage.NewBreaches(d.problem, d.Learned)
-	for _, c := range d.Learned {
+	breaches := coverage.NewBreaches(d.problem, d.learned(nil))
+	for _, c := range d.learned(nil) {
 		if slices.ContainsFunc(c.Scope, func(v model.Var) bool { return on[v] == nil }) {
 			continue
 		}

@@ -60,7 +60,7 @@ type learner struct {
 // New returns the strategy for complete questions.
 func New(env strategy.Env) strategy.Strategy {
 	problem := env.Space.Problem()
-	return &learner{Env: env, solver: solve.New(problem, problem.Known), open: env.Space.OpenCandidates(), verdicts: map[stepVerdict]int{}}
+	return &learner{Env: env, solver: solve.New(problem, slices.Concat(problem.Known, env.Space.KnownOutside())), open: env.Space.OpenCandidates(), verdicts: map[stepVerdict]int{}}
 }
 
 func (l *learner) Next(ctx context.Context, ask strategy.Asker) error {

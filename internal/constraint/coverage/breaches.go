@@ -14,6 +14,8 @@ const (
 	// maxTuples is the most tuples of a scope that are gone through. Beyond it, drawnWays are drawn.
 	maxTuples = 1 << 14
 	drawnWays = 8
+	// maxWidth is the most variables of a constraint that has listed breaches, unless it is a clause.
+	maxWidth = 4
 )
 
 // Breaches lists the ways to break each learned constraint that are worth a question. It always lists the same.
@@ -30,6 +32,9 @@ func NewBreaches(problem *model.Problem, learned []model.Constraint) *Breaches {
 // Of returns assignments of a constraint's variables that break it, and neither a known constraint nor one on fewer variables.
 // Where they are few it returns them all. Otherwise it returns enough to use every value, or else a sample.
 func (b *Breaches) Of(c model.Constraint) []model.Assignment {
+	if len(c.Scope) > maxWidth && !IsClause(c.Relation) {
+		return nil
+	}
 	kept, _ := b.known.Neighbours(c)
 	neighbours, _ := b.learned.Neighbours(c)
 	for _, other := range neighbours {
@@ -37,6 +42,7 @@ func (b *Breaches) Of(c model.Constraint) []model.Assignment {
 			kept = append(kept, other)
 		}
 	}
+	kept = slices.DeleteFunc(kept, func(other model.Constraint) bool { return len(other.Scope) > maxWidth && !IsClause(other.Relation) })
 	rng := rand.New(rand.NewPCG(uint64(slices.Min(c.Scope)), uint64(slices.Max(c.Scope))))
 	tuples := 1
 	for _, v := range c.Scope {
@@ -79,4 +85,11 @@ func (b *Breaches) draw(f *box.Formula, rng *rand.Rand) []model.Assignment {
 		f.Except = append(f.Except, way)
 	}
 	return f.Except
+}
+
+// IsClause reports whether a relation is a choice among comparisons of one variable with a constant.
+func IsClause(r *model.Relation) bool {
+	return !slices.ContainsFunc(r.Expr().Operands(model.OpOr), func(e *model.Expr) bool {
+		return !e.Op.Comparison() || e.Args[0].Op != model.OpSlot || e.Args[1].Op != model.OpNumber && e.Args[1].Op != model.OpName
+	})
 }

@@ -37,9 +37,8 @@ type Answers struct {
 	Yeses, Noes []model.Assignment
 }
 
-// Measure counts what the answers show of the learned constraints, beside the problem's known ones.
-func Measure(problem *model.Problem, learned []model.Constraint, answers Answers) Report {
-	network := slices.Concat(problem.Known, learned)
+// Measure counts what the answers show of a network, and of the breaches of some of its learned constraints.
+func Measure(problem *model.Problem, network, learned []model.Constraint, answers Answers) Report {
 	pairs := NewPairs(problem)
 	var r Report
 	for _, yes := range answers.Yeses {
@@ -60,7 +59,7 @@ func Measure(problem *model.Problem, learned []model.Constraint, answers Answers
 
 	breaches, rejected := NewBreaches(problem, learned), setOf(answers.Noes)
 	for _, no := range answers.Noes {
-		if len(no) == len(problem.Variables) {
+		if len(no) > maxWidth || len(no) == len(problem.Variables) {
 			if c, alone := BrokenAlone(network, no); alone {
 				rejected.Add(no.On(c.Scope))
 			}

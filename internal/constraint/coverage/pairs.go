@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -82,14 +83,23 @@ func (p *Pairs) Literals() []model.Binding { return p.literals }
 // Open counts the pairs that are neither seen nor ruled out.
 func (p *Pairs) Open() int { return p.openCount }
 
-// Show closes the pairs that an assignment contains, and returns how many were open.
-func (p *Pairs) Show(a model.Assignment) (closed int) {
+// Partners returns the literals with which one makes an open pair. The caller must not change them.
+func (p *Pairs) Partners(k uint) *bitset.BitSet { return p.open[k] }
+
+// Present returns the literals that an assignment has.
+func (p *Pairs) Present(a model.Assignment) *bitset.BitSet {
 	present := bitset.New(uint(len(p.literals)))
 	for _, b := range a {
 		if i := slices.Index(p.literals[p.first[b.Var]:p.first[b.Var+1]], b); i >= 0 {
 			present.Set(p.first[b.Var] + uint(i))
 		}
 	}
+	return present
+}
+
+// Show closes the pairs that an assignment contains, and returns how many were open.
+func (p *Pairs) Show(a model.Assignment) (closed int) {
+	present := p.Present(a)
 	for l := range present.EachSet() {
 		closed += int(p.open[l].IntersectionCardinality(present))
 		p.open[l].InPlaceDifference(present)
@@ -107,18 +117,24 @@ func (p *Pairs) Forbid(network []model.Constraint) {
 		x, y := c.Scope[0], c.Scope[len(c.Scope)-1]
 		for k := p.first[x]; k < p.first[x+1]; k++ {
 			if x == y && !c.Relation.Holds([]model.Value{p.literals[k].Value}) {
-				p.ruleOutAll(k)
+				p.RuleOut(k, k)
 			}
 			for l := p.first[y]; l < p.first[y+1] && x != y; l++ {
 				if !c.Relation.Holds([]model.Value{p.literals[k].Value, p.literals[l].Value}) {
-					p.ruleOut(k, l)
+					p.RuleOut(k, l)
 				}
 			}
 		}
 	}
 }
 
-func (p *Pairs) ruleOut(k, l uint) {
+// RuleOut closes a pair that no question is to have. One literal given twice stands for all its pairs.
+func (p *Pairs) RuleOut(k, l uint) {
+	for m := uint(0); k == l && m < uint(len(p.literals)); m++ {
+		if m != k {
+			p.RuleOut(k, m)
+		}
+	}
 	if p.open[k].Test(l) {
 		p.openCount--
 	}
@@ -128,19 +144,18 @@ func (p *Pairs) ruleOut(k, l uint) {
 	p.clashes[l].Set(k)
 }
 
-func (p *Pairs) ruleOutAll(k uint) {
-	for l := range uint(len(p.literals)) {
-		p.ruleOut(k, l)
-	}
-}
-
 // Extend looks for a solution that has one open pair, picked at random, and as many others as come easily.
 // None says that it has ruled the pair out instead. With Unknown it returns the values that it started from,
 // which have the pair and may break constraints. There must be an open pair.
 func (p *Pairs) Extend(ctx context.Context, solver *solve.Solver, rng *rand.Rand) (model.Assignment, solve.Outcome, error) {
 	k, l := p.pick(rng)
-	options := solve.Options{Fixed: model.Assignment{p.literals[k], p.literals[l]}, Hint: p.pack(k, l, rng), Seed: rng.Uint64(), Budget: solve.Quick}
-	options.Fixed.Sort()
+	return p.Through(ctx, solver, k, l, rng)
+}
+
+// Through is Extend for a given pair, or for one literal given twice.
+func (p *Pairs) Through(ctx context.Context, solver *solve.Solver, k, l uint, rng *rand.Rand) (model.Assignment, solve.Outcome, error) {
+	pair := slices.Compact(model.Assignment{p.literals[min(k, l)], p.literals[max(k, l)]})
+	options := solve.Options{Fixed: pair, Hint: p.fill(pair, nil, 1, rng), Seed: rng.Uint64(), Budget: solve.Quick}
 	a, outcome, err := solver.Find(ctx, options)
 	if outcome != solve.None || err != nil {
 		if outcome != solve.Found {
@@ -148,12 +163,12 @@ func (p *Pairs) Extend(ctx context.Context, solver *solve.Solver, rng *rand.Rand
 		}
 		return a, outcome, err
 	}
-	p.ruleOut(k, l)
-	if !p.tested.Test(k) {
+	p.RuleOut(k, l)
+	if !p.tested.Test(k) && k != l {
 		p.tested.Set(k)
 		options.Fixed = model.Assignment{p.literals[k]}
 		if _, outcome, err = solver.Find(ctx, options); outcome == solve.None {
-			p.ruleOutAll(k)
+			p.RuleOut(k, k)
 		}
 	}
 	return nil, solve.None, err
@@ -171,29 +186,37 @@ func (p *Pairs) pick(rng *rand.Rand) (k, l uint) {
 	return k, l
 }
 
-// pack adds to a pair, variable by variable, the value that closes the most pairs and clashes with none so far.
-func (p *Pairs) pack(k, l uint, rng *rand.Rand) (a model.Assignment) {
-	chosen, barred := bitset.New(uint(len(p.literals))).Set(k).Set(l), p.clashes[k].Union(p.clashes[l])
+// Familiar extends some values to all variables with as few open pairs as it can, and otherwise as the hint has it.
+func (p *Pairs) Familiar(part, hint model.Assignment, rng *rand.Rand) model.Assignment {
+	return p.fill(part, hint, -1, rng)
+}
+
+// fill gives each variable in turn the value that clashes with none so far, and makes the most open pairs, or the fewest.
+func (p *Pairs) fill(part, hint model.Assignment, worth int, rng *rand.Rand) model.Assignment {
+	chosen, hinted, barred := p.Present(part), p.Present(hint), bitset.New(uint(len(p.literals)))
+	for k := range chosen.EachSet() {
+		barred.InPlaceUnion(p.clashes[k])
+	}
+	a := slices.Clone(part)
 	for _, v := range rng.Perm(len(p.problem.Variables)) {
 		levels := p.first[v+1] - p.first[v]
-		if levels == 0 || model.Var(v) == p.literals[k].Var || model.Var(v) == p.literals[l].Var {
+		if _, given := part.Value(model.Var(v)); given || levels == 0 {
 			continue
 		}
-		best, most, start := uint(0), -1, rng.UintN(levels)
+		best, most, start := uint(0), math.MinInt, rng.UintN(levels)
 		for i := range levels {
 			if m := p.first[v] + (start+i)%levels; !barred.Test(m) {
-				if gain := int(p.open[m].IntersectionCardinality(chosen)); gain > most {
+				if gain := worth * int(p.open[m].IntersectionCardinality(chosen)); gain > most || gain == most && hinted.Test(m) {
 					best, most = m, gain
 				}
 			}
 		}
-		if most >= 0 {
+		if most > math.MinInt {
+			a = append(a, p.literals[best])
 			chosen.Set(best)
 			barred.InPlaceUnion(p.clashes[best])
 		}
 	}
-	for m := range chosen.EachSet() {
-		a = append(a, p.literals[m])
-	}
+	a.Sort()
 	return a
 }

@@ -31,7 +31,7 @@ func (s *Space) Pending() []*Clause { return s.pending }
 // Settled returns the answer that the log already gives for an assignment: Yes, No, Skip if the oracle
 // could not tell, or nothing if it is worth asking. A Yes rests on the language being wide enough.
 func (s *Space) Settled(a model.Assignment) events.Verdict {
-	if s.BreaksKnown(a) || s.holdsUnexplained(a) {
+	if s.BreaksKnown(a) || s.Forbids(a) || s.holdsUnexplained(a) {
 		return events.No
 	}
 	var suspected sketch
@@ -71,6 +71,11 @@ func (s *Space) accept(q *Question, undo *change) bool {
 	if s.BreaksKnown(q.Values) {
 		s.defiant = append(s.defiant, q)
 	}
+	for _, no := range s.surprises {
+		if q.Values.Contains(no.Values) && !slices.Contains(s.contradicted, no) {
+			s.contradicted = append(s.contradicted, no)
+		}
+	}
 	for t := range s.Bias.Violations(q.Values, s.live) {
 		if t.Mask.Meets(s.Held(t.Scope)) {
 			return false
@@ -87,7 +92,7 @@ func (s *Space) accept(q *Question, undo *change) bool {
 
 // reject folds a no.
 func (s *Space) reject(q *Question) {
-	if s.BreaksKnown(q.Values) || slices.Contains(s.unexplained, q) {
+	if s.accounted(q) || slices.Contains(s.unexplained, q) {
 		return
 	}
 	if s.beyondRelations(q) {
@@ -95,7 +100,7 @@ func (s *Space) reject(q *Question) {
 		around := func(other *Question) bool {
 			return other != q && other.Verdict == events.No && other.Values.Contains(q.Values)
 		}
-		if s.setAside(q); slices.Contains(s.surprises, q) || s.Bias.Scopes() > 0 && slices.ContainsFunc(s.questions, around) {
+		if s.setAside(q); s.Bias.Scopes() > 0 && (slices.Contains(s.surprises, q) || slices.ContainsFunc(s.questions, around)) {
 			s.rebuild()
 		}
 		return
@@ -185,7 +190,7 @@ func (s *Space) rebuild() {
 	}
 	s.holdKnown()
 	for _, q := range s.questions {
-		if q.Verdict == events.No && q.Values != nil && !s.BreaksKnown(q.Values) && s.beyondRelations(q) {
+		if q.Verdict == events.No && q.Values != nil && !s.accounted(q) && s.beyondRelations(q) {
 			s.setAside(q)
 		}
 	}

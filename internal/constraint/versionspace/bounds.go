@@ -173,13 +173,15 @@ func (s *Space) setAside(no *Question) {
 		s.Limits.clauses = append(s.Limits.clauses, &LimitClause{no, suspects})
 	}
 	if len(suspects) == 0 {
-		s.surprises = append(s.surprises, no)
+		if s.surprises = append(s.surprises, no); s.Accepted(no.Values) != nil {
+			s.contradicted = append(s.contradicted, no)
+		}
 	}
 }
 
-// Given lists what holds apart from the bounds: the known constraints, and all that is held or implied.
+// Given lists what holds apart from the bounds: the known constraints, the nogoods, and all that is held or implied.
 func (s *Space) Given() []model.Constraint {
-	given := slices.Clone(s.known.outside)
+	given := append(s.clauses(), s.known.outside...)
 	for scope := range bias.Scope(s.Bias.Scopes()) {
 		for i := range s.Held(scope).Or(s.Implied(scope)).Members() {
 			given = append(given, s.Bias.Constraint(bias.Candidate{Scope: scope, Index: i}))

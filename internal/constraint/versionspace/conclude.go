@@ -48,6 +48,9 @@ func (s *Space) Argument(c bias.Candidate) *Proof {
 
 // Conclusions lists the recorded conclusions that stand, in order, each citing the answers that it now rests on.
 func (s *Space) Conclusions() (standing []events.Event) {
+	for _, n := range s.nogoods {
+		standing = append(standing, n.event)
+	}
 	for _, fact := range s.history {
 		if e, ok := fact.(events.Learned); ok {
 			if c, err := s.candidate(e.Constraint); err == nil {

@@ -12,6 +12,9 @@ import (
 // on the same variables or more. Each is a mistake, or a sign of a rule outside the language.
 func (s *Space) Unexplained() []*Question {
 	bySize := slices.Clone(s.surprises)
+	if s.Unbounded() { // A nogood can explain any other no.
+		bySize = slices.Clone(s.contradicted)
+	}
 	slices.SortStableFunc(bySize, func(a, b *Question) int { return len(a.Values) - len(b.Values) })
 	var distinct []*Question
 	for _, no := range bySize {

@@ -40,7 +40,7 @@ func (s *Space) Unsettled(ctx context.Context, assumed []model.Assignment) (mode
 			choices = append(choices, s.Bias.Constraints(suspects))
 		}
 	}
-	network := slices.Concat(s.Problem().Known, s.Bias.Constraints(s.learned))
+	network := slices.Concat(s.Problem().Known, s.clauses(), s.Bias.Constraints(s.learned))
 	a, outcome, err := solve.Find(ctx, s.Problem(), network, solve.Options{Choices: choices, BreakOneOf: open, Budget: exhaustionBudget})
 	if errors.Is(err, solve.ErrTooLarge) {
 		return nil, solve.Unknown, nil

@@ -12,7 +12,7 @@ type knownConstraints struct {
 	candidates []bias.Candidate
 	outside    []model.Constraint // Those that are not in the language.
 	byVar      map[model.Var][]knownConstraint
-	// banned holds the values that learned bounds rule out. Proofs about relations take them as known.
+	// banned holds the values that learned bounds rule out, and the nogoods. Proofs about relations take them as known.
 	banned map[model.Var][]model.Constraint
 }
 
@@ -36,8 +36,8 @@ func indexKnown(b *bias.Bias) knownConstraints {
 	return known
 }
 
-func (k *knownConstraints) ban(unary []model.Constraint) {
-	for _, c := range unary {
+func (k *knownConstraints) ban(constraints []model.Constraint) {
+	for _, c := range constraints {
 		k.banned[c.Scope[0]] = append(k.banned[c.Scope[0]], c)
 	}
 }
@@ -75,7 +75,11 @@ func (s *Space) BrokenKnown(a model.Assignment) (model.Constraint, bool) {
 func (k *knownConstraints) outsideWithin(vars []model.Var) []model.Constraint {
 	var found []model.Constraint
 	for _, v := range vars {
-		found = append(found, k.banned[v]...)
+		for _, c := range k.banned[v] {
+			if model.Within(c.Scope, vars) {
+				found = append(found, c)
+			}
+		}
 		for _, known := range k.byVar[v] {
 			if known.outside && model.Within(known.Scope, vars) {
 				found = append(found, known.Constraint)
@@ -87,6 +91,9 @@ func (k *knownConstraints) outsideWithin(vars []model.Var) []model.Constraint {
 
 func (s *Space) holdKnown() {
 	s.known.banned = map[model.Var][]model.Constraint{}
+	for _, n := range s.nogoods {
+		s.takeAsKnown(n)
+	}
 	for _, c := range s.known.candidates {
 		s.hold(c, &Proof{Known: true})
 	}

@@ -1,6 +1,7 @@
 package versionspace
 
 import (
+	"cmp"
 	"slices"
 
 	"elicit/internal/constraint/bias"
@@ -47,14 +48,19 @@ func (s *Space) coreOn(scope bias.Scope) []bias.Candidate {
 	return kept
 }
 
-// Network is the known constraints, the core of the learned relations, and the stated bounds.
+// Network is the known constraints, the core of the learned relations, the nogoods and the stated bounds.
 func (s *Space) Network() []model.Constraint {
 	network := slices.Clone(s.Problem().Known)
 	for _, c := range s.Core() {
 		network = append(network, s.Bias.Constraint(c))
 	}
+	network = append(network, slices.SortedStableFunc(slices.Values(s.clauses()), byVariables)...)
 	for _, b := range s.Limits.Stated() {
 		network = append(network, b.Constraints()...)
 	}
 	return network
+}
+
+func byVariables(a, b model.Constraint) int {
+	return cmp.Or(len(a.Scope)-len(b.Scope), slices.Compare(a.Scope, b.Scope))
 }

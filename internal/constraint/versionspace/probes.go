@@ -21,3 +21,7 @@ func (s *Space) Probes() (probes, standingIn []*Question) {
 	}
 	return probes, standingIn
 }
+
+// Shows reports whether a yes shows that its pairs of values are allowed. Without a language only a complete one does,
+// since a rule on many variables may forbid a pair and yet wait for the others.
+func (s *Space) Shows(yes *Question) bool { return !s.Unbounded() || s.Complete(yes) }

@@ -23,6 +23,7 @@ type Question struct {
 	Bounds, Denies []measures.Bound
 
 	amendment *events.Amendment
+	nogood    *Nogood // The last that was found to account for its no.
 
 	// Verdict is Yes or No by the majority of the standing answers; in a tie the earliest stands.
 	// It is empty while there is none.
@@ -128,6 +129,12 @@ func (s *Space) recount(id events.QuestionID) {
 			s.rebuild()
 		}
 		return
+	}
+	fallen := func(n *Nogood) bool { return n.refutedBy(q) || before == events.No && slices.Contains(n.Noes, q) }
+	if before != "" || s.hasCandidates() {
+		reopens = s.dropNogoods(fallen) || reopens
+	} else if q.Verdict == events.Yes {
+		s.lapse(fallen)
 	}
 	if before == events.No {
 		s.forget(func(fact any) bool { other, _ := fact.(*Question); return other == q })

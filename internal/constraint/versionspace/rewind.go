@@ -22,7 +22,7 @@ type change struct {
 // fold draws the consequences of a question's verdict, where it had none.
 func (s *Space) fold(q *Question) {
 	var undo *change
-	if s.ledger.Start.Settings.Noise > 0 && len(s.Limits.Measures) == 0 {
+	if s.ledger.Start.Settings.Noise > 0 && !s.Unbounded() && len(s.nogoods) == 0 {
 		undo = &change{question: q, pending: slices.Clone(s.pending), openCount: s.openCount, trail: len(s.trail), defiant: len(s.defiant)}
 		for _, clause := range s.pending {
 			undo.clauses = append(undo.clauses, *clause)

@@ -8,6 +8,7 @@ package versionspace
 
 import (
 	"fmt"
+	"slices"
 
 	"elicit/events"
 	"elicit/internal/constraint/bias"
@@ -43,6 +44,9 @@ type Space struct {
 	suspected map[*Question][]Suspect
 	// excusing lists the bounds ever learned beside relations.
 	excusing []measures.Bound
+	// nogoods outlast a rebuild, which takes them as known.
+	nogoods       []*Nogood
+	lapsedNogoods int
 
 	deductions
 }
@@ -54,16 +58,17 @@ type deductions struct {
 	implied *bias.Set // Every solution satisfies these, though the oracle may not hold them.
 	open    *bias.Set // Live, and neither held, implied nor undecided.
 
-	proofs      map[bias.Candidate]*Proof
-	learned     []bias.Candidate
-	undecided   []bias.Term
-	pending     []*Clause
-	unexplained []*Question // Noes that no relation explains.
-	surprises   []*Question // Those of them that no bound does either.
-	defiant     []*Question // Yeses that break a known constraint.
-	openCount   int
-	trail       []bias.Scope
-	agenda      agenda
+	proofs       map[bias.Candidate]*Proof
+	learned      []bias.Candidate
+	undecided    []bias.Term
+	pending      []*Clause
+	unexplained  []*Question // Noes that no relation explains.
+	surprises    []*Question // Those of them that no bound does either.
+	contradicted []*Question // Those of the surprises that lie within a yes.
+	defiant      []*Question // Yeses that break a known constraint.
+	openCount    int
+	trail        []bias.Scope
+	agenda       agenda
 
 	recent  []*change // The verdicts since the last conclusion or new question.
 	rewound bool
@@ -116,6 +121,10 @@ func (s *Space) Apply(event events.Event) error {
 	case events.Resumed:
 		s.recent = nil
 		return s.resume(e)
+	case events.Forbidden:
+		return s.forbid(e)
+	case events.Superseded:
+		s.lapse(func(n *Nogood) bool { return slices.Contains(e.Constraints, n.event.Constraint) })
 	case events.Widened:
 		s.widened, s.widenedAt = true, s.ledger.NextID()
 		return s.adoptCatalogue()

@@ -1,0 +1,242 @@
+// Package nogood learns rules that no catalogue has, as the combinations of values that they forbid.
+//
+// A no that nothing explains is shrunk until it is minimal, then widened over values, and recorded as a clause.
+// Nothing is enumerated. Where a problem has no other candidates, as with a product's options, it also searches for such noes.
+package nogood
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"elicit/events"
+	"elicit/internal/constraint/solve"
+	"elicit/internal/constraint/strategy"
+	"elicit/internal/constraint/versionspace"
+	"elicit/model"
+)
+
+// The steps that label questions in the log. A search also has those of the closing check.
+const (
+	stepPairs  = "likelyPairs"
+	stepAlike  = "alike"
+	stepShrink = "shrink"
+	stepWiden  = "widen"
+)
+
+// An Asker is how the learner acts. What it does is in the space by the time it returns.
+type Asker interface {
+	Room() int
+	// Test asks about an assignment whatever the language predicts. It returns nil if it is in flight or was skipped.
+	Test(model.Assignment, strategy.Step) *versionspace.Question
+	Conclude(events.Event)
+}
+
+// A Learner lasts for one epoch of its space. It keeps nothing that asking again could not replace.
+type Learner struct {
+	space    *versionspace.Space
+	problem  *model.Problem
+	settings events.Settings
+	rng      *rand.Rand
+	epoch    int
+
+	accepted *accepted
+	// unread are the questions whose answers are still to be looked at; read is how many were put there.
+	unread []*versionspace.Question
+	read   int
+
+	// solver holds the network as it was at revision.
+	solver   *solve.Solver
+	revision versionspace.Revision
+
+	tasks []*task
+	// guesses are combinations like a nogood, on other cells of its array.
+	guesses []model.Assignment
+	// about holds the part of each complete question of the search that the rest only completes.
+	about map[*versionspace.Question]model.Assignment
+	// left holds the noes that cannot be explained here.
+	left map[*versionspace.Question]bool
+	// search is nil where only the noes of others are explained.
+	search *search
+}
+
+// New returns a learner, which searches if nothing else would ask about the variables together.
+func New(env strategy.Env, searches bool) *Learner {
+	l := &Learner{space: env.Space, problem: env.Space.Problem(), settings: env.Settings, rng: env.Rand, epoch: env.Space.Epoch(), left: map[*versionspace.Question]bool{}}
+	l.about = map[*versionspace.Question]model.Assignment{}
+	if l.accepted = newAccepted(); searches {
+		l.search = &search{odds: newOdds(l.accepted, len(l.problem.Variables)), tries: map[[2]uint]int{}}
+	}
+	return l
+}
+
+func (l *Learner) complete() bool { return l.settings.CompleteOnly }
+
+// current reports whether the epoch goes on. A nogood can end it, by accounting for a no that something else was learned from.
+func (l *Learner) current() bool { return l.space.Epoch() == l.epoch }
+
+// catchUp reads what has happened in the space since the last call.
+func (l *Learner) catchUp() {
+	l.unread = slices.DeleteFunc(append(l.unread, l.space.Questions()[l.read:]...), func(q *versionspace.Question) bool {
+		if q.Verdict == events.Yes && q.Values != nil && (!l.complete() || l.space.Complete(q)) {
+			if l.solver != nil && l.search != nil {
+				l.search.odds.accept(q.Values)
+			}
+			l.accepted.add(q.Values, l.space.Complete(q))
+		}
+		return q.Verdict != "" || q.Skips > 0
+	})
+	l.read = len(l.space.Questions())
+
+	now, before := l.space.Revision(), l.revision
+	if l.revision = now; l.solver == nil || now.Concluded != before.Concluded || now.Lapsed != before.Lapsed {
+		network := l.space.Network()
+		if l.solver = solve.New(l.problem, network); l.search != nil {
+			l.search.odds.restart(l.problem, network)
+		}
+		return
+	}
+	for _, nogood := range l.space.Nogoods()[before.Nogoods:] {
+		if l.solver.Add(nogood.Constraint); l.search != nil {
+			l.search.odds.forbid(nogood.Constraint, true)
+		}
+	}
+}
+
+// Explain works on the noes that nothing explains, as many at a time as there is room for. It reports whether any is left.
+func (l *Learner) Explain(ctx context.Context, ask Asker) (busy bool, err error) {
+	if len(l.tasks)+len(l.guesses)+len(l.space.Strays()) == 0 {
+		return false, nil
+	}
+	l.catchUp()
+	for i := 0; ask.Room() > 0 && (i < len(l.tasks) || l.begin()); {
+		t := l.tasks[i]
+		if t.asked != nil && slices.Contains(l.space.InFlight(), t.asked) {
+			i++
+			continue
+		}
+		if done, err := l.advance(ctx, t, ask); err != nil || done {
+			l.tasks = slices.Delete(l.tasks, i, i+1)
+			if l.catchUp(); err != nil || !l.current() {
+				return true, err
+			}
+		}
+	}
+	return len(l.tasks) > 0 || ask.Room() == 0, nil
+}
+
+// begin adds a task for the smallest no that has none, or else for a guess.
+func (l *Learner) begin() bool {
+	if l.complete() && len(l.accepted.all) == 0 {
+		return false // A complete no can be shrunk only towards a yes.
+	}
+	// Until the pairs are done, most of the noes that complete questions leave on the way will be explained for nothing.
+	deferring := l.complete() && l.search != nil && l.search.odds.pairs.Open() > 0
+	var smallest *versionspace.Question
+	for _, no := range l.space.Strays() {
+		owns := func(t *task) bool { return t.asked == no || slices.Contains(t.noes, no) }
+		if !l.left[no] && (!deferring || l.about[no] != nil) && (smallest == nil || len(no.Values) < len(smallest.Values)) && !slices.ContainsFunc(l.tasks, owns) {
+			smallest = no
+		}
+	}
+	switch {
+	case smallest != nil:
+		l.tasks = append(l.tasks, &task{noes: []*versionspace.Question{smallest}, no: smallest, focus: l.about[smallest]})
+		delete(l.about, smallest)
+	case len(l.guesses) > 0:
+		l.tasks, l.guesses = append(l.tasks, &task{needed: l.guesses[0]}), l.guesses[1:]
+	default:
+		return false
+	}
+	return true
+}
+
+// advance takes in the answer to a task's last question, and asks its next. It reports whether the task is over.
+func (l *Learner) advance(ctx context.Context, t *task, ask Asker) (done bool, err error) {
+	t.hear(l.space)
+	var question model.Assignment
+	step := stepAlike
+	switch {
+	case t.no == nil && (t.asked != nil || t.skips > 0 || l.accepted.contains(t.needed) || l.space.Forbids(t.needed)):
+		return true, nil
+	case t.no == nil:
+		question, err = l.pose(ctx, t.needed, nil)
+	case t.no.Verdict != events.No || l.space.Blame(t.no) != nil || l.accepted.contains(t.no.Values):
+		l.left[t.no] = l.accepted.contains(t.no.Values)
+		return true, nil
+	default:
+		step = stepShrink
+		if question, err = l.shrink(ctx, t); question == nil && err == nil {
+			var widest box
+			if step = stepWiden; t.skips > 2*maxSkips {
+				widest = boxOf(l.problem, t.cube)
+			} else if widest, question, err = l.widen(ctx, t); question != nil || err != nil {
+				break
+			}
+			l.forbid(t, widest, ask)
+		}
+	}
+	if question == nil || err != nil {
+		return true, err
+	}
+	if t.asked = ask.Test(question, strategy.Step{Name: step}); t.asked == nil {
+		t.asked = l.inFlight(question)
+	}
+	if t.asked == nil {
+		t.skips++
+	}
+	return false, nil
+}
+
+func (l *Learner) inFlight(a model.Assignment) *versionspace.Question {
+	for _, q := range l.space.InFlight() {
+		if slices.Equal(q.Values, a) {
+			return q
+		}
+	}
+	return nil
+}
+
+// forbid records a task's nogood, and guesses that it holds of the cells around too.
+func (l *Learner) forbid(t *task, b box, ask Asker) {
+	constraint := b.clause(l.problem)
+	if !l.space.Admits(constraint) {
+		for _, no := range t.noes {
+			l.left[no] = true
+		}
+		return
+	}
+	e := events.Forbidden{Constraint: l.problem.Format(constraint), Because: []events.QuestionID{t.no.ID()}}
+	for _, no := range t.noes {
+		if no != t.no && no.Verdict == events.No && b.contains(no.Values) {
+			e.Because = append(e.Because, no.ID())
+		}
+	}
+	if ask.Conclude(e); l.search == nil {
+		l.guesses = append(l.guesses, shifted(l.problem, t.cube)...)
+	}
+}
+
+// shifted moves a combination of cells along each of their axes: by one, by two to pass an exception, and by a week.
+func shifted(problem *model.Problem, cube model.Assignment) (copies []model.Assignment) {
+	array := problem.Variables[cube[0].Var].Array
+	if array == nil {
+		return nil
+	}
+	for axis, size := range array.Shape {
+		for _, by := range []int{1, -1, 2, -2, 7, -7} {
+			var moved model.Assignment
+			for _, b := range cube {
+				if v := problem.Variables[b.Var]; v.Array == array && v.Index[axis]+by >= 0 && v.Index[axis]+by < size {
+					index := slices.Clone(v.Index)
+					index[axis] += by
+					moved = append(moved, model.Binding{Var: array.At(index...), Value: b.Value})
+				}
+			}
+			if len(moved) == len(cube) {
+				copies = append(copies, moved)
+			}
+		}
+	}
+	return copies
+}
