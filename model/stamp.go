@@ -156,7 +156,7 @@ func (p *Problem) differsFrom(learned []VariableSpec) string {
 		if !ok {
 			return "it had no " + v.Name
 		}
-		if v.Array != nil && v.Name != p.names[v.Array.First] {
+		if v.Array != nil && v.Name != p.names[v.Array.First] || v.Domain.key() == old.Variables[was].Domain.key() {
 			continue
 		}
 		for i := range v.Domain.Len() {

@@ -27,6 +27,9 @@ func EachAssignment(t *Table, p *model.Problem) (iter.Seq[Row], error) {
 	}
 	values := make([][]model.Value, len(columns))
 	for v, col := range columns {
+		if col == noColumn {
+			continue
+		}
 		if values[v], err = t.values(col, p, model.Var(v)); err != nil {
 			return nil, err
 		}
@@ -36,6 +39,9 @@ func EachAssignment(t *Table, p *model.Problem) (iter.Seq[Row], error) {
 		for row := range t.Len() {
 			a = a[:0]
 			for v, col := range columns {
+				if col == noColumn {
+					continue
+				}
 				if value := values[v][t.columns[col].codes[row]]; value != unassigned {
 					a = append(a, model.Binding{Var: model.Var(v), Value: value})
 				}
@@ -51,12 +57,14 @@ func EachAssignment(t *Table, p *model.Problem) (iter.Seq[Row], error) {
 func (t *Table) Places(p *model.Problem) ([]int, error) {
 	columns, err := t.matchColumns(p)
 	for v, col := range columns {
-		columns[v] = t.columns[col].place
+		if col != noColumn {
+			columns[v] = t.columns[col].place
+		}
 	}
 	return columns, err
 }
 
-const unassigned = math.MinInt
+const unassigned, noColumn = math.MinInt, -1
 
 // values reads a column's distinct cells as values of v.
 func (t *Table) values(col int, p *model.Problem, v model.Var) ([]model.Value, error) {
@@ -151,28 +159,38 @@ var headings = []heading{
 	func(v *model.Variable) string { return subscripts(v, model.Axis.Label) },
 }
 
-// matchColumns returns each variable's column.
+// matchColumns returns each variable's column. An open table may lack some, if it has no others that might be mistyped.
 func (t *Table) matchColumns(p *model.Problem) ([]int, error) {
 	m := newMatcher(t)
 	columns := make([]int, 0, len(p.Variables))
+	var lacks error
 	for len(columns) < len(p.Variables) {
 		block, ways := p.Variables[len(columns):][:1], headings[:1]
 		if array := block[0].Array; array != nil {
 			block, ways = p.Variables[array.First:][:array.Len()], headings
 		}
 		found, lacking := m.match(block, ways)
+		if found == nil && lacks == nil {
+			lacks = t.noColumn(lacking).WithHint("each variable needs a column headed by its name; the columns here are %s", Listed(t.Header))
+		}
 		if found == nil {
-			return nil, t.noColumn(lacking).WithHint("each variable needs a column headed by its name; the columns here are %s", Listed(t.Header))
+			found = slices.Repeat([]int{noColumn}, len(block))
 		}
 		columns = append(columns, found...)
 	}
 	owners := make([]string, len(t.Header))
 	for v, col := range columns {
+		if col == noColumn {
+			continue
+		}
 		if owners[col] != "" {
 			return nil, fault.Inputf("the column %q could be %s or %s", t.Header[col], owners[col], p.Variables[v].Name).
 				At(t.File, t.HeaderLine).WithHint("give each variable a column headed by its exact name")
 		}
 		owners[col] = p.Variables[v].Name
+	}
+	if lacks != nil && (!t.Open || slices.Contains(owners, "")) {
+		return nil, lacks
 	}
 	return columns, nil
 }

@@ -19,7 +19,7 @@ type Table struct {
 	Header     []string // Distinct, and none blank.
 	HeaderLine int
 	Sheet      string // Empty for a text file.
-	// Open leaves an empty cell unassigned, even where the problem has a blank.
+	// Open leaves an empty cell unassigned, even where the problem has a blank, and lets columns be left out.
 	Open bool
 
 	columns   []*column

@@ -139,10 +139,10 @@ func read(f *table.File, p *model.Problem, o Options, open bool) (*Solutions, er
 		t, err := f.Without(o.Skip).Table()
 		var columns []int
 		if err == nil {
+			t.Open = open
 			columns, err = t.Places(p)
 		}
 		if notFlat = err; err == nil {
-			t.Open = open
 			return readRows(t, p, columns)
 		}
 	}

@@ -201,6 +201,16 @@ func TestAnEmptyFormCanBeGivenBack(t *testing.T) {
 	}
 }
 
+func TestAGivenRowNeedsOnlyItsOwnColumns(t *testing.T) {
+	p := must(model.ParseProblem("p.yaml", []byte("variables: [{name: roof, domain: 0..1}, {name: bed, domain: 0..1}, {name: seats, domain: 2..5}]")))(t)
+	for file, want := range map[string]string{"seats,bed\n4,\n": `{"seats":4}`, "seats,rof\n4,1\n": "{}"} {
+		given, _, err := sheets.Given(must(table.Load("given.csv", []byte(file)))(t), p, sheets.Options{})
+		if got := string(p.Values(given.Assignment).AppendJSON(nil)); got != want || (err != nil) != (want == "{}") {
+			t.Errorf("%q: got %s, %v", file, got, err)
+		}
+	}
+}
+
 func TestLeaveMayBeAListOfRanges(t *testing.T) {
 	p := ward(t, []string{"Ann", "Bob"}, strings.Trim(across(4, 17), "Nurse,\n"))
 	given, _, err := sheets.Given(must(table.Load("leave.csv", []byte("Name,From,To\nBob,2027-01-26,2027-01-28\n")))(t), p, sheets.Options{})

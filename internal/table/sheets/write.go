@@ -132,7 +132,7 @@ func writeWorkbook(w io.Writer, rows [][]written, isRoster bool) error {
 		return id
 	}
 	bold := &excelize.Font{Bold: true}
-	dates, styles := style(excelize.Style{Font: bold, CustomNumFmt: new("ddd d mmm yyyy")}), []int{style(excelize.Style{Font: bold}), style(excelize.Style{})}
+	dates, styles := style(excelize.Style{Font: bold, CustomNumFmt: new("ddd d mmm")}), []int{style(excelize.Style{Font: bold}), style(excelize.Style{})}
 	for _, shade := range shades {
 		styles = append(styles, style(excelize.Style{Fill: fill(shade)}))
 	}
@@ -153,7 +153,7 @@ func writeWorkbook(w io.Writer, rows [][]written, isRoster bool) error {
 	}
 	last, err := excelize.ColumnNumberToName(len(rows[0]))
 	// A date does not wrap: in a narrow column it shows as ###.
-	errs = append(errs, err, book.SetPanes(sheet, panes), book.SetColWidth(sheet, "A", last, float64(min(max(widest+2, 17), 40))))
+	errs = append(errs, err, book.SetPanes(sheet, panes), book.SetColWidth(sheet, "A", last, float64(min(widest+2, 40))))
 	return cmp.Or(append(errs, save(w, book, writer))...)
 }
 
