@@ -66,7 +66,7 @@ func Show(result *audit.Result) (n Network, err error) {
 	if len(n.Rules) > mostRules {
 		n.Rules, n.More = n.Rules[:mostRules], len(n.Rules)-mostRules
 	}
-	if result.Constraints == nil || drawable(result.Constraints.Problem, shown(result)) {
+	if result.Constraints == nil || n.Rules != nil && drawable(result.Constraints.Problem, shown(result)) {
 		var drawn string
 		drawn, err = Draw(result)
 		n.Picture = template.HTML(drawn) // Package svg escapes all text.
@@ -102,7 +102,7 @@ func (n *Network) constraints(result *audit.Result) {
 	}
 	list(c.Unknown, "unknown: nobody could tell")
 	if result.Status != events.Converged {
-		n.Title += " so far"
+		n.Title = map[bool]string{false: n.Title + " so far", true: "No rules yet"}[n.Rules == nil]
 		return
 	}
 	n.Notes = []string{"These agree with every answer. A rule that no question touched on may still be missing."}

@@ -110,7 +110,7 @@ func (v *request) page() error {
 	if err != nil {
 		return err
 	}
-	return respond(v.w, http.StatusOK, "session", map[string]any{"Session": v.session, "Path": v.path, "Link": v.url + v.path, "Parts": parts})
+	return respond(v.w, http.StatusOK, "session", map[string]any{"Session": v.session, "FromTable": now.FromTable, "Path": v.path, "Link": v.url + v.path, "Parts": parts})
 }
 
 // stream sends the parts of the page as they change, as server-sent events. It keeps the visitor's worker running.

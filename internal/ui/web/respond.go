@@ -32,7 +32,7 @@ var controls = map[string]string{
 }
 
 var (
-	flagName = regexp.MustCompile(`--[a-z][a-z-]*`)
+	flagName = regexp.MustCompile(`--([a-z][a-z-]*)( "[^"]*"| \d[\d-]*)?`)
 	// A way out that needs a terminal, with the words that lead up to it.
 	terminalOnly = regexp.MustCompile(`(^|; |, or |, and )[^;,]*(--[a-z]|` + "`elicit" + `)[^;]*`)
 )
@@ -43,10 +43,14 @@ func (r refusal) plain() refusal { return refusal{r.Status, onPage(r.Message), o
 // onPage names controls in place of flags, and leaves out what only a command can do.
 func onPage(message string) string {
 	message = flagName.ReplaceAllStringFunc(message, func(flag string) string {
-		if control, ok := controls[flag[2:]]; ok {
-			return "“" + control + "”"
+		switch parts := flagName.FindStringSubmatch(flag); {
+		case controls[parts[1]] == "":
+			return flag
+		case parts[2] == "":
+			return "“" + controls[parts[1]] + "”"
+		default:
+			return parts[2][1:] + " under “" + controls[parts[1]] + "”"
 		}
-		return flag
 	})
 	return sentence(strings.TrimPrefix(terminalOnly.ReplaceAllString(message, ""), "; "))
 }

@@ -68,7 +68,7 @@ func (r *roster) readDifferences(constraints []model.Constraint) (claims []claim
 	}
 	groups, rest := differences(r.Problem, constraints)
 	termsOf := func(vars []model.Var, who int) []term {
-		return each(vars, func(v model.Var) term { t, _ := r.term(v, r.domain.At(who)); return t })
+		return each(vars, func(v model.Var) term { t, _ := r.term(v, model.OpEq, r.domain.At(who)); return t })
 	}
 	for _, g := range groups {
 		if slices.ContainsFunc(g.vars, func(v model.Var) bool { return r.places[v].Family != r.family }) {
@@ -110,6 +110,8 @@ func (r *roster) forbidding(terms []term) (claim, bool) {
 	onePerson, length := first.who == last.who, last.at-first.at+1
 	inARow := onePerson && length == n && len(groupBy(terms, func(t term) int { return t.at })) == n
 	switch inner := duties[min(1, n-1)]; {
+	case slices.ContainsFunc(duties, func(d duty) bool { return d.values == 0 }):
+		return claim{}, false
 	case n == 1:
 		var p phrase
 		if p.always = inner.none; p.always {

@@ -10,9 +10,12 @@ import (
 
 // optionFrame makes a term of each variable, at its own number.
 func optionFrame(p *model.Problem) frame {
-	return func(v model.Var, value model.Value) (term, bool) {
+	return func(v model.Var, op model.Op, value model.Value) (term, bool) {
 		d := p.Variables[v].Domain
-		if d.Len() > widestSet || !d.Named() && d.Len() > 2 {
+		if op == model.OpGt {
+			return term{who: value, at: int(v), values: over, domain: upTo | over, threshold: true}, true
+		}
+		if d.Len() > widestSet {
 			return term{}, false
 		}
 		index, _ := d.Index(value)
@@ -37,7 +40,7 @@ func optionRules(p *model.Problem, constraints []model.Constraint) (rules []Rule
 	var nogoods []nogood
 	var totals []Rule
 	for _, constraint := range constraints {
-		if n, ok := optionFrame(p).nogood(p, constraint); ok && !slices.ContainsFunc(constraint.Scope, c.inGrid) {
+		if n, ok := optionFrame(p).nogood(p, constraint); ok && !slices.ContainsFunc(constraint.Scope, c.inGrid) && slices.ContainsFunc(constraint.Scope, c.isOption) {
 			nogoods = append(nogoods, n)
 		} else if text := c.total(constraint); text != "" {
 			totals = append(totals, Rule{text, []model.Constraint{constraint}})
@@ -55,6 +58,11 @@ func (c *configurator) inGrid(v model.Var) bool {
 	return len(variable.Index) > 1 || len(variable.Index) == 1 && variable.Domain.Len() > 2
 }
 
+// isOption tells a choice from a quantity.
+func (c *configurator) isOption(v model.Var) bool {
+	return c.Variables[v].Domain.Named() || c.Variables[v].Domain.Len() <= 2
+}
+
 // chosen reports whether a term reads as having an option, and not as lacking one.
 func (c *configurator) chosen(t term) bool {
 	off, ok := Off(c.Problem, model.Var(t.at))
@@ -62,7 +70,7 @@ func (c *configurator) chosen(t term) bool {
 	switch {
 	case t.values == t.domain:
 		return true
-	case ok:
+	case ok && !t.threshold:
 		return t.values&(1<<index) == 0
 	case t.domain.len() == 2: // The first of two is the plain one.
 		return t.values != 1
@@ -81,7 +89,7 @@ func (c *configurator) clause(n nogood) clause {
 	}
 	// Where an option has no "off", lacking one value is having the other: "rim brakes need slick tyres".
 	for i, t := range made.needs {
-		if _, hasOff := Off(c.Problem, model.Var(t.at)); !hasOff && t.domain.len() == 2 && made.has == nil && len(made.needs) > 1 {
+		if _, hasOff := Off(c.Problem, model.Var(t.at)); !hasOff && !t.threshold && t.domain.len() == 2 && made.has == nil && len(made.needs) > 1 {
 			return clause{[]term{t.negated()}, slices.Delete(made.needs, i, i+1), n.sources}
 		}
 	}
@@ -92,6 +100,9 @@ func (c *configurator) clause(n nogood) clause {
 func (c *configurator) name(t term) string {
 	v := model.Var(t.at)
 	name, d := Variable(c.Problem, v), c.Variables[v].Domain
+	if t.threshold {
+		return fmt.Sprint(name, map[set]string{upTo: " up to ", over: " over "}[t.values], t.who)
+	}
 	values := Either(each(t.values.members(), func(i int) string { return d.Literal(d.At(i)).String() }))
 	_, hasOff := Off(c.Problem, v)
 	switch isSwitch := hasOff && d.Len() == 2 && c.chosen(t); {
@@ -229,7 +240,7 @@ func cliques(pairs []clause) [][]term {
 	})
 	return each(model.CliqueCover(edges), func(clique []model.Var) []term {
 		members := each(clique, func(n model.Var) term { return options[n] })
-		slices.SortFunc(members, func(a, b term) int { return a.at - b.at })
+		slices.SortFunc(members, term.compare)
 		return members
 	})
 }

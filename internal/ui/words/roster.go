@@ -56,7 +56,7 @@ func (r *roster) dimension(axis int) dimension {
 		d.labels = each(span(0, len(x.Labels)-1), func(i int) string { return Label(array, axis, i) })
 	}
 	switch {
-	case d.weekdays != nil:
+	case d.weekdays != nil && (array == nil || !mentions(d.noun, "week", "month")):
 		d.noun = "day"
 	case array == nil:
 		d.noun = ""
@@ -125,9 +125,9 @@ func (r *roster) dutiesAlong(all []dimension, dutyAxes []int) {
 }
 
 // term implements frame.
-func (r *roster) term(v model.Var, value model.Value) (term, bool) {
+func (r *roster) term(v model.Var, op model.Op, value model.Value) (term, bool) {
 	place := r.places[v]
-	if place.Family != r.family {
+	if place.Family != r.family || op != model.OpEq {
 		return term{}, false
 	}
 	t := term{at: place.Index[r.dayAxis]}

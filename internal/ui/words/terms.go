@@ -33,6 +33,14 @@ type term struct {
 	// domain holds all the values where there is always just one. Elsewhere it is empty, and none may be set.
 	domain set
 	none   bool
+	// threshold says that the values are two: up to the number in who, and over it.
+	threshold bool
+}
+
+const upTo, over set = 1, 2
+
+func (t term) compare(other term) int {
+	return cmp.Or(cmp.Compare(t.who, other.who), cmp.Compare(t.at, other.at))
 }
 
 func (t term) negated() term {
@@ -44,8 +52,8 @@ func (t term) negated() term {
 	return t
 }
 
-// A frame says which term it is for a variable to have a value, if it has a term for that.
-type frame func(model.Var, model.Value) (term, bool)
+// A frame says which term it is for a variable to have a value, or with OpGt to exceed it, if it has a term for that.
+type frame func(model.Var, model.Op, model.Value) (term, bool)
 
 // anyOf reads a condition, or its negation, as terms of which at least one holds. It returns nil if it is no such thing.
 func (f frame) anyOf(p *model.Problem, e *model.Expr, negated bool) []term {
@@ -66,30 +74,48 @@ func (f frame) anyOf(p *model.Problem, e *model.Expr, negated bool) []term {
 		if opposite := f.anyOf(p, e, !negated); len(opposite) == 1 {
 			return []term{opposite[0].negated()}
 		}
-	case e.Op == model.OpEq, e.Op == model.OpNe:
-		variable, constant := e.Args[0], e.Args[1]
-		if constant.Op == model.OpSlot {
-			variable, constant = constant, variable
+	case e.Op.Comparison():
+		if negated {
+			e = negation(e)
 		}
-		if variable.Op != model.OpSlot || constant.Op != model.OpName && constant.Op != model.OpNumber ||
-			!p.Variables[variable.Slot].Domain.Has(constant.Value) {
-			return nil
-		}
-		if t, ok := f(model.Var(variable.Slot), constant.Value); ok && negated == (e.Op == model.OpNe) {
-			return []term{t}
-		} else if ok {
-			return []term{t.negated()}
-		}
+		return f.compared(p, e)
 	}
 	return nil
 }
 
+// compared reads a comparison of a variable with a constant.
+func (f frame) compared(p *model.Problem, e *model.Expr) []term {
+	op, variable, constant := e.Op, e.Args[0], e.Args[1]
+	if constant.Op == model.OpSlot {
+		op, variable, constant = cmp.Or(mirrored[op], op), constant, variable
+	}
+	if variable.Op != model.OpSlot || constant.Op != model.OpName && constant.Op != model.OpNumber ||
+		!p.Variables[variable.Slot].Domain.Has(constant.Value) {
+		return nil
+	}
+	test, value := model.OpGt, constant.Value
+	switch op {
+	case model.OpEq, model.OpNe:
+		test = model.OpEq
+	case model.OpLt, model.OpGe:
+		value--
+	}
+	t, ok := f(model.Var(variable.Slot), test, value)
+	if !ok {
+		return nil
+	}
+	if op == model.OpNe || op == model.OpLt || op == model.OpLe {
+		t = t.negated()
+	}
+	return []term{t}
+}
+
 // united sorts terms of which any may hold, and joins those on one place. It returns nil if one of them always holds.
 func united(terms []term) (joined []term) {
-	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Or(cmp.Compare(a.who, b.who), cmp.Compare(a.at, b.at)) })
+	slices.SortStableFunc(terms, term.compare)
 	for _, t := range terms {
 		last := len(joined) - 1
-		if last < 0 || joined[last].who != t.who || joined[last].at != t.at || joined[last].none || t.none {
+		if last < 0 || joined[last].compare(t) != 0 || joined[last].threshold != t.threshold || joined[last].none || t.none {
 			joined = append(joined, t)
 		} else if joined[last].values |= t.values; joined[last].values == t.domain {
 			return nil
@@ -115,7 +141,7 @@ func merged(nogoods []nogood) []nogood {
 	for fromLast := range mostMerged {
 		nogoods = each(groupBy(nogoods, func(n nogood) string {
 			terms := slices.Clone(n.terms)
-			if i := len(terms) - 1 - fromLast; i >= 0 && !terms[i].none {
+			if i := len(terms) - 1 - fromLast; i >= 0 && !terms[i].none && !terms[i].threshold {
 				terms[i].values = 0
 			}
 			return keyOf(terms)
@@ -136,7 +162,7 @@ func merged(nogoods []nogood) []nogood {
 func keyOf(terms []term) string {
 	var key []byte
 	for _, t := range terms {
-		key = fmt.Append(key, t.who, t.at, uint64(t.values), t.none, ";")
+		key = fmt.Append(key, t.who, t.at, uint64(t.values), t.none, t.threshold, ";")
 	}
 	return string(key)
 }
@@ -234,7 +260,7 @@ func (t tally) counted() []term {
 // weightOf returns the weight whose total over all its variables a constraint limits, or nil.
 func weightOf(p *model.Problem, c model.Constraint) *model.Weight {
 	t, ok := optionFrame(p).tally(p, c)
-	if !ok || slices.ContainsFunc(t.addends, func(a addend) bool { return len(a.terms) != 1 }) {
+	if !ok || slices.ContainsFunc(t.addends, func(a addend) bool { return len(a.terms) != 1 || a.terms[0].threshold }) {
 		return nil
 	}
 	amounts := map[[2]int]int{}
