@@ -10,23 +10,29 @@ import (
 	"elicit/examples"
 )
 
-// BenchmarkNextQuestion times a person's roster session, from posting each answer to receiving the next question.
+// BenchmarkNextQuestion times a person's session, from posting each answer to receiving the next question.
 func BenchmarkNextQuestion(b *testing.B) {
-	s := newSite(b)
-	example := must(examples.Find(events.Constraints, "roster"))(b)
-	truth := targetOf(b, example)
-	var waits []time.Duration
-	for b.Loop() {
-		v := s.started(b, newVisitor(b, s.home).post("example", "example", example.Name, "subject", string(example.Subject))).join("Ada")
-		for id, _ := v.next(""); id != ""; {
-			field, value := v.truth(truth, id)
-			began := time.Now()
-			v.post("answer", "question", id, field, value).expect(b, http.StatusSeeOther, "")
-			id, _ = v.next(id)
-			waits = append(waits, time.Since(began))
-		}
+	for _, name := range []string{"roster", "ward"} {
+		b.Run(name, func(b *testing.B) {
+			s, example := newSite(b), must(examples.Find(events.Constraints, name))(b)
+			var waits []time.Duration
+			for b.Loop() {
+				v := s.started(b, newVisitor(b, s.home).post("example", "example", name, "subject", string(example.Subject))).join("Ada")
+				m := newManager(v, string(must(examples.Files.ReadFile(example.Target))(b)))
+				for id, _ := v.next(""); id != ""; {
+					fields := m.form(id)
+					time.Sleep(500 * time.Millisecond) // The page takes no answer sooner.
+					began := time.Now()
+					v.post("answer", fields...).expect(b, http.StatusSeeOther, "")
+					if id, _ = v.next(id); id != "" {
+						waits = append(waits, time.Since(began))
+					}
+				}
+			}
+			slices.Sort(waits)
+			b.ReportMetric(float64(len(waits)), "questions")
+			b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "median-ms")
+			b.ReportMetric(waits[len(waits)-1].Seconds()*1000, "longest-ms")
+		})
 	}
-	slices.Sort(waits)
-	b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "median-ms")
-	b.ReportMetric(waits[len(waits)-1].Seconds()*1000, "longest-ms")
 }

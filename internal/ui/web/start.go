@@ -43,10 +43,16 @@ func (s *Server) startExample(w http.ResponseWriter, r *http.Request) error {
 	} else if example.Score != "" {
 		field = "table"
 	}
-	for field, name := range map[string]string{field: example.Input, "solutions": example.Solutions} {
-		if data, err := examples.Files.ReadFile(name); err == nil {
-			f.files[field] = file{name, data}
+	inputs := map[string]string{field: example.Input}
+	if example.FromSolutions {
+		inputs["solutions"] = example.Solutions
+	}
+	for field, name := range inputs {
+		data, err := examples.Files.ReadFile(name)
+		if err != nil {
+			return err
 		}
+		f.files[field] = file{name, data}
 	}
 	return s.start(w, r, prepare, f)
 }

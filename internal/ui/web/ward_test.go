@@ -58,6 +58,21 @@ func (m *manager) answer(id string) (events.Question, events.Answered) {
 	return entry.Question, m.oracle(m.session.Ledger.Entry(cmp.Or(entry.Repeats, parsed)).Question)
 }
 
+// form is the answer as the page posts it.
+func (m *manager) form(id string) []string {
+	_, answer := m.answer(id)
+	fields := []string{"question", id, "verdict", string(answer.Verdict)}
+	if a := answer.Amendment; a != nil {
+		if a.Number != nil {
+			fields = append(fields, "number", fmt.Sprint(*a.Number))
+		}
+		for _, row := range a.Exempt {
+			fields = append(fields, "exempt", row)
+		}
+	}
+	return fields
+}
+
 func (m *manager) checkLearned() {
 	t := m.log.t
 	t.Helper()
@@ -105,17 +120,7 @@ func TestAWardGoesFromOldRostersToTheNext(t *testing.T) {
 	m := newManager(ada, rules)
 	for id, turn := ada.next(""); id != ""; id, turn = ada.next(id) {
 		plainWords(t, turn)
-		_, answer := m.answer(id)
-		fields := []string{"question", id, "verdict", string(answer.Verdict)}
-		if a := answer.Amendment; a != nil {
-			if a.Number != nil {
-				fields = append(fields, "number", fmt.Sprint(*a.Number))
-			}
-			for _, row := range a.Exempt {
-				fields = append(fields, "exempt", row)
-			}
-		}
-		ada.post("answer", fields...).expect(t, http.StatusSeeOther, "")
+		ada.post("answer", m.form(id)...).expect(t, http.StatusSeeOther, "")
 	}
 	m.checkLearned()
 
