@@ -100,7 +100,7 @@ func (s *Space) reject(q *Question) {
 		around := func(other *Question) bool {
 			return other != q && other.Verdict == events.No && other.Values.Contains(q.Values)
 		}
-		if s.setAside(q); s.Bias.Scopes() > 0 && (slices.Contains(s.surprises, q) || slices.ContainsFunc(s.questions, around)) {
+		if s.setAside(q); (s.Bias.Scopes() > 0 || !s.Unbounded()) && (slices.Contains(s.surprises, q) || slices.ContainsFunc(s.questions, around)) {
 			s.rebuild()
 		}
 		return
