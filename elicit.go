@@ -56,7 +56,7 @@ func (o Options) start(subject events.Subject) *session.Start {
 	s := session.New(subject)
 	s.Session = cmp.Or(o.Session, "session")
 	s.Settings.Algorithm, s.Settings.Seed = cmp.Or(o.Algorithm, s.Settings.Algorithm), cmp.Or(o.Seed, s.Settings.Seed)
-	s.Settings.Noise = o.Noise
+	s.Settings.Noise, s.Insist = o.Noise, o.Algorithm != ""
 	return s
 }
 

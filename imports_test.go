@@ -17,7 +17,7 @@ var layers = [][]string{
 		"internal/constraint/export", "internal/constraint/lift", "internal/preference/dominance", "internal/ui/words", "internal/ui/layout",
 		"internal/ui/svg", "internal/testkit/families"},
 	{"events", "internal/constraint/bias", "internal/constraint/versionspace", "internal/preference/swaps",
-		"internal/preference/labernia", "internal/audit"},
+		"internal/preference/labernia", "internal/preference/utility", "internal/audit"},
 	{"internal/constraint", "internal/preference", "internal/session/learning", "internal/session/learners"},
 	{"coordinator/core", "internal/wire", "internal/oracle", "internal/metrics", "internal/testkit/acquiretest"},
 	{"events/journal", "internal/broker", "coordinator", "worker", "internal/session", "internal/testkit/brokertest"},

@@ -34,6 +34,8 @@ var sections = []section{
 	{"recovery", (*bench).recovery},
 	{"minimizing", (*bench).minimizing},
 	{"shortages", (*bench).shortages},
+	{"surveys", (*bench).surveys},
+	{"best", (*bench).best},
 	{"commands", (*bench).commands},
 }
 

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"elicit/internal/testkit/families"
+	"elicit/model"
 )
 
 // A bench runs the binary. After its first error it runs nothing, so sections need not check each step.
@@ -44,11 +45,13 @@ type run struct {
 	TimedOut  bool
 
 	// These come from the summary of a command run with --json.
-	Questions     float64
-	Events        float64
-	Agreement     float64
-	TestAgreement float64 `json:"test_agreement"`
-	Arcs          float64
+	Questions      float64
+	Events         float64
+	Agreement      float64
+	TestAgreement  float64 `json:"test_agreement"`
+	Arcs           float64
+	Best           model.Values
+	CrossValidated float64 `json:"cross_validated"`
 }
 
 // exec runs the binary with a data folder.

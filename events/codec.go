@@ -35,6 +35,7 @@ var kinds = byKind(
 	kindOf[Structured](),
 	kindOf[Ruled](),
 	kindOf[CrossValidated](),
+	kindOf[Weighed](),
 )
 
 type kind struct {

@@ -45,6 +45,10 @@ const (
 	SearchParent ScoringStep = "searchParent"
 	// SearchSets scores sets of candidates.
 	SearchSets ScoringStep = "searchSets"
+	// FitFold fits utilities to a table less one fold, and tests them on that fold.
+	FitFold ScoringStep = "fitFold"
+	// FitPeople fits some people's own weights.
+	FitPeople ScoringStep = "fitPeople"
 )
 
 // Scoring says what to score. Equal values have equal results.
@@ -63,6 +67,10 @@ type Scoring struct {
 	Grow bool `json:"grow,omitempty"`
 	// Folds has a bit for each fold of cross-validation to score. Fold 0 is the whole table.
 	Folds uint8 `json:"folds,omitempty"`
+
+	// The people to fit are so many, from the first.
+	First  int `json:"first,omitempty"`
+	People int `json:"people,omitempty"`
 }
 
 // ScoringRequested asks a worker to score candidate parents against the session's table.
@@ -71,6 +79,8 @@ type ScoringRequested struct {
 	// Call numbers the call of the step that the job is part of.
 	Call int `json:"call"`
 	Scoring
+	// Fit has the terms that FitFold starts from, or the model whose people FitPeople fits.
+	Fit *Fit `json:"fit,omitempty"`
 }
 
 // Scored is a worker's result for a job. A job has one.
@@ -81,6 +91,11 @@ type Scored struct {
 	Splits []Split `json:"splits,omitempty"`
 	// Shortlists answers SearchSets, with one for each fold, in order.
 	Shortlists []Shortlist `json:"shortlists,omitempty"`
+	// FitFold is answered by Fit for the whole table, and by HeldOut for a fold.
+	Fit     *Fit        `json:"fit,omitempty"`
+	HeldOut *Prediction `json:"held_out,omitempty"`
+	// People answers FitPeople.
+	People []PersonFit `json:"people,omitempty"`
 }
 
 // A Split counts a two-valued attribute's swaps, by a candidate's value and then by the value preferred.

@@ -41,7 +41,15 @@ type Settings struct {
 	MaxParents  *int `json:"max_parents,omitempty"`
 	BestFit     bool `json:"best_fit,omitempty"`
 	AllowCycles bool `json:"allow_cycles,omitempty"`
+	// Comparisons is how many FindBest asks.
+	Comparisons int `json:"comparisons,omitempty"`
 }
+
+// The algorithms for preferences whose rules are read off utilities: from a table, and by asking for the best feasible outcome.
+const (
+	FitUtility = "utility"
+	FindBest   = "best"
+)
 
 const (
 	// AutoProbes lets the oracle's speed decide how far the closing check goes.
@@ -70,6 +78,8 @@ type Started struct {
 	Problem  *model.ProblemSpec `json:"problem,omitempty"`
 	// Table is the content hash of the data in the DataStored events that follow.
 	Table string `json:"table,omitempty"`
+	// Prior has the utility that FindBest expects of each value of each variable, in order. It may be nil.
+	Prior []float64 `json:"prior,omitempty"`
 }
 
 // Upgraded comes before the first event that a release adds to a log of an earlier format.

@@ -58,6 +58,8 @@ type CPNet struct {
 	Attributes Attributes
 	// Tables has one table for each attribute.
 	Tables []CPTable
+	// Strengths is nil, or has each attribute's. They order all outcomes, where the rules order only some.
+	Strengths []Strengths
 }
 
 // NewCPNet returns a net with no arcs and no rules.
@@ -201,6 +203,15 @@ func (as Attributes) Condition(parents []int, context Context) string {
 		terms[i] = Printable(as[parents[i]].Name) + " = " + Printable(as[parents[i]].Values[value])
 	}
 	return strings.Join(terms, " and ")
+}
+
+// Word words an outcome, as in "size = big, fuel = petrol".
+func (as Attributes) Word(o Outcome) string {
+	terms := make([]string, len(o))
+	for i, a := range as {
+		terms[i] = Printable(a.Name) + " = " + Printable(a.Values[o[i]])
+	}
+	return strings.Join(terms, ", ")
 }
 
 // Ranking words an order, as in "red over white over green", or "unknown".

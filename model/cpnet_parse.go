@@ -1,7 +1,6 @@
 package model
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,10 +21,12 @@ type statement struct {
 func ParseCPNet(file string, data []byte) (*CPNet, error) {
 	var attributes Attributes
 	var statements []statement
+	var strengths []*strengthsElement
 	err := eachElement(file, data, "PREFERENCE-SPECIFICATION", func(e element) (err error) {
 		switch e.name {
 		case "PREFERENCE-VARIABLE":
-			attributes, err = declareAttribute(attributes, e)
+			strengths = append(strengths, nil)
+			attributes, err = declareAttribute(attributes, &strengths[len(strengths)-1], e)
 			return err
 		case "PREFERENCE-STATEMENT":
 			statements = append(statements, statement{line: e.line})
@@ -46,17 +47,27 @@ func ParseCPNet(file string, data []byte) (*CPNet, error) {
 			return nil, err.At(file, s.line)
 		}
 	}
+	weighed := slices.ContainsFunc(strengths, func(e *strengthsElement) bool { return e != nil })
+	for attribute := 0; weighed && attribute < len(attributes); attribute++ {
+		s, err := attributes.parseStrengths(attribute, strengths[attribute])
+		if err != nil {
+			return nil, err.At(file, 0)
+		}
+		net.Strengths = append(net.Strengths, s)
+	}
 	return net, nil
 }
 
-func declareAttribute(attributes Attributes, e element) (Attributes, error) {
+func declareAttribute(attributes Attributes, strengths **strengthsElement, e element) (Attributes, error) {
 	var node struct {
-		Name   string   `xml:"VARIABLE-NAME"`
-		Values []string `xml:"DOMAIN-VALUE"`
+		Name      string            `xml:"VARIABLE-NAME"`
+		Values    []string          `xml:"DOMAIN-VALUE"`
+		Strengths *strengthsElement `xml:"STRENGTHS"`
 	}
 	if err := e.decode(&node); err != nil {
 		return nil, err
 	}
+	*strengths = node.Strengths
 	attribute := Attribute{Name: strings.TrimSpace(node.Name)}
 	for _, value := range node.Values {
 		attribute.Values = append(attribute.Values, strings.TrimSpace(value))
@@ -144,7 +155,6 @@ func (as Attributes) parseConditions(conditions []string) ([]int, Context, *faul
 // parsePreference joins links, which may come in any sequence, into a partial order.
 func (a Attribute) parsePreference(links []string) (Preference, *fault.Input) {
 	var pairs [][2]int
-	below, waiting := map[int][]int{}, map[int]int{}
 	for _, text := range links {
 		better, worse, err := splitPair(text, ":", "BETTER:WORSE", a.Find, func(_ int, value string) (int, *fault.Input) {
 			return a.Find(value)
@@ -152,23 +162,14 @@ func (a Attribute) parsePreference(links []string) (Preference, *fault.Input) {
 		if err != nil {
 			return Preference{}, err
 		}
-		pairs, below[better] = append(pairs, [2]int{better, worse}), append(below[better], worse)
-		waiting[worse]++
+		pairs = append(pairs, [2]int{better, worse})
 	}
-	order := slices.DeleteFunc(slices.Sorted(maps.Keys(below)), func(value int) bool { return waiting[value] > 0 })
-	for place := 0; place < len(order); place++ {
-		for _, worse := range below[order[place]] {
-			if waiting[worse]--; waiting[worse] == 0 {
-				order = append(order, worse)
-				delete(waiting, worse)
-			}
-		}
-	}
-	if len(order) == 0 || len(waiting) > 0 {
+	p, ok := preferenceOf(pairs)
+	if !ok {
 		return Preference{}, fault.Inputf("the preferences over %q are missing, or run in a circle", a.Name).
 			WithHint("rank its values link by link, as in a:b then b:c")
 	}
-	return NewPreference(order, pairs), nil
+	return p, nil
 }
 
 // splitPair resolves the two sides of a separator. Names may hold the separator, so it tries each.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"math/big"
 	"slices"
 	"strings"
@@ -53,6 +54,35 @@ func NewPreference(order Order, compared [][2]int) Preference {
 	return Preference{order, links}
 }
 
+// preferenceOf joins pairs, each with its better value first. It fails if there are none, or they run in a circle.
+func preferenceOf(pairs [][2]int) (Preference, bool) {
+	below, waiting := map[int][]int{}, map[int]int{}
+	for _, pair := range pairs {
+		below[pair[0]] = append(below[pair[0]], pair[1])
+		waiting[pair[1]]++
+	}
+	order := slices.DeleteFunc(slices.Sorted(maps.Keys(below)), func(value int) bool { return waiting[value] > 0 })
+	for place := 0; place < len(order); place++ {
+		for _, worse := range below[order[place]] {
+			if waiting[worse]--; waiting[worse] == 0 {
+				order = append(order, worse)
+				delete(waiting, worse)
+			}
+		}
+	}
+	return NewPreference(order, pairs), len(order) > 0 && len(waiting) == 0
+}
+
+// pairs lists the links, each with its better value first.
+func (p Preference) pairs() (pairs [][2]int) {
+	for _, chain := range p.Chains() {
+		for place := range len(chain) - 1 {
+			pairs = append(pairs, [2]int{chain[place], chain[place+1]})
+		}
+	}
+	return pairs
+}
+
 // Above lists the values that are known to be preferred to this one, best first. The caller must not change them.
 func (p Preference) Above(value int) []int {
 	earlier := p.Order[:max(0, slices.Index(p.Order, value))]
@@ -89,14 +119,7 @@ func (p Preference) Guessed() (places []int) {
 func (p Preference) Reversed() Preference {
 	order := slices.Clone(p.Order)
 	slices.Reverse(order)
-	if p.Links == nil {
-		return Preference{Order: order}
-	}
-	pairs := make([][2]int, len(p.Links))
-	for i, link := range p.Links {
-		pairs[i] = [2]int{link.Better, link.Worse}
-	}
-	return NewPreference(order, pairs)
+	return NewPreference(order, p.pairs())
 }
 
 // Chains states all that is known: the longest chain of values, and then each link that is not in it.

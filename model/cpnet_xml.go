@@ -136,10 +136,15 @@ func (n *CPNet) WriteXML(w io.Writer) error {
 	fmt.Fprint(out, "<PREFERENCE-SPECIFICATION>\n\n")
 	for i, a := range n.Attributes {
 		escaped[i].Name = escapeXML(a.Name)
+	}
+	for i, a := range n.Attributes {
 		fmt.Fprintf(out, "<PREFERENCE-VARIABLE>\n <VARIABLE-NAME>%s</VARIABLE-NAME>\n", escaped[i].Name)
 		for j, value := range a.Values {
 			escaped[i].Values = append(escaped[i].Values, escapeXML(value))
 			fmt.Fprintf(out, " <DOMAIN-VALUE>%s</DOMAIN-VALUE>\n", escaped[i].Values[j])
+		}
+		if n.Strengths != nil {
+			n.Strengths[i].writeXML(out, escaped)
 		}
 		fmt.Fprint(out, "</PREFERENCE-VARIABLE>\n\n")
 	}

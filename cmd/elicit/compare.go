@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,11 +42,15 @@ An outcome is NAME=VALUE for every attribute, separated by commas. If the budget
 }
 
 func runCompare(ctx context.Context, app *app, args []string, f compareFlags) error {
-	net, err := readAcyclicNet(args[0])
+	read, err := model.ReadCPNet(args[0])
 	if err != nil {
 		return err
 	}
-	first, second, err := readOutcomes(net.Attributes, args[1:], f.query)
+	first, second, err := readOutcomes(read, args[1:], f.query)
+	if err != nil {
+		return err
+	}
+	net, err := dominance.New(read)
 	if err != nil {
 		return err
 	}
@@ -53,10 +58,14 @@ func runCompare(ctx context.Context, app *app, args []string, f compareFlags) er
 	if err != nil {
 		return err
 	}
+	summary := summariseComparison(net, comparison)
+	if net.Strengths != nil {
+		summary.Lead = new(net.Utility(first) - net.Utility(second))
+	}
 	if f.json {
-		err = app.printJSON(summariseComparison(net, comparison))
+		err = app.printJSON(summary)
 	} else {
-		err = writeComparison(app.stdout, net, comparison)
+		err = writeComparison(app.stdout, summary)
 	}
 	if err == nil && !comparison.Decided() {
 		app.say("Undecided: the budget of %d steps ran out. A larger --budget may do.", f.budget)
@@ -65,10 +74,10 @@ func runCompare(ctx context.Context, app *app, args []string, f compareFlags) er
 	return err
 }
 
-func readOutcomes(attributes model.Attributes, typed []string, query string) (first, second model.Outcome, err error) {
+func readOutcomes(net *model.CPNet, typed []string, query string) (first, second model.Outcome, err error) {
 	switch {
 	case query != "" && len(typed) == 0:
-		return model.ReadQuery(query, attributes)
+		return model.ReadQuery(query, net.Attributes)
 	case query != "" || len(typed) != 2:
 		return nil, nil, fault.Inputf("compare takes two outcomes").WithHint("type both after the net, or name a file with --query")
 	}
@@ -78,7 +87,8 @@ func readOutcomes(attributes model.Attributes, typed []string, query string) (fi
 		if err != nil {
 			return nil, nil, err
 		}
-		outcome, bad := attributes.Outcome(values)
+		admit(net, values)
+		outcome, bad := net.Attributes.Outcome(values)
 		if bad != nil {
 			return nil, nil, bad
 		}
@@ -93,6 +103,8 @@ type comparisonSummary struct {
 	Verdict   dominance.Verdict `json:"verdict"`
 	Flips     []flipSummary     `json:"flips,omitempty"`
 	Unknown   []string          `json:"unknown,omitempty"`
+	// Lead is the first outcome's utility less the second's, if the net has strengths.
+	Lead *float64 `json:"lead,omitempty"`
 }
 
 type flipSummary struct {
@@ -126,14 +138,13 @@ var verdictWords = map[dominance.Verdict]string{
 	dominance.Undecided:    "Which is better, if either, is undecided.",
 }
 
-func writeComparison(w io.Writer, net *dominance.Net, c dominance.Comparison) error {
+func writeComparison(w io.Writer, summary comparisonSummary) error {
 	const mostGaps = 10
-	summary := summariseComparison(net, c)
 	var rows [][]string
 	for i, flip := range summary.Flips {
 		rows = append(rows, []string{fmt.Sprintf("%d.", i+1), fmt.Sprintf("%s: %s -> %s", flip.Attribute, flip.From, flip.To), "(" + flip.Rule + ")"})
 	}
-	text := verdictWords[c.Verdict] + "\n"
+	text := verdictWords[summary.Verdict] + "\n"
 	if len(rows) > 0 {
 		text += terminal.Indent(terminal.Table(rows))
 	}
@@ -142,6 +153,9 @@ func writeComparison(w io.Writer, net *dominance.Net, c dominance.Comparison) er
 			unknown = append(unknown[:mostGaps], fmt.Sprintf("and %d more", len(unknown)-mostGaps))
 		}
 		text += "That may be for lack of rules. The net has no preference on:\n" + terminal.Indent(terminal.Paragraph(strings.Join(unknown, "\n"))+"\n")
+	}
+	if summary.Lead != nil && summary.Verdict != dominance.Same {
+		text += fmt.Sprintf("By the strengths, which are estimates, the first leads by %.2f, and would be chosen %.0f%% of the time.\n", *summary.Lead, 100/(1+math.Exp(-*summary.Lead)))
 	}
 	_, err := io.WriteString(w, text)
 	return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -9,7 +10,9 @@ import (
 	"elicit/events"
 	"elicit/examples"
 	"elicit/internal/fault"
+	"elicit/internal/preference/prefer"
 	"elicit/internal/preference/swaps"
+	"elicit/internal/preference/utility"
 	"elicit/model"
 )
 
@@ -18,17 +21,23 @@ type preferenceStart struct {
 	*start
 	arcs   arcFlags
 	sample int
+	// What follows is for a search for the best outcome.
+	best               bool
+	constraints, prior string
 }
 
 func newLearnPreferencesCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "preferences TABLE_OR_PROBLEM",
 		Short: "Learn a CP-net from a table, or by asking comparisons",
-		Long: `Learn a CP-net from a table of rated rows, or of pairs with columns better.NAME and worse.NAME.
-Given a problem file (.yaml, .yml or .json), ask comparisons instead: with no oracle flag, you answer.`,
+		Long: `Learn a CP-net from a table of rated rows, of pairs with columns better.NAME and worse.NAME, or of a survey's choices or rankings.
+Given a problem file (.yaml, .yml or .json), ask comparisons instead: with no oracle flag, you answer.
+With --best, ask only for the best outcome that can be had.`,
 		Example: `  elicit learn preferences --example dinners
   elicit learn preferences hotels.csv --score overall --ignore id --out hotels.xml
-  elicit learn preferences bike.yaml --max-parents 2`,
+  elicit learn preferences bike.yaml --max-parents 2
+  elicit learn preferences survey.csv --choice chosen --task task --person id --out market.xml
+  elicit learn preferences bike.yaml --best --constraints bike.target`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	p, flags := &preferenceStart{start: newStart(app, cmd, events.Preferences)}, cmd.Flags()
@@ -37,13 +46,25 @@ Given a problem file (.yaml, .yml or .json), ask comparisons instead: with no or
 	p.arcs.add(flags)
 	flags.BoolVar(&p.started.Settings.BestFit, "best-fit", false, "maximise agreement with the data, with no guard against overfitting")
 	flags.IntVar(&p.sample, "swaps", 0, "learn from a seeded sample of `N` swaps of the --target net")
+	flags.BoolVar(&p.best, "best", false, "ask only for the best outcome that can be had")
+	flags.StringVar(&p.constraints, "constraints", "", "with --best, show only outcomes that satisfy the network in `FILE`")
+	flags.StringVar(&p.prior, "prior", "", "with --best, start from the strengths of a population's `NET`")
+	cmd.MarkFlagsMutuallyExclusive("best", "algorithm")
 	cmd.RunE = p.learn
 	return cmd
 }
 
 func (p *preferenceStart) learn(cmd *cobra.Command, args []string) error {
-	if err := p.check(args); err != nil {
+	if p.started.Insist = p.best || p.app.origins.Given("algorithm"); p.best {
+		p.started.Settings.Algorithm = prefer.Best
+	}
+	if err := p.check(args, p.constraints, p.prior); err != nil {
 		return err
+	}
+	if p.started.Settings.Algorithm != prefer.Best {
+		if err := p.app.refuse("applies only with --best", "constraints", "prior"); err != nil {
+			return err
+		}
 	}
 	if err := p.arcs.apply(p.app, &p.started.Settings); err != nil {
 		return err
@@ -67,10 +88,42 @@ func (p *preferenceStart) learn(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return fault.Locate(err, p.input, 0)
 	}
-	if err := cmp.Or(p.output.table.onlyForTest(p.app), p.ask(problem), p.output.table.readTest(p.app, interview.Attributes)); err != nil {
+	if p.started.Settings.Algorithm == prefer.Best {
+		if problem, err = p.prepareBest(problem, interview.Attributes); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(p.output.table.onlyForTest(p.app), p.ask(problem), p.output.table.readTest(p.app, &swaps.Data{Attributes: interview.Attributes})); err != nil {
 		return err
 	}
 	return p.submit(cmd)
+}
+
+// prepareBest sets the prior, and returns the problem with the constraints among those that it knows.
+func (p *preferenceStart) prepareBest(problem *model.Problem, attributes model.Attributes) (*model.Problem, error) {
+	if p.prior != "" {
+		net, err := model.ReadCPNet(p.prior)
+		if err != nil {
+			return nil, err
+		}
+		if p.started.Prior = utility.PriorOf(net, attributes); p.started.Prior == nil {
+			return nil, fault.Inputf("the net has no strengths for any variable of the problem").At(p.prior, 0).
+				WithHint("learn it from choices or ratings of the same attributes")
+		}
+	}
+	if p.constraints == "" {
+		return problem, nil
+	}
+	constraints, err := problem.ReadConstraints(p.constraints)
+	if err != nil {
+		return nil, err
+	}
+	spec := *problem.Spec()
+	spec.Known = slices.Clone(spec.Known)
+	for _, c := range constraints {
+		spec.Known = append(spec.Known, problem.Format(c))
+	}
+	return spec.Compile()
 }
 
 func isProblemFile(name string) bool {
@@ -85,7 +138,7 @@ func (p *preferenceStart) learnFrom(cmd *cobra.Command, read func() (*swaps.Data
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(p.started.LearnFrom(data), p.output.table.readTest(p.app, data.Attributes)); err != nil {
+	if err := cmp.Or(p.started.LearnFrom(data), p.output.table.readTest(p.app, data)); err != nil {
 		return err
 	}
 	p.scoreHere()

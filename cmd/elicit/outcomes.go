@@ -13,13 +13,13 @@ import (
 // defaultBudget is a few seconds of search.
 const defaultBudget = 50_000_000
 
-// readAcyclicNet reads a CP-net for recommend and compare.
-func readAcyclicNet(file string) (*dominance.Net, error) {
-	net, err := model.ReadCPNet(file)
-	if err != nil {
-		return nil, err
+// admit gives a net with strengths the numbers that are named and that it lacks.
+func admit(net *model.CPNet, values model.Values) {
+	for _, named := range values {
+		if attribute := net.Attributes.Index(named.Variable); attribute >= 0 {
+			net.Admit(attribute, named.Value.String())
+		}
 	}
-	return dominance.New(net)
 }
 
 // parseTerms reads lists of NAME=VALUE, separated by commas. A term that holds a comma goes in double quotes.

@@ -58,6 +58,10 @@ func hasExtension(path, extension string) bool {
 
 // present writes the result's files and prints its summary, even if a file fails.
 func (f *outputFlags) present(app *app, result *audit.Result, took time.Duration) error {
+	result, err := f.table.personal(app, result)
+	if err != nil {
+		return err
+	}
 	network, rules, drawing := f.network, f.model, f.picture
 	if !f.superseded {
 		network, rules, drawing = network.unlessKept(app, result), rules.unlessKept(app, result), drawing.unlessKept(app, result)

@@ -36,8 +36,8 @@ func newRecommendCommand(app *app) *cobra.Command {
 		Short: "Find a CP-net's best outcomes, or the best that constraints allow",
 		Long: `Find a CP-net's best outcome, or with --top its best few.
 
-With --problem and --constraints, list the feasible outcomes that no other feasible outcome beats.
-None of these beats another. If nothing is feasible, exit 3; if the budget runs out, exit 4.`,
+With --problem and --constraints, list only feasible outcomes: best first if the net has strengths, and
+otherwise those that no other feasible outcome beats, in no order. If nothing is feasible, exit 3; if the budget runs out, exit 4.`,
 		Example: `  elicit recommend customer.xml --fix frame=steel --top 3
   elicit recommend customer.xml --problem bike.yaml --constraints bike.txt`,
 		Args: cobra.ExactArgs(1),
@@ -45,11 +45,11 @@ None of these beats another. If nothing is feasible, exit 3; if the budget runs 
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.fixed, "fix", nil, "give an attribute its value, as `NAME=VALUE`; repeat it for others")
-	flags.IntVar(&f.top, "top", 0, fmt.Sprintf("list at most `K` outcomes (default 1, or %d under constraints)", defaultUndominated))
+	flags.IntVar(&f.top, "top", 0, fmt.Sprintf("list at most `K` outcomes (default 1, or %d under constraints with no strengths)", defaultUndominated))
 	flags.BoolVar(&f.all, "all", false, "under constraints, list every outcome that none beats")
 	flags.StringVar(&f.problem, "problem", "", "the problem `FILE` whose variables the constraints are about")
 	flags.StringVar(&f.constraints, "constraints", "", "allow only outcomes that satisfy the network in `FILE`")
-	flags.IntVar(&f.budget, "budget", defaultBudget, "under constraints, give up after `N` steps of search")
+	flags.IntVar(&f.budget, "budget", defaultBudget, "give up after `N` steps of search")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object")
 	cmd.MarkFlagsRequiredTogether("problem", "constraints")
 	cmd.MarkFlagsMutuallyExclusive("top", "all")
@@ -63,20 +63,14 @@ func runRecommend(ctx context.Context, app *app, file string, f recommendFlags) 
 	case f.all && f.problem == "":
 		return fault.Inputf("--all needs --problem and --constraints").WithHint("--top lists the best few")
 	}
-	net, err := readAcyclicNet(file)
-	if err != nil {
+	net, fixed, constraints, err := f.read(app, file)
+	switch {
+	case err != nil:
 		return err
-	}
-	values, err := parseTerms(f.fixed...)
-	if err != nil {
-		return err
-	}
-	fixed, bad := net.Attributes.Partial(values)
-	if bad != nil {
-		return bad
-	}
-	if f.problem != "" {
-		return recommendFeasible(ctx, app, net, fixed, f)
+	case net.Strengths != nil && !f.all:
+		return recommendStrongest(ctx, app, net, fixed, constraints, f)
+	case constraints != nil:
+		return recommendFeasible(ctx, app, net, fixed, constraints, f)
 	}
 	var choices []dominance.Choice
 	for choice := range net.Ranked(fixed) {
@@ -90,16 +84,67 @@ func runRecommend(ctx context.Context, app *app, file string, f recommendFlags) 
 	return writeChoices(app, net, choices, "", f.json)
 }
 
-func recommendFeasible(ctx context.Context, app *app, net *dominance.Net, fixed model.Outcome, f recommendFlags) error {
-	problem, networks, err := readNetworks(f.problem, f.constraints)
+// read returns the net, with the numbers that the flags and the problem name. The constraints are nil if there is no problem.
+func (f recommendFlags) read(app *app, file string) (net *dominance.Net, fixed model.Outcome, constraints *dominance.Constraints, err error) {
+	const mostAdmitted = 200
+	read, err := model.ReadCPNet(file)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	values, err := parseTerms(f.fixed...)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	admit(read, values)
+	var problem *model.Problem
+	var networks [][]model.Constraint
+	if f.problem != "" {
+		if problem, networks, err = readNetworks(f.problem, f.constraints); err != nil {
+			return nil, nil, nil, err
+		}
+		for _, v := range problem.Variables {
+			for i := 0; i < v.Domain.Len() && v.Domain.Len() <= mostAdmitted; i++ {
+				admit(read, model.Values{{Variable: v.Name, Value: v.Domain.Literal(v.Domain.At(i))}})
+			}
+		}
+	}
+	fixed, bad := read.Attributes.Partial(values)
+	if bad != nil {
+		return nil, nil, nil, bad
+	}
+	if net, err = dominance.New(read); err == nil && problem != nil {
+		if constraints, err = net.Constrain(problem, networks[0]); err == nil {
+			warnOfMismatch(app, net, constraints)
+		}
+	}
+	return net, fixed, constraints, err
+}
+
+const noneFeasible = "No outcome is feasible. `elicit solve`, with the same --fix, shows constraints in conflict."
+
+func recommendStrongest(ctx context.Context, app *app, net *dominance.Net, fixed model.Outcome, constraints *dominance.Constraints, f recommendFlags) error {
+	choices, ending, err := net.Strongest(ctx, constraints, fixed, max(f.top, 1), f.budget)
 	if err != nil {
 		return err
 	}
-	constraints, err := net.Constrain(problem, networks[0])
-	if err != nil {
+	switch err := writeChoices(app, net, choices, ending, f.json); {
+	case err != nil:
 		return err
+	case ending == dominance.OutOfBudget:
+		app.say("These are the best that were found before the budget ran out. A larger --budget may find better ones.")
+		return exitStopped
+	case len(choices) == 0:
+		app.say(noneFeasible)
+		return exitCollapsed
+	case len(choices[0].Gaps) > 0:
+		app.say("Best first, by the strengths. They are estimates, and in part a guess on: %s.", strings.Join(describeGaps(net, choices[0].Gaps), "; "))
+	case len(choices) > 1:
+		app.say("Best first, by the strengths, which are estimates.")
 	}
-	warnOfMismatch(app, net, constraints)
+	return nil
+}
+
+func recommendFeasible(ctx context.Context, app *app, net *dominance.Net, fixed model.Outcome, constraints *dominance.Constraints, f recommendFlags) error {
 	most := cmp.Or(f.top, defaultUndominated)
 	if f.all {
 		most = math.MaxInt
@@ -115,9 +160,12 @@ func recommendFeasible(ctx context.Context, app *app, net *dominance.Net, fixed 
 		app.say("Undecided whether there are more: the budget ran out. What is listed is certain.")
 		return exitStopped
 	case len(choices) == 0:
-		app.say("No outcome is feasible. `elicit solve`, with the same --fix, shows constraints in conflict.")
+		app.say(noneFeasible)
 		return exitCollapsed
-	case ending == dominance.Enough:
+	case len(choices) > 1:
+		app.say("The list is unordered: by the rules, none of these beats another.")
+	}
+	if ending == dominance.Enough {
 		app.say("There may be more that nothing feasible beats; --all lists them.")
 	}
 	return nil
@@ -137,10 +185,11 @@ func writeChoices(app *app, net *dominance.Net, choices []dominance.Choice, endi
 		type outcome struct {
 			Values  model.Values `json:"values"`
 			Unknown []string     `json:"unknown,omitempty"`
+			Utility *float64     `json:"utility,omitempty"`
 		}
 		outcomes := make([]outcome, len(choices))
 		for i, choice := range choices {
-			outcomes[i] = outcome{net.Attributes.Values(choice.Outcome), describeGaps(net, choice.Gaps)}
+			outcomes[i] = outcome{net.Attributes.Values(choice.Outcome), describeGaps(net, choice.Gaps), choice.Utility}
 		}
 		return app.printJSON(struct {
 			Outcomes []outcome        `json:"outcomes"`
@@ -150,7 +199,7 @@ func writeChoices(app *app, net *dominance.Net, choices []dominance.Choice, endi
 	out := bufio.NewWriter(app.stdout)
 	for _, choice := range choices {
 		fmt.Fprintln(out, terminal.Text(formatOutcome(net, choice.Outcome)))
-		if len(choice.Gaps) > 0 {
+		if len(choice.Gaps) > 0 && choice.Utility == nil {
 			fmt.Fprintln(out, "  no known preference on:", terminal.Text(strings.Join(describeGaps(net, choice.Gaps), "; ")))
 		}
 	}

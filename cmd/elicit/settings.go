@@ -9,6 +9,7 @@ import (
 	"elicit/coordinator"
 	"elicit/events"
 	"elicit/internal/fault"
+	"elicit/internal/preference/prefer"
 	"elicit/internal/session"
 	"elicit/internal/session/learners"
 	"elicit/model"
@@ -90,17 +91,19 @@ func (f *askingFlags) readExamples(app *app, problem *model.Problem) ([]coordina
 	return session.Examples(solutions, problem), nil
 }
 
-// arcFlags bound a CP-net's arcs. A session that asks comparisons may change them when it resumes.
+// arcFlags bound a CP-net's arcs, or the comparisons in a search for the best outcome. A session that asks comparisons may change them when it resumes.
 type arcFlags struct {
 	maxParents  int
 	allowCycles bool
+	comparisons int
 }
 
-var arcFlagNames = []string{"max-parents", "allow-cycles"}
+var arcFlagNames = []string{"max-parents", "allow-cycles", "comparisons"}
 
 func (f *arcFlags) add(flags *pflag.FlagSet) {
 	flags.IntVar(&f.maxParents, "max-parents", 0, "give each attribute at most `N` parents (default no bound)")
 	flags.BoolVar(&f.allowCycles, "allow-cycles", false, "let attributes depend on each other in a cycle")
+	flags.IntVar(&f.comparisons, "comparisons", prefer.DefaultComparisons, "with --best, ask `N` comparisons in all")
 }
 
 // apply sets what the user gave, and leaves the rest as it is.
@@ -111,5 +114,10 @@ func (f *arcFlags) apply(app *app, s *events.Settings) error {
 	if app.origins.Given("max-parents") {
 		s.MaxParents = &f.maxParents
 	}
-	return within("max-parents", f.maxParents, 0, model.MaxAttributes)
+	if s.Algorithm != prefer.Best {
+		return cmp.Or(app.refuse("applies only with --best", "comparisons"), within("max-parents", f.maxParents, 0, model.MaxAttributes))
+	} else if app.origins.Given("comparisons") {
+		s.Comparisons = f.comparisons
+	}
+	return cmp.Or(app.refuse("has no use with --best", "max-parents"), within("comparisons", f.comparisons, 1, prefer.MaxComparisons))
 }

@@ -10,6 +10,7 @@ import (
 	"elicit/events"
 	"elicit/internal/preference/labernia"
 	"elicit/internal/preference/swaps"
+	"elicit/internal/preference/utility"
 	"elicit/model"
 )
 
@@ -30,15 +31,24 @@ type preferenceAudit struct {
 	recounted []PreferenceTable
 	// closed says that the net has had an ending, and so takes no more rules.
 	closed bool
+
+	// weighing is nil until the log has concluded strengths. Each person's come before that, from the workers.
+	weighing *weighing
+	people   map[int]events.PersonFit
 }
 
 func newPreferenceAudit(ledger *events.Ledger) (*preferenceAudit, error) {
-	a := &preferenceAudit{ledger: ledger}
+	a := &preferenceAudit{ledger: ledger, people: map[int]events.PersonFit{}}
+	if s := ledger.Start; readsOff(s.Settings) && (s.Problem == nil) != (s.Settings.Algorithm == events.FitUtility) {
+		return nil, fmt.Errorf("%s cannot learn from what the session has", s.Settings.Algorithm)
+	}
 	if ledger.Start.Problem == nil {
 		return a, nil
 	}
 	var err error
-	a.interview, err = swaps.NewInterview(ledger.Start.Problem)
+	if a.interview, err = swaps.InterviewOf(ledger.Start); err == nil && a.interview.Feasible {
+		_, err = utility.Believe(a.interview, ledger)
+	}
 	return a, err
 }
 
@@ -50,10 +60,13 @@ func (a *preferenceAudit) data() *swaps.Data {
 	return a.stored.Data
 }
 
-func (a *preferenceAudit) add(event events.Event) error {
+func (a *preferenceAudit) add(event events.Event) (err error) {
 	switch e := event.(type) {
 	case events.DataStored:
-		return a.stored.Add(a.ledger.Start.Table, e)
+		if err = a.stored.Add(a.ledger.Start.Table, e); a.stored.Data != nil && a.ledger.Start.Settings.Algorithm != events.FitUtility &&
+			(a.stored.Data.Survey() || swaps.Rankable(a.stored.Data.Attributes) != nil) {
+			return errors.New("the table does not suit the session's algorithm")
+		}
 	case events.Asked:
 		if a.interview == nil {
 			return errors.New("a session that learns from a table asks no questions")
@@ -74,17 +87,34 @@ func (a *preferenceAudit) add(event events.Event) error {
 			return errors.New("only an unfinished net from a table is cross-validated")
 		}
 		a.validation = &e
+	case events.Scored:
+		for _, fit := range e.People {
+			a.people[fit.Person] = fit
+		}
+	case events.Weighed:
+		a.weighing, err = newWeighing(a.stored.Data, e, a.people, a.ledger.Start.Settings)
 	case events.Ended:
-		if e.Status != events.Stopped {
+		switch {
+		case e.Status == events.Stopped:
+		case !readsOff(a.ledger.Start.Settings):
 			return a.checkEnding(e.Status)
+		case a.weighing == nil && (a.interview == nil || e.Status == events.Converged && a.data().Rows() == 0):
+			return errors.New("the session ends with no strengths")
 		}
 	}
-	return nil
+	return err
+}
+
+// readsOff reports whether a session's rules are read off utilities, and so are not in its log.
+func readsOff(s events.Settings) bool {
+	return s.Algorithm == events.FitUtility || s.Algorithm == events.FindBest
 }
 
 func (a *preferenceAudit) addArcs(e events.Structured) error {
 	var attributes model.Attributes
 	switch {
+	case readsOff(a.ledger.Start.Settings):
+		return errors.New("this session's arcs follow from its strengths")
 	case a.interview != nil:
 		attributes = a.interview.Attributes
 	case a.stored.Data != nil:
@@ -241,7 +271,7 @@ func recount(data *swaps.Data, net *model.CPNet) []PreferenceTable {
 			net.Tables[attribute].Set(rule.Context, rule.Known)
 		}
 		contexts, _ := net.Attributes.Contexts(net.Tables[attribute].Parents)
-		tables[attribute] = PreferenceTable{net.Attributes[attribute], count.Rules, int64(contexts) - int64(len(count.Rules)), count.Agreement}
+		tables[attribute] = PreferenceTable{net.Attributes[attribute], count.Rules, int64(contexts) - int64(len(count.Rules)), count.Agreement, false}
 	}
 	return tables
 }
@@ -254,13 +284,18 @@ func (a *preferenceAudit) report(result *Result) error {
 // result is the net that the ending had checked. Before one, it is the best for the arcs so far.
 func (a *preferenceAudit) result() *PreferenceResult {
 	data := a.data()
-	if data == nil {
+	switch {
+	case data == nil:
 		return &PreferenceResult{Net: model.NewCPNet(nil)}
+	case a.interview != nil && a.interview.Feasible:
+		return a.bestResult()
+	case a.interview == nil && readsOff(a.ledger.Start.Settings):
+		return a.utilityResult()
 	}
 	r := &PreferenceResult{
 		Net: a.net, Tables: a.recounted, Census: data.Census(), Asked: a.interview != nil,
 		Exact: a.structure.Exact, UpTo: a.structure.UpTo, CrossValidated: a.validation,
-		settings: a.ledger.Start.Settings, data: data,
+		settings: a.ledger.Start.Settings, data: data, table: data,
 	}
 	if r.Tables == nil {
 		parents := make([]events.ParentSet, len(data.Attributes))
@@ -278,6 +313,9 @@ func (a *preferenceAudit) result() *PreferenceResult {
 		if entry.Verdict() == events.Skip {
 			r.Skipped++
 		}
+	}
+	if a.weighing != nil && !r.provisional {
+		r.addStrengths(a.weighing)
 	}
 	return r
 }

@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
 	"elicit/events"
+	"elicit/internal/fault"
 	"elicit/internal/preference/labernia"
 	"elicit/internal/preference/swaps"
 	"elicit/model"
@@ -38,8 +38,15 @@ type PreferenceResult struct {
 	// CrossValidated is nil for a session that asked, or has not ended.
 	CrossValidated *events.CrossValidated
 
-	settings    events.Settings
-	data        *swaps.Data
+	// Best is the best outcome that a search for one has shown.
+	Best model.Outcome
+
+	settings events.Settings
+	// table is what the session learned from, and data its comparisons over the net's attributes.
+	table, data *swaps.Data
+	// weighing is nil unless a table has given the net strengths. They are one person's if that is named.
+	weighing    *weighing
+	person      string
 	provisional bool
 }
 
@@ -50,29 +57,26 @@ type PreferenceTable struct {
 	// Unknown counts the contexts that have no rule.
 	Unknown   int64
 	Agreement events.Accuracy
+	// weighed says that the rules are read off utilities.
+	weighed bool
 }
 
-// Test counts how the net orders every pair of another table. Its share is the test agreement.
-func (r *PreferenceResult) Test(table *swaps.Data) events.Accuracy {
-	if r.data == nil {
-		return events.Accuracy{}
+// ReadTest reads a table with the columns of the one that was learned from.
+func (r *PreferenceResult) ReadTest(path string, options swaps.Options) (*swaps.Data, error) {
+	return cmp.Or(r.table, &swaps.Data{}).ReadTest(path, options)
+}
+
+// Test counts how the net orders every pair of another table, or predicts every choice. Its share is the test agreement.
+func (r *PreferenceResult) Test(table *swaps.Data) (events.Accuracy, error) {
+	switch {
+	case r.weighing != nil && (readsOff(r.settings) || !r.data.Covers(table)):
+		return r.weighing.test(table), nil
+	case r.data == nil || r.table.Survey():
+		return events.Accuracy{}, nil
+	case table.Survey():
+		return events.Accuracy{}, fault.Inputf("this net has no strengths to predict a survey with").WithHint("test it on rated rows or pairs, or learn it with --algorithm utility")
 	}
-	return r.data.Test(r.Net, table)
-}
-
-// HeldOut is the cross-validated accuracy over comparisons of both sorts.
-func (r *PreferenceResult) HeldOut() events.Accuracy {
-	if r.CrossValidated == nil {
-		return events.Accuracy{}
-	}
-	return r.CrossValidated.Swaps.Plus(r.CrossValidated.Wide)
-}
-
-// BeatsChance reports whether held-out comparisons are ordered rightly more often than coin flips would explain.
-// Folds share their training data, so it asks for three standard deviations.
-func (r *PreferenceResult) BeatsChance() bool {
-	held := r.HeldOut()
-	return held.Share() > 0.5 && held.Lead > 3*math.Sqrt(held.Weight)
+	return r.data.Test(r.Net, table), nil
 }
 
 // WriteText writes the rules in words, each with its support, and then Notes.
@@ -136,8 +140,11 @@ func wordSupport(s events.Support) string {
 func (t PreferenceTable) Evidence(rule swaps.Rule) string {
 	const mostNamed = 4
 	a, remarks := t.Attribute, []string{wordSupport(rule.Support)}
+	if t.weighed {
+		remarks = slices.DeleteFunc([]string{trend(a, rule.Known), strings.TrimPrefix(remarks[0], "0 for, 0 against; ")}, func(s string) bool { return s == "" })
+	}
 	if guessed := rule.Known.Guessed(); len(guessed) > mostNamed {
-		remarks = append(remarks, fmt.Sprintf("%d neighbours never compared", len(guessed)))
+		remarks = append(remarks, fmt.Sprintf("the order of %d neighbours is a guess", len(guessed)))
 	} else {
 		for _, place := range guessed {
 			remarks = append(remarks, a.Ranking(rule.Order[place:place+2])+" is a guess")
@@ -160,10 +167,25 @@ func (t PreferenceTable) Evidence(rule swaps.Rule) string {
 
 // Notes say, a sentence each, how well the net fits, how it was found, and which data was used.
 func (r *PreferenceResult) Notes() []string {
-	if r.data == nil {
+	var notes []string
+	switch {
+	case r.data == nil:
 		return []string{"The table has not been stored in full."}
+	case r.settings.Algorithm == events.FindBest:
+		return r.bestNotes()
+	case r.settings.Algorithm == events.FitUtility:
+		notes = r.utilityNotes()
+	default:
+		notes = r.swapNotes()
 	}
-	notes := []string{fmt.Sprintf("Arcs: %d.", r.Arcs)}
+	if !r.table.Reading.Plain() {
+		notes = append(notes, r.table.Reading.String())
+	}
+	return notes
+}
+
+func (r *PreferenceResult) swapNotes() []string {
+	notes := append([]string{fmt.Sprintf("Arcs: %d.", r.Arcs)}, r.strengthNotes()...)
 	if r.Swaps > 0 {
 		notes = append(notes, fmt.Sprintf("Agreement: %.4f (%d of %d swaps).", r.Agreement, r.Agreeing, r.Swaps))
 	}
@@ -192,10 +214,7 @@ func (r *PreferenceResult) validationNote() string {
 	if v.Swaps.Total() > 0 && v.Wide.Total() > 0 {
 		note += fmt.Sprintf(", %.4f on swaps and %.4f on wider pairs", v.Swaps.Share(), v.Wide.Share())
 	}
-	if !r.BeatsChance() {
-		note += ". Allowing for the amount of data, that is no better than chance"
-	}
-	return note + "."
+	return r.withChance(note)
 }
 
 func (r *PreferenceResult) searchNote() string {
@@ -246,7 +265,11 @@ func (r *PreferenceResult) dataNote() string {
 	}
 	if r.data.Rated {
 		tell(&used, c.InSwaps, "in swaps")
-		tell(&unused, c.Idle, "in no swap")
+		if r.weighing != nil {
+			tell(&used, c.Idle, "only for the strengths")
+		} else {
+			tell(&unused, c.Idle, "in no swap")
+		}
 	} else {
 		tell(&used, c.InSwaps, "differing in one attribute")
 		if _, cycle := r.Net.Sorted(); cycle == nil {

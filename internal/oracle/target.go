@@ -8,6 +8,7 @@ import (
 	"elicit/internal/constraint/box"
 	"elicit/internal/constraint/solve"
 	"elicit/internal/fault"
+	"elicit/internal/preference/dominance"
 	"elicit/internal/text"
 	"elicit/model"
 )
@@ -112,9 +113,16 @@ func (n *network) enforcesAll(ctx context.Context, rule []string) (bool, error) 
 }
 
 // Net returns a simulated oracle that answers comparisons from a CP-net, and skips where it has no rule.
-func Net(net *model.CPNet) Oracle { return preferences{net} }
+// Strengths decide if it has them; otherwise outcomes that differ in several attributes go by their ranks.
+func Net(net *model.CPNet) Oracle {
+	ranks, _ := dominance.New(net) // A net with a cycle has none.
+	return preferences{net, ranks}
+}
 
-type preferences struct{ net *model.CPNet }
+type preferences struct {
+	net   *model.CPNet
+	ranks *dominance.Net
+}
 
 func (preferences) Kind() Kind { return Simulated }
 
@@ -130,10 +138,16 @@ func (p preferences) Ask(_ context.Context, q events.Question) (Answer, error) {
 		}
 		outcomes[i] = outcome
 	}
+	lead := 0.0
+	if _, swap := model.Swapped(outcomes[0], outcomes[1]); p.net.Strengths != nil {
+		lead = p.net.Utility(outcomes[0]) - p.net.Utility(outcomes[1])
+	} else if !swap && p.ranks != nil {
+		lead = p.ranks.Rank(outcomes[0]) - p.ranks.Rank(outcomes[1])
+	}
 	switch {
-	case p.net.Prefers(outcomes[0], outcomes[1]):
+	case lead > 0, lead == 0 && p.net.Prefers(outcomes[0], outcomes[1]):
 		return Answer{Verdict: events.First}, nil
-	case p.net.Prefers(outcomes[1], outcomes[0]):
+	case lead < 0, p.net.Prefers(outcomes[1], outcomes[0]):
 		return Answer{Verdict: events.Second}, nil
 	}
 	return Answer{Verdict: events.Skip}, nil
@@ -147,7 +161,9 @@ func checkNet(net *model.CPNet, problem *model.Problem) error {
 	for _, v := range problem.Variables {
 		attribute, err := net.Attributes.Find(v.Name)
 		for i := 0; err == nil && i < v.Domain.Len(); i++ {
-			_, err = net.Attributes[attribute].Find(v.Domain.Literal(v.Domain.At(i)).String())
+			value := v.Domain.Literal(v.Domain.At(i)).String()
+			net.Admit(attribute, value)
+			_, err = net.Attributes[attribute].Find(value)
 		}
 		if err != nil {
 			return err

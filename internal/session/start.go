@@ -26,6 +26,9 @@ type Start struct {
 	Input    string
 	Examples []coordinator.Example
 
+	// Insist says that the user chose the algorithm. Otherwise a table gets the one that suits it.
+	Insist bool
+
 	data    *swaps.Data
 	samples []events.Sampled
 }
@@ -38,6 +41,9 @@ func New(subject events.Subject) *Start {
 // Ask makes it a session of questions about a problem, for people or for programs.
 func (s *Start) Ask(problem *model.Problem, people bool) {
 	s.Problem = problem.Spec()
+	if s.Settings.Algorithm == prefer.Best && s.Settings.Comparisons == 0 {
+		s.Settings.Comparisons = prefer.DefaultComparisons
+	}
 	AnsweredBy(people, s.Subject, &s.Settings)
 }
 
@@ -52,7 +58,9 @@ func (s *Start) InferFrom(problem *model.Problem, solutions []coordinator.Exampl
 
 // LearnFrom makes it a session that learns preferences from data. It refuses data that does not suit the settings.
 func (s *Start) LearnFrom(data *swaps.Data) error {
-	s.data = data
+	if s.data = data; !s.Insist {
+		s.Settings.Algorithm = prefer.Choose(data, s.Settings)
+	}
 	return prefer.Suits(data, s.Settings)
 }
 

@@ -12,6 +12,8 @@ type Choice struct {
 	Outcome model.Outcome
 	// Gaps are the missing rules behind its values: those values were not chosen by preference.
 	Gaps []Gap
+	// Utility is set where strengths chose it.
+	Utility *float64
 }
 
 func (n *Net) choice(o, fixed model.Outcome) Choice {

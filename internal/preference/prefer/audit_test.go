@@ -35,7 +35,7 @@ wine depends on dish
 Arcs: 1.
 Agreement: 0.9778 (44 of 45 swaps).
 Agreement on wider pairs: 1.0000 (1 of 1), by a ranking that is consistent with the net.
-Cross-validated accuracy: 0.8913 (41 of 46) in 5 folds, 0.8889 on swaps and 1.0000 on wider pairs.
+Cross-validated accuracy: 0.8913 (41 of 46) in 5 folds, 0.8889 on swaps and 1.0000 on wider pairs; chance is 0.5000.
 Search: exact; no acyclic net with up to 1 parent each scores better, allowing for overfitting.
 Rows used: 45 differing in one attribute, 1 differing in several. Not used: 1 with a missing cell.
 `

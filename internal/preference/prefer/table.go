@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"elicit/events"
+	"elicit/internal/preference/conjoint"
 	"elicit/internal/preference/labernia"
 	"elicit/internal/preference/search"
 	"elicit/internal/preference/swaps"
+	"elicit/internal/preference/utility"
 	"elicit/internal/session/learning"
 	"elicit/model"
 )
@@ -27,7 +30,11 @@ type method interface {
 type tableLearner struct {
 	ledger *events.Ledger
 	stored swaps.Stored
+	// method is nil until the table is whole, and where the rules are read off utilities.
 	method method
+	// net is nil until the method has learned one.
+	net       *model.CPNet
+	structure events.Structured
 
 	jobs []events.Scoring
 	// results has an entry for each job requested, which is nil until the job is done.
@@ -46,7 +53,7 @@ func (l *tableLearner) Apply(event events.Event) error {
 	case events.DataStored:
 		return l.stored.Add(l.ledger.Start.Table, e)
 	case events.Resumed:
-		l.method = nil
+		l.method, l.net = nil, nil
 	case events.ScoringRequested:
 		if _, repeated := l.results[e.Scoring]; repeated || int(e.Job) != len(l.jobs)+1 {
 			return fmt.Errorf("job %d is out of turn, or repeats an earlier one", e.Job)
@@ -66,8 +73,11 @@ func (l *tableLearner) check(result events.Scored) error {
 		return errors.New("it is not open")
 	}
 	job := l.jobs[result.Job-1]
-	if job.Step == events.SearchParent {
+	switch job.Step {
+	case events.SearchParent:
 		return labernia.Check(job, result.Splits)
+	case events.FitFold, events.FitPeople:
+		return conjoint.Check(job, result)
 	}
 	return search.Check(l.stored.Data, job, result.Shortlists)
 }
@@ -76,48 +86,83 @@ func (l *tableLearner) Advance(ctx context.Context, room int, emit learning.Emit
 	if l.ledger.End != nil {
 		return nil
 	}
-	if l.method == nil {
-		if err := l.start(); err != nil {
-			return err
-		}
-	}
-	net, structure := l.method.Learn(func(call int, jobs []events.Scoring) []events.Scored {
-		return l.request(call, jobs, room, emit)
-	})
-	if net == nil {
-		return nil
-	}
-	validation, err := l.crossValidate(ctx)
-	if err != nil {
-		return err
-	}
-	structure.Arcs = swaps.Arcs(net)
-	emit(structure)
-	agreement := l.stored.Data.State(net, emit)
-	emit(validation)
-	l.progress = learning.Progress{Arcs: net.Arcs(), Agreement: agreement.Share()}
-	emit(events.Ended{Status: events.Converged})
-	return nil
-}
-
-func (l *tableLearner) start() error {
 	data, settings := l.stored.Data, l.ledger.Start.Settings
 	if data == nil {
 		return errors.New("the log does not hold the whole of its table")
 	}
-	if err := Suits(data, settings); err != nil {
+	if l.method == nil && settings.Algorithm != Utility {
+		if err := Suits(data, settings); err != nil {
+			return err
+		}
+		if l.method = search.New(data, settings); settings.Algorithm == Labernia {
+			l.method = labernia.New(data, settings)
+		}
+	}
+	if l.method != nil && l.net == nil {
+		l.net, l.structure = l.method.Learn(func(call int, jobs []events.Scoring) []events.Scored {
+			return l.request(events.ScoringRequested{Call: call}, jobs, room, emit)
+		})
+		if l.net == nil {
+			return nil
+		}
+	}
+	var weighed *events.Weighed
+	if given := l.firstFit(); given != nil {
+		weighed = conjoint.Learn(data, settings, given, func(jobs []events.Scoring, fit *events.Fit) []events.Scored {
+			return l.request(events.ScoringRequested{Call: 1, Fit: fit}, jobs, room, emit)
+		})
+		if weighed == nil {
+			return nil
+		}
+	}
+	if l.net != nil {
+		if err := l.stateNet(ctx, emit); err != nil {
+			return err
+		}
+	}
+	if weighed != nil {
+		emit(*weighed)
+	}
+	emit(events.Ended{Status: events.Converged})
+	return nil
+}
+
+// firstFit is what the strengths start from, or nil if the net gets none. Beside a net from swaps they have its arcs,
+// and come from a sample of a rated table, so that they add little to the time.
+func (l *tableLearner) firstFit() *events.Fit {
+	const samplePairs, mostRows = 5000, 100_000
+	data, s := l.stored.Data, l.ledger.Start.Settings
+	if s.Algorithm == Utility {
+		return &events.Fit{Pairs: utility.MostPairs}
+	}
+	if s.Algorithm != Search || s.BestFit || s.AllowCycles || data.Reading.Layout != swaps.RatedRows || data.Rows() > mostRows ||
+		slices.ContainsFunc(data.Attributes, func(a model.Attribute) bool { return len(a.Values) > swaps.ExactValues }) {
+		return nil
+	}
+	fit := &events.Fit{Pairs: samplePairs}
+	for child, table := range l.net.Tables {
+		for _, parent := range table.Parents {
+			fit.Terms = append(fit.Terms, events.Term{Child: child, Parent: parent, Bent: utility.None})
+		}
+	}
+	return fit
+}
+
+func (l *tableLearner) stateNet(ctx context.Context, emit learning.Emit) error {
+	validation, err := l.crossValidate(ctx)
+	if err != nil {
 		return err
 	}
-	if settings.Algorithm == Labernia {
-		l.method = labernia.New(data, settings)
-	} else {
-		l.method = search.New(data, settings)
-	}
+	l.structure.Arcs = swaps.Arcs(l.net)
+	emit(l.structure)
+	agreement := l.stored.Data.State(l.net, emit)
+	emit(validation)
+	l.progress = learning.Progress{Arcs: l.net.Arcs(), Agreement: agreement.Share()}
 	return nil
 }
 
 // request returns the results of the jobs if all are done. Otherwise it emits those that there is room for.
-func (l *tableLearner) request(call int, jobs []events.Scoring, room int, emit learning.Emit) []events.Scored {
+func (l *tableLearner) request(call events.ScoringRequested, jobs []events.Scoring, room int, emit learning.Emit) []events.Scored {
 	var done []events.Scored
 	for _, job := range jobs {
 		switch result, requested := l.results[job]; {
@@ -125,7 +170,8 @@ func (l *tableLearner) request(call int, jobs []events.Scoring, room int, emit l
 			done = append(done, *result)
 		case !requested && room > 0:
 			room--
-			emit(events.ScoringRequested{Job: events.JobID(len(l.jobs) + 1), Call: call, Scoring: job})
+			call.Job, call.Scoring = events.JobID(len(l.jobs)+1), job
+			emit(call)
 		}
 	}
 	if l.progress.Remaining = len(jobs) - len(done); l.progress.Remaining > 0 {

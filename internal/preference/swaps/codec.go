@@ -12,11 +12,12 @@ import (
 	"elicit/model"
 )
 
-// Format is the version of the stored data that this release writes.
-const Format = 1
+// Format is the version of the stored data that this release writes. Format 1 has no survey, and no reading.
+const Format = 2
 
 // A header is the first line of stored data. The rows follow it as one stream of bits, lowest first:
 // each value in the fewest bits that hold all its attribute's values, then the rating, then the line.
+// An option of a survey may also have one value more, for a missing cell, and ends with its task, person and label.
 type header struct {
 	Format     int              `json:"format"`
 	Rated      bool             `json:"rated"`
@@ -25,15 +26,34 @@ type header struct {
 	Incomplete int              `json:"incomplete"`
 	RatingBits int              `json:"rating_bits"`
 	LineBits   int              `json:"line_bits"`
+
+	Reading Reading `json:"reading,omitzero"`
+	// Survey has the bits of an option's task, person and label.
+	Survey []int    `json:"survey,omitempty"`
+	People []string `json:"people,omitempty"`
+	Labels []string `json:"labels,omitempty"`
+}
+
+func (h header) codes(a model.Attribute) int { return len(a.Values) + min(1, len(h.Survey)) }
+
+// numbers lists the columns that follow the values in a row, and their sizes in bits.
+func (h header) numbers(d *Data) (columns []*[]int32, widths []int) {
+	if columns, widths = []*[]int32{&d.lines}, []int{h.LineBits}; h.Rated || h.Survey != nil {
+		columns, widths = []*[]int32{&d.ratings, &d.lines}, []int{h.RatingBits, h.LineBits}
+	}
+	if h.Survey != nil {
+		columns, widths = append(columns, &d.tasks, &d.people, &d.labels), append(widths, h.Survey...)
+	}
+	return columns, widths
 }
 
 // widths returns the size in bits of each value in a row.
 func (h header) widths() []int {
 	var widths []int
 	for _, a := range h.Attributes {
-		widths = append(widths, max(1, bits.Len(uint(len(a.Values)-1))))
+		widths = append(widths, max(1, bits.Len(uint(h.codes(a)-1))))
 	}
-	if h.Rated {
+	if h.Rated || h.Survey != nil {
 		return widths
 	}
 	return slices.Repeat(widths, 2)
@@ -41,17 +61,20 @@ func (h header) widths() []int {
 
 // Encode returns the data as a log stores it.
 func (d *Data) Encode() []byte {
-	h := header{Format, d.Rated, d.Attributes, d.Rows(), d.Incomplete, widest(d.ratings), widest(d.lines)}
+	h := header{Format, d.Rated, d.Attributes, d.Rows(), d.Incomplete, widest(d.ratings), widest(d.lines), d.Reading, nil, d.People, d.Labels}
+	if d.Survey() {
+		h.Survey = []int{widest(d.tasks), widest(d.people), widest(d.labels)}
+	}
+	numbers, numberBits := h.numbers(d)
 	line, _ := json.Marshal(h) // Strings and numbers always marshal.
 	stream, widths := bitStream{bytes: append(line, '\n')}, h.widths()
 	for row := range d.Rows() {
 		for i, width := range widths {
 			stream.write(int32(d.cells[row*len(widths)+i]), width)
 		}
-		if d.Rated {
-			stream.write(d.ratings[row], h.RatingBits)
+		for i, column := range numbers {
+			stream.write((*column)[row], numberBits[i])
 		}
-		stream.write(d.lines[row], h.LineBits)
 	}
 	stream.write(0, 7)
 	return stream.bytes
@@ -75,21 +98,27 @@ func decode(stored []byte) (*Data, error) {
 		return nil, err
 	}
 	stream, widths := bitStream{bytes: body}, h.widths()
-	d := &Data{Attributes: h.Attributes, Rated: h.Rated, Incomplete: h.Incomplete}
-	d.cells, d.lines = make([]uint16, 0, h.Rows*len(widths)), make([]int32, h.Rows)
+	d := &Data{Attributes: h.Attributes, Rated: h.Rated, Incomplete: h.Incomplete, Reading: h.Reading, People: h.People, Labels: h.Labels}
+	d.cells = make([]uint16, 0, h.Rows*len(widths))
+	numbers, numberBits := h.numbers(d)
 	columns := slices.Repeat(h.Attributes, 2)
 	for row := range h.Rows {
 		for i, width := range widths {
 			value := stream.read(width)
-			if int(value) >= len(columns[i].Values) {
+			if int(value) >= h.codes(columns[i]) {
 				return nil, fmt.Errorf("row %d of the stored table has no valid %q", row+1, columns[i].Name)
 			}
 			d.cells = append(d.cells, uint16(value))
 		}
-		if h.Rated {
-			d.ratings = append(d.ratings, stream.read(h.RatingBits))
+		for i, column := range numbers {
+			*column = append(*column, stream.read(numberBits[i]))
 		}
-		d.lines[row] = stream.read(h.LineBits)
+	}
+	if d.Survey() {
+		if int(slices.Max(d.people)) >= max(1, len(d.People)) || int(slices.Max(d.labels)) >= max(1, len(d.Labels)) {
+			return nil, errors.New("the stored table has a person or a label with no name")
+		}
+		return d, nil
 	}
 	if !h.Rated {
 		d.indexPairs()
@@ -107,8 +136,8 @@ func decode(stored []byte) (*Data, error) {
 }
 
 func (h header) check(bodySize int) error {
-	if h.Format != Format {
-		return fmt.Errorf("the stored table has format %d, and this release reads format %d", h.Format, Format)
+	if h.Format < 1 || h.Format > Format {
+		return fmt.Errorf("the stored table has format %d, and this release reads up to format %d", h.Format, Format)
 	}
 	if err := CheckLimits(h.Attributes); err != nil {
 		return err
@@ -116,12 +145,18 @@ func (h header) check(bodySize int) error {
 	if err := h.Attributes.Validate(); err != nil {
 		return err
 	}
-	rowBits := h.LineBits + h.RatingBits
-	for _, width := range h.widths() {
+	if err := Rankable(h.Attributes); h.Rated && err != nil {
+		return err
+	}
+	if h.Survey != nil && (h.Rated || len(h.Survey) != 3 || h.Rows < 1) || h.Survey == nil && len(h.People)+len(h.Labels) > 0 {
+		return errors.New("the stored table is in part a survey")
+	}
+	_, numberBits := h.numbers(&Data{})
+	rowBits := 0
+	for _, width := range append(h.widths(), numberBits...) {
 		rowBits += width
 	}
-	if min(h.Rows, h.Incomplete, h.LineBits, h.RatingBits) < 0 || h.Rows > MaxRows || max(h.LineBits, h.RatingBits) > 31 ||
-		!h.Rated && h.RatingBits > 0 || bodySize != (h.Rows*rowBits+7)/8 {
+	if min(h.Rows, h.Incomplete, slices.Min(numberBits)) < 0 || h.Rows > MaxRows || slices.Max(numberBits) > 31 || bodySize != (h.Rows*rowBits+7)/8 {
 		return errors.New("the stored table does not have the size that its header states")
 	}
 	return nil

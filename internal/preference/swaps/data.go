@@ -17,21 +17,26 @@ import (
 const (
 	// MaxAttributes lets a set of parents fit in one word.
 	MaxAttributes = 64
-	MaxValues     = 1000
-	MaxRows       = 10_000_000
+	// MaxValues bounds the values that are ranked one by one. Numbers that are put on a scale may be more.
+	MaxValues = 1000
+	MaxRows   = 10_000_000
 	// MaxDistinctSwaps bounds the pairs of distinct outcomes that differ only in one given attribute.
 	MaxDistinctSwaps = 5_000_000
 )
 
-// Data is a rated table, or a list of pairs. It never changes, and is safe for concurrent use.
+// Data is a rated table, a list of pairs, or a survey. It never changes, and is safe for concurrent use.
 type Data struct {
 	Attributes model.Attributes
-	// Rated says that each row is an outcome and its rating. Otherwise it is a better and a worse outcome.
+	// Rated says that each row is an outcome and its rating. Otherwise it is a better and a worse outcome, or an option of a survey.
 	Rated bool
 	// Incomplete counts the rows that were left out for a missing cell.
 	Incomplete int
+	// Reading is how its table was understood. It is zero for data from elsewhere.
+	Reading Reading
+	// People names who answered a survey, if each is to get a model. Labels names the options' places in a task, such as A and B.
+	People, Labels []string
 
-	// cells holds outcomes end to end: one for each rated row, two for each pair.
+	// cells holds outcomes end to end: one for each rated row or option, two for each pair.
 	// Rated rows are sorted by outcome, then by rating.
 	cells   []uint16
 	ratings []int32
@@ -43,6 +48,8 @@ type Data struct {
 	wideRows []int32
 	// For rated rows.
 	groups *grouping
+	// For a survey: each option's task, person and label. A task's options are together.
+	tasks, people, labels []int32
 }
 
 // A swapRow is a pair that is a swap, with its two values at hand: its outcomes are far apart in memory.
@@ -98,11 +105,22 @@ func CheckLimits(attributes model.Attributes) *fault.Input {
 			WithHint("keep those that matter; --ignore leaves a column out")
 	}
 	for _, a := range attributes {
-		if len(a.Values) > MaxValues {
+		if len(a.Values) <= MaxValues {
+			continue
+		}
+		if numbers, _ := a.Numbers(); numbers == nil {
 			return tooManyValues(a.Name)
 		}
 	}
 	return nil
+}
+
+// Rankable refuses attributes that have too many values to rank them one by one.
+func Rankable(attributes model.Attributes) *fault.Input {
+	if i := slices.IndexFunc(attributes, func(a model.Attribute) bool { return len(a.Values) > MaxValues }); i >= 0 {
+		return tooManyValues(attributes[i].Name)
+	}
+	return CheckLimits(attributes)
 }
 
 func tooManyValues(name string) *fault.Input {

@@ -1,6 +1,8 @@
 package swaps
 
 import (
+	"slices"
+
 	"elicit/events"
 	"elicit/internal/text"
 	"elicit/model"
@@ -19,6 +21,27 @@ func (d *Data) Judge(net *model.CPNet, part Part) (accuracy events.Accuracy) {
 		}
 	}
 	return accuracy
+}
+
+// JudgeStrengths counts how a net's strengths order the swaps.
+func (d *Data) JudgeStrengths(net *model.CPNet) (accuracy events.Accuracy) {
+	for attribute := range d.Attributes {
+		for _, s := range d.Swaps(attribute, Part{}) {
+			first, second := d.unpack(s.At), d.unpack(s.At)
+			if first[attribute], second[attribute] = int(s.A), int(s.B); net.Utility(first) < net.Utility(second) {
+				s.Wins, s.Losses = s.Losses, s.Wins
+			}
+			accuracy.Right, accuracy.Wrong = accuracy.Right+s.Wins, accuracy.Wrong+s.Losses
+		}
+	}
+	return accuracy
+}
+
+// Covers reports whether another table holds only swaps, of values that d has.
+func (d *Data) Covers(other *Data) bool {
+	return !other.Survey() && len(other.wideRows) == 0 && !slices.ContainsFunc(other.Places(d.Attributes), func(places []model.Place) bool {
+		return slices.ContainsFunc(places, func(p model.Place) bool { return p.From != p.To })
+	})
 }
 
 // JudgeWide counts how a net's ranking, fitted to one part of the data, orders the pairs in

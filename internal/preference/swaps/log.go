@@ -3,6 +3,8 @@ package swaps
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	"elicit/events"
 	"elicit/internal/fault"
@@ -35,7 +37,7 @@ func (s *Stored) Add(hash string, part events.DataStored) error {
 	return err
 }
 
-// A Comparison is a question about a swap.
+// A Comparison is a question about two outcomes. If they are a swap, it is about one attribute.
 type Comparison struct {
 	Attribute     int
 	First, Second model.Outcome
@@ -43,7 +45,10 @@ type Comparison struct {
 
 // An Interview holds the comparisons that a session has asked.
 type Interview struct {
+	Problem    *model.Problem
 	Attributes model.Attributes
+	// Feasible says that the outcomes satisfy the problem's known constraints, and need be no swaps.
+	Feasible bool
 	// Asked has question 1 first.
 	Asked []Comparison
 }
@@ -68,7 +73,31 @@ func NewInterview(spec *model.ProblemSpec) (*Interview, error) {
 			attributes[i].Values = append(attributes[i].Values, problem.Literal(model.Var(i), v.Domain.At(j)).String())
 		}
 	}
-	return &Interview{Attributes: attributes}, attributes.Validate()
+	return &Interview{Problem: problem, Attributes: attributes}, attributes.Validate()
+}
+
+// InterviewOf returns a session's interview.
+func InterviewOf(start events.Started) (*Interview, error) {
+	interview, err := NewInterview(start.Problem)
+	if err == nil {
+		interview.Feasible = start.Settings.Algorithm == events.FindBest
+	}
+	return interview, err
+}
+
+// Assignment gives the problem's variables an outcome's values.
+func (in *Interview) Assignment(o model.Outcome) model.Assignment {
+	assignment := make(model.Assignment, len(o))
+	for v, value := range o {
+		assignment[v] = model.Binding{Var: model.Var(v), Value: in.Problem.Variables[v].Domain.At(value)}
+	}
+	return assignment
+}
+
+// Allows reports whether an outcome satisfies the problem's known constraints.
+func (in *Interview) Allows(o model.Outcome) bool {
+	assignment := in.Assignment(o)
+	return !slices.ContainsFunc(in.Problem.Known, func(c model.Constraint) bool { return c.Rejects(assignment) })
 }
 
 // Add takes the session's next question.
@@ -82,8 +111,11 @@ func (in *Interview) Add(question events.Question) error {
 		return fmt.Errorf("%s: %s", question.ID, err.Msg)
 	}
 	attribute, swap := model.Swapped(first, second)
-	if question.Form != events.Comparison || !swap {
+	if question.Form != events.Comparison || !swap && !in.Feasible {
 		return fmt.Errorf("%s does not compare two outcomes that differ in one attribute", question.ID)
+	}
+	if in.Feasible && (!in.Allows(first) || !in.Allows(second)) {
+		return fmt.Errorf("%s shows an outcome that the constraints forbid", question.ID)
 	}
 	in.Asked = append(in.Asked, Comparison{attribute, first, second})
 	return nil
@@ -91,7 +123,12 @@ func (in *Interview) Add(question events.Question) error {
 
 // Standing returns the preferences that have been stated and not withdrawn.
 func (in *Interview) Standing(ledger *events.Ledger) *Data {
-	return FromPairs(in.Attributes, func(yield func(Pair) bool) {
+	return FromPairs(in.Attributes, in.Pairs(ledger))
+}
+
+// Pairs yields the same, in the order asked.
+func (in *Interview) Pairs(ledger *events.Ledger) iter.Seq[Pair] {
+	return func(yield func(Pair) bool) {
 		for i, c := range in.Asked {
 			pair, verdict := Pair{c.First, c.Second, i + 1}, ledger.Entries()[i].Verdict()
 			if verdict == events.Second {
@@ -101,7 +138,7 @@ func (in *Interview) Standing(ledger *events.Ledger) *Data {
 				return
 			}
 		}
-	})
+	}
 }
 
 // Arcs names a net's arcs, by child and then by parent.

@@ -1,79 +1,87 @@
 package swaps
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
 
 	"elicit/internal/fault"
 	"elicit/internal/table"
+	"elicit/internal/text"
 	"elicit/model"
 )
 
-// Options say how to read a table.
-type Options struct {
-	// Score names a rated table's rating column. It is empty for a table of pairs.
-	Score string
-	// Order lists the rating's labels, worst first. Without it, ratings are numbers.
-	Order []string
-	// Ignore names the columns to leave out.
-	Ignore []string
-	// Cut, if set, makes each numeric attribute 1 above it and 0 otherwise.
-	Cut *float64
-}
-
-// ReadTable reads a rated table, or one of pairs, from a CSV file or a workbook.
+// ReadTable reads preferences from a CSV file, a workbook or one of PrefLib's files.
 func ReadTable(path string, options Options) (*Data, error) {
-	t, err := table.Read(path)
+	content, err := text.ReadFile(path, table.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
-	return fromTable(t, options)
+	return ParseTable(path, content, options)
 }
 
 // ParseTable is ReadTable for a file's content.
 func ParseTable(file string, content []byte, options Options) (*Data, error) {
+	if isPrefLib(file) {
+		return parsePrefLib(file, content)
+	}
 	t, err := table.Parse(file, content)
 	if err != nil {
 		return nil, err
 	}
-	return fromTable(t, options)
-}
-
-// ReadTest reads a table on which to test a net over these attributes, and leaves its other columns out.
-// If it has pairs and no rating column, the options about ratings do not apply.
-func ReadTest(path string, attributes model.Attributes, options Options) (*Data, error) {
-	t, err := table.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := t.Column(options.Score); err != nil && slices.ContainsFunc(t.Header, pairHeading.MatchString) {
-		options.Score, options.Order = "", nil
-	}
-	options.Ignore = nil
-	r := reader{Table: t, Options: options}
+	r := reader{Table: t, Reading: Reading{Options: options}, learning: true}
 	if err := r.layOut(); err != nil {
 		return nil, err
-	}
-	all := r.attributes
-	r.attributes = nil
-	for _, a := range attributes {
-		i := slices.IndexFunc(all, func(s source) bool { return s.name == a.Name })
-		if i < 0 {
-			i = slices.IndexFunc(all, func(s source) bool { return table.Key(s.name) == table.Key(a.Name) })
-		}
-		if i < 0 {
-			return nil, r.headerFault("the test table has no column for %q", a.Name).WithHint("give it the columns of the table to learn from")
-		}
-		r.attributes = append(r.attributes, all[i])
 	}
 	return r.read()
 }
 
-func fromTable(t *table.Table, options Options) (*Data, error) {
-	r := reader{Table: t, Options: options, learning: true}
+// ReadTest reads a table on which to test what was learned from d, and leaves its other columns out. Unless the options
+// say otherwise it is read as d was, as far as it has the same columns.
+func (d *Data) ReadTest(path string, options Options) (*Data, error) {
+	if isPrefLib(path) && d.Reading.Layout == PrefLibFile {
+		return ReadTable(path, options)
+	}
+	t, err := table.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if options.Score+options.Rank+options.Choice == "" {
+		options.Score, options.Rank, options.Choice, options.Order = d.Reading.Score, d.Reading.Rank, d.Reading.Choice, d.Reading.Order
+	} else if options.Score == d.Reading.Choice {
+		options.Score, options.Choice = "", options.Score
+	}
+	options.Task, options.Person, options.Cut = cmp.Or(options.Task, d.Reading.Task), cmp.Or(options.Person, d.Reading.Person), cmp.Or(options.Cut, d.Reading.Cut)
+	if _, err := t.Column(options.Score + options.Rank + options.Choice); err != nil && slices.ContainsFunc(t.Header, pairHeading.MatchString) {
+		options = Options{Person: options.Person, Cut: options.Cut}
+	}
+	if _, err := t.Column(options.Person); err != nil {
+		options.Person = "" // Other people are predicted by the population.
+	}
+	options.Ignore, options.Keep = nil, nil
+	r := reader{Table: t, Reading: Reading{Options: options, Declined: d.Reading.Declined}, survey: d.Survey()}
+	r.kept = map[int]bool{}
+	for _, a := range d.Attributes {
+		if column, err := t.Column(a.Name); err == nil {
+			r.kept[column] = true
+		}
+	}
 	if err := r.layOut(); err != nil {
 		return nil, err
+	}
+	all := r.attributes
+	r.attributes, r.nameOptions = nil, r.Layout == TaskRows && d.Attributes.Index(r.Choice) >= 0
+	for _, a := range d.Attributes {
+		i := slices.IndexFunc(all, func(s source) bool { return s.name == a.Name })
+		if i < 0 {
+			i = slices.IndexFunc(all, func(s source) bool { return table.Key(s.name) == table.Key(a.Name) })
+		}
+		if i >= 0 {
+			r.attributes = append(r.attributes, all[i])
+		} else if !r.nameOptions || a.Name != r.Choice {
+			return nil, r.headerFault("the test table has no column for %q", a.Name).WithHint("give it the columns of the table to learn from")
+		}
 	}
 	return r.read()
 }
@@ -81,14 +89,24 @@ func fromTable(t *table.Table, options Options) (*Data, error) {
 // A reader turns a table's cells into data.
 type reader struct {
 	*table.Table
-	Options
+	Reading
 	// learning says that the table is not a test, so that a column that makes it useless is refused.
-	learning   bool
-	rating     int
-	attributes []source
+	learning bool
+	// taken has the columns that are no attribute, and kept those that are.
+	taken, kept    map[int]bool
+	rating, person int
+	attributes     []source
+
+	// survey says that rows are compared only within tasks, which options then lists.
+	survey     bool
+	options    []option
+	incomplete int
+	labels     []string
+	// nameOptions says that the labels are names, and so an attribute.
+	nameOptions bool
 }
 
-// A source is an attribute's column, or its better and its worse one.
+// A source is an attribute's column on each side: its only one, its better and its worse one, or one for each option.
 type source struct {
 	name    string
 	columns []int
@@ -101,37 +119,94 @@ func (r *reader) headerFault(format string, args ...any) *fault.Input {
 }
 
 // layOut decides what each column is.
-func (r *reader) layOut() error {
+func (r *reader) layOut() (err error) {
+	named := slices.DeleteFunc([]string{r.Score, r.Rank, r.Choice}, func(name string) bool { return name == "" })
 	switch {
 	case r.Len() > MaxRows:
 		return r.headerFault("the table has over %d rows", MaxRows).WithHint("learn from a sample of them")
 	case r.Cut != nil && math.IsNaN(*r.Cut):
 		return fault.Inputf("the cut is not a number").WithHint("give --cut a number, such as 2")
-	case r.Score != "":
-		return r.layOutRated()
-	case r.Order != nil:
+	case len(named) > 1:
+		return fault.Inputf("%q and %q cannot both say what was preferred", named[0], named[1]).WithHint("give one of --score, --rank and --choice")
+	case r.Order != nil && r.Score == "":
 		return fault.Inputf("--order ranks the labels of a rating column, and none is named").WithHint("name it with --score")
-	case !slices.ContainsFunc(r.Header, pairHeading.MatchString):
-		return r.headerFault("the table has no better.NAME and worse.NAME columns, and no rating column is named").
-			WithHint("for a rated table, name it, as in --score %q", r.Header[len(r.Header)-1])
 	}
-	return r.layOutPairs()
+	paired := len(named) == 0 && slices.ContainsFunc(r.Header, pairHeading.MatchString)
+	if err := r.markColumns(paired); err != nil {
+		return err
+	}
+	if r.person, err = r.take(&r.Person, noColumn); err != nil {
+		return err
+	}
+	if paired {
+		return r.layOutPairs()
+	}
+	choice := noColumn
+	if len(named) == 0 {
+		choice = r.first(func(column int) bool { return r.named(column, choiceHeading) })
+	} else if column, err := r.Column(r.Score); err == nil && r.learning && r.named(column, choiceHeading) && r.taskColumn(column) != noColumn {
+		choice, r.Score = column, "" // Marks of choice are no ratings.
+	}
+	if choice, err = r.take(&r.Choice, choice); err != nil {
+		return err
+	} else if choice == noColumn {
+		return r.layOutRated()
+	}
+	r.survey = true
+	return r.layOutChoices(choice)
+}
+
+// markColumns notes the columns to ignore and to keep. Pairs and tasks may also ignore an attribute by its own name.
+func (r *reader) markColumns(paired bool) error {
+	if r.taken = map[int]bool{}; r.kept == nil {
+		r.kept = map[int]bool{}
+	}
+	for i, name := range slices.Concat(r.Ignore, r.Keep) {
+		column, err := r.Column(name)
+		isStem := func(heading string) bool {
+			return r.Score == "" && slices.Contains(table.Words(text.Fold(heading)), lastWord(text.Fold(name)))
+		}
+		switch {
+		case err == nil && i < len(r.Ignore):
+			r.taken[column] = true
+		case err == nil:
+			r.kept[column] = true
+		case !paired && !slices.ContainsFunc(r.Header, isStem):
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *reader) layOutRated() (err error) {
-	if r.rating, err = r.Column(r.Score); err != nil {
+	if r.Layout = RatedRows; r.Score != "" {
+		r.rating, err = r.take(&r.Score, noColumn)
+	} else if r.rating, err = r.take(&r.Rank, r.first(func(column int) bool { return r.named(column, rankHeading) })); err == nil && r.rating == noColumn {
+		return r.unnamed()
+	}
+	if err != nil {
 		return err
 	}
-	left := map[int]bool{r.rating: true}
-	for _, name := range r.Ignore {
-		column, err := r.Column(name)
-		if err != nil {
-			return err
-		}
-		left[column] = true
+	task := noColumn
+	if r.learning {
+		r.person, _ = r.take(&r.Person, r.personColumn()) // A name that was given has been found already.
+		task = r.first(func(column int) bool { return r.named(column, taskHeading) && r.Rank != "" })
+	}
+	if task, err = r.take(&r.Task, task); err != nil {
+		return err
+	}
+	manyValues := func(column int) bool {
+		levels, _ := r.distinct(column)
+		return !r.taken[column] && len(levels) > MaxValues
+	}
+	if err := r.leaveOutBookkeeping(); err != nil {
+		return err
+	}
+	if r.survey = r.survey || r.Person+r.Task+r.Rank != "" || r.learning && r.Cut == nil && r.first(manyValues) != noColumn; r.survey {
+		return r.layOutGraded(task)
 	}
 	for column, name := range r.Header {
-		if !left[column] {
+		if !r.taken[column] {
 			r.attributes = append(r.attributes, source{name, []int{column}})
 		}
 	}
@@ -140,7 +215,11 @@ func (r *reader) layOutRated() (err error) {
 
 // layOutPairs leaves out the columns that are neither better nor worse, since they describe no outcome.
 func (r *reader) layOutPairs() error {
-	const none = -1
+	const none = noColumn
+	r.Layout, r.survey = PairRows, r.person != noColumn
+	for row := 0; r.survey && row < r.Len(); row++ {
+		r.options = append(r.options, option{row: row, task: int32(row), rating: 1}, option{row: row, side: 1, task: int32(row)})
+	}
 	places := map[string]int{}
 	for column, heading := range r.Header {
 		match := pairHeading.FindStringSubmatch(heading)
@@ -177,12 +256,35 @@ func (r *reader) layOutPairs() error {
 	return nil
 }
 
-func (r *reader) read() (*Data, error) {
-	n := len(r.attributes)
-	d := &Data{Rated: r.Score != "", Attributes: make(model.Attributes, n)}
-	if err := CheckLimits(d.Attributes); err != nil {
+func (r *reader) read() (d *Data, err error) {
+	if err := CheckLimits(make(model.Attributes, len(r.attributes))); err != nil {
 		return nil, err.At(r.File, r.HeaderLine)
 	}
+	switch {
+	case !r.survey:
+		d, err = r.readRows()
+	case len(r.options) > MaxOptions:
+		return nil, r.headerFault("the table has over %d options", MaxOptions).WithHint("learn from a sample of the tasks")
+	default:
+		d, err = r.readOptions()
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.Reading = r.Reading
+	d.Reading.Columns, d.Reading.Attributes = r.Header, d.Attributes.Names()
+	if d.Rows() == 0 || !d.comparable() {
+		return nil, r.nothingToCompare(d)
+	}
+	if d.Survey() && r.learning {
+		return d, fault.Locate(d.Attributes.Validate(), r.File, r.HeaderLine)
+	}
+	return d, nil
+}
+
+func (r *reader) readRows() (*Data, error) {
+	n := len(r.attributes)
+	d := &Data{Rated: r.Score != "", Attributes: make(model.Attributes, n)}
 	width := n * len(r.attributes[0].columns)
 	d.cells = make([]uint16, r.Len()*width)
 	incomplete := make([]bool, r.Len())
@@ -209,13 +311,13 @@ func (r *reader) read() (*Data, error) {
 	if !d.Rated {
 		d.indexPairs()
 	} else if d.Rows() > 0 {
+		if err := Rankable(d.Attributes); err != nil {
+			return nil, err.At(r.File, r.HeaderLine)
+		}
 		d.sortRated()
 		if err := d.indexRated(); err != nil {
 			return nil, err.At(r.File, r.HeaderLine)
 		}
-	}
-	if d.Rows() == 0 || !d.comparable() {
-		return nil, r.nothingToCompare(d)
 	}
 	return d, nil
 }
@@ -241,10 +343,10 @@ func (r *reader) nothingToCompare(d *Data) *fault.Input {
 	case d.Rows() == 0:
 		return fault.Inputf("there is nothing to compare: every row has a missing cell").At(r.File, 0).
 			WithHint("fill them in, or leave their columns out with --ignore")
-	case !d.Rated:
+	case r.Layout == PairRows:
 		return fault.Inputf("there is nothing to compare: in every row the better and the worse outcome are the same").At(r.File, 0).
 			WithHint("check that the columns in which they differ are not left out, and that --cut leaves them different")
 	}
-	return fault.Inputf("there is nothing to compare: no two rows differ in exactly one attribute and in their rating").At(r.File, 0).
-		WithHint("leave out ids, comments and minor columns with --ignore, or make numbers two-valued with --cut")
+	return fault.Inputf("there is nothing to compare: no option is preferred to a different one").At(r.File, 0).
+		WithHint("check that the right columns say what was preferred, by whom and in which task")
 }

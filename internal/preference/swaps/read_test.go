@@ -102,10 +102,9 @@ func TestBadTablesNameTheCause(t *testing.T) {
 		{pairs, Options{Order: []string{"a"}}, "none is named"},
 		{strings.Replace(pairs, "worse.rent", "worse.rant", 1), Options{}, `"better.rent" has no partner`},
 		{"better.a,worse.a\nx,x\n", Options{}, "nothing to compare"},
-		{"a,b,stars\nx,x,1\ny,y,2\n", stars, "nothing to compare"},
 		{"a,b,stars\nx,x,1\nx,y,1\n", stars, "nothing to compare"},
 		{"a,b,stars\nx,,1\n,y,2\nx,y,\n", stars, "every row has a missing cell"},
-		{"id,a,stars\n1,x,1\n2,x,2\n3,y,3\n4,y,1\n", stars, `"id" is different in every row`},
+		{"hotel,a,stars\n1,x,1\n2,x,2\n3,y,3\n4,y,1\n", stars, `"hotel" is different in every row`},
 		{"a,note,stars\nx,,1\ny,,2\nx,nice,3\n", stars, `"note" is empty in 2 of 3 rows`},
 		{"a,stars\n1,1\n3,2\nlots,2\n", Options{Score: "stars", Cut: new(2.0)}, `t.csv:4: "lots"`},
 		{"better.a,worse.a\n" + strings.Repeat("1,2\n", 20) + "1O,2\n", Options{}, `t.csv:22: "1O" is the only cell`},
@@ -126,7 +125,7 @@ func TestATestTableCountsEveryPair(t *testing.T) {
 		if err := os.WriteFile(path, []byte(file), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		return ReadTest(path, d.Attributes, flatOptions())
+		return d.ReadTest(path, flatOptions())
 	}
 	test := must(read(`who,better.Rent,better.size,worse.rent,worse.size
 a right swap,10,big,10,small

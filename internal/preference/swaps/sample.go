@@ -10,7 +10,7 @@ import (
 
 // Sample draws random swaps that a net has a rule for, and reverses the share of them given by noise.
 func Sample(net *model.CPNet, size int, noise float64, seed uint64) (*Data, error) {
-	if err := CheckLimits(net.Attributes); err != nil {
+	if err := Rankable(net.Attributes); err != nil {
 		return nil, err
 	}
 	if size < 1 || size > MaxRows {

@@ -145,6 +145,9 @@ type Census struct {
 
 // Census counts the table's rows by sort.
 func (d *Data) Census() Census {
+	if d.Survey() {
+		return Census{Wide: d.Rows(), Incomplete: d.Incomplete}
+	}
 	c := Census{Wide: len(d.wideRows), Incomplete: d.Incomplete}
 	for attribute := range d.Attributes {
 		for _, s := range d.Swaps(attribute, Part{}) {
@@ -186,10 +189,12 @@ func (d *Data) ratedInSwaps() int {
 
 // comparable reports whether the data holds any comparison.
 func (d *Data) comparable() bool {
-	for attribute := range d.Attributes {
-		if len(d.Swaps(attribute, Part{})) > 0 {
+	for options := range d.eachTask {
+		// Some two differ in both outcome and rating if some two differ in each.
+		differs := func(at int32) bool { return !slices.Equal(d.Outcome(at), d.Outcome(options[0])) }
+		if slices.ContainsFunc(options, differs) && slices.ContainsFunc(options, func(at int32) bool { return d.rating(at) != d.rating(options[0]) }) {
 			return true
 		}
 	}
-	return len(d.wideRows) > 0
+	return false
 }

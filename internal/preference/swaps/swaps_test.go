@@ -186,19 +186,20 @@ func TestSampleHasItsNoiseAndOnlyRuledSwaps(t *testing.T) {
 
 func storedExamples() []*Data {
 	rated, _ := randomRated(rand.New(rand.NewPCG(3, 0)))
-	return []*Data{rated, must(Sample(families.CPNet(4, 1, 3, 1), 20, 0.1, 1))}
+	return []*Data{rated, must(Sample(families.CPNet(4, 1, 3, 1), 20, 0.1, 1)), must(ParseTable("t.csv", []byte(optionRows), Options{Person: "id"}))}
 }
 
 func TestStoredDataComesBackWhole(t *testing.T) {
 	for _, d := range storedExamples() {
 		stored := d.Encode()
+		d.Reading.Columns, d.Reading.Attributes = nil, nil
 		if back, err := Load(stored); err != nil || !reflect.DeepEqual(back, d) {
 			t.Errorf("got %+v, %v", back, err)
 		}
 		if _, err := Load(stored[:len(stored)-1]); err == nil {
 			t.Error("a cut table was read")
 		}
-		if _, err := Load(bytes.Replace(stored, []byte(`"format":1`), []byte(`"format":2`), 1)); err == nil || !strings.Contains(err.Error(), "format 2") {
+		if _, err := Load(bytes.Replace(stored, []byte(`"format":2`), []byte(`"format":3`), 1)); err == nil || !strings.Contains(err.Error(), "format 3") {
 			t.Errorf("a newer format gave %v", err)
 		}
 	}

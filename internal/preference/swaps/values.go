@@ -10,6 +10,7 @@ import (
 	"elicit/internal/fault"
 	"elicit/internal/table"
 	"elicit/internal/text"
+	"elicit/model"
 )
 
 // missing stands for a cell that has no value.
@@ -26,6 +27,10 @@ func isName(level table.Level) bool { return math.IsNaN(level.Number) }
 func (r *reader) values(s source) (values []string, sides [][]int32, err error) {
 	levels, sides := make([][]table.Level, len(s.columns)), make([][]int32, len(s.columns))
 	for side, column := range s.columns {
+		if column == noColumn {
+			levels[side], sides[side] = []table.Level{{}}, make([]int32, r.Len())
+			continue
+		}
 		if levels[side], sides[side], err = r.Levels(column); err != nil {
 			return nil, nil, err
 		}
@@ -33,15 +38,13 @@ func (r *reader) values(s source) (values []string, sides [][]int32, err error) 
 			return nil, nil, err
 		}
 	}
-	seen := map[string]bool{}
-	distinct := slices.DeleteFunc(slices.Concat(levels...), func(level table.Level) bool {
-		key := text.Fold(level.Text)
-		repeated := seen[key]
-		seen[key] = true
-		return repeated || isMissing(level)
-	})
-	if len(distinct) > MaxValues {
+	distinct := distinctLevels(levels)
+	if len(distinct) > MaxValues && slices.ContainsFunc(distinct, isName) {
 		return nil, nil, tooManyValues(s.name).At(r.File, r.HeaderLine)
+	}
+	for digits := 6; len(distinct) > model.MaxAttributeValues; digits-- {
+		round(levels, digits)
+		distinct = distinctLevels(levels)
 	}
 	slices.SortFunc(distinct, func(a, b table.Level) int {
 		if isName(a) != isName(b) {
@@ -59,7 +62,29 @@ func (r *reader) values(s source) (values []string, sides [][]int32, err error) 
 			return value
 		})
 	}
-	return values, sides, r.checkUseful(s.name, len(values), sides[0])
+	return values, sides, r.checkUseful(s, distinct, sides[0])
+}
+
+func distinctLevels(levels [][]table.Level) []table.Level {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Concat(levels...), func(level table.Level) bool {
+		key := text.Fold(level.Text)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated || isMissing(level)
+	})
+}
+
+// round keeps so many significant digits of each number.
+func round(levels [][]table.Level, digits int) {
+	for _, side := range levels {
+		for i, level := range side {
+			if !isMissing(level) {
+				side[i].Number, _ = strconv.ParseFloat(strconv.FormatFloat(level.Number, 'g', digits, 64), 64) // It was just formatted.
+				side[i].Text = strconv.FormatFloat(side[i].Number, 'f', -1, 64)
+			}
+		}
+	}
 }
 
 // recode replaces each row's level by its code, or by missing.
@@ -121,10 +146,12 @@ func (r *reader) cut(name string, levels []table.Level) error {
 	return nil
 }
 
+// fewRows is too few to tell what a column is.
+const fewRows = 3
+
 // checkUseful refuses a column that would leave the others with little or nothing to compare.
-func (r *reader) checkUseful(name string, values int, byRow []int32) error {
-	const fewRows = 3
-	filled := len(byRow)
+func (r *reader) checkUseful(s source, values []table.Level, byRow []int32) error {
+	name, filled := s.name, len(byRow)
 	for _, value := range byRow {
 		if value == missing {
 			filled--
@@ -132,11 +159,11 @@ func (r *reader) checkUseful(name string, values int, byRow []int32) error {
 	}
 	var err *fault.Input
 	switch {
-	case !r.learning:
+	case !r.learning || r.Layout == TaskRows || r.kept[s.columns[0]]:
 		return nil
 	case 2*filled < len(byRow):
 		err = r.headerFault("%q is empty in %d of %d rows, and those rows could not be used", name, len(byRow)-filled, len(byRow))
-	case r.Score != "" && len(r.attributes) > 1 && values == filled && filled > fewRows:
+	case r.Layout != PairRows && len(r.attributes) > 1 && len(values) == filled && filled > fewRows && (serial(values) || slices.ContainsFunc(values, isName)):
 		err = r.headerFault("%q is different in every row, so there is nothing to compare in the other columns", name)
 	default:
 		return nil

@@ -46,13 +46,16 @@ type surprise struct {
 }
 
 type preferenceMembers struct {
-	Swaps          int64    `json:"swaps"`
-	Arcs           int      `json:"arcs"`
-	Agreement      float64  `json:"agreement"`
-	TestAgreement  *float64 `json:"test_agreement,omitempty"`
-	CrossValidated *float64 `json:"cross_validated,omitempty"`
-	Exact          bool     `json:"exact"`
-	Notes          []string `json:"notes"`
+	Swaps          int64        `json:"swaps"`
+	Arcs           int          `json:"arcs"`
+	Agreement      float64      `json:"agreement"`
+	TestAgreement  *float64     `json:"test_agreement,omitempty"`
+	CrossValidated *float64     `json:"cross_validated,omitempty"`
+	Chance         float64      `json:"chance,omitempty"`
+	People         int          `json:"people,omitempty"`
+	Best           model.Values `json:"best,omitempty"`
+	Exact          bool         `json:"exact"`
+	Notes          []string     `json:"notes"`
 }
 
 // Object returns the summary for a program to read.
@@ -91,8 +94,11 @@ func (s Summary) preferenceMembers() *preferenceMembers {
 	if s.Test != nil {
 		m.TestAgreement = new(s.Test.Share())
 	}
-	if p.CrossValidated != nil {
-		m.CrossValidated = new(p.HeldOut().Share())
+	if p.CrossValidated != nil || p.HeldOut().Total() > 0 {
+		m.CrossValidated, m.Chance = new(p.HeldOut().Share()), p.Chance()
+	}
+	if m.People = p.People(); p.Best != nil {
+		m.Best = p.Net.Attributes.Values(p.Best)
 	}
 	return m
 }

@@ -59,7 +59,7 @@ func (s Summary) writePreferences(out page) error {
 		return err
 	}
 	if s.Test != nil {
-		out.line("Test agreement: %.4f (%d of %d pairs).", s.Test.Share(), s.Test.Right, s.Test.Total())
+		out.line("Test agreement: %.4f (%d of %d %s).", s.Test.Share(), s.Test.Right, s.Test.Total(), s.Preferences.Unit())
 	}
 	out.line("")
 	s.writeEnding(out, words.Count(s.Preferences.Arcs, "arc"))
@@ -72,7 +72,9 @@ func (s Summary) writeEnding(out page, learned string) {
 		status = strings.ToUpper(string(s.Status[:1])) + string(s.Status[1:])
 	}
 	from := words.Count(s.Questions, "question")
-	if p := s.Preferences; p != nil && !p.Asked {
+	if p := s.Preferences; p != nil && s.Settings.Algorithm == events.FitUtility {
+		from = words.Count(p.Rows(), "row")
+	} else if p != nil && !p.Asked {
 		from = words.Count(p.Swaps, "swap")
 	}
 	out.line("%s with %s, after %s and %s.", status, learned, from, duration(s.Took))

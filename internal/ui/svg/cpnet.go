@@ -45,6 +45,9 @@ func CPNet(w io.Writer, net *model.CPNet) error {
 	for attribute, node := range nodes {
 		cards[attribute].draw(&c, node.shape)
 	}
+	if net.Strengths != nil {
+		drawStrengths(&c, net)
+	}
 	return c.write(w, fmt.Sprintf("A preference network. Attributes: %d. Arcs: %d.", len(nodes), len(arcs)))
 }
 

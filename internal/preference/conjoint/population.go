@@ -1,0 +1,56 @@
+package conjoint
+
+import (
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"elicit/events"
+	"elicit/internal/preference/utility"
+)
+
+const (
+	// Held-out accuracy stops changing after about twenty rounds.
+	rounds = 30
+	// A person's own weights are larger than the pooled ones, and people differ most of all in how firmly they choose.
+	// Starting from there saves dozens of rounds.
+	firstSize, firstFirmness = 1.5, 0.3
+	// nearMode is near enough to a person's mode, in nats, for one more step to arrive.
+	nearMode = 0.2
+)
+
+// fitPopulation finds how people's weights are distributed, by expectation-maximisation. It also returns each person's.
+func fitPopulation(panel *utility.Panel) (*events.Population, []utility.Posterior, error) {
+	mean, people := panel.Pooled(), make([]utility.Posterior, len(panel.People))
+	floats.Scale(firstSize, mean)
+	n := len(mean)
+	covariance := mat.NewDense(n, n, utility.Prior(n, 1).Precision)
+	covariance.RankOne(covariance, firstFirmness, mat.NewVecDense(n, mean), mat.NewVecDense(n, mean))
+	population := &events.Population{Mean: mean, Covariance: covariance.RawMatrix().Data}
+	for round := 0; ; round++ {
+		prior, err := panel.Prior(population)
+		for i := 0; err == nil && i < len(people); i++ {
+			people[i], err = panel.People[i].Posterior(prior, people[i].Mode, nearMode)
+		}
+		if err != nil || round == rounds {
+			return population, people, err
+		}
+		population = summarise(people, n)
+	}
+}
+
+// summarise counts a few imagined people too, whose weights vary independently: the usual inverse Wishart prior.
+func summarise(people []utility.Posterior, n int) *events.Population {
+	imagined, mean, away := float64(n+3), make([]float64, n), mat.NewVecDense(n, nil)
+	scatter := mat.NewDense(n, n, utility.Prior(n, 1).Precision)
+	scatter.Scale(imagined, scatter)
+	for _, p := range people {
+		floats.AddScaled(mean, 1/float64(len(people)), p.Mean)
+	}
+	for _, p := range people {
+		floats.SubTo(away.RawVector().Data, p.Mean, mean)
+		scatter.RankOne(scatter, 1, away, away)
+		floats.Add(scatter.RawMatrix().Data, p.Covariance)
+	}
+	scatter.Scale(1/(imagined+float64(len(people))), scatter)
+	return &events.Population{Mean: mean, Covariance: scatter.RawMatrix().Data}
+}

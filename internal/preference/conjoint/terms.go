@@ -1,0 +1,194 @@
+package conjoint
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"elicit/events"
+	"elicit/internal/preference/swaps"
+	"elicit/internal/preference/utility"
+)
+
+// A term is kept if it raises the log-likelihood of held-out choices by so many nats. An arc is one of many that
+// noise could favour, so it must also pay for being named among them.
+const (
+	bendNats = 2
+	arcNats  = 3
+)
+
+// Bounds on the search for terms.
+const (
+	mostRefusals = 4
+	mostTerms    = 40
+	// Terms are chosen on at most so many choices, and then weighed on all.
+	mostChoices = 12_000
+	// rough is near enough to the mode, in nats, to compare models.
+	rough = 0.02
+	// firstScale is the weakly informative prior of Gelman et al. for logistic regression.
+	firstScale = 2.5
+)
+
+// A selection adds terms to a model, one at a time.
+type selection struct {
+	data  *swaps.Data
+	space *utility.Space
+	// choices are those of the training folds. Each split leaves one of those out, and holds it.
+	choices []swaps.Choice
+	splits  [][2][]swaps.Choice
+	scale   float64
+	bound   int
+}
+
+// A candidate is a model that has been fitted.
+type candidate struct {
+	*utility.Design
+	observations utility.Observations
+	weights      []float64
+	step         utility.Step
+	// heldOut is NaN until it is needed.
+	heldOut float64
+}
+
+func thin(choices []swaps.Choice, most int) (kept []swaps.Choice) {
+	for i := 0; i < len(choices); i += 1 + len(choices)/(most+1) {
+		kept = append(kept, choices[i])
+	}
+	return kept
+}
+
+// fitPooled chooses the terms that some folds support, and weighs them for everybody together.
+func fitPooled(data *swaps.Data, folds swaps.FoldSet, job events.ScoringRequested) (*candidate, float64, error) {
+	all := data.Choices(folds, job.Fit.Pairs)
+	s := &selection{data: data, space: utility.NewSpace(data), choices: thin(all, mostChoices), scale: firstScale, bound: job.Most}
+	for fold := 1; fold <= swaps.Folds; fold++ {
+		if only := swaps.Only(fold); folds&only != 0 {
+			s.splits = append(s.splits, [2][]swaps.Choice{thin(data.Choices(folds&^only, job.Fit.Pairs), mostChoices), thin(data.Choices(only, job.Fit.Pairs), mostChoices)})
+		}
+	}
+	design, err := s.space.Design(nil)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, term := range job.Fit.Terms {
+		if wider, err := s.space.Design(append(slices.Clone(design.Terms), term)); err == nil {
+			design = wider
+		}
+	}
+	best := s.addTerms(s.rescale(s.fit(design, nil)))
+	s.choices = all
+	best = s.rescale(s.fit(best.Design, best.weights))
+	best.weights, best.step = best.observations.Mode(utility.Prior(best.Size, s.scale), best.weights, utility.Tolerance/1000)
+	return best, s.scale, nil
+}
+
+func (s *selection) fit(design *utility.Design, start []float64) *candidate {
+	c := &candidate{Design: design, observations: design.Observe(s.data, s.choices), heldOut: math.NaN()}
+	c.weights, c.step = c.observations.Mode(utility.Prior(design.Size, s.scale), start, rough)
+	return c
+}
+
+// rescale sets the prior's scale to the size of the weights that the choices determine (MacKay's update).
+func (s *selection) rescale(c *candidate) *candidate {
+	for range 8 {
+		covariance, err := utility.Inverse(c.step.Precision)
+		if err != nil {
+			break
+		}
+		determined := 1e-9
+		for i := range c.Size {
+			determined += 1 - covariance[i*c.Size+i]/(s.scale*s.scale)
+		}
+		scale := min(max(floats.Norm(c.weights, 2)/math.Sqrt(determined), utility.LeastScale), utility.MostScale)
+		if math.Abs(scale/s.scale-1) < 0.15 {
+			break
+		}
+		s.scale = scale
+		c.weights, c.step = c.observations.Mode(utility.Prior(c.Size, s.scale), c.weights, rough)
+	}
+	return c
+}
+
+func (s *selection) heldOut(c *candidate) float64 {
+	if math.IsNaN(c.heldOut) {
+		c.heldOut = 0
+		for _, split := range s.splits {
+			weights, _ := c.Observe(s.data, split[0]).Mode(utility.Prior(c.Size, s.scale), c.weights, rough)
+			c.heldOut += c.Observe(s.data, split[1]).LogLikelihood(weights)
+		}
+	}
+	return c.heldOut
+}
+
+// addTerms tries each number's curve, and then the most promising arc again and again, until several in a row have failed.
+func (s *selection) addTerms(best *candidate) *candidate {
+	for attribute := range s.space.Attributes {
+		best = cmp.Or(s.try(best, events.Term{Child: attribute, Parent: utility.None, Bent: attribute}, bendNats), best)
+	}
+	tried := map[events.Term]bool{}
+	var promises []utility.Promise
+	for refusals := 0; s.bound > 0 && refusals < mostRefusals && len(best.Terms) < mostTerms; {
+		if refusals == 0 {
+			promises = best.Screen(best.observations, best.weights)
+			slices.SortStableFunc(promises, func(a, b utility.Promise) int { return cmp.Compare(b.Gain, a.Gain) })
+		}
+		next := slices.IndexFunc(promises, func(p utility.Promise) bool { return !tried[p.Term] })
+		if next < 0 {
+			break
+		}
+		tried[promises[next].Term], refusals = true, refusals+1
+		if wider := s.try(best, promises[next].Term, arcNats+math.Log(float64(len(promises)))); wider != nil {
+			best, refusals = wider, 0
+		}
+	}
+	return best
+}
+
+// try returns the model with one more term, or nil if it does not earn so many nats.
+func (s *selection) try(base *candidate, term events.Term, nats float64) *candidate {
+	designs := s.directions(base, term)
+	if designs == nil {
+		return nil
+	}
+	wider := s.fit(designs[0], base.weights)
+	if wider.step.LogPosterior-base.step.LogPosterior < nats || s.heldOut(wider)-s.heldOut(base) < nats {
+		return nil
+	}
+	// The choices cannot tell which way an arc runs. The net says the most if its child is the one whose order changes.
+	if len(designs) > 1 && claims(designs[1], wider.weights) > claims(designs[0], wider.weights) {
+		wider.Design = designs[1]
+	}
+	return wider
+}
+
+// directions lists the ways to add a term within the bound and with no cycle. A number makes the more readable child, and else the later column.
+func (s *selection) directions(base *candidate, term events.Term) (designs []*utility.Design) {
+	terms := []events.Term{term}
+	if term.Parent != utility.None {
+		terms = append(terms, events.Term{Child: term.Parent, Parent: term.Child, Bent: term.Bent})
+		if numbers, _ := s.space.Attributes[term.Parent].Numbers(); len(numbers) > max(2, len(s.space.Attributes[term.Child].Values)) {
+			slices.Reverse(terms)
+		}
+	}
+	for _, t := range terms {
+		design, err := s.space.Design(append(slices.Clone(base.Terms), t))
+		if err == nil && len(design.Unruled().Tables[t.Child].Parents) <= s.bound {
+			designs = append(designs, design)
+		}
+	}
+	return designs
+}
+
+// claims counts the attributes of a design's last term whose every rule holds whatever their children are.
+func claims(design *utility.Design, weights []float64) (whole int) {
+	net := utility.Estimate{Design: design, Weights: weights, Covariance: make([]float64, design.Size*design.Size)}.Net()
+	last := design.Terms[len(design.Terms)-1]
+	for _, attribute := range []int{last.Child, last.Parent} {
+		if len(net.Tables[attribute].Partial) == 0 {
+			whole++
+		}
+	}
+	return whole
+}

@@ -1,0 +1,105 @@
+package dominance
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sort"
+
+	"elicit/model"
+)
+
+// Strongest lists the outcomes with the fixed values that have the highest utilities, best first: at most so many, and only feasible
+// ones unless the constraints are nil. The net must have strengths. If the budget runs out, they are the best that were found.
+func (n *Net) Strongest(ctx context.Context, c *Constraints, fixed model.Outcome, most, budget int) ([]Choice, Ending, error) {
+	if c == nil {
+		c = &Constraints{links: make([]*link, len(fixed)), witness: model.Assignment{}}
+	}
+	b := bounder{walk: walk{prover: n.newProver(ctx, budget), Constraints: c, given: fixed, most: most, ending: Complete}}
+	b.at, b.sequence = slices.Repeat(model.Outcome{model.Unset}, len(fixed)), slices.Clone(n.order)
+	// The attributes that matter most come first, where their choice cuts the most.
+	importance := n.Importance()
+	slices.SortStableFunc(b.sequence, func(a, b int) int { return cmp.Compare(importance[b], importance[a]) })
+	if b.feasible() {
+		b.branch(0)
+	}
+	if b.ending == Complete && len(b.found) == most {
+		b.ending = Enough
+	}
+	return b.found, b.ending, cmp.Or(b.err, ctx.Err())
+}
+
+// A bounder searches by branch and bound.
+type bounder struct {
+	walk
+	sequence []int
+}
+
+func (b *bounder) branch(depth int) {
+	if depth == len(b.sequence) {
+		choice := b.choice(b.at, b.given)
+		choice.Utility = new(b.Utility(b.at))
+		place := sort.Search(len(b.found), func(i int) bool { return *b.found[i].Utility < *choice.Utility })
+		b.found = slices.Insert(b.found, place, choice)
+		b.found = b.found[:min(len(b.found), b.most)]
+		return
+	}
+	type option struct {
+		value int
+		bound float64
+	}
+	var options []option
+	a := b.sequence[depth]
+	for value := range b.size(a) {
+		if b.at[a] = value; (b.given[a] == model.Unset || b.given[a] == value) && b.judge(a, value) != model.Never {
+			options = append(options, option{value, b.bound()})
+		}
+	}
+	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.bound, a.bound) })
+	for _, o := range options {
+		if b.ending != Complete || len(b.found) == b.most && o.bound <= *b.found[b.most-1].Utility {
+			break
+		}
+		b.at[a] = o.value
+		if b.choose(a, o.value); b.feasible() {
+			b.branch(depth + 1)
+		}
+		b.release(a)
+	}
+	b.at[a] = model.Unset
+}
+
+// bound gives each attribute the highest utility that the values chosen so far leave it.
+func (b *bounder) bound() (sum float64) {
+	b.budget -= len(b.at)
+	for a, s := range b.Strengths {
+		sum += b.highest(a, s, 0, 0)
+	}
+	return sum
+}
+
+// highest goes through the contexts that begin with so many parents' values.
+func (b *bounder) highest(a int, s model.Strengths, parents, context int) float64 {
+	switch {
+	case parents < len(s.Parents):
+	case b.at[a] == model.Unset:
+		return slices.Max(s.Utilities[context])
+	default:
+		return s.Utilities[context][b.at[a]]
+	}
+	parent := s.Parents[parents]
+	highest := b.highest(a, s, parents+1, context*b.size(parent)+max(0, b.at[parent]))
+	for value := 1; b.at[parent] == model.Unset && value < b.size(parent); value++ {
+		b.budget--
+		highest = max(highest, b.highest(a, s, parents+1, context*b.size(parent)+value))
+	}
+	return highest
+}
+
+// Rank is a number that every improving flip raises. It orders all outcomes where the net has no strengths to.
+func (n *Net) Rank(o model.Outcome) (rank float64) {
+	for a, value := range o {
+		rank -= n.weight[a] * float64(place(n.Order(a, o), value))
+	}
+	return rank
+}

@@ -1,0 +1,222 @@
+package swaps
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"elicit/internal/table"
+	"elicit/model"
+)
+
+// An option is one of the things that a task offered. Its cells are in a row of the table, on one side of each attribute.
+type option struct {
+	row, side           int
+	task, rating, label int32
+}
+
+// noSide is the side of an option that has no cells: "none of these".
+const noSide = -1
+
+// layOutChoices reads a column of choices, in a table with a row an option or else a row a task.
+func (r *reader) layOutChoices(choice int) error {
+	recognised := noColumn
+	if r.Task == "" {
+		recognised = r.taskColumn(choice)
+	}
+	wide := r.findOptions(choice)
+	if wide != nil && recognised == noColumn {
+		return r.layOutTaskRows(choice, wide)
+	}
+	task, err := r.take(&r.Task, recognised)
+	if err != nil {
+		return err
+	} else if task == noColumn {
+		return r.headerFault("%q says what was chosen, and nothing says from what", r.Header[choice]).
+			WithHint("if a row is an option, name the column of its task with --task; if a row is a task, end each heading in its option's label, as in price_A")
+	}
+	tasks, count := r.groups(r.asker(), task)
+	chosen, err := r.marks(choice)
+	if err != nil {
+		return err
+	}
+	r.Layout = OptionRows
+	choices, lastRows := make([]int32, count), make([]int, count)
+	for row, task := range tasks {
+		if choices[task], lastRows[task] = choices[task]+chosen[row], row; choices[task] > 1 {
+			return r.Fault(row, "this task has two chosen rows").
+				WithHint("if each person's tasks are numbered afresh, name the people's column with --person; if several can be chosen, use --score %q", r.Choice)
+		}
+		r.options = append(r.options, option{row: row, task: task, rating: chosen[row]})
+	}
+	if r.Declined = r.Declined || slices.Contains(choices, 0); r.Declined {
+		for task, row := range lastRows {
+			r.options = append(r.options, option{row: row, side: noSide, task: int32(task), rating: 1 - choices[task]})
+		}
+	}
+	return r.takeAttributes(tasks)
+}
+
+// asker is the column that says whose task a row is in, whether or not each person gets a model.
+func (r *reader) asker() int {
+	if r.person != noColumn {
+		return r.person
+	}
+	column := r.personColumn()
+	if column != noColumn {
+		r.leaveOut(column, "may say who chose; as the person's column, it gives each a model of their own")
+	}
+	return column
+}
+
+// layOutGraded compares rated or ranked rows within a person, or within a task.
+func (r *reader) layOutGraded(task int) error {
+	ratings, err := r.ratings()
+	if err != nil {
+		return err
+	}
+	tasks, _ := r.groups(r.person, task)
+	highest := slices.Max(ratings)
+	for row, rating := range ratings {
+		if rating == missing {
+			r.incomplete++
+			continue
+		} else if r.Rank != "" {
+			rating = highest - rating
+		}
+		r.options = append(r.options, option{row: row, task: tasks[row], rating: rating})
+	}
+	return r.takeAttributes(tasks)
+}
+
+// takeAttributes takes the columns that are left and that tell the options of some task apart.
+func (r *reader) takeAttributes(tasks []int32) error {
+	if err := r.leaveOutBookkeeping(); err != nil {
+		return err
+	}
+	for column, name := range r.Header {
+		if r.taken[column] {
+			continue
+		}
+		levels, byRow := r.distinct(column)
+		switch {
+		case r.learning && r.free(column) && byRow != nil && !variesWithin(tasks, byRow):
+			r.leaveOut(column, "is the same for all the options that are compared")
+		case r.named(column, optionHeading) && !slices.ContainsFunc(levels, func(l table.Level) bool { return !anonymous(l.Text) }):
+			r.leaveOut(column, "numbers the options")
+			r.label(levels, byRow)
+		default:
+			r.attributes = append(r.attributes, source{name, []int{column}})
+		}
+	}
+	return nil
+}
+
+func variesWithin(tasks, values []int32) bool {
+	first := map[int32]int32{}
+	for row, task := range tasks {
+		if value, seen := first[task]; seen && value != values[row] {
+			return true
+		}
+		first[task] = values[row]
+	}
+	return false
+}
+
+// anonymous reports whether an option's label is only its place, such as 2 or B, and not a name such as "bus".
+func anonymous(label string) bool {
+	return utf8.RuneCountInString(label) == 1 || strings.Trim(label, "0123456789") == "" || slices.Contains(noneWords, strings.ToLower(label))
+}
+
+// label keeps each option's place, since people may favour one. A place that always wins shows only how the file was sorted.
+func (r *reader) label(levels []table.Level, byRow []int32) {
+	winners := map[int32]bool{}
+	for _, o := range r.options {
+		if o.side != noSide && o.rating > 0 {
+			winners[byRow[o.row]] = true
+		}
+	}
+	if r.Layout != OptionRows || r.learning && (len(winners) < 2 || len(levels) > ExactValues) {
+		return
+	}
+	for _, level := range levels {
+		r.labels = append(r.labels, level.Text)
+	}
+	for i, o := range r.options {
+		r.options[i].label = byRow[o.row]
+	}
+}
+
+// readOptions stores the options, task by task.
+func (r *reader) readOptions() (*Data, error) {
+	n := len(r.attributes)
+	d := &Data{Attributes: make(model.Attributes, n), Labels: r.labels, Incomplete: r.incomplete}
+	slices.SortStableFunc(r.options, func(a, b option) int { return cmp.Compare(a.task, b.task) })
+	cells := slices.Repeat([]int32{missing}, n*len(r.options))
+	for attribute, s := range r.attributes {
+		values, sides, err := r.values(s)
+		if err != nil {
+			return nil, err
+		}
+		d.Attributes[attribute].Name, d.Attributes[attribute].Values = s.name, values
+		for i, o := range r.options {
+			if o.side != noSide {
+				cells[i*n+attribute] = sides[o.side][o.row]
+			}
+		}
+	}
+	if r.nameOptions {
+		d.Attributes, cells = r.withLabels(d.Attributes, cells)
+		d.Labels = nil
+	}
+	if r.Choice != "" {
+		r.blankNone(d.Attributes, cells)
+	}
+	d.setCells(cells)
+	people, _ := r.groups(r.person)
+	for _, o := range r.options {
+		if r.person != noColumn && int(people[o.row]) >= len(d.People) {
+			d.People = r.people(people)
+		}
+		d.addOption(o.task, people[o.row], o.rating, min(o.label, int32(max(0, len(d.Labels)-1))), r.Line(o.row))
+	}
+	return d, nil
+}
+
+// people lists the names that groups numbered.
+func (r *reader) people(byRow []int32) (names []string) {
+	levels, codes := r.distinct(r.person)
+	for row, person := range byRow {
+		if int(person) == len(names) {
+			names = append(names, levels[codes[row]].Text)
+		}
+	}
+	return names
+}
+
+var noneWords = []string{"none", "0", "-", "neither", "no", "nothing", "no choice", "none of these", "opt out", "opt-out", "optout"}
+
+// blankNone empties the cells of a "none of these" that is written as zeros or as "none": one such option, in nearly every task.
+func (r *reader) blankNone(attributes model.Attributes, cells []int32) {
+	n := len(attributes)
+	var found []int
+	tasks := 0
+	for i, o := range r.options {
+		if i == 0 || o.task != r.options[i-1].task {
+			tasks++
+		}
+		empty := true
+		for attribute, value := range cells[i*n : i*n+n] {
+			empty = empty && (value == missing || slices.Contains(noneWords, strings.ToLower(attributes[attribute].Values[value])))
+		}
+		if empty && o.side != noSide {
+			found = append(found, i)
+		}
+	}
+	if n > 1 && 10*len(found) >= 9*tasks && len(found) <= tasks {
+		for _, i := range found {
+			copy(cells[i*n:], slices.Repeat([]int32{missing}, n))
+		}
+	}
+}

@@ -1,0 +1,173 @@
+package swaps
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"elicit/internal/fault"
+)
+
+const optionRows = `id,task,alt,chosen,price,stops,age
+7,1,1,1,10,0,30
+7,1,2,0,20,1,30
+7,2,1,0,30,1,30
+7,2,2,1,10,1,30
+8,1,1,1,20,0,55
+8,1,2,0,20,1,55
+8,1,3,0,30,0,55
+`
+
+// wordChoices words each choice as its options, the preferred one first and the others sorted.
+func wordChoices(d *Data) string {
+	var all []string
+	for _, choice := range d.Choices(AllFolds, 1000) {
+		var options []string
+		for _, at := range choice.Options {
+			var values []string
+			for attribute, value := range d.Outcome(at) {
+				values = append(values, append(slices.Clone(d.Attributes[attribute].Values), "-")[value])
+			}
+			options = append(options, strings.Join(values, "/"))
+		}
+		slices.Sort(options[1:])
+		all = append(all, strings.Join(options, " "))
+	}
+	slices.Sort(all)
+	return strings.Join(all, "; ")
+}
+
+func TestEveryLayoutOfASurveyGivesTheSameChoices(t *testing.T) {
+	const want = "10/0 20/1; 10/1 30/1; 20/0 20/1 30/0"
+	rows := "\n10,0,20,1,,,%s\n30,1,10,1,,,%s\n20,0,20,1,30,0,%[1]s\n"
+	for name, file := range map[string]string{
+		"a row an option":       optionRows,
+		"headings in German":    strings.NewReplacer("task", "Aufgabe", "alt,", "Option,").Replace(optionRows),
+		"yes and blank":         "set,picked,price,stops\n1,yes,10,0\n1,,20,1\n2,,30,1\n2,Yes,10,1\n3,yes,20,0\n3,,20,1\n3,,30,0\n",
+		"task named once":       "task,choice,price,stops\na,1,10,0\n,0,20,1\nb,0,30,1\n,1,10,1\nc,1,20,0\n,0,20,1\n,0,30,0\n",
+		"tasks interleaved":     "task,choice,price,stops\n1,1,10,0\n2,0,30,1\n3,1,20,0\n1,0,20,1\n2,1,10,1\n3,0,20,1\n3,0,30,0\n",
+		"a row a task":          "price_A,stops_A,price_B,stops_B,price_C,stops_C,choice" + fmt.Sprintf(rows, "A", "b"),
+		"numbered options":      "price1,stops1,price2,stops2,price3,stops3,choice" + fmt.Sprintf(rows, "choice1", "choice2"),
+		"labels first":          "A price,A stops,B price,B stops,C price,C stops,chosen" + fmt.Sprintf(rows, "Option A", "Option B"),
+		"labels in brackets":    "price (A),stops (A),price (B),stops (B),price (C),stops (C),choice" + fmt.Sprintf(rows, "A", "B"),
+		"options not available": "priceA,stopsA,priceB,stopsB,priceC,stopsC,avC,choice\n10,0,20,1,0,0,0,A\n30,1,10,1,0,0,0,B\n20,0,20,1,30,0,1,A\n",
+	} {
+		if d, err := ParseTable("t.csv", []byte(file), Options{}); err != nil || wordChoices(d) != want {
+			t.Errorf("%s: got %v, %v", name, err, d)
+		}
+	}
+}
+
+func TestNoneIsAnOptionHoweverItIsWritten(t *testing.T) {
+	const want = "-/- 20/1 30/1; 10/1 -/- 20/2"
+	for name, file := range map[string]string{
+		"zeros":         "task,choice,price,stops\n1,1,10,1\n1,0,20,2\n1,0,0,0\n2,0,30,1\n2,0,20,1\n2,1,0,0\n",
+		"blanks":        "task,choice,price,stops\n1,1,10,1\n1,0,20,2\n1,0,,\n2,0,30,1\n2,0,20,1\n2,1,none,\n",
+		"no chosen row": "task,choice,price,stops\n1,1,10,1\n1,0,20,2\n2,0,30,1\n2,0,20,1\n",
+		"a label":       "choice,price1,stops1,price2,stops2\n1,10,1,20,2\nNone,30,1,20,1\n",
+	} {
+		if d, err := ParseTable("t.csv", []byte(file), Options{}); err != nil || wordChoices(d) != want {
+			t.Errorf("%s: got %v, %v", name, err, d)
+		}
+	}
+}
+
+func TestRatingsAndRankingsAreComparedWithinAPerson(t *testing.T) {
+	const want = "leek miso; miso pea; pea leek; pea miso"
+	for _, c := range []struct {
+		name, file string
+		options    Options
+	}{
+		{"t.csv", "respondent,soup,stars\nAnn,pea,9\nAnn,leek,8\nAnn,miso,7\nBo,miso,2\nBo,pea,1\n", Options{Score: "stars"}},
+		{"t.csv", "who,soup,rank\nAnn,pea,1\nAnn,leek,2\nAnn,miso,3\nBo,miso,1\nBo,pea,2\n", Options{Person: "who"}},
+		{"t.toi", "# ALTERNATIVE NAME 1: leek\n# ALTERNATIVE NAME 2: pea\n# ALTERNATIVE NAME 3: miso\r\n1: 2,1,3\n1: 3, 2\n4: {1,2}\n", Options{}},
+	} {
+		if d, err := ParseTable(c.name, []byte(c.file), c.options); err != nil || wordChoices(d) != want {
+			t.Errorf("%q: got %v, %v", c.file, err, d)
+		}
+	}
+}
+
+func TestTheReadingSaysWhatWasRecognised(t *testing.T) {
+	r := must(Recognise("t.csv", []byte(optionRows), Options{}))
+	if r.Layout != OptionRows || r.Choice != "chosen" || r.Task != "task" || r.Person != "" || len(r.LeftOut) != 3 || !slices.Equal(r.Attributes, []string{"price", "stops"}) {
+		t.Errorf("got %#v", r)
+	}
+	if again := must(Recognise("t.csv", []byte(optionRows), r.Options)); again.String() != r.String() {
+		t.Errorf("its own options gave %v", again)
+	}
+	const dated = "day,size,stars\n28/10/2026,big,2\n29/10/2026,small,1\n28/10/2026,small,1\n"
+	if r := must(Recognise("t.csv", []byte(dated), Options{Score: "stars"})); !slices.Equal(r.Attributes, []string{"size"}) {
+		t.Errorf("got %#v", r)
+	}
+	if r := must(Recognise("t.csv", []byte(dated), Options{Score: "stars", Keep: []string{"day"}})); len(r.Attributes) != 2 {
+		t.Errorf("got %#v", r)
+	}
+	if r, err := Recognise("t.csv", []byte(dated), Options{}); err == nil || len(r.Columns) != 3 {
+		t.Errorf("got %#v, %v", r, err)
+	}
+}
+
+func TestBadSurveysNameTheCauseAndTheFlag(t *testing.T) {
+	blocks := "Teilnehmer,size,stars\n"
+	for person := range 30 {
+		blocks += fmt.Sprintf("%d,big,2\n%[1]d,small,1\n", 101+person)
+	}
+	for _, c := range []struct {
+		name, file string
+		options    Options
+		want, hint string
+	}{
+		{"t.csv", strings.Replace(optionRows, "chosen", "Wahl", 1), Options{}, "no rating column", `--choice "Wahl"`},
+		{"t.csv", strings.Replace(optionRows, "id", "wer", 1), Options{Choice: "chosen", Task: "task"}, "t.csv:6: this task has two chosen rows", "--person"},
+		{"t.csv", "choice,price\n1,10\n1,20\n", Options{}, "nothing says from what", "--task"},
+		{"t.csv", "choice,price_A,price_B\nA,1,2\nD,2,1\n", Options{}, `t.csv:3: the choice "D"`, "none"},
+		{"t.csv", optionRows, Options{Choice: "price", Task: "task"}, `t.csv:2: "10" under "price"`, "write 1"},
+		{"t.csv", optionRows, Options{Choice: "chosen", Score: "price"}, "cannot both", "--rank"},
+		{"t.csv", blocks, Options{Score: "stars"}, "numbers blocks", `--person "Teilnehmer"`},
+		{"t.soc", "# ALTERNATIVE NAME 1: leek\n1: 1,2\n", Options{}, "t.soc:2: alternative 2", "name each"},
+		{"t.soc", "# ALTERNATIVE NAME 1: leek\n99999999999: 1\n", Options{}, "t.soc:2: the voters", "sample"},
+		{"t.soc", "leek,pea\n", Options{}, "t.soc:1: this line is no ranking", "7: 2,1,3"},
+	} {
+		_, err := ParseTable(c.name, []byte(c.file), c.options)
+		if input, ok := errors.AsType[*fault.Input](err); !ok || !strings.Contains(err.Error(), c.want) || !strings.Contains(input.Hint, c.hint) {
+			t.Errorf("%q: got %#v, want %s", c.file, err, c.want)
+		}
+	}
+}
+
+func TestFoldsShareNoOptionAndLoseNoTask(t *testing.T) {
+	d := must(ParseTable("t.csv", []byte(optionRows), Options{Person: "id"}))
+	seen, tasks := map[int32]bool{}, 0
+	for fold := 1; fold <= Folds; fold++ {
+		for _, choice := range d.Choices(Only(fold), 1000) {
+			if tasks++; seen[choice.Options[0]] {
+				t.Errorf("%v is in two folds", choice)
+			}
+			seen[choice.Options[0]] = true
+		}
+	}
+	if tasks != 3 {
+		t.Errorf("the folds have %d tasks", tasks)
+	}
+}
+
+func FuzzSurvey(f *testing.F) {
+	f.Add("t.csv", optionRows, "id")
+	f.Add("t.csv", "choice,price_bus,price_car,wait_bus\nbus,1,2,3\nnone,2,,1\n", "")
+	f.Add("t.toc", "# ALTERNATIVE NAME 1: a\n# ALTERNATIVE NAME 2: b\n# ALTERNATIVE NAME 3: c\n2: 1,{2,3}\n", "")
+	f.Fuzz(func(t *testing.T, name, file, person string) {
+		d, err := ParseTable(name, []byte(file), Options{Person: person})
+		if err != nil {
+			if !errors.As(err, new(*fault.Input)) {
+				t.Fatalf("%v is not an input error", err)
+			}
+			return
+		}
+		if back, err := Load(d.Encode()); err != nil || d.Rows() < 1000 && wordChoices(back) != wordChoices(d) {
+			t.Fatalf("it did not survive storing: %v", err)
+		}
+	})
+}

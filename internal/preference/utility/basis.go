@@ -1,0 +1,146 @@
+// Package utility states preferences as utilities, and says how likely they make a table's choices: a multinomial logit.
+// Learners and the audit both use it; it chooses no terms.
+package utility
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"elicit/internal/preference/swaps"
+	"elicit/model"
+)
+
+// A numeric attribute with more values than swaps.ExactValues is reduced to so many knots, at its quantiles.
+const knots = 9
+
+// An entry is one coordinate of a sparse vector.
+type entry struct {
+	column int
+	value  float64
+}
+
+// A basis gives each value of an attribute a vector.
+type basis struct {
+	size int
+	rows [][]entry
+}
+
+// at runs straight between two values' vectors. A missing cell has none, and so counts as an average one.
+func (b basis) at(p model.Place) (row []entry) {
+	if p == model.Nowhere {
+		return nil
+	} else if p.From == p.To {
+		return b.rows[p.From]
+	}
+	for i, from := range b.rows[p.From] { // Numbers have dense rows.
+		row = append(row, entry{from.column, from.value + p.Share*(b.rows[p.To][i].value-from.value)})
+	}
+	return row
+}
+
+// A factor is an attribute's bases.
+type factor struct {
+	// own is its effect by itself: a straight line for numbers, and otherwise a weight for each value.
+	// contrast is the same about its mean, for terms with another attribute. bend is what a number's line leaves out.
+	own, contrast, bend basis
+}
+
+// A Space is the attributes that a table's utilities are about.
+type Space struct {
+	// Attributes are the table's, with only the knots of a number that has many values.
+	Attributes model.Attributes
+	data       *swaps.Data
+	factors    []factor
+}
+
+// NewSpace scales each attribute by how its values are spread in the table.
+func NewSpace(data *swaps.Data) *Space {
+	s := &Space{data: data, Attributes: slices.Clone(data.Attributes)}
+	counts := make([][]float64, len(data.Attributes))
+	for attribute, a := range data.Attributes {
+		counts[attribute] = make([]float64, len(a.Values)+1)
+	}
+	for at := range int32(data.Outcomes()) {
+		for attribute, value := range data.Outcome(at) {
+			counts[attribute][value]++
+		}
+	}
+	for attribute, a := range data.Attributes {
+		s.Attributes[attribute] = reduce(a, counts[attribute])
+	}
+	for attribute, places := range data.Places(s.Attributes) {
+		shares := slices.Repeat([]float64{1e-9}, len(s.Attributes[attribute].Values))
+		for value, place := range places[:len(places)-1] {
+			shares[place.Nearest()] += counts[attribute][value]
+		}
+		s.factors = append(s.factors, newFactor(s.Attributes[attribute], shares))
+	}
+	return s
+}
+
+// reduce sorts a numeric attribute's values, and keeps only its knots, if it has many.
+func reduce(a model.Attribute, counts []float64) model.Attribute {
+	numbers, _ := a.Numbers()
+	if len(numbers) <= swaps.ExactValues {
+		return a
+	}
+	sorted, weights := slices.Clone(numbers), slices.Clone(counts[:len(numbers)])
+	stat.SortWeighted(sorted, weights)
+	reduced := model.Attribute{Name: a.Name}
+	for knot := range knots {
+		number := stat.Quantile(float64(knot)/(knots-1), stat.Empirical, sorted, weights)
+		reduced.Values = append(reduced.Values, a.Values[slices.Index(numbers, number)])
+	}
+	reduced.Values = slices.Compact(reduced.Values)
+	return reduced
+}
+
+func newFactor(a model.Attribute, shares []float64) (f factor) {
+	k := len(a.Values)
+	centred := func(size int, value func(level, column int) float64) basis {
+		b, column := basis{size, make([][]entry, k)}, make([]float64, k)
+		for j := range size {
+			for level := range k {
+				column[level] = value(level, j)
+			}
+			mean := stat.Mean(column, shares)
+			for level := range k {
+				b.rows[level] = append(b.rows[level], entry{j, column[level] - mean})
+			}
+		}
+		return b
+	}
+	switch numbers, _ := a.Numbers(); {
+	case k <= 2:
+		f.own = centred(k-1, func(level, _ int) float64 { return float64(level) })
+		f.contrast = f.own
+	case numbers != nil:
+		// Two standard deviations make a number's weight comparable to that of a two-valued attribute.
+		deviation, ascending := stat.PopStdDev(numbers, shares), slices.Sorted(slices.Values(numbers))
+		f.own = centred(1, func(level, _ int) float64 { return numbers[level] / (2 * deviation) })
+		// Faster waves are smaller, so that the prior favours smooth curves. Together they can take any shape.
+		f.bend = centred(k-1, func(level, wave int) float64 {
+			along := float64(slices.Index(ascending, numbers[level])) / float64(k-1)
+			return math.Cos(math.Pi*float64(wave+1)*along) / float64(2*(wave+1))
+		})
+		f.contrast = f.own
+	default:
+		f.own = basis{k, make([][]entry, k)}
+		for level := range k {
+			f.own.rows[level] = []entry{{level, 1}}
+		}
+		if k <= swaps.ExactValues {
+			f.contrast = centred(k, func(level, column int) float64 { return indicator(level == column) })
+		}
+	}
+	return f
+}
+
+func indicator(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}

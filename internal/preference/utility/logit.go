@@ -1,0 +1,267 @@
+package utility
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/lapack64"
+
+	"elicit/events"
+	"elicit/internal/preference/swaps"
+)
+
+// An Observation is a choice, as how each other option's features differ from the preferred one's.
+type Observation struct {
+	swaps.Choice
+	columns []int32
+	// differences has a row for each other option, with a number for each of the columns.
+	differences []float64
+	// offsets has what the weights that are held fixed add to each other option's utility. It may be nil.
+	offsets []float64
+}
+
+// Observations are independent, but for their weights.
+type Observations []Observation
+
+// Observe states a table's choices in the design's features.
+func (d *Design) Observe(data *swaps.Data, choices []swaps.Choice) Observations {
+	observations, featuresOf := make(Observations, len(choices)), d.featurer(data)
+	places := make([]int, d.Size) // One more than each column's place in the observation, or 0.
+	var features []entry
+	var ends []int
+	var dense []float64
+	for i, choice := range choices {
+		o := Observation{Choice: choice}
+		features, ends = features[:0], append(ends[:0], 0)
+		for _, at := range choice.Options {
+			features = featuresOf(features, at)
+			ends = append(ends, len(features))
+		}
+		o.columns = make([]int32, 0, min(d.Size, len(features)))
+		for _, e := range features {
+			if places[e.column] == 0 {
+				o.columns = append(o.columns, int32(e.column))
+				places[e.column] = len(o.columns)
+			}
+		}
+		width := len(o.columns)
+		dense = append(dense[:0], make([]float64, width*len(choice.Options))...)
+		for option := range choice.Options {
+			row := dense[option*width:][:width]
+			for _, e := range features[ends[option]:ends[option+1]] {
+				row[places[e.column]-1] = e.value
+			}
+			if option > 0 {
+				floats.Sub(row, dense[:width])
+			}
+		}
+		for _, column := range o.columns {
+			places[column] = 0
+		}
+		o.differences = slices.Clone(dense[width:])
+		observations[i] = o
+	}
+	return observations
+}
+
+// Varying holds all weights fixed but those listed, which are then numbered as the list has them.
+func (os Observations) Varying(free []int, weights []float64) Observations {
+	varying := make(Observations, len(os))
+	for i, o := range os {
+		others := len(o.Options) - 1
+		v := Observation{Choice: o.Choice, offsets: make([]float64, others)}
+		for option := range others {
+			for j, column := range o.columns {
+				difference := o.differences[option*len(o.columns)+j]
+				place := slices.Index(free, int(column))
+				if place < 0 {
+					v.offsets[option] += difference * weights[column]
+				} else if v.differences = append(v.differences, difference); option == 0 {
+					v.columns = append(v.columns, int32(place))
+				}
+			}
+		}
+		varying[i] = v
+	}
+	return varying
+}
+
+// ByPerson sorts the observations among so many people.
+func (os Observations) ByPerson(people int) []Observations {
+	sorted := make([]Observations, people)
+	for _, o := range os {
+		sorted[o.Person] = append(sorted[o.Person], o)
+	}
+	return sorted
+}
+
+// leads appends how far each other option's utility is above the preferred one's.
+func (o *Observation) leads(leads, weights []float64) []float64 {
+	for option := range len(o.Options) - 1 {
+		lead := 0.0
+		for j, difference := range o.differences[option*len(o.columns):][:len(o.columns)] {
+			lead += difference * weights[o.columns[j]]
+		}
+		if o.offsets != nil {
+			lead += o.offsets[option]
+		}
+		leads = append(leads, lead)
+	}
+	return leads
+}
+
+// Chances returns the probability of each option, the preferred one first, and the logarithm of that one's. It reuses the buffer.
+func (o *Observation) Chances(buffer, weights []float64) (chances []float64, logChance float64) {
+	chances = o.leads(append(buffer[:0], 0), weights)
+	highest, total := slices.Max(chances), 0.0
+	for option, lead := range chances {
+		chances[option] = math.Exp(lead - highest)
+		total += chances[option]
+	}
+	floats.Scale(1/total, chances)
+	return chances, -highest - math.Log(total)
+}
+
+// LogLikelihood is that of the weights.
+func (os Observations) LogLikelihood(weights []float64) float64 { return os.expand(weights, nil, nil) }
+
+// expand returns the log-likelihood. Unless they are nil, it adds its gradient, and its curvature: the negated Hessian.
+func (os Observations) expand(weights, gradient, curvature []float64) (logLikelihood float64) {
+	var chances, mean, local, centred []float64
+	for i := range os {
+		o := &os[i]
+		var logChance float64
+		chances, logChance = o.Chances(chances, weights)
+		weight, width := float64(o.Weight), len(o.columns)
+		if logLikelihood += weight * logChance; gradient == nil {
+			continue
+		}
+		mean, local = append(mean[:0], make([]float64, width)...), append(local[:0], make([]float64, width*width)...)
+		for option, chance := range chances[1:] {
+			floats.AddScaled(mean, chance, o.differences[option*width:][:width])
+		}
+		// The curvature is the covariance of the features under the chances.
+		for option, chance := range chances {
+			if centred = append(centred[:0], mean...); option > 0 {
+				floats.Sub(centred, o.differences[(option-1)*width:][:width])
+			}
+			blas64.Implementation().Dsyr(blas.Upper, width, weight*chance, centred, 1, local, max(1, width))
+		}
+		for j, a := range o.columns {
+			gradient[a] -= weight * mean[j]
+			for k, b := range o.columns[j:] {
+				curvature[int(min(a, b))*len(weights)+int(max(a, b))] += local[j*width+j+k]
+			}
+		}
+	}
+	return logLikelihood
+}
+
+// Judge counts the choices whose preferred option the weights put first. A tie is unknown. Lead is over chance, and Weight its variance.
+func (os Observations) Judge(weights func(person int32) []float64) (accuracy events.Accuracy, chance float64) {
+	const rounding = 1e-9
+	var leads []float64
+	for i := range os {
+		leads = os[i].leads(leads[:0], weights(os[i].Person))
+		guess, weight := 1/float64(len(leads)+1), float64(os[i].Weight)
+		switch rival := slices.Max(leads); {
+		case rival < -rounding:
+			accuracy.Right, accuracy.Lead = accuracy.Right+1, accuracy.Lead+weight
+		case rival > rounding:
+			accuracy.Wrong++
+		default:
+			accuracy.Unknown++
+		}
+		accuracy.Lead, accuracy.Weight, chance = accuracy.Lead-weight*guess, accuracy.Weight+weight*guess*(1-guess), chance+guess
+	}
+	return accuracy, chance
+}
+
+// A Normal is a distribution of weights. Its precision is the inverse of its covariance.
+type Normal struct{ Mean, Precision []float64 }
+
+// Prior gives each of so many weights a mean of 0 and this standard deviation.
+func Prior(size int, scale float64) Normal {
+	prior := Normal{make([]float64, size), make([]float64, size*size)}
+	for i := range size {
+		prior.Precision[i*size+i] = 1 / (scale * scale)
+	}
+	return prior
+}
+
+// symmetric views a square matrix, of which only the upper triangle is read.
+func symmetric(matrix []float64) blas64.Symmetric {
+	n := int(math.Round(math.Sqrt(float64(len(matrix)))))
+	return blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: matrix}
+}
+
+func vector(numbers []float64) blas64.Vector {
+	return blas64.Vector{N: len(numbers), Inc: 1, Data: numbers}
+}
+
+// Inverse inverts a covariance or a precision.
+func Inverse(matrix []float64) ([]float64, error) {
+	inverse := symmetric(slices.Clone(matrix))
+	factor, ok := lapack64.Potrf(inverse)
+	if !ok {
+		return nil, errors.New("a covariance is not positive definite")
+	}
+	lapack64.Potri(factor)
+	for i := range inverse.N {
+		for j := range i {
+			inverse.Data[i*inverse.N+j] = inverse.Data[j*inverse.N+i]
+		}
+	}
+	return inverse.Data, nil
+}
+
+// A Step is Newton's, from some weights towards the most probable ones.
+type Step struct {
+	// LogPosterior is up to a constant, and Gain is how much the step should add to it.
+	LogPosterior, Gain float64
+	Direction          []float64
+	// Precision is the curvature of the log-posterior, in its upper triangle.
+	Precision []float64
+}
+
+// pull returns the log-density of some weights, up to a constant, and its gradient.
+func (n Normal) pull(weights []float64) (logDensity float64, gradient []float64) {
+	away, gradient := floats.SubTo(make([]float64, len(weights)), weights, n.Mean), make([]float64, len(weights))
+	blas64.Symv(-1, symmetric(n.Precision), vector(away), 0, vector(gradient))
+	return floats.Dot(away, gradient) / 2, gradient
+}
+
+// Step expands the log-posterior about some weights. It is concave, so a small gain shows that they are the most probable.
+func (os Observations) Step(prior Normal, weights []float64) Step {
+	logPrior, gradient := prior.pull(weights)
+	s := Step{Precision: slices.Clone(prior.Precision), Gain: math.Inf(1), Direction: make([]float64, len(weights))}
+	s.LogPosterior = logPrior + os.expand(weights, gradient, s.Precision)
+	if factor, ok := lapack64.Potrf(symmetric(slices.Clone(s.Precision))); ok {
+		copy(s.Direction, gradient)
+		lapack64.Potrs(factor, blas64.General{Rows: len(weights), Cols: 1, Stride: 1, Data: s.Direction})
+		s.Gain = floats.Dot(gradient, s.Direction) / 2
+	}
+	return s
+}
+
+// Mode finds the most probable weights, to within a gain. It starts from the given ones, and returns the last step too.
+func (os Observations) Mode(prior Normal, start []float64, within float64) ([]float64, Step) {
+	const mostSteps, shortest = 100, 1e-6
+	weights := append(slices.Clone(start), prior.Mean[len(start):]...)
+	step := os.Step(prior, weights)
+	for steps := 0; step.Gain > within && steps < mostSteps; steps++ {
+		next := make([]float64, len(weights))
+		for length := 1.0; length > shortest; length /= 2 {
+			floats.AddScaledTo(next, weights, length, step.Direction)
+			if logPrior, _ := prior.pull(next); logPrior+os.LogLikelihood(next) >= step.LogPosterior {
+				break
+			}
+		}
+		weights, step = next, os.Step(prior, next)
+	}
+	return weights, step
+}

@@ -1,0 +1,80 @@
+package model
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"elicit/internal/text"
+)
+
+// quantity matches a number with its currency or its unit, as in $1,200 or 16 GB.
+var quantity = regexp.MustCompile(`^(\p{Sc}?) ?(-?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?(?:e[-+]?\d+)?) ?([^\d]*)$`)
+
+func parseQuantity(value string) (number float64, unit string, ok bool) {
+	match := quantity.FindStringSubmatch(value)
+	if match == nil {
+		return 0, "", false
+	}
+	number, err := strconv.ParseFloat(strings.ReplaceAll(match[2], ",", ""), 64)
+	return number, match[1] + match[3], err == nil
+}
+
+// Numbers returns the values as numbers, and their unit. It is nil unless they are different numbers of one unit, and two or more.
+func (a Attribute) Numbers() (numbers []float64, unit string) {
+	for i, value := range a.Values {
+		number, own, ok := parseQuantity(value)
+		if !ok || i > 0 && own != unit {
+			return nil, ""
+		}
+		numbers, unit = append(numbers, number), own
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(numbers)))) < max(2, len(numbers)) {
+		return nil, ""
+	}
+	return numbers, unit
+}
+
+// A Place is a value of an attribute, or a number that lies a share of the way from one value to another.
+// Beyond the attribute's range, the share is under 0 or over 1.
+type Place struct {
+	From, To int
+	Share    float64
+}
+
+// Nowhere is the place of what is no value of an attribute.
+var Nowhere = Place{From: Unset, To: Unset}
+
+// Nearest is the nearer of the two values.
+func (p Place) Nearest() int {
+	if p.Share > 0.5 {
+		return p.To
+	}
+	return p.From
+}
+
+// Locator returns a function that finds the place of a value, or of any number if the attribute's values are numbers.
+func (a Attribute) Locator() func(value string) Place {
+	index := text.NewIndex(a.Values)
+	numbers, unit := a.Numbers()
+	ascending := make([]int, len(numbers))
+	for i := range ascending {
+		ascending[i] = i
+	}
+	slices.SortFunc(ascending, func(i, j int) int { return cmp.Compare(numbers[i], numbers[j]) })
+	return func(value string) Place {
+		if i, found := index.Find(value); found {
+			return Place{From: i, To: i}
+		}
+		number, own, ok := parseQuantity(value)
+		if numbers == nil || !ok || own != unit {
+			return Nowhere
+		}
+		above, _ := slices.BinarySearchFunc(ascending, number, func(i int, number float64) int { return cmp.Compare(numbers[i], number) })
+		above = min(max(above, 1), len(ascending)-1)
+		from, to := ascending[above-1], ascending[above]
+		return Place{from, to, (number - numbers[from]) / (numbers[to] - numbers[from])}
+	}
+}
