@@ -87,7 +87,7 @@ func (r *PreferenceResult) strengthNotes() []string {
 func (r *PreferenceResult) steady(attribute int) bool {
 	t := r.Tables[attribute]
 	numbers, _ := t.Attribute.Numbers()
-	if numbers == nil || len(t.Rules) == 0 {
+	if numbers == nil || t.Unknown > 0 {
 		return false
 	}
 	lowest, highest := slices.Index(numbers, slices.Min(numbers)), slices.Index(numbers, slices.Max(numbers))
@@ -129,7 +129,7 @@ func (r *PreferenceResult) tradeOff(attribute int, effects []float64, worth func
 	a, best, worst := r.Net.Attributes[attribute], slices.Index(effects, slices.Max(effects)), slices.Index(effects, 0)
 	name := model.Printable(a.Name)
 	switch {
-	case len(a.Values) < 2 || slices.ContainsFunc(r.Tables[attribute].Rules, func(rule swaps.Rule) bool { return !rule.Known.Prefers(best, worst) }):
+	case r.Tables[attribute].Unknown > 0 || slices.ContainsFunc(r.Tables[attribute].Rules, func(rule swaps.Rule) bool { return !rule.Known.Prefers(best, worst) }):
 		return ""
 	case len(a.Values) > 2 && r.steady(attribute):
 		rise, way := slope(a, effects), "more"

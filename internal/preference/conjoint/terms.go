@@ -186,7 +186,7 @@ func claims(design *utility.Design, weights []float64) (whole int) {
 	net := utility.Estimate{Design: design, Weights: weights, Covariance: make([]float64, design.Size*design.Size)}.Net()
 	last := design.Terms[len(design.Terms)-1]
 	for _, attribute := range []int{last.Child, last.Parent} {
-		if len(net.Tables[attribute].Partial) == 0 {
+		if table := net.Tables[attribute]; table.Partial == nil && len(table.Rules) == len(net.Strengths[attribute].Utilities) {
 			whole++
 		}
 	}

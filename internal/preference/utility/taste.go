@@ -154,7 +154,7 @@ func (t *Taste) Net() *model.CPNet {
 	return net
 }
 
-// setRule orders values by their utilities, and claims only the pairs that are known.
+// setRule orders values by their utilities, and claims only the pairs that are known. With none, there is no rule.
 func setRule(table *model.CPTable, context model.Context, utilities []float64, known func(better, worse int) bool) {
 	order := make(model.Order, len(utilities))
 	for value := range order {
@@ -169,7 +169,7 @@ func setRule(table *model.CPTable, context model.Context, utilities []float64, k
 			}
 		}
 	}
-	if len(order) > 1 {
+	if pairs != nil {
 		table.Set(context, model.NewPreference(order, pairs))
 	}
 }
