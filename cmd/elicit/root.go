@@ -50,8 +50,8 @@ Each flag can also be set by a variable, such as ELICIT_DATA for --data, or in a
 	addGroup(root, "Audit:",
 		newSessionsCommand(app),
 		newLogCommand(app),
-		newReplayCommand(app),
-		newExplainCommand(app),
+		abrupt(newReplayCommand(app)),
+		abrupt(newExplainCommand(app)),
 	)
 
 	addGroup(root, "Use what was learned:",

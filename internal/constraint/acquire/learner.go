@@ -151,6 +151,8 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 		(*turn).end,
 	}
 	l.pace.observe(l.ledger, l.options.Now())
+	l.space.Done = ctx.Done()
+	defer func() { l.space.Done = nil }()
 	t := &turn{Learner: l, ctx: ctx, room: room, emit: emit}
 	for again := true; again && l.ledger.End == nil && ctx.Err() == nil; again = t.concluded {
 		l.enterEpoch()

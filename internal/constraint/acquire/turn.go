@@ -119,7 +119,9 @@ func (t *turn) Witness(c bias.Candidate) (model.Assignment, bool) {
 	}
 	a, found := t.space.Witness(c, t.rng)
 	if !found {
-		t.Conclude(t.space.Settle(c))
+		if e := t.space.Settle(c); t.ctx.Err() == nil { // A search that was cut short settles nothing.
+			t.Conclude(e)
+		}
 	}
 	return a, found
 }

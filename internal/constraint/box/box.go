@@ -22,6 +22,8 @@ type Formula struct {
 	Clauses [][]Literal
 	// Except lists assignments, of some of Vars, that a solution must not contain.
 	Except []model.Assignment
+	// Done, once closed, ends a search with neither a proof nor a solution.
+	Done <-chan struct{}
 }
 
 // Require adds a clause: one of the literals must be true.
@@ -70,7 +72,7 @@ func (f *Formula) start(p *model.Problem, rng *rand.Rand, boxes int) *search {
 // Solve returns a solution, or false if there is none. With a random source the solution varies.
 func (f *Formula) Solve(p *model.Problem, rng *rand.Rand) (model.Assignment, bool) {
 	s := f.start(p, rng, math.MaxInt)
-	if !s.descend(0) {
+	if !s.descend(0) || s.boxes < 0 {
 		return nil, false
 	}
 	solution := make(model.Assignment, len(f.Vars))
@@ -136,7 +138,14 @@ func (s *search) descend(from int) bool {
 	if s.boxes--; len(s.undecided) == end || s.boxes < 0 {
 		return true
 	}
-	if s.tried++; s.tried > plainBoxes && s.widest.size >= longSide && len(s.sides) <= maxLinearVars && s.excludes() {
+	if s.tried++; s.tried%1024 == 0 {
+		select {
+		case <-s.formula.Done:
+			s.boxes = -1
+		default:
+		}
+	}
+	if s.tried > plainBoxes && s.widest.size >= longSide && len(s.sides) <= maxLinearVars && s.excludes() {
 		return false
 	}
 	split, whole := s.widest, *s.widest

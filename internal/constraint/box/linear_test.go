@@ -79,3 +79,15 @@ func TestALinearProofDoesNotGrowWithTheDomains(t *testing.T) {
 		t.Error("the proof ran out of boxes")
 	}
 }
+
+func TestASearchEndsWhenItIsToldTo(t *testing.T) {
+	p, all := parsed(t, "variables: [{name: x, shape: [4], domain: 0..100000}]", "x[0] * x[1] <= x[2] * x[3]\nx[0] * x[1] < x[2] * x[3]")
+	done := make(chan struct{})
+	close(done)
+	f := Breaking(all[0], all[1])
+	f.Done = done
+	_, refuted := f.Refute(p, math.MaxInt)
+	if _, found := f.Solve(p, nil); refuted || found {
+		t.Errorf("a search that was cut short gives a proof: %v, a solution: %v", refuted, found)
+	}
+}

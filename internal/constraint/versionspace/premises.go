@@ -111,6 +111,7 @@ func (s *Space) entailsByCells(given premises, goal bias.Candidate) (entailed, d
 // formula states that the goal is broken, then that each premise is respected, in the order of their fields.
 func (s *Space) formula(given premises, goal bias.Candidate) *box.Formula {
 	f := box.Breaking(s.Bias.Constraint(goal), given.known...)
+	f.Done = s.Done
 	for _, c := range given.candidates {
 		f.Satisfy(s.Bias.Constraint(c))
 	}

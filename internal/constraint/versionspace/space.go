@@ -20,6 +20,8 @@ import (
 // A Space is the fold of a constraint session's events. It records conclusions; the audit verifies them.
 type Space struct {
 	Bias *bias.Bias
+	// Done, once closed, cuts the proofs short. The space may then miss conclusions, and is of no more use.
+	Done <-chan struct{}
 	// Limits is replaced in each epoch.
 	Limits *Limits
 
