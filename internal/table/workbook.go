@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/xuri/excelize/v2"
@@ -58,7 +59,7 @@ func (b *workbook) records(name string, marks *marks) records {
 				break
 			}
 			marks.apply(&r)
-			if open = r.fillMerges(append(open, marks.merges[line]...)); !yield(r, nil) {
+			if open, err = r.fillMerges(append(open, marks.merges[line]...)); err == nil && !yield(r, nil) {
 				return
 			}
 		}
@@ -78,9 +79,13 @@ type merge struct {
 }
 
 // fillMerges copies each merge's value over its cells in this row, and returns the merges that go on below.
-func (r *record) fillMerges(merges []merge) []merge {
+func (r *record) fillMerges(merges []merge) ([]merge, error) {
+	width := 0
 	for i := range merges {
 		m := &merges[i]
+		if width += max(1, m.right-m.left+1); width > excelize.MaxColumns {
+			return nil, errors.New("its merged cells overlap")
+		}
 		if m.top == r.line {
 			m.value = r.cell(m.left)
 		}
@@ -90,5 +95,5 @@ func (r *record) fillMerges(merges []merge) []merge {
 			}
 		}
 	}
-	return slices.DeleteFunc(merges, func(m merge) bool { return m.bottom <= r.line })
+	return slices.DeleteFunc(merges, func(m merge) bool { return m.bottom <= r.line }), nil
 }

@@ -37,6 +37,8 @@ type history struct {
 	reading Reading
 	// given are the options as the user gave them.
 	given Options
+	// cells counts those of the rosters that have been cut.
+	cells int
 }
 
 func (h *history) note(format string, args ...any) {
@@ -48,7 +50,7 @@ func findHistory(file *table.File, o Options, frame *frame) (*history, error) {
 	look := func(limit int) (h *history, whole bool, err error) {
 		sheets, whole, err := file.Without(o.Skip).Cells(limit)
 		if err == nil && !whole && limit == MaxCells {
-			err = fault.Inputf("the rosters take more than the limit of %d cells", MaxCells).At(file.Name, 0).WithHint("keep the latest ones")
+			err = tooLarge(file.Name)
 		}
 		if err != nil {
 			return nil, whole, err
@@ -67,6 +69,10 @@ func findHistory(file *table.File, o Options, frame *frame) (*history, error) {
 			WithHint("a grid has names beside a run of dates or weekdays; a list has columns headed Date, Shift and Name")
 	}
 	return h, err
+}
+
+func tooLarge(file string) error {
+	return fault.Inputf("the rosters take more than the limit of %d cells", MaxCells).At(file, 0).WithHint("keep the latest ones")
 }
 
 func (f *finder) find(sheets []table.Cells) (*history, error) {

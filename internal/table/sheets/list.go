@@ -23,22 +23,15 @@ func (v *view) list() (*block, error) {
 	}
 	b := &block{at: v.place(c.header, c.date), heading: v.cell(c.header, c.people[0]), dating: byDate}
 	people, worked := gathering{}, map[day]bool{}
-	var cells []string
-	for line := c.header + 1; line < v.height; line++ {
-		cells = append(cells, v.cell(line, c.people[0]))
-	}
-	split := v.splitter(cells)
-	var today day
+	split := v.splitter(v.column(c.people[0], c.header))
+	today, shifts := day(0), 0
 	for line := c.header + 1; line < v.height; line++ {
 		cell := v.cell(line, c.date)
-		d, dated := v.calendar.labels[cell].date()
-		named := slices.ContainsFunc(c.people, func(col int) bool { return v.cell(line, col) != "" })
-		switch {
-		case dated:
+		if d, dated := v.calendar.labels[cell].date(); dated {
 			today, worked[d] = d, true
-		case !named || cell == "" && c.shift >= 0 && v.cell(line, c.shift) == "" || cell == v.cell(c.header, c.date) || isAside(cell) || cell != "" && cell == v.cell(line, c.people[0]):
+		} else if v.isNote(line, c) {
 			continue
-		case cell != "" || len(worked) == 0: // A date may stand only on its first row.
+		} else if cell != "" || len(worked) == 0 { // A date may stand only on its first row.
 			return nil, v.place(line, c.date).fault(v.file, "%q is not a date", text.Clip(cell)).
 				WithHint("a list of shifts needs the day, the month and the year, as in 2027-02-01; for a solution a row, use --layout rows")
 		}
@@ -46,8 +39,12 @@ func (v *view) list() (*block, error) {
 		if last < today || last-today > maxPeriod {
 			return nil, v.place(line, c.until).fault(v.file, "the row runs from %s to %s", today, last).WithHint("mend its dates")
 		}
+		names := v.peopleOn(line, c, split)
+		if shifts += len(names) * int(last-today+1); shifts > MaxCells {
+			return nil, tooLarge(v.file)
+		}
 		for ; e.day <= last; e.day++ {
-			for _, name := range v.peopleOn(line, c, split) {
+			for _, name := range names {
 				people.add(name, v.place(line, c.people[0]), e)
 			}
 			worked[e.day] = true
@@ -56,6 +53,15 @@ func (v *view) list() (*block, error) {
 	b.rows = people.rows()
 	b.days = daysCovered(worked)
 	return b, nil
+}
+
+// isNote judges a line with no date: it may be the header again, a total, a merged title or a remark.
+func (v *view) isNote(line int, c listColumns) bool {
+	named := slices.ContainsFunc(c.people, func(col int) bool { return v.cell(line, col) != "" })
+	if cell := v.cell(line, c.date); cell != "" {
+		return !named || cell == v.cell(c.header, c.date) || isAside(cell) || cell == v.cell(line, c.people[0])
+	}
+	return !named || c.shift >= 0 && v.cell(line, c.shift) == ""
 }
 
 // anyShift stands for the shift in a list that names none.
@@ -121,14 +127,14 @@ func (v *view) listColumns() (c listColumns, ok bool) {
 			return c, false
 		case col != c.date && dates[col] > 0 && isHeading(heading, []string{"to", "until", "end", "through", "bis"}):
 			c.until = col
-		case heading == "" || col == c.date || dates[col] > 0 || isAside(heading) || v.share(col, c.header, v.isWeekday) > 0.9:
+		case heading == "" || col == c.date || dates[col] > 0 || isAside(heading) || v.mostly(col, c.header, v.isWeekday):
 		case isHeading(heading, periodWords) && namesPeople(v.cell(c.header, col+1)): // A staff number before the name.
 		case namePart.MatchString(heading) && c.people != nil: // The rest of the name.
 		case isHeading(heading, shiftWords) && c.shift < 0:
 			c.shift = col
 		case namesPeople(heading) && v.samePost(c, col):
 			c.people = append(c.people, col)
-		case v.share(col, c.header, table.IsNumber) < 0.5:
+		case !v.mostly(col, c.header, table.IsNumber):
 			others = append(others, col)
 		}
 	}
@@ -227,15 +233,18 @@ func (v *view) isWeekday(cell string) bool {
 	return v.calendar.labels[cell].weekdays != 0 && len(cell) > 1
 }
 
-// share is the part of a column's filled cells that pass a test.
-func (v *view) share(col, header int, is func(string) bool) float64 {
-	var filled, passed float64
+// column returns the filled cells under a header.
+func (v *view) column(col, header int) (cells []string) {
 	for line := header + 1; line < v.height; line++ {
 		if cell := v.cell(line, col); cell != "" {
-			if filled++; is(cell) {
-				passed++
-			}
+			cells = append(cells, cell)
 		}
 	}
-	return passed / max(filled, 1)
+	return cells
+}
+
+// mostly reports whether most of a column's filled cells pass a test.
+func (v *view) mostly(col, header int, is func(string) bool) bool {
+	cells := v.column(col, header)
+	return 10*count(cells, is) > 9*len(cells)
 }

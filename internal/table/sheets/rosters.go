@@ -85,7 +85,9 @@ func (h *history) cut(t *timeline, f *frame) (rosters []*roster, err error) {
 		}
 		if r == nil || r.start != start {
 			r = &roster{start: start, dating: t.dating, cells: make([][]cell, len(f.rows))}
-			rosters = append(rosters, r)
+			if rosters, h.cells = append(rosters, r), h.cells+f.array.Len(); h.cells > MaxCells {
+				return nil, tooLarge(h.file)
+			}
 		}
 		slots[d] = slot{r, i}
 		r.days++
