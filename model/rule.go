@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -138,4 +139,15 @@ func (p *Problem) ground(r *Rule, budget *int) (constraints []Constraint, err er
 // cannotCarry is the fault of a rule that is well-formed, and does not suit the problem.
 func cannotCarry(format string, args ...any) *fault.Input {
 	return fault.Inputf("the rule cannot be carried over to this problem: "+format, args...)
+}
+
+// Shifted writes an expression with a number added, as in d + 1 or d - 2.
+func Shifted(expression string, offset int) string {
+	switch {
+	case offset > 0:
+		return fmt.Sprintf("%s + %d", expression, offset)
+	case offset < 0:
+		return fmt.Sprintf("%s - %d", expression, -offset)
+	}
+	return expression
 }

@@ -31,7 +31,7 @@ func (c constant) mapped(text string, cost int, f func(sample, value int) int) c
 
 // plus adds a number.
 func (c constant) plus(n int) constant {
-	text := shifted(c.text, n)
+	text := model.Shifted(c.text, n)
 	if c.cost == 0 {
 		text = fmt.Sprint(n)
 	}

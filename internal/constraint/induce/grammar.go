@@ -1,7 +1,6 @@
 package induce
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -124,16 +123,6 @@ func (g *grammar) across(d int) string {
 
 func join(loops ...string) string {
 	return strings.Join(slices.DeleteFunc(loops, func(loop string) bool { return loop == "" }), ", ")
-}
-
-func shifted(index string, offset int) string {
-	switch {
-	case offset > 0:
-		return fmt.Sprintf("%s + %d", index, offset)
-	case offset < 0:
-		return fmt.Sprintf("%s - %d", index, -offset)
-	}
-	return index
 }
 
 func bit(b bool) int {

@@ -96,7 +96,7 @@ func (g *grammar) pairs() {
 			g.add(local, all+" where "+i+" % 2 == "+parity, g.with(d, i+" + 1")+" - "+here)
 		}
 		for lag := 2; lag <= longestLag; lag++ {
-			g.compare(local, all, here, g.with(d, shifted(i, lag)))
+			g.compare(local, all, here, g.with(d, model.Shifted(i, lag)))
 		}
 		g.compare(local, all+" where 2 * "+i+" + 1 < "+g.size(d), here, g.with(d, g.size(d)+" - 1 - "+i))
 	}
@@ -105,7 +105,7 @@ func (g *grammar) pairs() {
 		g.compare(local, "", corners[0], corners[1])
 	case 2:
 		for _, move := range [][2]int{{1, 1}, {1, -1}, {1, 2}, {1, -2}, {2, 1}, {2, -1}} {
-			g.compare(local, all, here, g.cell(shifted("i", move[0]), shifted("j", move[1])))
+			g.compare(local, all, here, g.cell(model.Shifted("i", move[0]), model.Shifted("j", move[1])))
 		}
 		g.add(local, all, g.cell("i", "j + 1")+" - "+here+" - i")
 		g.add(local, all, g.cell("i + 1", "j")+" - "+here+" - j")
@@ -148,7 +148,7 @@ func (g *grammar) alongLine(d int) {
 	}
 	g.add(compound, g.across(-1), here+" - 2 * "+next+" + "+g.with(d, i+" + 2"))
 	if first := g.domain.Min(); !g.domain.Named() { // The values point at indices, which point back.
-		g.add(unequalCells, join(outer, inner, "t in "+axis), here+" != "+shifted("t", first)+" || "+g.with(d, "t")+" == "+shifted(i, first))
+		g.add(unequalCells, join(outer, inner, "t in "+axis), here+" != "+model.Shifted("t", first)+" || "+g.with(d, "t")+" == "+model.Shifted(i, first))
 	}
 	for _, factor := range []string{i, "(1 - " + i + " % 2 * 2)"} {
 		g.add(compound, outer, "sum("+factor+" * "+here+" for "+inner+")", axis)

@@ -203,7 +203,7 @@ func (w *writer) part(p part) string {
 func (w *writer) index(k int) string {
 	h, l := w.holes[k], w.links[k]
 	if w.names[l.param] != "" {
-		return shifted(w.names[l.param], l.offset)
+		return model.Shifted(w.names[l.param], l.offset)
 	}
 	i := w.sets[l.param][0] + l.offset
 	text, portable := h.axis.label(i)

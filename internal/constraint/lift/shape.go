@@ -2,7 +2,6 @@ package lift
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -178,7 +177,7 @@ func (s *shaper) cell(v model.Var) {
 		}
 		s.text("[")
 		if along.name != "" && along.width == 0 {
-			s.text(shifted(along.name, i-along.origin))
+			s.text(model.Shifted(along.name, i-along.origin))
 		} else {
 			s.parts = append(s.parts, part{kind: indexPart, hole: len(s.holes)})
 			s.holes = append(s.holes, hole{s.axes[variable.Array][d], i, max(1, along.width)})
@@ -188,14 +187,4 @@ func (s *shaper) cell(v model.Var) {
 		}
 		s.text("]")
 	}
-}
-
-func shifted(name string, offset int) string {
-	switch {
-	case offset > 0:
-		return fmt.Sprintf("%s + %d", name, offset)
-	case offset < 0:
-		return fmt.Sprintf("%s - %d", name, -offset)
-	}
-	return name
 }
