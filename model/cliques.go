@@ -47,18 +47,26 @@ func (p *Problem) Pairwise(constraints []Constraint) (pairwise []Constraint) {
 			pairwise = append(pairwise, c)
 			continue
 		}
-		args := c.Expr().Args
-		for i, x := range args {
-			for _, y := range args[i+1:] {
-				pair, err := p.Constrain(Apply(OpNe, x, y))
-				if err != nil { // Two constants make no constraint of their own.
-					pair = c
-				}
-				pairwise = append(pairwise, pair)
-			}
-		}
+		pairwise = p.appendPairs(pairwise, c)
 	}
 	return pairwise
+}
+
+func (p *Problem) appendPairs(pairs []Constraint, c Constraint) []Constraint {
+	args, group := c.Expr().Args, c.isGroup()
+	var pair Constraint
+	for i, x := range args {
+		for _, y := range args[i+1:] {
+			var err error
+			if group && pair.Relation != nil { // The pairs of a group share one relation.
+				pair.Scope = []Var{Var(x.Slot), Var(y.Slot)}
+			} else if pair, err = p.Constrain(Apply(OpNe, x, y)); err != nil { // Two constants make no constraint of their own.
+				pair = c
+			}
+			pairs = append(pairs, pair)
+		}
+	}
+	return pairs
 }
 
 // CliqueCover returns maximal cliques of three variables or more that hold every edge that is in a triangle.

@@ -156,7 +156,7 @@ func (w *writer) bind(k int) {
 		needed := most
 		if open {
 			needed = anyShare
-		} else if len(w.box.items[0].constraint.Scope) == 1 && x.named() { // A ban is seldom meant for a newcomer.
+		} else if len(w.items[0].constraint.Scope) == 1 && x.named() { // A ban is seldom meant for a newcomer.
 			needed = nearlyAll
 		}
 		filter, portable := x.filter(chosen, needed)
