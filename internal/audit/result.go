@@ -1,11 +1,13 @@
 package audit
 
 import (
+	"context"
 	"io"
 	"time"
 
 	"elicit/events"
 	"elicit/internal/constraint/lift"
+	"elicit/internal/constraint/solve"
 	"elicit/model"
 )
 
@@ -92,5 +94,10 @@ func (r *Result) WriteModel(w io.Writer) error {
 	if c.Conjectures != nil {
 		return c.writeConjectures(w, true)
 	}
-	return lift.Result(c.Problem, c.Network, c.impliedOfLikeKind()...).Write(w)
+	prover := solve.NewProver(c.Problem)
+	implies := func(premises []model.Constraint, goal model.Constraint) bool {
+		outcome, err := prover.Break(context.Background(), goal, premises, solve.Quick)
+		return err == nil && outcome == solve.None
+	}
+	return lift.Result(c.Problem, c.Network, implies, c.impliedOfLikeKind()...).Write(w)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"elicit/internal/constraint/solve"
 	"elicit/internal/testkit/families"
 	"elicit/model"
 	"elicit/model/modeltest"
@@ -125,7 +126,11 @@ func TestARowThatCannotBreakARuleIsNoException(t *testing.T) {
 		ban  = "for d in day: roster[B][d] != \"N\"\n"
 	)
 	p := ward(t, 7)
-	if got := Result(p, read(t, p, fmt.Sprintf(rule, "B, C")+ban)).String(); got != fmt.Sprintf(rule, "C")+ban {
+	implies := func(premises []model.Constraint, goal model.Constraint) bool {
+		implied, _ := solve.Implies(t.Context(), p, premises, goal, solve.Quick)
+		return implied
+	}
+	if got := Result(p, read(t, p, fmt.Sprintf(rule, "B, C")+ban), implies).String(); got != fmt.Sprintf(rule, "C")+ban {
 		t.Error(got)
 	}
 }
