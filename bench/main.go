@@ -29,6 +29,7 @@ var sections = []section{
 	{"people", (*bench).people},
 	{"workers", (*bench).workers},
 	{"inside", (*bench).inside},
+	{"sizes", (*bench).sizes},
 	{"accuracy", (*bench).accuracy},
 	{"curves", (*bench).curves},
 	{"recovery", (*bench).recovery},
