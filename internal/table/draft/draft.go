@@ -150,9 +150,6 @@ func compose(t *table.Table, found []group) (spec *model.ProblemSpec, notes []st
 	for _, g := range groups {
 		spec.Variables = append(spec.Variables, g.spec)
 	}
-	if slices.ContainsFunc(groups, func(g group) bool { return g.spec.Shape == nil }) {
-		spec.Language = language(groups)
-	}
 	return spec, notes
 }
 

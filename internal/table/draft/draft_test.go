@@ -153,23 +153,6 @@ func TestAShortNoteIsNoTable(t *testing.T) {
 	}
 }
 
-func TestTheLanguageSuitsTheValues(t *testing.T) {
-	for content, want := range map[string]string{
-		"x0,x1\nAnn,Bob\nBob,Ann\n": "[]",
-		"x,y\n1,2\n3,1\n":           "[a == b a != b a < b a <= b]",
-		"p,q\n0,1\n1,0\n":           "[a == b a != b a <= b a == 0 || b == 0 a == 1 || b == 1]",
-		"engine,gears\npetrol,manual\npetrol,auto\nit's,auto\n": `[a != "it's" || b != "manual"]`,
-	} {
-		d, _, err := drafted(t, content)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := fmt.Sprint(d.Problem.Language); got != want {
-			t.Errorf("%q: got %s", content, got)
-		}
-	}
-}
-
 func FuzzNew(f *testing.F) {
 	f.Add("Mon early,Mon late,Tue early,Tue late\nAnn,Bob,Bob,Ann\n")
 	f.Add("id;x[1];x[2];day1_s2;size\n1;2;3;a'b;3,5\n2;;4;\"c\"\"\";1e3\n")

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"elicit/internal/table"
+	"elicit/model"
 )
 
 // outcome matches the Key of a heading that tells of what an order came to.
@@ -96,4 +97,9 @@ func (g *group) weigh(heading string, weights []int) {
 		g.spec.Weights = map[string]map[string]int{}
 	}
 	g.spec.Weights[strings.ReplaceAll(table.Key(heading), " ", "_")] = byValue
+}
+
+// has reports whether a level is in the domain as it stands, and not missing or mistyped.
+func (g group) has(level table.Level) bool {
+	return !isNamed(g.spec.Domain) && isNumber(level) || slices.Contains(g.spec.Domain.List, model.Literal{Name: level.Text})
 }

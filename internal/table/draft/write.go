@@ -12,14 +12,6 @@ import (
 	"elicit/model"
 )
 
-const furtherRelations = `  # Others that may be of use:
-  # - "a != 3"             # some variables never take a value; quote a name, as in 'a != "manual"'
-  # - "abs(a - b) > 1"     # two numbers keep a distance
-  # - "a + b == c"         # one number is the sum of two others
-
-# Rules that you are sure of need no questions. List them over the variables' names:
-`
-
 // write lays a problem out with comments for the person who will edit it.
 func write(spec *model.ProblemSpec, file string, d *Draft) []byte {
 	var out bytes.Buffer
@@ -53,17 +45,8 @@ func write(spec *model.ProblemSpec, file string, d *Draft) []byte {
 			line("    weights: %s", mapping(v.Weights, func(weights map[string]int) string { return mapping(weights, strconv.Itoa) }))
 		}
 	}
-	if spec.Language == nil {
-		line("\n# Rules that you are sure of need no questions. List them over the variables' names:\nknown: []")
-		return out.Bytes()
-	}
-	line("\n# The kinds of rule to look for, over any variables a, b, c and d.")
-	line("# A rule of another kind cannot be learned; each extra kind costs some questions.")
-	line("language:")
-	for _, relation := range spec.Language {
-		line("  - %s", expression(relation))
-	}
-	line("%sknown: []", furtherRelations)
+	line("\n# Rules that you are sure of need no questions. List them over the variables' names:")
+	line("known: []")
 	return out.Bytes()
 }
 
@@ -112,11 +95,4 @@ func scalar(s string) string {
 		return s
 	}
 	return strconv.Quote(s)
-}
-
-func expression(s string) string {
-	if strings.Contains(s, `"`) {
-		return "'" + strings.ReplaceAll(s, "'", "''") + "'"
-	}
-	return `"` + s + `"`
 }

@@ -154,7 +154,9 @@ var marks = strings.Fields("x ✓ ✔ • * 1 y yes true")
 
 func (v *view) block(h *header, names, from, to, end int) *block {
 	b := &block{at: v.place(h.last, names), dating: h.dating, listed: true, days: slices.Compact(slices.Sorted(slices.Values(h.days[from:to])))}
-	if h.parts == nil {
+	if v.turned && h.line == h.last && table.IsNumber(v.cell(h.line, h.columns[from])) && !isHeading(v.cell(h.line, names), dayWords) {
+		b.irregular = to - from // Numbers down the side may count anything.
+	} else if h.parts == nil {
 		b.irregular = to - from - len(b.days)
 	}
 	for i, d := range b.days[1:] {

@@ -132,6 +132,7 @@ func TestDraftsOfRosters(t *testing.T) {
 		{"Date,engine,gears\n2027-01-04,petrol,manual\n2027-01-05,diesel,auto\n2027-01-06,petrol,auto\n", sheets.Options{}, []string{"3 solutions, one a row"}},
 		{"Date,roof,towbar\n2027-01-04,yes,no\n2027-01-05,no,no\n2027-01-06,no,yes\n", sheets.Options{}, []string{"3 solutions, one a row"}},
 		{"Date,roof,bed\n2027-01-04,pro,plus\n2027-01-05,plus,pro\n2027-01-05,pro,pro\n2027-01-20,pro,plus\n2027-01-06,pro,pro\n", sheets.Options{}, []string{"5 solutions, one a row"}},
+		{"Sale,roof,bed\n40001,pro,plus\n40002,plus,pro\n40003,pro,pro\n", sheets.Options{}, []string{"3 solutions, one a row"}},
 		{"Week," + week + "\n1,a,b,a,b,a,b,a\n2,b,a,b,a,b,a,b\n", sheets.Options{}, []string{"2 solutions, one a row", "--layout across"}},
 	} {
 		d := must(draft.New(must(table.Load("past.csv", []byte(c.file)))(t), c.options))(t)
