@@ -1,10 +1,13 @@
 package audit
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"elicit/events"
 	"elicit/internal/constraint/bias"
+	"elicit/internal/constraint/solve"
 	"elicit/internal/constraint/versionspace"
 	"elicit/model"
 )
@@ -31,8 +34,10 @@ func (a *constraintAudit) explain(claim string) (*Explanation, error) {
 	case a.explainConjecture(e):
 	case proof != nil:
 		a.explainProof(e, c, proof)
+	case a.explainStated(e):
 	case a.explainRefutation(e, constraint):
-	case inLanguage:
+	case space.Unbounded() && a.explainEntailment(e, constraint):
+	case inLanguage || space.Unbounded():
 		e.Finding, e.Summary = FindingOpen, "The answers so far neither force it nor refute it."
 	default:
 		e.Finding, e.Summary = FindingOutside, "It is not a candidate of the language, so it could not be learned. No yes breaks it."
@@ -56,6 +61,73 @@ func (a *constraintAudit) explainProof(e *Explanation, c bias.Candidate, proof *
 	}
 }
 
+// stated returns the answers behind each line of the network that is a nogood or part of a bound, by its text.
+// Those of a bound include the one that refutes a tighter bound.
+func (a *constraintAudit) stated() map[string][]*versionspace.Question {
+	space, grounds := a.space, map[string][]*versionspace.Question{}
+	for _, nogood := range space.Nogoods() {
+		grounds[space.Problem().Format(nogood.Constraint)] = nogood.Noes
+	}
+	for _, b := range space.Limits.Stated() {
+		in := space.Limits.Of(b.Measure)
+		answers := slices.Clone(in.Statement.Answers)
+		if in.Witness != nil {
+			answers = append(answers, in.Witness)
+		}
+		for _, c := range b.Constraints() {
+			grounds[space.Problem().Format(c)] = answers
+		}
+	}
+	return grounds
+}
+
+func (a *constraintAudit) explainStated(e *Explanation) bool {
+	answers := a.stated()[e.Claim]
+	switch {
+	case answers == nil:
+		return false
+	case answers[0].Values == nil:
+		e.Summary = "It is part of a rule that had a yes."
+	default:
+		e.Summary = "It accounts for these noes, and no yes refutes it."
+	}
+	e.Finding, e.Answers = FindingLearned, a.evidence(answers)
+	return true
+}
+
+// mostTrimmed is how many premises an explanation tries to do without, at a search each.
+const mostTrimmed = 100
+
+// explainEntailment looks for constraints of the network that leave no way to break another.
+func (a *constraintAudit) explainEntailment(e *Explanation, constraint model.Constraint) bool {
+	space := a.space
+	options := solve.Options{Assume: a.checked.network, BreakOneOf: []model.Constraint{constraint}}
+	solver := solve.New(space.Problem(), nil)
+	used, outcome, _ := solver.Refute(context.Background(), options)
+	if outcome != solve.None {
+		return false
+	}
+	// The first proof found often uses more than it needs.
+	for i := min(len(used.Constraints), mostTrimmed) - 1; i >= 0; i-- {
+		options.Assume, options.Budget = slices.Delete(slices.Clone(used.Constraints), i, i+1), solve.Quick
+		if _, outcome, _ := solver.Find(context.Background(), options); outcome == solve.None {
+			used.Constraints = options.Assume
+		}
+	}
+	stated := a.stated()
+	var answers []*versionspace.Question
+	for _, premise := range used.Constraints {
+		text := space.Problem().Format(premise)
+		if e.By, answers = append(e.By, text), append(answers, stated[text]...); stated[text] == nil {
+			if c, inLanguage := space.Bias.Find(premise); inLanguage {
+				answers = append(answers, space.Grounds(c)...)
+			}
+		}
+	}
+	e.Finding, e.Summary, e.Answers = FindingImplied, "Other constraints imply it, so every solution satisfies it.", a.evidence(answers)
+	return true
+}
+
 // explainRefutation looks for the smallest yes that breaks a constraint.
 func (a *constraintAudit) explainRefutation(e *Explanation, constraint model.Constraint) bool {
 	var smallest *versionspace.Question
@@ -72,6 +144,7 @@ func (a *constraintAudit) explainRefutation(e *Explanation, constraint model.Con
 }
 
 func (a *constraintAudit) evidence(questions []*versionspace.Question) []Evidence {
+	questions = slices.Compact(slices.SortedFunc(slices.Values(questions), func(p, q *versionspace.Question) int { return cmp.Compare(p.ID(), q.ID()) }))
 	answers := make([]Evidence, len(questions))
 	for i, q := range questions {
 		answers[i].Testimony = a.space.Testimony(q)

@@ -21,6 +21,8 @@ type ConstraintResult struct {
 
 	// Probes counts the closing check's questions that were answered, and ProbesPassed those answered as the network predicts.
 	Probes, ProbesPassed int
+	// Proved says that it has converged within a stated language, where the answers force every constraint.
+	Proved bool
 	// Coverage is what the answers have shown of a network that has converged.
 	Coverage *coverage.Report
 	// Search is what the audit found on repeating the search for a solution of the final network. It is empty if there was none.
@@ -86,6 +88,7 @@ func (a *constraintAudit) report(result *Result) error {
 	for _, no := range space.Unexplained() {
 		r.Surprises = append(r.Surprises, Surprise{Question: no.ID(), Values: no.Asked.Values, Suggestions: suggest(space, no.Values)})
 	}
+	r.Proved = result.Status == events.Converged && a.checker.Forced()
 	a.qualify(r, result.Status)
 	for _, conclusion := range space.Conclusions() {
 		if implied, ok := conclusion.(events.Implied); ok && result.Status == events.Converged {

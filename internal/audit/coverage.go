@@ -55,20 +55,15 @@ func (a *constraintAudit) qualify(r *ConstraintResult, status events.Status) {
 	} else if status == events.Collapsed {
 		tooNarrow = 0
 	}
-	stated := map[string]bool{}
-	for _, b := range space.Limits.Stated() {
-		for _, c := range b.Constraints() {
-			stated[problem.Format(c)] = !slices.ContainsFunc(space.Limits.Of(b.Measure).Statement.Answers, func(q *versionspace.Question) bool {
-				return q.Values != nil // A no on its variables may be for a rule that no catalogue has.
-			})
-		}
-	}
+	stated := a.stated()
 	var certain []model.Constraint
 	certain, r.Provisional = coverage.Split(problem, learned, answers.Noes, func(i int) bool {
 		c, candidate := space.Bias.Find(learned[i])
 		proof := space.Proof(c)
 		if !candidate || proof == nil {
-			return stated[problem.Format(learned[i])]
+			// Only a rule makes a bound certain: a no on its variables may be for a rule that no catalogue has.
+			grounds := stated[problem.Format(learned[i])]
+			return grounds != nil && grounds[0].Values == nil
 		}
 		wider := func(no *versionspace.Question) bool { return !model.Within(no.Values.Vars(), learned[i].Scope) }
 		return proof.ByRule() ||

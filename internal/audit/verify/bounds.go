@@ -151,7 +151,7 @@ func (c *Checker) choicesFor(goal measures.Bound, because []events.QuestionID) (
 			return nil, false, fmt.Errorf("%s rests on %s, which has no standing answer", goal, id)
 		}
 		bounds, _ := c.ruled(a)
-		granted = granted || slices.Contains(bounds, goal) && !slices.ContainsFunc(bounds, c.refuted)
+		granted = granted || slices.Contains(bounds, goal) && !slices.ContainsFunc(bounds, c.refuted) && c.wasShown(goal, a.askings[0])
 		if a.verdict == events.No && !c.breaksKnown(a.values) {
 			suspects := c.lostBounds(a)
 			lost = append(lost, suspects)
@@ -173,6 +173,12 @@ func (c *Checker) choicesFor(goal measures.Bound, because []events.QuestionID) (
 		choices = append(choices, choice)
 	}
 	return choices, granted, nil
+}
+
+// wasShown reports whether a rule question put a bound to the oracle. A program sees only the flat constraints.
+func (c *Checker) wasShown(b measures.Bound, asked *events.Entry) bool {
+	unseen := func(line model.Constraint) bool { return !slices.Contains(asked.Constraints, c.problem.Format(line)) }
+	return asked.Limit != nil || !slices.ContainsFunc(b.Constraints(), unseen)
 }
 
 func (c *Checker) conjunction(b measures.Bound) model.Constraint {

@@ -22,8 +22,7 @@ func (c *Checker) forbidden(e events.Forbidden) error {
 	if len(e.Because) == 0 || len(clause.Scope) == 0 {
 		return fmt.Errorf("%s rests on nothing", e.Constraint)
 	}
-	start := c.ledger.Start
-	if _, candidate := c.bias.Find(clause); len(start.Problem.Language) > 0 && !start.Settings.Widen && !candidate {
+	if _, candidate := c.bias.Find(clause); c.withinLanguage() && !candidate {
 		return fmt.Errorf("%s is not in the language", e.Constraint)
 	}
 	c.deciding[c.problem.Format(clause)] = c.answer(e.Because[0]).values.Vars()
@@ -34,6 +33,13 @@ func (c *Checker) forbidden(e events.Forbidden) error {
 	c.nogoods = append(c.nogoods, clause)
 	return nil
 }
+
+func (c *Checker) withinLanguage() bool {
+	return len(c.ledger.Start.Problem.Language) > 0 && !c.ledger.Start.Settings.Widen
+}
+
+// Forced reports whether all that is established is forced by the answers, within a language that the problem states.
+func (c *Checker) Forced() bool { return c.withinLanguage() && len(c.nogoods) == 0 }
 
 // refuter returns a yes that breaks a constraint, or nil. That of a nogood must have all the variables of its no,
 // since an oracle may wait for the whole of a rule's scope, however few values decide it.

@@ -14,6 +14,7 @@ import (
 const (
 	mostSurprises = 5
 	proviso       = "provided that the oracle's rules are in the language"
+	unproved      = "which is no proof that it is the oracle's network: the tests show how far it was tried"
 )
 
 func (s Summary) writeConstraints(out page) {
@@ -77,10 +78,12 @@ func writeSurprises(out page, c *audit.ConstraintResult) {
 func Assurances(s *audit.Result) (sentences []string) {
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	c := s.Constraints
-	if s.Status == events.Converged {
+	switch {
+	case c.Proved:
 		say("It has the same solutions as the oracle's network, %s.", proviso)
-	}
-	if s.Status == events.Conjectured {
+	case s.Status == events.Converged:
+		say("It agrees with every answer, %s.", unproved)
+	case s.Status == events.Conjectured:
 		say("Solutions refute rules and prove none, so the network may be too strict, and may lack rules of other kinds.")
 	}
 	if n := len(c.Provisional); n > 0 && s.Finished {
@@ -93,7 +96,7 @@ func Assurances(s *audit.Result) (sentences []string) {
 	case c.Probes > 0:
 		say("Closing check: %d of %s passed.", c.ProbesPassed, words.Count(c.Probes, "probe"))
 	case s.Status == events.Converged && s.Settings.Probes == 0:
-		say("The closing check was off, so no probes tested that proviso.")
+		say("The closing check was off, so no probes tested it.")
 	case s.Status == events.Converged:
 		say("Closing check: the answers left no new probes to ask.")
 	}

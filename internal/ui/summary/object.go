@@ -79,8 +79,10 @@ func (s Summary) constraintMembers() *constraintMembers {
 		Search: c.Search, Open: c.Open, Unknown: formatAll(c.Problem, c.Unknown), Conflict: c.Conflict,
 		Rules: Findings(c), Coverage: c.Coverage, Provisional: formatAll(c.Problem, c.Provisional),
 	}
-	if s.Status == events.Converged {
+	if c.Proved {
 		m.Proviso = proviso
+	} else if s.Status == events.Converged {
+		m.Proviso = "it agrees with every answer, " + unproved
 	}
 	for _, found := range c.Surprises {
 		m.Surprises = append(m.Surprises, surprise(found))
