@@ -45,6 +45,9 @@ type Learner struct {
 	// investigated says that nothing has come in to change what investigate last found.
 	investigated bool
 
+	// widest says that widen has found nothing more to look for.
+	widest bool
+
 	pace pace
 
 	// These are derived from the space, for one epoch.
@@ -55,6 +58,7 @@ type Learner struct {
 	nogoods  *nogood.Learner
 	patterns *rules.Finder
 	check    *closingCheck
+	isolated int // How many learned relations isolateRelations has looked at.
 	swept    int
 }
 
@@ -142,6 +146,8 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 		(*turn).deduce,
 		(*turn).checkPartial,
 		(*turn).investigate,
+		(*turn).isolateRelations,
+		(*turn).widen,
 		(*turn).findNogoods,
 		(*turn).askRule,
 		(*turn).learn,
@@ -174,7 +180,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 func (l *Learner) enterEpoch() {
 	if l.epoch != l.space.Epoch() {
 		l.epoch, l.strategy, l.patterns, l.check, l.swept = l.space.Epoch(), nil, nil, nil, 0
-		l.bounds, l.nogoods = nil, nil
+		l.bounds, l.nogoods, l.isolated = nil, nil, 0
 		l.rng = rand.New(rand.NewPCG(l.settings().Seed, uint64(l.ledger.NextID())))
 	}
 }

@@ -1,6 +1,8 @@
 package acquire
 
 import (
+	"slices"
+
 	"elicit/events"
 	"elicit/internal/constraint/limits"
 	"elicit/internal/constraint/strategy"
@@ -20,6 +22,41 @@ func (t *turn) findBounds() (bool, error) {
 	}
 	err := t.bounds.Next(t.ctx, t)
 	return t.space.Limits.OpenCount() > 0, err
+}
+
+// isolateRelations asks about each learned relation on its own variables, where its no had others and a bound could
+// account for it. Relations are learned without waiting for the bounds, and a false one would mislead both searches.
+func (t *turn) isolateRelations() (bool, error) {
+	for learned := t.space.Learned(); len(t.space.Limits.Measures) > 0 && t.isolated < len(learned) && !t.settings().CompleteOnly; t.isolated++ {
+		c := learned[t.isolated]
+		for _, no := range t.space.Proof(c).Answers {
+			part := no.Values.On(t.space.Bias.Vars(c.Scope))
+			asked := func(q *versionspace.Question) bool { return slices.Equal(q.Values, part) }
+			if len(part) == len(no.Values) || !t.space.Limits.Doubts(no) || slices.ContainsFunc(t.space.Questions(), asked) {
+				continue
+			}
+			if t.putAssignment(part, events.Check, strategy.Step{Name: "isolate"}) == nil {
+				return true, nil
+			}
+		}
+	}
+	return t.inFlight(func(q *versionspace.Question) bool { return q.Asked.Step == "isolate" }), nil
+}
+
+// widen brings in the measures and relations that the problem's shape did not call for, once the nogoods look like
+// fragments of one: a long nogood, or many on pairs.
+func (t *turn) widen() (bool, error) {
+	const manyPairs = 8
+	pairs, long := 0, false
+	for _, n := range t.space.Nogoods() {
+		pairs, long = pairs+min(len(n.Scope)-1, 1), long || len(n.Scope) > 2
+	}
+	if !t.widest && (long || pairs >= manyPairs) {
+		if t.widest = true; t.space.MayWiden() {
+			t.record(events.Widened{})
+		}
+	}
+	return false, nil
 }
 
 // Put implements limits.Asker.

@@ -9,65 +9,15 @@ import (
 )
 
 const (
-	// mostBuckets bounds the levels that a belief tells apart. A price has thousands.
-	mostBuckets = 32
+	// evenBuckets is how many parts a wide interval is cut into, besides those that noes and like rows single out.
+	evenBuckets = 16
 	// priorRows is how many like rows the prior counts for.
 	priorRows = 1.5
-	// foresight is the chance that an oracle rejects a count which is lost but not complete.
-	foresight = 0.35
 	// presumption is the chance from which a no is put down to one bound, and that is not asked about again.
 	presumption = 0.9
+	// The narrowest noes are weighed, in a few rounds. That bounds the time of a move.
+	mostWeighed, rounds = 400, 3
 )
-
-// A belief is the distribution of one measure's bound, over its interval.
-type belief struct {
-	from, width int
-	// mass has the chance of each bucket of levels and, last, that there is no bound tighter than the proved one.
-	mass []float64
-}
-
-// below is the chance that the bound is below a level, which the oracle would then reject.
-func (b *belief) below(level int) (chance float64) {
-	left := level - b.from
-	for _, mass := range b.mass[:len(b.mass)-1] {
-		if left < b.width {
-			return chance + mass*float64(max(left, 0))/float64(b.width)
-		}
-		chance, left = chance+mass, left-b.width
-	}
-	return chance
-}
-
-// exists is the chance that there is a bound still to find.
-func (b *belief) exists() float64 { return 1 - b.mass[len(b.mass)-1] }
-
-// quantile is the least level that is rejected with some chance, or else the most that tells anything.
-func (b *belief) quantile(chance float64, proved int) int {
-	sum := 0.0
-	for i, mass := range b.mass[:len(b.mass)-1] {
-		if sum+mass >= chance {
-			return min(proved, b.from+i*b.width+max(1, int(float64(b.width)*(chance-sum)/mass)))
-		}
-		sum += mass
-	}
-	return proved
-}
-
-// weigh multiplies the chances of the levels below one, and of the others.
-func (b *belief) weigh(level int, under, over float64) {
-	total := 0.0
-	for i := range b.mass {
-		share := min(max(float64(level-b.from-i*b.width)/float64(b.width), 0), 1)
-		if i == len(b.mass)-1 {
-			share = 0
-		}
-		b.mass[i] *= share*under + (1-share)*over
-		total += b.mass[i]
-	}
-	for i := range b.mass {
-		b.mass[i] /= total
-	}
-}
 
 // beliefs are the chances of all bounds at one moment: the prior, what like rows have turned out to have,
 // and the noes that are not yet explained.
@@ -112,7 +62,7 @@ func newBeliefs(l *versionspace.Limits, last *beliefs) *beliefs {
 	if last != nil {
 		for m := range last.clauses {
 			belief := last.of(m)
-			level := belief.quantile(0.5, m.Top) - 1
+			level := belief.quantile(0.5) - 1
 			if l.Of(m).Open() && level >= l.Of(m).Accepted && belief.below(level+1) >= presumption {
 				b.presumed[m] = level
 			}
@@ -121,38 +71,55 @@ func newBeliefs(l *versionspace.Limits, last *beliefs) *beliefs {
 	// The narrowest go first, and explain the others away.
 	slices.SortStableFunc(b.pending, func(x, y *versionspace.LimitClause) int { return len(x.Suspects) - len(y.Suspects) })
 	for _, clause := range b.pending {
-		b.condition(clause)
+		for _, s := range clause.Suspects {
+			b.clauses[s.Measure] = append(b.clauses[s.Measure], clause)
+		}
+	}
+	weighed := b.pending[:min(len(b.pending), mostWeighed)]
+	ratios := make([][]float64, len(weighed))
+	for range rounds {
+		for i, clause := range weighed {
+			ratios[i] = b.condition(clause, ratios[i])
+		}
 	}
 	return b
 }
 
-// condition takes in a no, as if its suspects stayed independent.
-func (b *beliefs) condition(clause *versionspace.LimitClause) {
+// condition is one step of belief propagation. It takes back what a no last said for each of its suspects,
+// and says it again in the light of the other noes. It returns the new likelihood ratios.
+func (b *beliefs) condition(clause *versionspace.LimitClause, ratios []float64) []float64 {
 	const otherCause = 1e-6
-	judged, innocent := make([]float64, len(clause.Suspects)), make([]float64, len(clause.Suspects))
-	none := 1 - otherCause
-	for i, s := range clause.Suspects {
-		if judged[i] = 1; !s.Shown {
-			judged[i] = foresight
+	for i, ratio := range ratios {
+		b.of(clause.Suspects[i].Measure).weigh(clause.Suspects[i].Level+1, ratio, true)
+	}
+	judged := func(s versionspace.Suspect) float64 {
+		if s.Shown {
+			return 1
 		}
-		innocent[i] = max(1-judged[i]*b.of(s.Measure).below(s.Level+1), otherCause)
-		none *= innocent[i]
+		return b.of(s.Measure).foreseen(s.Level + 1)
+	}
+	none, ratios := 1-otherCause, ratios[:0]
+	for _, s := range clause.Suspects {
+		innocent := max(1-judged(s)*b.of(s.Measure).below(s.Level+1), otherCause)
+		none, ratios = none*innocent, append(ratios, innocent)
 	}
 	for i, s := range clause.Suspects {
-		others := none / innocent[i]
-		b.of(s.Measure).weigh(s.Level+1, 1-(1-judged[i])*others, 1-others)
-		b.clauses[s.Measure] = append(b.clauses[s.Measure], clause)
+		others := none / ratios[i]
+		ratios[i] = (1 - (1-judged(s))*others) / (1 - others)
+		b.of(s.Measure).weigh(s.Level+1, ratios[i], false)
 	}
+	return ratios
 }
 
 // target returns the level that a test of a measure should reach, and the chance of a no. That is the level most in doubt,
-// or a sure no that no answer has given yet.
+// or a sure no that no answer has given yet on so few cells.
 func (b *beliefs) target(m *measures.Measure) (level int, chance float64) {
 	const nearlyEven = 0.45
 	belief := b.of(m)
-	level = belief.quantile(nearlyEven, b.limits.Of(m).Proved)
-	if b.clauses[m] != nil && belief.below(level) >= presumption {
-		return max(level-1, belief.from+1), belief.below(level - 1)
+	level = belief.quantile(nearlyEven)
+	alone := func(c *versionspace.LimitClause) bool { return len(c.Question.Values) <= len(m.Sites(level)[0]) }
+	if belief.below(level) >= presumption && slices.ContainsFunc(b.clauses[m], alone) {
+		return max(level-1, belief.cuts[0]+1), belief.below(level - 1)
 	}
 	return level, belief.below(level)
 }
@@ -181,8 +148,7 @@ func (b *beliefs) of(m *measures.Measure) *belief {
 		return b.beliefs[m.ID]
 	}
 	in, peers := b.limits.Of(m), b.peersOf(m)
-	levels := max(in.Proved-in.Accepted, 0)
-	belief := &belief{from: in.Accepted, width: max(1, (levels+mostBuckets-1)/mostBuckets)}
+	belief := &belief{cuts: b.cuts(m), tolerated: in.Tolerated}
 	hazard := func(from, to int) float64 {
 		chance := exists(m) * (tighter(m, to) - tighter(m, from)) / (1 - exists(m)*tighter(m, from))
 		bounded := between(peers.bounded, from, to)
@@ -197,24 +163,38 @@ func (b *beliefs) of(m *measures.Measure) *belief {
 		return min(max(chance, 1e-9), 0.99)
 	}
 	left := 1.0
-	for from := in.Accepted; from < in.Proved; from += belief.width {
-		chance := left * hazard(from, min(from+belief.width, in.Proved))
+	for i, to := range belief.cuts[1:] {
+		chance := left * hazard(belief.cuts[i], to)
 		belief.mass, left = append(belief.mass, chance), left-chance
 	}
 	belief.mass = append(belief.mass, left)
-	if p := in.Statement; levels > 0 && p != nil && p.Answers[0].Values != nil {
+	if p := in.Statement; in.Open() && p != nil && p.Answers[0].Values != nil {
 		// A no showed that there is a bound, and nothing singles out the level of that no.
-		belief.weigh(in.Proved, 1, hazard(in.Proved, in.Proved+1))
+		belief.weigh(in.Proved, 1/hazard(in.Proved, in.Proved+1), false)
 	}
 	b.beliefs[m.ID] = belief
 	return belief
 }
 
-// risk is the chance that the oracle rejects a question for one measure's sake.
-func (b *belief) risk(lost, shown int) float64 {
-	chance := b.below(shown)
-	if lost > shown {
-		chance += foresight * (b.below(lost) - chance)
+// cuts divides an interval evenly, and also around the levels of like rows and after the lowest that noes have lost.
+func (b *beliefs) cuts(m *measures.Measure) []int {
+	in := b.limits.Of(m)
+	cuts, width := []int{in.Accepted + 1, in.Proved}, max(1, (in.Proved-in.Accepted)/evenBuckets)
+	if width > 1 {
+		for _, clause := range b.clauses[m] {
+			i := slices.IndexFunc(clause.Suspects, func(s versionspace.Suspect) bool { return s.Measure == m })
+			cuts = append(cuts, clause.Suspects[i].Level+1)
+		}
+		cuts = slices.Compact(slices.Sorted(slices.Values(cuts)))
+		cuts = append(cuts[:min(len(cuts), evenBuckets)], in.Proved)
+		for _, peer := range b.peersOf(m).bounded {
+			cuts = append(cuts, peer.level, peer.level+1)
+		}
 	}
-	return chance
+	for level := in.Accepted; level < in.Proved; level += width {
+		cuts = append(cuts, level)
+	}
+	cuts = slices.DeleteFunc(cuts, func(level int) bool { return level <= in.Accepted || level > in.Proved })
+	slices.Sort(cuts)
+	return slices.Insert(slices.Compact(cuts), 0, in.Accepted)
 }

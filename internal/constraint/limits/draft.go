@@ -16,6 +16,8 @@ type aim struct {
 	level  int
 	// alone spares every other bound, so that a no has one suspect.
 	alone bool
+	// moderate is a slice whose counts should all be middling. Before its first yes, the noes alone can mislead for long.
+	moderate *measures.Slice
 }
 
 // A draft chooses values for some variables of a question, whose other values stay as they are.
@@ -126,7 +128,7 @@ func (d *draft) watch(pending []*versionspace.LimitClause, termOf map[*measures.
 
 // rate measures a term afresh.
 func (d *draft) rate(t *term) {
-	const suspectCost, placeWorth = 0.05, 0.15
+	const suspectCost, extremeCost, placeWorth = 0.05, 20, 0.15
 	lost, shown := t.measure.Level(d.cells)
 	in := t.interval
 	t.lost, t.score = lost, score{}
@@ -144,9 +146,13 @@ func (d *draft) rate(t *term) {
 		return
 	}
 	t.risk = -math.Log1p(-min(t.belief.risk(lost, shown), 0.999))
+	if m := t.measure; m.Slice == d.moderate && m.Kind.Adds() {
+		share := float64(lost-m.Floor) / float64(m.Top-m.Floor)
+		t.blemish = extremeCost * share * share
+	}
 	switch {
 	case d.alone:
-		t.blemish = suspectCost
+		t.blemish += suspectCost
 	case shown <= in.Accepted || !in.Open():
 	case t.measure.Kind == measures.Place:
 		t.gain = placeWorth

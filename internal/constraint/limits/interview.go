@@ -136,7 +136,7 @@ func (s *Strategy) suggestion(t topic) (level int, seen bool) {
 	level, seen = t.rows[0].Floor, s.space.Questions() != nil && s.space.Questions()[0].Asked.Purpose == events.Example
 	for _, m := range t.rows {
 		if belief := s.beliefs.of(m); !seen {
-			level = max(level, belief.quantile(belief.exists()/2, s.limits.Of(m).Proved)-1)
+			level = max(level, belief.quantile(belief.exists()/2)-1)
 		}
 		level = max(level, s.limits.Of(m).Accepted)
 	}

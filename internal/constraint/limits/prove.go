@@ -139,7 +139,11 @@ func (s *Strategy) search(ctx context.Context, goal measures.Bound, pending []*v
 	var f finding
 	var others []measures.Bound
 	for _, m := range s.limits.Touching(goal.Slice.Vars) {
-		switch b := (measures.Bound{Measure: m, Level: s.limits.Of(m).Stated}); {
+		in := s.limits.Of(m)
+		if without == nil && in.Proved < in.Stated { // A no that has lost an implied bound would tell nothing.
+			others = append(others, measures.Bound{Measure: m, Level: in.Proved})
+		}
+		switch b := (measures.Bound{Measure: m, Level: in.Stated}); {
 		case b.Level == m.Top || m == without:
 		case m.Slice == goal.Slice:
 			f.bounds = append(f.bounds, b)

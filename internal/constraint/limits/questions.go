@@ -84,6 +84,17 @@ func (s *Strategy) grounded(slice *measures.Slice) bool {
 	})
 }
 
+// moderate returns the slice, every other time, if it has had noes and no yes; else nil.
+func (s *Strategy) moderate(slice *measures.Slice) *measures.Slice {
+	rejected := func(c *versionspace.LimitClause) bool {
+		return len(c.Question.Values.On(slice.Vars)) == len(slice.Vars)
+	}
+	if s.grounded(slice) || !slices.ContainsFunc(s.beliefs.pending, rejected) || s.rng.IntN(2) == 0 {
+		return nil
+	}
+	return slice
+}
+
 // site chooses the variables of one place where a bound can be broken. A ban on a value is tried far from where it was before.
 func (s *Strategy) site(a aim) []model.Var {
 	sites := a.anchor.Sites(a.level)
@@ -165,11 +176,13 @@ func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
 			slices.ContainsFunc(slice.Vars, func(v model.Var) bool { return cells[v] != measures.Unset }) {
 			continue
 		}
-		score, found := s.newDraft(aim{}, cells, slice.Vars, s.start(slice)).anneal(s.rng)
+		score, found := s.newDraft(aim{moderate: s.moderate(slice)}, cells, slice.Vars, s.start(slice)).anneal(s.rng)
 		switch {
+		case found && packed == nil && mostRisk == hopeless && !s.grounded(slice): // There is no better way to a first yes.
+			packed, risk = append(packed, slice), score.risk
 		case found && (packed == nil && score.risk < mostRisk || risk+score.risk/2 < evenBet):
 			packed, risk = append(packed, slice), risk+score.risk
-		case packed == nil && (!found || score.risk >= hopeless) || !found && len(slice.Vars) > 1:
+		case !found && (packed == nil || len(slice.Vars) > 1), packed == nil && mostRisk == hopeless:
 			s.swept[slice] = progress
 		default:
 			misses++
@@ -204,7 +217,8 @@ func (s *Strategy) mostPacked(slice *measures.Slice) int {
 
 // settle takes the measures that no search has broken to the solver, until it finds a breach to ask about.
 func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
-	for _, slice := range s.order {
+	// Until a slice has had a yes, its counts are suspects of the noes on all that crosses it.
+	for _, slice := range append(slices.DeleteFunc(slices.Clone(s.order), s.grounded), s.order...) {
 		open := s.open(slice)
 		if s.busy[slice] || len(open) == 0 {
 			continue
@@ -231,7 +245,7 @@ func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
 
 // askBreach makes the best of the solver's way to break a bound.
 func (s *Strategy) askBreach(m *measures.Measure, breach measures.Cells) {
-	a, cells := aim{anchor: m, alone: s.beliefs.of(m).exists() >= likely}, s.limits.Cells(nil)
+	a, cells := aim{anchor: m, alone: s.beliefs.of(m).exists() >= likely, moderate: s.moderate(m.Slice)}, s.limits.Cells(nil)
 	a.level, _ = s.beliefs.target(m)
 	if _, found := s.newDraft(a, cells, m.Slice.Vars, breach).anneal(s.rng); !found {
 		cells = breach

@@ -70,12 +70,13 @@ func TestShapeChoosesTheKinds(t *testing.T) {
 	for variables, want := range map[string][2]bool{ // Measures, and relations.
 		shapes["ward"]:   {true, false},
 		shapes["crews"]:  {true, true},
+		shapes["plan"]:   {true, false},
 		shapes["budget"]: {true, false},
 		"[{name: x, shape: [4, 4], domain: 1..4}]": {false, true},
 		"[{name: f, shape: [20], domain: 0..1}]":   {false, false},
 	} {
 		p, c := catalogue(t, variables)
-		if got := [2]bool{len(c.Measures) > 0, measures.Relations(p) != nil}; got != want {
+		if got := [2]bool{len(c.Measures) > 0, measures.Relations(p, false) != nil}; got != want {
 			t.Errorf("%s: got %v, want %v", variables, got, want)
 		}
 	}

@@ -105,14 +105,15 @@ const maxDistance = 32
 
 // Relations returns the language that a problem's shape suggests: comparisons, where most variables share a domain
 // and so may be told apart or ordered. Cells that may be blank are not compared, and nor are a product's options.
-func Relations(p *model.Problem) []string {
+// A plan's quantities are only with all: a limit on one would pass for many comparisons.
+func Relations(p *model.Problem, all bool) []string {
 	sharing := map[*model.Domain]int{}
 	for _, v := range p.Variables {
 		sharing[v.Domain]++
 	}
 	longest := 0
 	for _, t := range tablesOf(p) {
-		if t.blank != Unset {
+		if t.blank != Unset || !all && t.quantities() && t.plan() {
 			sharing[t.domain] -= len(t.At)
 		} else if len(t.Axes) == 1 && len(t.At) <= min(t.domain.Len(), maxDistance) && !t.plan() {
 			longest = max(longest, len(t.At))

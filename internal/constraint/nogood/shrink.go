@@ -26,7 +26,7 @@ type task struct {
 	focus model.Assignment
 	// needed are values of it that the rule is known to mention, and near the nearest yes that has them.
 	needed, near model.Assignment
-	chunk int // How many parts of their difference have been tried.
+	chunk        int // How many parts of their difference have been tried.
 	// cube is the minimal combination, once there is one. From complete questions it is a guess, with tests still to pass.
 	cube  model.Assignment
 	tests int

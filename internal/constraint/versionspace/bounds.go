@@ -24,26 +24,24 @@ func (s *Space) Unbounded() bool {
 	return len(s.ledger.Start.Problem.Language) == 0 || s.ledger.Start.Settings.Widen
 }
 
-// Widened reports whether measures are looked for in every array.
-func (s *Space) Widened() bool { return s.widened }
-
-// Compile returns the problem of a session, without its name, on which nothing that is learned may depend.
+// compile returns the problem of a session, without its name, on which nothing that is learned may depend.
 // Where every kind of rule is looked for, its language gains the relations that its shape suggests, if they fit the limits.
-func Compile(start events.Started) (*model.Problem, error) {
+func (s *Space) compile() (*model.Problem, error) {
+	start := s.ledger.Start
 	spec := *start.Problem
 	spec.Name = ""
 	stated, err := spec.Compile()
-	if err != nil || len(spec.Language) > 0 && !start.Settings.Widen {
+	if err != nil || !s.Unbounded() {
 		return stated, err
 	}
-	spec.Language = slices.Concat(spec.Language, measures.Relations(stated))
+	spec.Language = slices.Concat(spec.Language, measures.Relations(stated, s.widened))
 	if wider, err := spec.Compile(); err == nil && bias.Check(wider) == nil {
 		return wider, nil
 	}
 	return stated, nil
 }
 
-// adoptCatalogue lists the measures afresh. The bounds concluded so far are dropped: the noes now have other suspects.
+// adoptCatalogue lists the measures afresh, and reads every answer in their terms.
 func (s *Space) adoptCatalogue() (err error) {
 	catalogue := measures.None(s.Problem())
 	if s.Unbounded() {
@@ -51,8 +49,10 @@ func (s *Space) adoptCatalogue() (err error) {
 			return err
 		}
 	}
-	s.Limits, s.suspected, s.excusing = newLimits(catalogue), map[*Question][]Suspect{}, nil
-	s.forget(func(fact any) bool { _, bounded := fact.(events.Bounded); return bounded })
+	s.Limits = newLimits(catalogue)
+	for i, b := range s.excusing { // A catalogue only ever grows.
+		s.excusing[i], _ = catalogue.Parse(b.String())
+	}
 	for _, q := range s.questions {
 		if err := s.interpret(q); err != nil {
 			return err
@@ -95,7 +95,7 @@ func (s *Space) bound(e events.Bounded, fresh bool) error {
 		return fmt.Errorf("a premise of %s has fallen", e.Bound)
 	}
 	l.prove(proof)
-	if kind := proof.Bound.Kind; len(proof.Answers) > 0 && s.Bias.Scopes() > 0 && (kind == measures.Never || kind == measures.Place) {
+	if b := proof.Bound; len(proof.Answers) > 0 && s.Bias.Scopes() > 0 && (b.Kind == measures.Never || len(b.Slice.Vars) == 1) {
 		s.known.ban(proof.Bound.Constraints())
 	}
 	return nil
@@ -110,10 +110,14 @@ func (s *Space) supports(q *Question, b measures.Bound, fresh bool) bool {
 	if clause == nil || len(clause.Suspects) == 0 {
 		return false
 	}
-	if fresh {
-		s.suspected[q] = clause.Suspects
+	names := make([]string, len(clause.Suspects))
+	for i, suspect := range clause.Suspects {
+		names[i] = suspect.String()
 	}
-	return !slices.ContainsFunc(clause.Suspects, func(suspect Suspect) bool { return !slices.Contains(s.suspected[q], suspect) })
+	if fresh {
+		s.suspected[q] = names
+	}
+	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(s.suspected[q], name) })
 }
 
 // established reports whether a bound or a constraint is proved or known.
@@ -188,4 +192,13 @@ func (s *Space) Given() []model.Constraint {
 		}
 	}
 	return given
+}
+
+// MayWiden reports whether there are measures or relations that are not yet looked for.
+func (s *Space) MayWiden() bool {
+	if s.widened || !s.Unbounded() {
+		return false
+	}
+	all, err := measures.Of(s.Problem(), true)
+	return err == nil && (len(all.Measures) > len(s.Limits.Measures) || s.Bias.Scopes() == 0 && measures.Relations(s.Problem(), true) != nil)
 }

@@ -24,6 +24,9 @@ type Interval struct {
 	// Accepted is the least level that no answer refutes as a bound, and Witness the answer that refutes the one below.
 	Accepted int
 	Witness  *Question
+	// Tolerated is the greatest level that a yes has lost, shown or not. It refutes nothing, but an oracle that let it pass
+	// once is unlikely to reject another partial assignment for it.
+	Tolerated int
 	// Attained counts the examples that are at that level.
 	Attained int
 	// Proved is a level that no solution passes, and Stated that of the bound in the result. Either may be the Top.
@@ -52,7 +55,7 @@ type Suspect struct {
 func newLimits(c *measures.Catalogue) *Limits {
 	l := &Limits{Catalogue: c, intervals: make([]Interval, len(c.Measures))}
 	for i, m := range c.Measures {
-		l.intervals[i] = Interval{Accepted: m.Floor, Proved: m.Top, Stated: m.Top}
+		l.intervals[i] = Interval{Accepted: m.Floor, Tolerated: m.Floor, Proved: m.Top, Stated: m.Top}
 	}
 	return l
 }
@@ -72,6 +75,9 @@ func (l *Limits) OpenCount() (open int) {
 
 // Learned lists the proofs of the bounds that answers forced, oldest first. Within an epoch it only grows.
 func (l *Limits) Learned() []*BoundProof { return l.learned }
+
+// Doubts reports whether a bound could account for a no.
+func (l *Limits) Doubts(no *Question) bool { return len(l.suspects(no)) > 0 }
 
 // Informs reports whether an assignment's answer says anything about bounds.
 func (l *Limits) Informs(q *Question) bool { return q.Verdict == events.Yes || l.clause(q) != nil }
@@ -142,8 +148,9 @@ func (l *Limits) refute(q *Question) bool {
 	if q.Verdict == events.Yes && q.Values != nil {
 		cells := l.Cells(q.Values)
 		for _, m := range l.Touching(q.Values.Vars()) {
-			if l.Of(m).Accepted < m.Top {
-				_, shown := m.Level(cells)
+			if in := l.Of(m); in.Accepted < m.Top {
+				lost, shown := m.Level(cells)
+				in.Tolerated = max(in.Tolerated, lost)
 				l.reach(m, shown, q)
 			}
 		}

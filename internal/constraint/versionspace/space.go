@@ -43,7 +43,7 @@ type Space struct {
 	// unbounded is what Unbounded was when the candidates were listed.
 	unbounded, widened bool
 	// suspected holds the suspects of each no as they were when a bound was last concluded from it.
-	suspected map[*Question][]Suspect
+	suspected map[*Question][]string
 	// excusing lists the bounds ever learned beside relations.
 	excusing []measures.Bound
 	// nogoods outlast a rebuild, which takes them as known.
@@ -78,13 +78,13 @@ type deductions struct {
 
 // New returns the space of a session that has only started.
 func New(ledger *events.Ledger) (*Space, error) {
-	s := &Space{ledger: ledger, skipped: skips{}}
+	s := &Space{ledger: ledger, skipped: skips{}, suspected: map[*Question][]string{}}
 	return s, s.adoptProblem()
 }
 
 // adoptProblem builds the bias of the ledger's problem, and keeps every answer.
 func (s *Space) adoptProblem() error {
-	problem, err := Compile(s.ledger.Start)
+	problem, err := s.compile()
 	if err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func (s *Space) Apply(event events.Event) error {
 		s.lapse(func(n *Nogood) bool { return slices.Contains(e.Constraints, n.event.Constraint) })
 	case events.Widened:
 		s.widened, s.widenedAt = true, s.ledger.NextID()
-		return s.adoptCatalogue()
+		return s.adoptProblem()
 	case events.Learned, events.Implied, events.Exhausted, events.Bounded:
 		if err := s.conclude(e, true); err != nil {
 			return fmt.Errorf("unsupported conclusion: %w", err)

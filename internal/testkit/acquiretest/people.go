@@ -1,6 +1,7 @@
 package acquiretest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -64,7 +65,7 @@ func (s *Session) Person(problem *model.Problem, target []model.Constraint, reas
 		if q.Limit == nil {
 			return others(q)
 		}
-		return p.answer(s.Ledger.Entry(q.ID).Asked)
+		return p.answer(s.Ledger.Entry(cmp.Or(s.Ledger.Entry(q.ID).Repeats, q.ID)).Asked)
 	}, nil
 }
 
