@@ -16,8 +16,9 @@ type aim struct {
 	level  int
 	// alone spares every other bound, so that a no has one suspect.
 	alone bool
-	// moderate is a slice whose counts should all be middling. Before its first yes, the noes alone can mislead for long.
-	moderate *measures.Slice
+	// even is a slice whose counts should be spread evenly, whatever is believed of them, with this share of it filled.
+	even     *measures.Slice
+	fullness float64
 }
 
 // A draft chooses values for some variables of a question, whose other values stay as they are.
@@ -74,7 +75,7 @@ func (s *Strategy) newDraft(a aim, cells measures.Cells, vars []model.Var, start
 				t.belief = s.beliefs.of(m)
 			}
 			// Values chosen earlier have paid for themselves.
-			if d.rate(&t); m != a.anchor {
+			if d.rate(&t); m != a.anchor && m.Slice != a.even {
 				d.add(t.score, -1)
 			}
 			termOf[m], d.terms = len(d.terms), append(d.terms, t)
@@ -128,7 +129,7 @@ func (d *draft) watch(pending []*versionspace.LimitClause, termOf map[*measures.
 
 // rate measures a term afresh.
 func (d *draft) rate(t *term) {
-	const suspectCost, extremeCost, placeWorth = 0.05, 20, 0.15
+	const suspectCost, placeWorth = 0.05, 0.15
 	lost, shown := t.measure.Level(d.cells)
 	in := t.interval
 	t.lost, t.score = lost, score{}
@@ -142,14 +143,14 @@ func (d *draft) rate(t *term) {
 		t.blemish = math.Log1p(math.Abs(float64(shown-d.level)) / float64(d.level-in.Accepted))
 		return
 	}
+	if t.measure.Slice == d.even && t.measure.Kind.Adds() {
+		t.blemish, t.gain = d.unevenness(t.measure, lost), 1
+		return
+	}
 	if t.belief == nil || lost <= in.Accepted {
 		return
 	}
 	t.risk = -math.Log1p(-min(t.belief.risk(lost, shown), 0.999))
-	if m := t.measure; m.Slice == d.moderate && m.Kind.Adds() {
-		share := float64(lost-m.Floor) / float64(m.Top-m.Floor)
-		t.blemish = extremeCost * share * share
-	}
 	switch {
 	case d.alone:
 		t.blemish += suspectCost
@@ -161,6 +162,20 @@ func (d *draft) rate(t *term) {
 	default:
 		t.gain = 0.1 + float64(shown-in.Accepted)/float64(in.Proved-in.Accepted)
 	}
+}
+
+func (d *draft) unevenness(m *measures.Measure, level int) float64 {
+	const spreadCost, fullnessCost = 10, 200
+	share := float64(level-m.Floor) / float64(m.Top-m.Floor)
+	switch whole := m.Kind == measures.Count || m.Kind == measures.Total; {
+	case m.Lower:
+		return 0
+	case whole && (m.Numeric() || m.When.Other):
+		return fullnessCost * (share - d.fullness) * (share - d.fullness)
+	case whole || m.Kind == measures.Weekends:
+		return spreadCost * share * share
+	}
+	return 0
 }
 
 // recheck tests a given constraint afresh.

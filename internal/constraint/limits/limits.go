@@ -188,7 +188,6 @@ func (s *Strategy) progress(slice *measures.Slice) (width int) {
 
 // put asks about the values in cells, which were chosen for some slices.
 func (s *Strategy) put(cells measures.Cells, step string, about ...*measures.Slice) {
-	s.debug(cells)
 	values := s.space.Problem().Values(s.limits.Assignment(cells))
 	s.flights[s.ask.Put(events.Asked{Question: events.Question{Form: events.Assignment, Values: values}, Step: step})] = about
 }

@@ -16,8 +16,6 @@ const (
 	evenBet = math.Ln2
 	// likely is the chance from which a bound is tested alone.
 	likely = 0.35
-	// hopeless is the risk from which a sweep is not worth asking.
-	hopeless = 4
 )
 
 // test asks about the likely bound that makes the plainest rule, on as few cells as break it.
@@ -84,17 +82,6 @@ func (s *Strategy) grounded(slice *measures.Slice) bool {
 	})
 }
 
-// moderate returns the slice, every other time, if it has had noes and no yes; else nil.
-func (s *Strategy) moderate(slice *measures.Slice) *measures.Slice {
-	rejected := func(c *versionspace.LimitClause) bool {
-		return len(c.Question.Values.On(slice.Vars)) == len(slice.Vars)
-	}
-	if s.grounded(slice) || !slices.ContainsFunc(s.beliefs.pending, rejected) || s.rng.IntN(2) == 0 {
-		return nil
-	}
-	return slice
-}
-
 // site chooses the variables of one place where a bound can be broken. A ban on a value is tried far from where it was before.
 func (s *Strategy) site(a aim) []model.Var {
 	sites := a.anchor.Sites(a.level)
@@ -157,64 +144,6 @@ func (s *Strategy) start(slice *measures.Slice) measures.Cells {
 	return cells
 }
 
-// ground looks for a first yes to the slices that have had none, once what is known of their likes makes one likely.
-func (s *Strategy) ground(context.Context) (bool, error) {
-	return s.pack(slices.DeleteFunc(slices.Clone(s.order), s.grounded), 1), nil
-}
-
-func (s *Strategy) sweep(context.Context) (bool, error) { return s.pack(s.order, hopeless), nil }
-
-// pack asks about as many slices at once as leave a yes an even bet, each as extreme as is worth its risk.
-func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
-	const mostMisses = 2
-	cells := s.limits.Cells(nil)
-	var packed []*measures.Slice
-	risk, misses := 0.0, 0
-	for _, slice := range among {
-		progress := s.progress(slice)
-		if progress == 0 || s.busy[slice] || s.swept[slice] == progress ||
-			slices.ContainsFunc(slice.Vars, func(v model.Var) bool { return cells[v] != measures.Unset }) {
-			continue
-		}
-		score, found := s.newDraft(aim{moderate: s.moderate(slice)}, cells, slice.Vars, s.start(slice)).anneal(s.rng)
-		switch {
-		case found && packed == nil && mostRisk == hopeless && !s.grounded(slice): // There is no better way to a first yes.
-			packed, risk = append(packed, slice), score.risk
-		case found && (packed == nil && score.risk < mostRisk || risk+score.risk/2 < evenBet):
-			packed, risk = append(packed, slice), risk+score.risk
-		case !found && (packed == nil || len(slice.Vars) > 1), packed == nil && mostRisk == hopeless:
-			s.swept[slice] = progress
-		default:
-			misses++
-		}
-		if len(packed) == 0 || packed[len(packed)-1] != slice {
-			for _, v := range slice.Vars {
-				cells[v] = measures.Unset
-			}
-		}
-		if risk >= evenBet || misses == mostMisses || len(packed) == s.mostPacked(slice) {
-			break
-		}
-	}
-	if packed != nil {
-		s.put(cells, "sweep", packed...)
-	}
-	return packed != nil
-}
-
-// mostPacked is how many slices like this one go into a question. People and those who skip get small ones,
-// and idle workers share what there is.
-func (s *Strategy) mostPacked(slice *measures.Slice) int {
-	const readable, mostRows = 14, 6
-	if len(s.skips) > 0 || s.settings.Person {
-		return max(1, readable/len(slice.Vars)/(1+len(s.skips)))
-	}
-	if len(slice.Vars) == 1 {
-		return math.MaxInt
-	}
-	return max(1, mostRows/(s.ask.Room()+len(s.flights)))
-}
-
 // settle takes the measures that no search has broken to the solver, until it finds a breach to ask about.
 func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
 	// Until a slice has had a yes, its counts are suspects of the noes on all that crosses it.
@@ -245,7 +174,10 @@ func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
 
 // askBreach makes the best of the solver's way to break a bound.
 func (s *Strategy) askBreach(m *measures.Measure, breach measures.Cells) {
-	a, cells := aim{anchor: m, alone: s.beliefs.of(m).exists() >= likely, moderate: s.moderate(m.Slice)}, s.limits.Cells(nil)
+	a, cells := aim{anchor: m, alone: s.beliefs.of(m).exists() >= likely}, s.limits.Cells(nil)
+	if !s.grounded(m.Slice) && s.rng.IntN(2) == 0 {
+		a.even, a.fullness = m.Slice, s.rng.Float64()
+	}
 	a.level, _ = s.beliefs.target(m)
 	if _, found := s.newDraft(a, cells, m.Slice.Vars, breach).anneal(s.rng); !found {
 		cells = breach
