@@ -70,11 +70,14 @@ func (a *constraintAudit) report(result *Result) error {
 	}
 	space := a.space
 	r := &ConstraintResult{
-		Problem: space.Problem(), Network: a.checked.network, Open: space.OpenCount(),
+		Problem: space.Problem(), Network: a.checked.network, Open: space.OpenCount() + space.Limits.OpenCount(),
 		Search: a.checked.search, Conflict: space.Testimonies(a.checked.conflict),
 	}
 	for _, c := range space.Undecided() {
 		r.Unknown = append(r.Unknown, space.Bias.Constraint(c))
+	}
+	for _, b := range space.Limits.Undecided() {
+		r.Unknown = append(r.Unknown, b.Constraints()...)
 	}
 	probes, standingIn := space.Probes()
 	for _, q := range append(probes, standingIn...) {

@@ -35,8 +35,8 @@ func NextSteps(r *audit.Result, command CommandLine) []string {
 		steps = []string{"Carry on with every answer kept, adding the flag that the summary names:", resume()}
 	case len(c.Surprises) > 0:
 		steps = []string{
-			"Add a relation to the language in the problem file, and carry on with every answer kept:",
-			resume("--problem", "PROBLEM"),
+			"Look for every kind of rule, and carry on with every answer kept:", resume("--widen"),
+			"Or add a relation to the language in the problem file:", resume("--problem", "PROBLEM"),
 		}
 		if len(c.Conflict) <= 1 { // Else any answer of the conflict may be the wrong one.
 			mistake = c.Surprises[0].Question.String()
