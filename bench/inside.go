@@ -17,8 +17,10 @@ func (b *bench) inside() *table {
 	t.add("Heap of a serve and its broker before and after 100 sessions at once, MB", number(heap("MB-before"))+", "+number(heap("MB-after")))
 	simulated := b.benchmark("./coordinator/simulation", "SpeedUp/sudoku-9/workers=(1|1000)$", "1x")
 	t.add("Speed-up on a Sudoku with 1,000 workers, in simulated time", number(simulated("speed-up")))
-	page := b.benchmark("./internal/ui/web", "NextQuestion", "3x")
-	t.add("Longest wait for the page's next question over HTTP, ms", b.atMost(page("longest-ms"), 100))
+	for _, example := range []string{"roster", "ward"} {
+		page := b.benchmark("./internal/ui/web", "NextQuestion/"+example, "1x")
+		t.add("Longest wait for the page's next question over HTTP, on the example "+example+", ms", b.atMost(page("longest-ms"), 100))
+	}
 	return t
 }
 
