@@ -44,8 +44,8 @@ func trend(a model.Attribute, p model.Preference) string {
 	return ""
 }
 
-// strengthNotes say what matters most, and what it is worth.
-func (r *PreferenceResult) strengthNotes() []string {
+// StrengthNotes say what matters most, and what it is worth.
+func (r *PreferenceResult) StrengthNotes() []string {
 	const mostListed = 12
 	if r.Net.Strengths == nil {
 		return nil
@@ -157,7 +157,7 @@ func (r *PreferenceResult) utilityNotes() []string {
 	if r.People() > 0 {
 		note += fmt.Sprintf(" by each person's own model, and %.4f by one for all", held.Pooled.Share())
 	}
-	notes = append(append(notes, r.strengthNotes()...), r.withChance(note))
+	notes = append(append(notes, r.StrengthNotes()...), r.withChance(note))
 	if r.Net.Strengths == nil {
 		notes = append(notes, "The strengths predict too little to be trusted, and are left out.")
 	}
@@ -191,7 +191,7 @@ func (r *PreferenceResult) bestNotes() []string {
 	if r.Best == nil {
 		return []string{"No comparison has been answered."}
 	}
-	return append(r.strengthNotes(), "Your best so far: "+r.Net.Attributes.Word(r.Best)+".",
+	return append(r.StrengthNotes(), "Your best so far: "+r.Net.Attributes.Word(r.Best)+".",
 		fmt.Sprintf("That is an estimate from %d answers, and no proof; more comparisons may find a better one.", r.data.Rows()))
 }
 

@@ -185,7 +185,7 @@ func (r *PreferenceResult) Notes() []string {
 }
 
 func (r *PreferenceResult) swapNotes() []string {
-	notes := append([]string{fmt.Sprintf("Arcs: %d.", r.Arcs)}, r.strengthNotes()...)
+	notes := append([]string{fmt.Sprintf("Arcs: %d.", r.Arcs)}, r.StrengthNotes()...)
 	if r.Swaps > 0 {
 		notes = append(notes, fmt.Sprintf("Agreement: %.4f (%d of %d swaps).", r.Agreement, r.Agreeing, r.Swaps))
 	}

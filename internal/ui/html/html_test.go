@@ -41,11 +41,11 @@ func TestAnAssignmentIsDrawnAsLabelledGrids(t *testing.T) {
 	for _, g := range q.Grids {
 		got = append(got, fmt.Sprint(g.Name, g.Headings))
 		for _, row := range g.Rows {
-			line := row.Label
+			line := []string{row.Label}
 			for _, cell := range row.Cells {
-				line += " " + cmp.Or(cell.Value, ".")
+				line = append(line, cmp.Or(cell.Value, "."))
 			}
-			got = append(got, line)
+			got = append(got, strings.Join(line, " "))
 		}
 	}
 	want := []string{"duty[[{early 2} {late 2}] [{lead 1} {aide 1} {lead 1} {aide 1}]]", "Mon . . . .", "Tue . . ann .", "tall[[{#2 1} {#20 1}]]", "#3 . 0", "#30 7 ."}

@@ -51,7 +51,9 @@ func Write(w io.Writer, log []events.Record) error {
 	if r.Network, err = html.Show(result); err != nil {
 		return err
 	}
-	if c := result.Constraints; c != nil {
+	if c := result.Constraints; c == nil {
+		r.Network.Notes, r.Network.Figures = result.Preferences.Notes(), nil
+	} else {
 		r.Network.Notes = summary.Assurances(result)
 		if r.Conflict, err = html.Testimonies(c.Problem, c.Conflict); err != nil {
 			return err

@@ -34,13 +34,14 @@ type Summary struct {
 // Write shows the network, and then how far it can be trusted.
 func (s Summary) Write(w io.Writer) error {
 	out := page{bufio.NewWriter(w)}
-	if s.Preferences != nil {
+	switch {
+	case s.Preferences != nil:
 		if err := s.writePreferences(out); err != nil {
 			return err
 		}
-	} else if s.Status == events.Conjectured {
+	case s.Status == events.Conjectured:
 		s.writeConjectures(out)
-	} else {
+	default:
 		s.writeConstraints(out)
 	}
 	for _, ruling := range Rulings(s.Result) {

@@ -6,6 +6,7 @@ import (
 	"elicit/coordinator"
 	"elicit/events"
 	"elicit/internal/audit"
+	"elicit/internal/preference/prefer"
 	"elicit/internal/session"
 	"elicit/internal/ui/html"
 	"elicit/internal/ui/words"
@@ -101,6 +102,8 @@ func resumption(step string, ledger *events.Ledger) coordinator.Resumption {
 		session.AnsweredBy(true, ledger.Start.Subject, &s)
 	case "cycles":
 		s.AllowCycles = true
+	case "compare":
+		s.Comparisons += prefer.DefaultComparisons
 	case "check":
 		s.Probes = events.PersonProbes
 		for _, entry := range ledger.Entries() {
@@ -120,13 +123,18 @@ func drawNext(result *audit.Result) (template.HTML, error) {
 		return "", nil
 	}
 	next := map[string]any{"Converged": result.Status == events.Converged}
+	if result.Status == events.Converged && result.Settings.Algorithm == events.FindBest {
+		next["More"] = "compare"
+	}
 	if c := result.Constraints; c != nil {
 		suspects, err := html.Testimonies(c.Problem, c.Conflict)
 		if err != nil {
 			return "", err
 		}
 		next["Suspects"], next["Whole"] = history{Answers: suspects, Live: true}, words.Whole(c.Problem)
-		next["Unchecked"] = c.Coverage != nil && !c.Coverage.Full()
+		if c.Coverage != nil && !c.Coverage.Full() {
+			next["More"] = "check"
+		}
 	}
 	return draw("next", next)
 }

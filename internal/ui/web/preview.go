@@ -1,12 +1,12 @@
 package web
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
 	"elicit/events"
 	"elicit/internal/fault"
+	"elicit/internal/preference/swaps"
 	"elicit/internal/session"
 	"elicit/internal/table/draft"
 	"elicit/internal/table/sheets"
@@ -24,7 +24,7 @@ type preview struct {
 	Sheet *sheets.Reading
 	First *html.Picture
 	// Survey is set for a table of preferences.
-	Survey *survey
+	Survey *swaps.Reading
 }
 
 func (f form) sheetOptions() (o sheets.Options, err error) {
@@ -47,8 +47,11 @@ func (f form) problem() (*model.Problem, error) {
 
 func askAbout(subject events.Subject, problem *model.Problem, f form) (*session.Start, preview, error) {
 	start := session.New(subject)
+	if f.Has("best") {
+		start.Settings.Algorithm = events.FindBest
+	}
 	start.Ask(problem, true)
-	return start, preview{Form: f, Reading: fmt.Sprintf("a problem of %s", words.Count(len(problem.Variables), "variable"))}, nil
+	return start, preview{Form: f, Reading: "Read as a problem with " + words.Count(len(problem.Variables), "value") + " to fill in"}, nil
 }
 
 func constraints(f form) (*session.Start, preview, error) {
@@ -92,7 +95,7 @@ func constraints(f form) (*session.Start, preview, error) {
 }
 
 func (p *preview) understood(reading sheets.Reading) {
-	p.Sheet, p.Reading, p.Notes = &reading, reading.String(), slices.Concat(p.Notes, reading.Notes)
+	p.Sheet, p.Reading, p.Notes = &reading, "Read as "+reading.String(), slices.Concat(p.Notes, reading.Notes)
 }
 
 // Remarks are the notes, in the page's words.

@@ -5,7 +5,7 @@ import (
 	"elicit/internal/fault"
 	"elicit/internal/preference/swaps"
 	"elicit/internal/session"
-	"elicit/internal/table"
+	"elicit/internal/ui/words"
 )
 
 func preferences(f form) (*session.Start, preview, error) {
@@ -19,22 +19,29 @@ func preferences(f form) (*session.Start, preview, error) {
 		return askAbout(events.Preferences, problem, f)
 	}
 	file := f.files["table"]
-	data, err := swaps.ParseTable(file.name, file.data, swaps.Options{Score: f.Get("score"), Order: f.list("order"), Ignore: f.Values["ignore"]})
-	read := preview{Form: f}
-	if t, err := table.Parse(file.name, file.data); err == nil {
-		read.Survey = &survey{t.Header}
+	options := swaps.Options{
+		Score: f.Get("score"), Rank: f.Get("rank"), Choice: f.Get("choice"), Task: f.Get("task"), Person: f.Get("person"),
+		Order: f.list("order"), Ignore: f.Values["ignore"], Keep: f.Values["keep"],
 	}
+	data, err := swaps.ParseTable(file.name, file.data, options)
 	if err != nil {
-		return nil, read, err
+		reading, err := swaps.Recognise(file.name, file.data, options) // It still has the columns to choose from.
+		return nil, preview{Form: f, Survey: &reading}, err
 	}
 	start := session.New(events.Preferences)
+	read := preview{Form: f, Survey: &data.Reading, Reading: data.Reading.String(), Notes: []string{"Options differ in " + words.List(data.Attributes.Names())}}
 	return start, read, start.LearnFrom(data)
 }
-
-type survey struct{ Columns []string }
 
 // A role is a column's part in a survey: the field that names the column, and the one that was found.
 type role struct{ Field, Label, Found string }
 
 // Roles lists them for the form.
-func (p preview) Roles() []role { return []role{{Field: "score", Label: controls["score"]}} }
+func (p preview) Roles() []role {
+	o := p.Survey.Options
+	roles := []role{{Field: "score", Found: o.Score}, {Field: "choice", Found: o.Choice}, {Field: "rank", Found: o.Rank}, {Field: "task", Found: o.Task}, {Field: "person", Found: o.Person}}
+	for i := range roles {
+		roles[i].Label = controls[roles[i].Field]
+	}
+	return roles
+}

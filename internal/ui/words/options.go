@@ -293,5 +293,5 @@ func (c *configurator) total(constraint model.Constraint) string {
 	if terms == nil || slices.ContainsFunc(terms, func(t term) bool { return c.Variables[t.at].Array != nil }) {
 		return ""
 	}
-	return Capital(t.limit.String()) + " of " + List(c.names(terms))
+	return Capital(t.String()) + " of " + List(c.names(terms))
 }
