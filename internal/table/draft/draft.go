@@ -170,13 +170,15 @@ func (g group) unfit(values []table.Level) string {
 		return "its heading suggests bookkeeping"
 	case distinct && len(values) >= fewRows && countsUp(c.levels):
 		return "it counts the rows"
+	case distinct && (model.Axis{Labels: []string{values[0].Text, values[len(values)-1].Text}}).Dates() != nil:
+		return "it dates each row"
 	case distinct && len(values) >= manyRows && !slices.ContainsFunc(values, isNumber):
 		return "it names each row"
 	}
 	return ""
 }
 
-// countsUp reports whether the levels rise by ones, or by sevens as the dates of weeks do in a workbook.
+// countsUp reports whether the levels rise by ones, or by sevens as the serial numbers of weeks' dates do.
 func countsUp(levels []table.Level) bool {
 	step := levels[1].Number - levels[0].Number
 	for i, level := range levels[1:] {

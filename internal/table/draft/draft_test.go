@@ -72,12 +72,12 @@ func TestHeadingsBecomeArrays(t *testing.T) {
 }
 
 func TestDomainsAndNotes(t *testing.T) {
-	d, _, err := drafted(t, `Week;Date;nurse;channel;engine;who;doors;spare
-1;x;1;16;3,5;Ann;2;
-2;x;4;30;4,5;bob;3;
-3;x;2;44;3,5;Bob;n/a;
-4;x;1;58;4,50;;4;
-5;x;1;16;4,5;no;2;
+	d, _, err := drafted(t, `Week;Date;nurse;channel;engine;who;doors;spare;Begins
+1;x;1;16;3,5;Ann;2;;2027-01-04
+2;x;4;30;4,5;bob;3;;2027-01-11
+3;x;2;44;3,5;Bob;n/a;;2027-01-18
+4;x;1;58;4,50;;4;;2027-01-25
+5;x;1;16;4,5;no;2;;2027-02-01
 `)
 	if err != nil {
 		t.Fatal(err)
@@ -93,6 +93,7 @@ func TestDomainsAndNotes(t *testing.T) {
 		`Left out "Date": its heading suggests bookkeeping.`,
 		`"n/a" on line 4 is read as a missing number.`,
 		`Left out "spare": it is empty.`,
+		`Left out "Begins": it dates each row.`,
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q", got)

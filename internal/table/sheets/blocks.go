@@ -42,6 +42,10 @@ type entry struct {
 // blocks finds every run of days in the view, with all the lines under it. Which of those are people is judged later.
 func (v *view) blocks() (blocks []*block) {
 	headers := v.headers()
+	if v.turned && len(headers) == 1 && headers[0].line > v.height-1-headers[0].last { // The days stand after the people.
+		v.from = headers[0].line
+		headers = v.headers()
+	}
 	for i, h := range headers {
 		end := v.height
 		if i+1 < len(headers) {

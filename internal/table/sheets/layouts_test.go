@@ -194,6 +194,7 @@ func (h history) layouts(t testing.TB) map[string][]byte {
 		"strip":            asCSV(h.grid(0, days, h.format)),
 		"a row a day":      asCSV(turned(append([][]string{append([]string{"Day"}, h.days(0, days, "Mon")...)}, h.grid(0, days, h.format)...))),
 		"a key beside":     asCSV(turned(append(h.grid(0, days, h.format), []string{"Holidays", "", "", "Easter"}, nil, []string{"Duty", "E", "L", "N"}, []string{"Meaning", "Early", "Late", "Night"}))),
+		"dates last":       asCSV(turned(append(h.grid(0, days, h.format)[1:], h.grid(0, days, h.format)[0]))),
 		"newest first":     asCSV(newestFirst),
 		"months":           asCSV(months),
 		"weekdays":         asCSV(h.each(func(from, to int) [][]string { return h.grid(from, to, "Mon") })...),

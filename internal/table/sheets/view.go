@@ -41,20 +41,25 @@ type view struct {
 	table.Cells
 	turned        bool
 	height, width int
+	// from is the sheet's column that a turned view shows first. Those before it come last.
+	from int
 }
 
-func (v *view) cell(line, col int) string {
-	if v.turned {
-		line, col = col, line
+func (v *view) inSheet(line, col int) (row, column int) {
+	if !v.turned {
+		return line, col
 	}
-	return v.At(line, col)
+	if line >= 0 && line < v.height {
+		line = (line + v.from) % v.height
+	}
+	return col, line
 }
+
+func (v *view) cell(line, col int) string { return v.At(v.inSheet(line, col)) }
 
 func (v *view) place(line, col int) Place {
-	if v.turned {
-		line, col = col, line
-	}
-	return Place{v.Name, line + 1, col + 1}
+	row, column := v.inSheet(line, col)
+	return Place{v.Name, row + 1, column + 1}
 }
 
 func (v *view) filled(line int) (n int) {
