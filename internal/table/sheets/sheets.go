@@ -40,6 +40,8 @@ type Options struct {
 	Dates string
 	// Skip names people, rows and sheets to leave out.
 	Skip []string
+	// Minutes gives the lengths of shifts, in place of the file's key. Only a draft uses them.
+	Minutes map[string]int
 }
 
 func (o Options) check() error {

@@ -57,7 +57,9 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 	if why != "" {
 		outline.Notes = append(outline.Notes, fmt.Sprintf("A roster is taken to last %d days, %s; --period and --start change that.", next.span(), why))
 	}
-	outline.Minutes = h.key(outline.Cells)
+	if outline.Minutes = o.Minutes; len(o.Minutes) == 0 {
+		outline.Minutes = h.key(outline.Cells)
+	}
 	return outline, nil
 }
 

@@ -3,6 +3,7 @@ package web
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"elicit/events"
 	"elicit/internal/fault"
@@ -21,20 +22,47 @@ type preview struct {
 	Reading string
 	Notes   []string
 	// Sheet is set for past solutions, and First is the first of them.
-	Sheet *sheets.Reading
-	First *html.Picture
+	Sheet   *sheets.Reading
+	First   *html.Picture
+	Lengths []length
 	// Survey is set for a table of preferences.
 	Survey *swaps.Reading
 }
 
 func (f form) sheetOptions() (o sheets.Options, err error) {
-	o = sheets.Options{Layout: sheets.Layout(f.text("layout")), Start: f.text("start"), Dates: f.text("dates"), Skip: f.list("skip")}
-	if period := f.text("period"); period != "" {
-		if o.Period, err = strconv.Atoi(period); err != nil {
-			return o, fault.Inputf("--period needs a whole number")
+	o = sheets.Options{Layout: sheets.Layout(f.text("layout")), Start: f.text("start"), Dates: f.text("dates"), Skip: f.list("skip"), Minutes: map[string]int{}}
+	for field := range f.Values {
+		shift, isLength := strings.CutPrefix(field, "minutes ")
+		if !isLength && field != "period" || f.text(field) == "" {
+			continue
+		}
+		switch n, err := strconv.Atoi(f.text(field)); {
+		case err != nil || n < 0:
+			return o, fault.Inputf("%q is not a whole number", f.text(field)).WithHint("give one for --period and for each length, or leave it empty")
+		case isLength:
+			o.Minutes[shift] = n
+		default:
+			o.Period = n
 		}
 	}
 	return o, nil
+}
+
+// A length is a shift, and its minutes if they are known.
+type length struct {
+	Shift   string
+	Minutes int
+}
+
+// lengths lists a drafted roster's shifts, since few files say how long they are.
+func lengths(drafted *draft.Draft) (all []length) {
+	v := drafted.Problem.Spec().Variables[0]
+	for _, value := range v.Domain.List {
+		if v.Blank != "" && !drafted.Reading.ByShift && drafted.Reading.Layout != sheets.Rows && value.Name != "" && value.Name != v.Blank {
+			all = append(all, length{value.Name, v.Weights["minutes"][value.Name]})
+		}
+	}
+	return all
 }
 
 // problem reads the form's problem file. It returns nil if there is none.
@@ -74,7 +102,7 @@ func constraints(f form) (*session.Start, preview, error) {
 	if err == nil && problem == nil {
 		var drafted *draft.Draft
 		if drafted, err = draft.New(file, options); err == nil {
-			problem, read.Notes = drafted.Problem, drafted.Notes
+			problem, read.Notes, read.Lengths = drafted.Problem, drafted.Notes, lengths(drafted)
 		}
 	}
 	if err != nil {
