@@ -106,7 +106,7 @@ func (r *PreferenceResult) writeTable(out io.Writer, attribute int) {
 		fmt.Fprintln(out, " ", text)
 	}
 	for _, rule := range table.Rules {
-		row(rule.Context, fmt.Sprintf("%s  (%s)", table.Attribute.Ranking(rule.Order), table.Evidence(rule)))
+		row(rule.Context, strings.TrimSuffix(fmt.Sprintf("%s  (%s)", table.Attribute.Ranking(rule.Order), table.Evidence(rule)), "  ()"))
 	}
 	if table.Unknown > mostUnknownListed {
 		fmt.Fprintf(out, "  unknown in %d other contexts\n", table.Unknown)
@@ -141,7 +141,7 @@ func (t PreferenceTable) Evidence(rule swaps.Rule) string {
 	const mostNamed = 4
 	a, remarks := t.Attribute, []string{wordSupport(rule.Support)}
 	if t.weighed {
-		remarks = slices.DeleteFunc([]string{trend(a, rule.Known), strings.TrimPrefix(remarks[0], "0 for, 0 against; ")}, func(s string) bool { return s == "" })
+		remarks = slices.DeleteFunc([]string{trend(a, rule.Known), strings.TrimPrefix(remarks[0], "0 for, 0 against; ")}, func(s string) bool { return s == "" || s == "0 for, 0 against" })
 	}
 	if guessed := rule.Known.Guessed(); len(guessed) > mostNamed {
 		remarks = append(remarks, fmt.Sprintf("the order of %d neighbours is a guess", len(guessed)))
@@ -150,7 +150,7 @@ func (t PreferenceTable) Evidence(rule swaps.Rule) string {
 			remarks = append(remarks, a.Ranking(rule.Order[place:place+2])+" is a guess")
 		}
 	}
-	if rule.Against > rule.For {
+	if rule.Against > rule.For && !t.weighed {
 		remarks = append(remarks, "against the majority")
 	}
 	if missing := len(a.Values) - len(rule.Order); missing > mostNamed {

@@ -16,20 +16,28 @@ const (
 	firstSize, firstFirmness = 1.5, 0.3
 	// nearMode is near enough to a person's mode, in nats, for one more step to arrive.
 	nearMode = 0.2
+	// The population is fitted to an even sample of so many people, divided by the number of weights, and of no fewer than the least.
+	sampleBudget, leastSample = 12_000, 400
 )
 
 // fitPopulation finds how people's weights are distributed, by expectation-maximisation. It also returns each person's.
 func fitPopulation(panel *utility.Panel) (*events.Population, []utility.Posterior, error) {
-	mean, people := panel.Pooled(), make([]utility.Posterior, len(panel.People))
+	var people []utility.Posterior
+	mean := panel.Pooled()
 	floats.Scale(firstSize, mean)
 	n := len(mean)
 	covariance := mat.NewDense(n, n, utility.Prior(n, 1).Precision)
 	covariance.RankOne(covariance, firstFirmness, mat.NewVecDense(n, mean), mat.NewVecDense(n, mean))
 	population := &events.Population{Mean: mean, Covariance: covariance.RawMatrix().Data}
+	sample := thin(panel.People, max(leastSample, sampleBudget/n))
 	for round := 0; ; round++ {
+		if round == rounds && len(sample) < len(panel.People) {
+			sample, people = panel.People, nil
+		}
+		people = append(people, make([]utility.Posterior, len(sample)-len(people))...)
 		prior, err := panel.Prior(population)
-		for i := 0; err == nil && i < len(people); i++ {
-			people[i], err = panel.People[i].Posterior(prior, people[i].Mode, nearMode)
+		for i := 0; err == nil && i < len(sample); i++ {
+			people[i], err = sample[i].Posterior(prior, people[i].Mode, nearMode)
 		}
 		if err != nil || round == rounds {
 			return population, people, err

@@ -52,9 +52,12 @@ type candidate struct {
 	heldOut float64
 }
 
-func thin(choices []swaps.Choice, most int) (kept []swaps.Choice) {
-	for i := 0; i < len(choices); i += 1 + len(choices)/(most+1) {
-		kept = append(kept, choices[i])
+// thin keeps about so many items. They are spread by the golden ratio, which no period in a table can fall in step with.
+func thin[T any](items []T, most int) (kept []T) {
+	for i, item := range items {
+		if _, turn := math.Modf(float64(i) * math.Phi); turn*float64(len(items)) < float64(most) {
+			kept = append(kept, item)
+		}
 	}
 	return kept
 }

@@ -19,6 +19,7 @@ type Constraints struct {
 	Unranked model.Values
 
 	problem *model.Problem
+	network []model.Constraint
 	solver  *solve.Solver
 	links   []*link // By attribute; nil for a free one.
 	// solveCost is what a call of the solver takes from a budget.
@@ -39,7 +40,7 @@ type link struct {
 
 // Constrain ties the net's attributes to a problem's variables. The problem's known constraints are not added.
 func (n *Net) Constrain(problem *model.Problem, network []model.Constraint) (*Constraints, error) {
-	c := &Constraints{problem: problem, solver: solve.New(problem, network), solveCost: len(problem.Variables) + len(network)}
+	c := &Constraints{problem: problem, network: network, solver: solve.New(problem, network), solveCost: len(problem.Variables) + len(network)}
 	linkOf := map[model.Var]*link{}
 	for a, attribute := range n.Attributes {
 		v, found := problem.Lookup(attribute.Name)

@@ -3,6 +3,7 @@ package dominance
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sort"
 
@@ -16,11 +17,12 @@ func (n *Net) Strongest(ctx context.Context, c *Constraints, fixed model.Outcome
 		c = &Constraints{links: make([]*link, len(fixed)), witness: model.Assignment{}}
 	}
 	b := bounder{walk: walk{prover: n.newProver(ctx, budget), Constraints: c, given: fixed, most: most, ending: Complete}}
-	b.at, b.sequence = slices.Repeat(model.Outcome{model.Unset}, len(fixed)), slices.Clone(n.order)
+	b.at, b.sequence = slices.Clone(fixed), slices.Clone(n.order)
 	// The attributes that matter most come first, where their choice cuts the most.
 	importance := n.Importance()
 	slices.SortStableFunc(b.sequence, func(a, b int) int { return cmp.Compare(importance[b], importance[a]) })
 	if b.feasible() {
+		b.setTolls()
 		b.branch(0)
 	}
 	if b.ending == Complete && len(b.found) == most {
@@ -33,6 +35,7 @@ func (n *Net) Strongest(ctx context.Context, c *Constraints, fixed model.Outcome
 type bounder struct {
 	walk
 	sequence []int
+	budgets  []budget
 }
 
 func (b *bounder) branch(depth int) {
@@ -52,7 +55,7 @@ func (b *bounder) branch(depth int) {
 	a := b.sequence[depth]
 	for value := range b.size(a) {
 		if b.at[a] = value; (b.given[a] == model.Unset || b.given[a] == value) && b.judge(a, value) != model.Never {
-			options = append(options, option{value, b.bound()})
+			options = append(options, option{value, min(b.bound(nil), b.bound(b.budgets))})
 		}
 	}
 	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.bound, a.bound) })
@@ -66,32 +69,42 @@ func (b *bounder) branch(depth int) {
 		}
 		b.release(a)
 	}
-	b.at[a] = model.Unset
+	b.at[a] = b.given[a]
 }
 
-// bound gives each attribute the highest utility that the values chosen so far leave it.
-func (b *bounder) bound() (sum float64) {
+// bound gives each attribute the highest utility, less these budgets' tolls, that the values chosen so far leave it.
+func (b *bounder) bound(budgets []budget) (sum float64) {
 	b.budget -= len(b.at)
+	for _, budget := range budgets {
+		sum += budget.toll * budget.limit
+	}
 	for a, s := range b.Strengths {
-		sum += b.highest(a, s, 0, 0)
+		highest := math.Inf(-1)
+		for value := range b.size(a) {
+			if b.at[a] != model.Unset && b.at[a] != value {
+				continue
+			}
+			utility := b.highest(s, value, 0, 0)
+			for _, budget := range budgets {
+				utility -= budget.toll * budget.costs[a][value]
+			}
+			highest = max(highest, utility)
+		}
+		sum += highest
 	}
 	return sum
 }
 
-// highest goes through the contexts that begin with so many parents' values.
-func (b *bounder) highest(a int, s model.Strengths, parents, context int) float64 {
-	switch {
-	case parents < len(s.Parents):
-	case b.at[a] == model.Unset:
-		return slices.Max(s.Utilities[context])
-	default:
-		return s.Utilities[context][b.at[a]]
+// highest is a value's highest utility in the contexts that begin with so many parents' values.
+func (b *bounder) highest(s model.Strengths, value, parents, context int) float64 {
+	if parents == len(s.Parents) {
+		return s.Utilities[context][value]
 	}
 	parent := s.Parents[parents]
-	highest := b.highest(a, s, parents+1, context*b.size(parent)+max(0, b.at[parent]))
-	for value := 1; b.at[parent] == model.Unset && value < b.size(parent); value++ {
+	highest := b.highest(s, value, parents+1, context*b.size(parent)+max(0, b.at[parent]))
+	for other := 1; b.at[parent] == model.Unset && other < b.size(parent); other++ {
 		b.budget--
-		highest = max(highest, b.highest(a, s, parents+1, context*b.size(parent)+value))
+		highest = max(highest, b.highest(s, value, parents+1, context*b.size(parent)+other))
 	}
 	return highest
 }

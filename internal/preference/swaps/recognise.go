@@ -12,9 +12,9 @@ import (
 
 // Headings that give a column's role away, with their spaces and punctuation removed.
 var (
-	choiceHeading = role(`(is)?(choice|chosen|chose|selected|selection|picked|pick|bought|purchased)`)
+	choiceHeading = regexp.MustCompile(`^(is)?(choice|chosen|chose|selected|selection|picked|pick|bought|purchased)(option|alt)?$`)
 	rankHeading   = role(`rank(ing)?`)
-	taskHeading   = role(`(choice)?(task|set|question|ques|scenario|situation|trial|ch|obs|case|q)`)
+	taskHeading   = role(`choice|(choice)?(task|set|question|ques|scenario|situation|trial|ch|obs|case|q)`)
 	optionHeading = role(`alt|alternative|option|concept|position|profile|card`)
 	personHeading = role(`respondent|resp|participant|person|rater|panell?ist|judge|reviewer|voter`)
 	// These may also be attributes, as in "subject: history". They name people if their values hold digits.
@@ -162,11 +162,8 @@ func (r *reader) taskColumn(choice int) int {
 	}
 	fits := func(column int, declined bool) bool {
 		tasks, count := r.groups(cmp.Or(r.person+1, r.personColumn()+1)-1, column)
-		choices, total := make([]int, count), 0
-		for row, task := range tasks {
-			choices[task], total = choices[task]+int(chosen[row]), total+int(chosen[row])
-		}
-		return 2*count <= r.Len() && slices.Max(choices) == 1 && (total == count || declined)
+		choices := tally(tasks, count, chosen)
+		return 2*count <= r.Len() && slices.Max(choices) == 1 && (declined || slices.Min(choices) == 1)
 	}
 	if column := r.first(func(c int) bool { return c != choice && r.named(c, taskHeading) && fits(c, true) }); column != noColumn {
 		return column

@@ -41,12 +41,14 @@ func (r *reader) layOutChoices(choice int) error {
 	if err != nil {
 		return err
 	}
-	r.Layout = OptionRows
+	if r.Layout = OptionRows; slices.Max(tally(tasks, count, chosen)) > 1 {
+		tasks, count = runs(tasks) // Each person's tasks may be numbered afresh.
+	}
 	choices, lastRows := make([]int32, count), make([]int, count)
 	for row, task := range tasks {
 		if choices[task], lastRows[task] = choices[task]+chosen[row], row; choices[task] > 1 {
 			return r.Fault(row, "this task has two chosen rows").
-				WithHint("if each person's tasks are numbered afresh, name the people's column with --person; if several can be chosen, use --score %q", r.Choice)
+				WithHint("if they are two people's, name the people's column with --person; if several can be chosen, use --score %q", r.Choice)
 		}
 		r.options = append(r.options, option{row: row, task: task, rating: chosen[row]})
 	}
@@ -56,6 +58,26 @@ func (r *reader) layOutChoices(choice int) error {
 		}
 	}
 	return r.takeAttributes(tasks)
+}
+
+// tally counts each task's chosen rows.
+func tally(tasks []int32, count int, chosen []int32) []int32 {
+	choices := make([]int32, count)
+	for row, task := range tasks {
+		choices[task] += chosen[row]
+	}
+	return choices
+}
+
+// runs numbers each run of equal values.
+func runs(values []int32) (byRow []int32, count int) {
+	for row, value := range values {
+		if row == 0 || value != values[row-1] {
+			count++
+		}
+		byRow = append(byRow, int32(count-1))
+	}
+	return byRow, count
 }
 
 // asker is the column that says whose task a row is in, whether or not each person gets a model.

@@ -60,6 +60,12 @@ func TestEveryLayoutOfASurveyGivesTheSameChoices(t *testing.T) {
 	}
 }
 
+func TestTasksMayBeNumberedAfreshWithNoPerson(t *testing.T) {
+	if d, err := ParseTable("t.csv", []byte(optionRows), Options{Task: "task", Ignore: []string{"id"}}); err != nil || d.Tasks() != 3 {
+		t.Errorf("got %v, %v", d, err)
+	}
+}
+
 func TestNoneIsAnOptionHoweverItIsWritten(t *testing.T) {
 	const want = "-/- 20/1 30/1; 10/1 -/- 20/2"
 	for name, file := range map[string]string{
@@ -121,7 +127,7 @@ func TestBadSurveysNameTheCauseAndTheFlag(t *testing.T) {
 		want, hint string
 	}{
 		{"t.csv", strings.Replace(optionRows, "chosen", "Wahl", 1), Options{}, "no rating column", `--choice "Wahl"`},
-		{"t.csv", strings.Replace(optionRows, "id", "wer", 1), Options{Choice: "chosen", Task: "task"}, "t.csv:6: this task has two chosen rows", "--person"},
+		{"t.csv", strings.Replace(optionRows, "7,2,1,0", "7,2,1,1", 1), Options{Task: "task"}, "t.csv:5: this task has two chosen rows", "--person"},
 		{"t.csv", "choice,price\n1,10\n1,20\n", Options{}, "nothing says from what", "--task"},
 		{"t.csv", "choice,price_A,price_B\nA,1,2\nD,2,1\n", Options{}, `t.csv:3: the choice "D"`, "none"},
 		{"t.csv", optionRows, Options{Choice: "price", Task: "task"}, `t.csv:2: "10" under "price"`, "write 1"},

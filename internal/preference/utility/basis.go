@@ -52,7 +52,9 @@ type Space struct {
 	// Attributes are the table's, with only the knots of a number that has many values.
 	Attributes model.Attributes
 	data       *swaps.Data
-	factors    []factor
+	// places has each of the table's values among the attributes'.
+	places  [][]model.Place
+	factors []factor
 }
 
 // NewSpace scales each attribute by how its values are spread in the table.
@@ -70,7 +72,8 @@ func NewSpace(data *swaps.Data) *Space {
 	for attribute, a := range data.Attributes {
 		s.Attributes[attribute] = reduce(a, counts[attribute])
 	}
-	for attribute, places := range data.Places(s.Attributes) {
+	s.places = data.Places(s.Attributes)
+	for attribute, places := range s.places {
 		shares := slices.Repeat([]float64{1e-9}, len(s.Attributes[attribute].Values))
 		for value, place := range places[:len(places)-1] {
 			shares[place.Nearest()] += counts[attribute][value]

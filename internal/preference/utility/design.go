@@ -149,7 +149,10 @@ func (d *Design) Personal() []int {
 
 // featurer returns a function that appends the features of a table's stored outcomes. The table has the attributes of the space's own.
 func (d *Design) featurer(data *swaps.Data) func(features []entry, at int32) []entry {
-	places, vectors := data.Places(d.Attributes), make([][2][][]entry, len(d.blocks))
+	places, vectors := d.places, make([][2][][]entry, len(d.blocks))
+	if data != d.data {
+		places = data.Places(d.Attributes)
+	}
 	for i, b := range d.blocks {
 		for side, attribute := range b.attributes {
 			for _, place := range places[attribute] {

@@ -15,7 +15,6 @@ type Promise struct {
 
 // Screen estimates, from a model's residuals, what each term between two attributes would add to it: a score test that leaves out correlations.
 func (d *Design) Screen(observations Observations, weights []float64) (promises []Promise) {
-	places := d.data.Places(d.Attributes)
 	var residuals, variances, chances []float64
 	levels := make([][]int, len(d.factors))
 	for _, o := range observations {
@@ -24,7 +23,7 @@ func (d *Design) Screen(observations Observations, weights []float64) (promises 
 			p, weight := chances[option], float64(o.Weight)
 			residuals, variances = append(residuals, weight*(indicator(option == 0)-p)), append(variances, weight*p*(1-p))
 			for attribute, value := range d.data.Outcome(at) {
-				levels[attribute] = append(levels[attribute], places[attribute][value].Nearest())
+				levels[attribute] = append(levels[attribute], d.places[attribute][value].Nearest())
 			}
 		}
 	}
