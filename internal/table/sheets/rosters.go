@@ -51,7 +51,7 @@ func (h *history) solutions(f *frame, open bool) (*Solutions, error) {
 		}
 		h.markAbsences(rosters, f)
 	}
-	h.describe(timelines, rosters, f)
+	h.describe(timelines, rosters, f, open)
 	reader := &valueReader{history: h, frame: f, open: open, values: map[string]model.Value{}}
 	solutions := make([]Solution, len(rosters))
 	for i, r := range rosters {
@@ -156,7 +156,7 @@ func (h *history) put(e entry, name string, s slot, row int, f *frame) error {
 	return nil
 }
 
-func (h *history) describe(timelines []*timeline, rosters []*roster, f *frame) {
+func (h *history) describe(timelines []*timeline, rosters []*roster, f *frame, open bool) {
 	reading := &h.reading
 	reading.Count, reading.Days, reading.Period = len(rosters), len(f.offsets), f.span()
 	if reading.People == nil {
@@ -172,7 +172,7 @@ func (h *history) describe(timelines []*timeline, rosters []*roster, f *frame) {
 	if t := overlap(timelines); t != nil {
 		h.note("The roster at %s repeats the dates of another, and both count. --skip leaves a sheet out.", t.at.In(filepath.Base(h.file)))
 	}
-	if short := count(rosters, func(r *roster) bool { return r.days < len(f.offsets) }); short > 0 {
+	if short := count(rosters, func(r *roster) bool { return r.days < len(f.offsets) }); short > 0 && !open {
 		note := fmt.Sprintf("Only some of the problem's %d days are covered by %s.", len(f.offsets), words.Count(short, "roster"))
 		if f.dating != numbered && timelines[0].dating != numbered {
 			note += fmt.Sprintf(" They are lined up by weekday, from a %s; --start names a day on which a roster starts.", f.start.weekday())
