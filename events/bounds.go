@@ -56,3 +56,7 @@ func (a *Amendment) Check(q Question, v Verdict) error {
 	}
 	return nil
 }
+
+// OtherRelations is the step that asks a person whether any two variables are related in a way not yet learned.
+// Its Denies are constraints.
+const OtherRelations = "otherRelations"

@@ -56,6 +56,14 @@ func (s *answers) Read(id events.QuestionID) bool {
 	if s.widen(a); a.verdict == events.Yes && a.values != nil {
 		s.accept(a)
 	}
+	if asked := a.askings[0]; a.verdict == events.No && asked.Step == events.OtherRelations {
+		denied, _ := parse(s.bias.Problem, asked.Denies)
+		for _, c := range denied {
+			if candidate, ok := s.bias.Find(c); ok {
+				s.unrefuted.Remove(candidate.Scope, bias.Bit(candidate.Index))
+			}
+		}
+	}
 	return true
 }
 

@@ -42,10 +42,12 @@ type doubt struct {
 
 // doubts lists the votes to hold. The list is never nil.
 func (t *turn) doubts() []doubt {
+	// A person who has stated the rules, and that there are no others, has confirmed the answers that led to them.
+	stated := t.otherRelations() != nil && t.otherRelations().Verdict == events.No
 	var yeses []*versionspace.Question
 	ordinary := map[events.Verdict]int{}
 	for _, q := range t.space.Questions() {
-		if q.Verdict == events.Yes && q.Values != nil {
+		if q.Verdict == events.Yes && q.Values != nil && !stated {
 			yeses = append(yeses, q)
 		}
 		if q.Asked.Purpose == "" {
@@ -53,18 +55,18 @@ func (t *turn) doubts() []doubt {
 		}
 	}
 	yesMargin, noMargin := t.lead(ordinary[events.No]), t.lead(ordinary[events.Yes])
-	return append(t.doubtYeses(yeses, yesMargin), slices.Concat(t.doubtNoes(noMargin), t.doubtBounds(yesMargin, noMargin), t.doubtNogoods(noMargin))...)
+	return append(t.doubtYeses(yeses, yesMargin), slices.Concat(t.doubtNoes(noMargin, stated), t.doubtBounds(yesMargin, noMargin), t.doubtNogoods(noMargin))...)
 }
 
 // doubtNoes lists the noes and the rules behind learned constraints. A constraint that completes a pattern
 // is no surprise, and the pattern counts as one vote for it.
-func (t *turn) doubtNoes(margin int) []doubt {
+func (t *turn) doubtNoes(margin int, stated bool) []doubt {
 	var doubts []doubt
 	listed := map[*versionspace.Question]bool{}
 	for _, c := range t.space.Learned() {
 		for _, q := range t.space.Proof(c).Answers {
 			switch {
-			case listed[q]:
+			case listed[q], stated && (q.Values == nil || t.finder().Regular(c)):
 			case margin > 2 && t.finder().Regular(c):
 				doubts = append(doubts, doubt{q, margin - 1})
 			default:

@@ -150,6 +150,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 		(*turn).widen,
 		(*turn).findNogoods,
 		(*turn).askRule,
+		(*turn).askOtherRelations,
 		(*turn).learn,
 		(*turn).findBounds,
 		(*turn).probe,

@@ -43,7 +43,13 @@ func (d *Design) listTargets() (targets []target) {
 		}
 	}
 	for _, b := range d.Space.Limits.Stated() {
-		targets = append(targets, target{Constraint: b.Constraint(), within: b.Slice.Vars, bound: true})
+		if !b.Kind.Bans() || d.CompleteOnly {
+			targets = append(targets, target{Constraint: b.Constraint(), within: b.Slice.Vars, bound: true})
+			continue
+		}
+		for _, c := range b.Constraints() { // A ban was learned at a few places, and may have exceptions at the others.
+			targets = append(targets, target{Constraint: c})
+		}
 	}
 	return targets
 }

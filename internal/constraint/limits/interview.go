@@ -54,7 +54,7 @@ func (s *Strategy) interview(ctx context.Context) (bool, error) {
 		if !singled[first] {
 			listed = append(listed, t)
 		}
-		if len(listed) == mostListed {
+		if len(listed) >= mostListed && first.Kind != measures.Place {
 			break
 		}
 	}
@@ -186,7 +186,9 @@ func (s *Strategy) askList(topics []topic) {
 	for _, t := range topics {
 		level, _ := s.suggestion(t)
 		example := measures.Bound{Measure: t.rows[0], Level: level}
-		lines = append(lines, "- "+words.Sentences(s.space.Problem(), example.Constraints())[0])
+		if line := "- " + strings.Join(words.Sentences(s.space.Problem(), example.Constraints()), "; "); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
 		for _, m := range t.rows {
 			asked.Denies = append(asked.Denies, s.loosest(m))
 		}

@@ -184,6 +184,7 @@ func (s *Space) rebuild() {
 	for _, q := range s.questions {
 		if s.Limits.refute(q); q.Asked.Form == events.Rule {
 			s.agenda.addRule(q)
+			s.clear(q)
 		} else if q.Verdict == events.Yes {
 			s.accept(q, nil)
 		}

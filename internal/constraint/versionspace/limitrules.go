@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"elicit/events"
+	"elicit/internal/constraint/bias"
 	"elicit/internal/constraint/measures"
 )
 
@@ -51,6 +52,18 @@ func (q *Question) denied() []measures.Bound {
 	}
 	_, exempt := q.amended()
 	return exempt
+}
+
+// clear folds a person's word that there is no other relation. It reports false if one of those is held, which calls for a rebuild.
+func (s *Space) clear(q *Question) bool {
+	if q.Verdict != events.No {
+		return true
+	}
+	for _, c := range q.cleared {
+		s.live.Remove(c.Scope, bias.Bit(c.Index))
+		s.close(termOf(c))
+	}
+	return !slices.ContainsFunc(q.cleared, s.held.Has)
 }
 
 // grant returns the conclusion of the next bound that a rule's yes proves, or nil.

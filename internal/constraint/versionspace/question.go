@@ -22,6 +22,7 @@ type Question struct {
 	// Bounds and Denies are those of a rule question about measures, as it was asked.
 	Bounds, Denies []measures.Bound
 
+	cleared   []bias.Candidate // The relations that a no denies.
 	amendment *events.Amendment
 	nogood    *Nogood // The last that was found to account for its no.
 
@@ -93,6 +94,9 @@ func (s *Space) ask(e events.Asked) error {
 // interpret reads a question in the terms of the bias.
 func (s *Space) interpret(q *Question) (err error) {
 	switch form := q.Asked.Form; {
+	case form == events.Rule && q.Asked.Step == events.OtherRelations:
+		q.cleared, err = s.candidates(q.Asked.Denies)
+		return err
 	case form == events.Rule && q.aboutMeasures():
 		if q.Bounds, err = s.Limits.parse(q.Asked.Bounds); err == nil {
 			q.Denies, err = s.Limits.parse(q.Asked.Denies)

@@ -30,10 +30,11 @@ func (s *Space) fold(q *Question) {
 		s.recent = append(s.recent, undo)
 	}
 	switch {
-	case !s.Limits.refute(q):
+	case !s.Limits.refute(q) || !s.clear(q):
 		s.rebuild()
 	case q.Asked.Form == events.Rule:
 		s.agenda.addRule(q)
+		s.narrowPending()
 	case q.Verdict == events.No:
 		s.reject(q)
 	case s.accept(q, undo):

@@ -65,7 +65,16 @@ func (s *Session) Person(problem *model.Problem, target []model.Constraint, reas
 		if q.Limit == nil {
 			return others(q)
 		}
-		return p.answer(s.Ledger.Entry(cmp.Or(s.Ledger.Entry(q.ID).Repeats, q.ID)).Asked)
+		asked := s.Ledger.Entry(cmp.Or(s.Ledger.Entry(q.ID).Repeats, q.ID)).Asked
+		if asked.Step != events.OtherRelations {
+			return p.answer(asked)
+		}
+		for _, text := range asked.Denies {
+			if answer := others(events.Question{Form: events.Rule, Constraints: []string{text}}); answer.Verdict == events.Yes {
+				return answer
+			}
+		}
+		return events.Answered{Verdict: events.No}
 	}, nil
 }
 
