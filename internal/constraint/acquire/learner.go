@@ -58,8 +58,9 @@ type Learner struct {
 	nogoods  *nogood.Learner
 	patterns *rules.Finder
 	check    *closingCheck
-	isolated int // How many learned relations isolateRelations has looked at.
-	swept    int
+	// How many learned relations isolateRelations and separateRelations have looked at.
+	isolated, separated int
+	swept               int
 }
 
 // New returns the learner for a ledger that holds just the Started event.
@@ -153,6 +154,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 		(*turn).askOtherRelations,
 		(*turn).learn,
 		(*turn).findBounds,
+		(*turn).separateRelations,
 		(*turn).probe,
 		(*turn).confirm,
 		(*turn).end,
@@ -181,7 +183,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 func (l *Learner) enterEpoch() {
 	if l.epoch != l.space.Epoch() {
 		l.epoch, l.strategy, l.patterns, l.check, l.swept = l.space.Epoch(), nil, nil, nil, 0
-		l.bounds, l.nogoods, l.isolated = nil, nil, 0
+		l.bounds, l.nogoods, l.isolated, l.separated = nil, nil, 0, 0
 		l.rng = rand.New(rand.NewPCG(l.settings().Seed, uint64(l.ledger.NextID())))
 	}
 }

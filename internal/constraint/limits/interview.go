@@ -122,7 +122,7 @@ func (s *Strategy) prune(ctx context.Context, t topic) (pruned bool, err error) 
 			break
 		}
 		f, err := s.prove(ctx, m)
-		if !f.proved || !s.current() {
+		if !f.proved {
 			s.tested[m] = -s.progress(m.Slice)
 			return pruned || f.proved, err
 		}

@@ -84,7 +84,7 @@ type move func(context.Context) (bool, error)
 func (s *Strategy) Next(ctx context.Context, ask Asker) error {
 	s.ask = ask
 	s.readGiven()
-	for s.current() && ctx.Err() == nil {
+	for ctx.Err() == nil {
 		if s.limits.OpenCount() == 0 {
 			return s.trim(ctx)
 		}
@@ -118,9 +118,6 @@ func (s *Strategy) first(ctx context.Context, moves []move) (bool, error) {
 	}
 	return false, nil
 }
-
-// current reports whether the epoch goes on. Learning a bound can end it, by excusing a relation.
-func (s *Strategy) current() bool { return s.space.Limits == s.limits }
 
 func (s *Strategy) readGiven() {
 	s.given, s.givenOf = s.space.Given(), make([][]int, len(s.space.Problem().Variables))
@@ -195,7 +192,7 @@ func (s *Strategy) put(cells measures.Cells, step string, about ...*measures.Sli
 // Remaining is about how many questions are left: one for each bound that is expected, and a few for each slice.
 func (s *Strategy) Remaining() int {
 	const sweepsEach, rowsEach = 2, 4
-	if s.beliefs == nil || !s.current() {
+	if s.beliefs == nil {
 		return 0
 	}
 	expected, classes := 0.0, map[int]float64{}

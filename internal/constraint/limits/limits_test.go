@@ -123,7 +123,7 @@ func TestRandomTargetsAreLearnedExactly(t *testing.T) {
 			err = z.Check(result)
 		}
 		if err != nil {
-			t.Errorf("seed %d, oracle %d: %.900v", seed, kind, err)
+			t.Errorf("seed %d, oracle %d: %.1500v", seed, kind, err)
 		}
 	}
 }
@@ -141,7 +141,7 @@ func bounded(t *testing.T, seed uint64, ask acquiretest.Oracle) acquiretest.Orac
 }
 
 func smallWard() (*model.Problem, []model.Constraint) {
-	p, target, err := families.NewWard(5, 2, 3, 1).Compile()
+	p, target, err := families.NewWard(4, 2, 3, 1).Compile()
 	return must(p, err), target
 }
 

@@ -20,7 +20,7 @@ func (s *Strategy) deduce() (concluded bool) {
 	for _, clause := range s.beliefs.pending {
 		for _, suspect := range clause.Suspects {
 			switch {
-			case !s.current() || s.limits.Of(suspect.Measure).Proved <= suspect.Level:
+			case s.limits.Of(suspect.Measure).Proved <= suspect.Level:
 			case len(clause.Suspects) == 1:
 				s.ask.Conclude(events.Bounded{Bound: suspect.String(), Because: []events.QuestionID{clause.Question.ID()}})
 				concluded = true
@@ -30,7 +30,7 @@ func (s *Strategy) deduce() (concluded bool) {
 		}
 	}
 	for _, proof := range s.limits.Learned()[s.read:] {
-		if s.read++; proof.Bound.Kind == measures.Never && s.current() {
+		if s.read++; proof.Bound.Kind == measures.Never {
 			concluded = s.banPlaces(proof.Bound) || concluded
 		}
 	}

@@ -158,7 +158,7 @@ func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
 		for _, m := range open {
 			p, err := s.prove(ctx, m)
 			switch {
-			case err != nil || !s.current():
+			case err != nil:
 				return true, err
 			case p.breach != nil:
 				s.askBreach(m, p.breach)

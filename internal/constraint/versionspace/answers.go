@@ -95,7 +95,7 @@ func (s *Space) reject(q *Question) {
 	if s.accounted(q) || slices.Contains(s.unexplained, q) {
 		return
 	}
-	if s.beyondRelations(q) {
+	if !s.Bias.BreaksAny(q.Values, s.live) {
 		// A no that holds this one may have been blamed on a relation.
 		around := func(other *Question) bool {
 			return other != q && other.Verdict == events.No && other.Values.Contains(q.Values)
@@ -118,11 +118,6 @@ func (s *Space) reject(q *Question) {
 		s.pending = append(slices.DeleteFunc(s.pending, clause.subsumes), clause)
 		s.schedule(clause)
 	}
-}
-
-// beyondRelations reports whether a no is to be put down to something other than a relation.
-func (s *Space) beyondRelations(no *Question) bool {
-	return !s.Bias.BreaksAny(no.Values, s.live) || s.excused(no)
 }
 
 // narrowPending clears the suspects that a yes refuted.
@@ -191,7 +186,7 @@ func (s *Space) rebuild() {
 	}
 	s.holdKnown()
 	for _, q := range s.questions {
-		if q.Verdict == events.No && q.Values != nil && !s.accounted(q) && s.beyondRelations(q) {
+		if q.Verdict == events.No && q.Values != nil && !s.accounted(q) && !s.Bias.BreaksAny(q.Values, s.live) {
 			s.setAside(q)
 		}
 	}

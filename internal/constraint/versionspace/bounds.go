@@ -50,9 +50,6 @@ func (s *Space) adoptCatalogue() (err error) {
 		}
 	}
 	s.Limits = newLimits(catalogue)
-	for i, b := range s.excusing { // A catalogue only ever grows.
-		s.excusing[i], _ = catalogue.Parse(b.String())
-	}
 	for _, q := range s.questions {
 		if err := s.interpret(q); err != nil {
 			return err
@@ -95,8 +92,8 @@ func (s *Space) bound(e events.Bounded, fresh bool) error {
 		return fmt.Errorf("a premise of %s has fallen", e.Bound)
 	}
 	l.prove(proof)
-	if b := proof.Bound; len(proof.Answers) > 0 && s.Bias.Scopes() > 0 && (b.Kind == measures.Never || len(b.Slice.Vars) == 1) {
-		s.known.ban(proof.Bound.Constraints())
+	if len(proof.Answers) > 0 && s.Bias.Scopes() > 0 {
+		s.known.ban(slices.DeleteFunc(proof.Bound.Constraints(), func(c model.Constraint) bool { return len(c.Scope) > bias.MaxArity }))
 	}
 	return nil
 }
@@ -145,35 +142,11 @@ func (l *Limits) prove(p *BoundProof) {
 	}
 }
 
-// excuse takes back the relations that rest on a no which a newly learned bound accounts for. Relations are learned
-// before bounds, and without waiting for them, so until now such a no had only its relations for suspects.
-func (s *Space) excuse(b measures.Bound) {
-	if s.Bias.Scopes() == 0 {
-		return
-	}
-	s.excusing = append(s.excusing, b)
-	if slices.ContainsFunc(s.history, func(fact any) bool {
-		no, ok := fact.(*Question)
-		return ok && !slices.Contains(s.unexplained, no) && b.Lost(s.Limits.Cells(no.Values))
-	}) {
-		s.rebuild()
-	}
-}
-
-// excused reports whether a no has lost a bound that was learned, and that no answer has refuted since.
-func (s *Space) excused(no *Question) bool {
-	if len(s.excusing) == 0 {
-		return false
-	}
-	cells := s.Limits.Cells(no.Values)
-	return slices.ContainsFunc(s.excusing, func(b measures.Bound) bool { return !s.Limits.Refuted(b) && b.Lost(cells) })
-}
-
-// setAside keeps a no out of the reasoning about relations. If no relation could explain it, it becomes a clause about bounds.
+// setAside files a no that no relation can explain: as a clause about bounds or, if it has lost none, as a surprise.
 func (s *Space) setAside(no *Question) {
 	s.unexplained = append(s.unexplained, no)
 	suspects := s.Limits.suspects(no)
-	if len(suspects) > 0 && !s.Bias.BreaksAny(no.Values, s.live) {
+	if len(suspects) > 0 {
 		s.Limits.clauses = append(s.Limits.clauses, &LimitClause{no, suspects})
 	}
 	if len(suspects) == 0 {

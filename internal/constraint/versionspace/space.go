@@ -13,7 +13,6 @@ import (
 	"elicit/events"
 	"elicit/internal/constraint/bias"
 	"elicit/internal/constraint/box"
-	"elicit/internal/constraint/measures"
 	"elicit/model"
 )
 
@@ -44,8 +43,6 @@ type Space struct {
 	unbounded, widened bool
 	// suspected holds the suspects of each no as they were when a bound was last concluded from it.
 	suspected map[*Question][]string
-	// excusing lists the bounds ever learned beside relations.
-	excusing []measures.Bound
 	// nogoods outlast a rebuild, which takes them as known.
 	nogoods       []*Nogood
 	lapsedNogoods int
@@ -140,7 +137,6 @@ func (s *Space) Apply(event events.Event) error {
 		}
 		if bounded, ok := e.(events.Bounded); ok && len(bounded.Because) > 0 {
 			s.learnedAt = s.ledger.NextID()
-			s.excuse(s.Limits.learned[len(s.Limits.learned)-1].Bound)
 		}
 	}
 	return nil
