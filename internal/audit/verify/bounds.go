@@ -142,7 +142,7 @@ const spotChecks = 3
 
 // choicesFor returns the suspects of each cited no, and whether a cited rule grants the goal.
 func (c *Checker) choicesFor(goal measures.Bound, because []events.QuestionID) (choices [][]model.Constraint, granted bool, err error) {
-	var lost [][]measures.Bound
+	var lost, lostWhole [][]measures.Bound
 	places := map[*measures.Measure]bool{}
 	onCell := func(b measures.Bound) bool { return b.Kind == measures.Place }
 	for _, id := range because {
@@ -154,7 +154,9 @@ func (c *Checker) choicesFor(goal measures.Bound, because []events.QuestionID) (
 		granted = granted || slices.Contains(bounds, goal) && !slices.ContainsFunc(bounds, c.refuted) && c.wasShown(goal, a.askings[0])
 		if a.verdict == events.No && !c.breaksKnown(a.values) {
 			suspects := c.lostBounds(a)
-			lost = append(lost, suspects)
+			if lost = append(lost, suspects); len(a.values) == len(c.problem.Variables) {
+				lostWhole = append(lostWhole, suspects)
+			}
 			for _, b := range suspects {
 				if onCell(b) && b.When == goal.When && slices.Contains(goal.Slice.Vars, b.Slice.Vars[0]) {
 					places[b.Measure] = true
@@ -162,6 +164,7 @@ func (c *Checker) choicesFor(goal measures.Bound, because []events.QuestionID) (
 			}
 		}
 	}
+	granted = granted || onlyBanFits(goal, lostWhole)
 	for _, suspects := range lost {
 		if goal.Kind == measures.Never && min(len(lost), len(places)) >= min(spotChecks, len(goal.Steps)) {
 			suspects = slices.DeleteFunc(suspects, onCell)
@@ -173,6 +176,23 @@ func (c *Checker) choicesFor(goal measures.Bound, because []events.QuestionID) (
 		choices = append(choices, choice)
 	}
 	return choices, granted, nil
+}
+
+// onlyBanFits reports whether a ban on a value is the one bound that each of a few noes has lost.
+// Complete questions can show no more: a value always comes in some run, and beside some others.
+func onlyBanFits(ban measures.Bound, lost [][]measures.Bound) bool {
+	if ban.Kind != measures.Never || len(lost) < min(spotChecks, len(ban.Steps)) {
+		return false
+	}
+	times, same := map[*measures.Measure]int{}, map[*measures.Measure]bool{}
+	for _, b := range slices.Concat(lost...) {
+		same[b.Measure] = same[b.Measure] ||
+			b.Slice == ban.Slice && b.When == ban.When && b.Level == 0 && (b.Kind == measures.Never || b.Kind == measures.Count)
+		if times[b.Measure]++; times[b.Measure] == len(lost) && !same[b.Measure] {
+			return false
+		}
+	}
+	return times[ban.Measure] == len(lost)
 }
 
 // wasShown reports whether a rule question put a bound to the oracle. A program sees only the flat constraints.

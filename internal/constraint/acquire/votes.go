@@ -66,6 +66,9 @@ func (t *turn) secondOpinions() (bool, error) {
 // wrong, and waits for the confirmation at the end. So does every answer of a person, who would
 // meet an immediate repeat with annoyance and the same key.
 func (l *Learner) deservesSecondOpinion(q *versionspace.Question) bool {
+	if l.settings().Noise > 0 && l.space.Unbounded() && q.Asked.Step == events.ExceptionProbe && q.Verdict == events.Yes {
+		return true // It overturns a constraint, and nogoods would be found to fit.
+	}
 	if _, _, differ := l.sides(q); differ || q.Against > 0 {
 		return true
 	}

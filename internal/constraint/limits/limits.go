@@ -14,6 +14,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/measures"
+	"elicit/internal/constraint/solve"
 	"elicit/internal/constraint/strategy"
 	"elicit/internal/constraint/versionspace"
 	"elicit/model"
@@ -38,6 +39,8 @@ type Strategy struct {
 	settings events.Settings
 	rng      *rand.Rand
 	prover   *prover
+	// completer is the solver for complete questions.
+	completer *solve.Solver
 	// order has the slices over time first, then the larger.
 	order []*measures.Slice
 
@@ -184,9 +187,17 @@ func (s *Strategy) progress(slice *measures.Slice) (width int) {
 }
 
 // put asks about the values in cells, which were chosen for some slices.
-func (s *Strategy) put(cells measures.Cells, step string, about ...*measures.Slice) {
+// It reports false if a complete question is needed, and they are part of none.
+func (s *Strategy) put(cells measures.Cells, step string, about ...*measures.Slice) bool {
+	if s.settings.CompleteOnly {
+		var unknown bool
+		if cells, unknown = s.complete(cells); !unknown {
+			return false
+		}
+	}
 	values := s.space.Problem().Values(s.limits.Assignment(cells))
 	s.flights[s.ask.Put(events.Asked{Question: events.Question{Form: events.Assignment, Values: values}, Step: step})] = about
+	return true
 }
 
 // Remaining is about how many questions are left: one for each bound that is expected, and a few for each slice.

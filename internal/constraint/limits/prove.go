@@ -54,6 +54,9 @@ func (s *Strategy) deduceBan(ban measures.Bound) bool {
 		same := other.Slice == ban.Slice && other.When == ban.When && other.Level == 0 && (other.Kind == measures.Never || other.Kind == measures.Count)
 		return !same && other.Kind != measures.Place
 	}
+	if s.settings.CompleteOnly {
+		return s.presumeBan(ban, rival)
+	}
 	e, places := events.Bounded{Bound: ban.String()}, map[int]bool{}
 	for _, clause := range s.beliefs.clauses[ban.Measure] {
 		if at := s.onlyPlace(ban.Measure, clause); at >= 0 && !places[at] && !slices.ContainsFunc(clause.Suspects, rival) {
@@ -71,6 +74,8 @@ func (s *Strategy) deduceBan(ban measures.Bound) bool {
 type finding struct {
 	proved bool
 	breach measures.Cells
+	// hint is where the solver starts.
+	hint model.Assignment
 	// A proof uses these.
 	bounds  []measures.Bound
 	given   []model.Constraint
@@ -171,13 +176,15 @@ func (s *Strategy) search(ctx context.Context, goal measures.Bound, pending []*v
 				f.bounds = append(f.bounds, b)
 			}
 		}
-		repeated := func(clause *versionspace.LimitClause) bool {
-			return !slices.ContainsFunc(clause.Suspects, func(suspect versionspace.Suspect) bool { return !suspect.Lost(breach) })
-		}
+		repeated := func(no *versionspace.LimitClause) bool { return repeats(breach, no) }
 		if i := slices.IndexFunc(pending, repeated); i >= 0 && len(f.bounds)+len(f.clauses) == before {
 			f.clauses = append(f.clauses, pending[i])
 		}
-		if len(f.bounds)+len(f.clauses) == before {
+		switch {
+		case len(f.bounds)+len(f.clauses) > before:
+		case s.settings.CompleteOnly && without == nil:
+			return s.searchWhole(ctx, goal, f, breach)
+		default:
 			return finding{breach: breach}, nil
 		}
 	}

@@ -60,7 +60,7 @@ func (p *prover) attempt(ctx context.Context, goal measures.Bound, f *finding) (
 	if p.solvers[key] == nil {
 		p.solvers[key] = solve.New(p.problem, nil)
 	}
-	options := solve.Options{Assume: slices.Clone(f.given), BreakOneOf: []model.Constraint{p.constraint(goal)}, Budget: 2 * solve.Ample}
+	options := solve.Options{Assume: slices.Clone(f.given), BreakOneOf: []model.Constraint{p.constraint(goal)}, Hint: f.hint, Budget: 2 * solve.Ample}
 	for _, b := range f.bounds {
 		options.Assume = append(options.Assume, p.constraint(b))
 	}

@@ -24,8 +24,7 @@ func (s *Strategy) test(ctx context.Context) (bool, error) {
 		a, cells := aim{anchor: m, alone: true}, s.limits.Cells(nil)
 		a.level, _ = s.beliefs.target(m)
 		score, found := s.newDraft(a, cells, s.site(a), s.start(m.Slice)).anneal(s.rng)
-		if found && score.risk < evenBet {
-			s.put(cells, "test", m.Slice)
+		if found && score.risk < evenBet && s.put(cells, "test", m.Slice) {
 			return true, nil
 		}
 		if s.tested[m] = s.progress(m.Slice); !found {
@@ -84,6 +83,9 @@ func (s *Strategy) grounded(slice *measures.Slice) bool {
 
 // site chooses the variables of one place where a bound can be broken. A ban on a value is tried far from where it was before.
 func (s *Strategy) site(a aim) []model.Var {
+	if s.settings.CompleteOnly {
+		return a.anchor.Slice.Vars
+	}
 	sites := a.anchor.Sites(a.level)
 	if a.anchor.Kind != measures.Never {
 		return sites[s.rng.IntN(len(sites))]
@@ -179,8 +181,7 @@ func (s *Strategy) askBreach(m *measures.Measure, breach measures.Cells) {
 		a.even, a.fullness = m.Slice, s.rng.Float64()
 	}
 	a.level, _ = s.beliefs.target(m)
-	if _, found := s.newDraft(a, cells, m.Slice.Vars, breach).anneal(s.rng); !found {
-		cells = breach
+	if _, found := s.newDraft(a, cells, m.Slice.Vars, breach).anneal(s.rng); !found || !s.put(cells, "breach", m.Slice) {
+		s.put(breach, "breach", m.Slice)
 	}
-	s.put(cells, "breach", m.Slice)
 }

@@ -40,8 +40,8 @@ func (s *Strategy) explore(slice *measures.Slice) bool {
 		} else if way == 2 {
 			vars = vars[s.rng.IntN(len(vars)-half+1):][:half]
 		}
-		if score, found := s.newDraft(a, cells, vars, s.start(slice)).anneal(s.rng); found && (way != 2 || score.gain >= 1 && score.risk < hopeless/2) {
-			s.put(cells, "sweep", slice)
+		if score, found := s.newDraft(a, cells, vars, s.start(slice)).anneal(s.rng); found && (way != 2 || score.gain >= 1 && score.risk < hopeless/2) &&
+			s.put(cells, "sweep", slice) {
 			return true
 		}
 		cells = s.limits.Cells(nil)
@@ -75,8 +75,8 @@ func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
 			break
 		}
 	}
-	if packed != nil {
-		s.put(cells, "sweep", packed...)
+	if packed != nil && !s.put(cells, "sweep", packed...) {
+		s.swept[packed[0]] = s.progress(packed[0])
 	}
 	return packed != nil
 }
@@ -87,6 +87,9 @@ func (s *Strategy) mostPacked(slice *measures.Slice) int {
 	const readable, mostRows = 14, 6
 	if len(s.skips) > 0 || s.settings.Person {
 		return max(1, readable/len(slice.Vars)/(1+len(s.skips)))
+	}
+	if s.settings.CompleteOnly && !slice.Timed { // Every row must make room for it.
+		return 1
 	}
 	if len(slice.Vars) == 1 {
 		return math.MaxInt
