@@ -37,8 +37,9 @@ type attempt struct {
 	// targets are the constraints that may yet be broken, if one must be.
 	targets []model.Constraint
 	// core is the assumptions that clause learning used to refute traced of the targets.
-	core          []cdcl.Lit
-	traced        int
+	core   []cdcl.Lit
+	traced int
+	// withinCeiling is the literal for the options' ceiling, once the memory has one.
 	withinCeiling cdcl.Lit
 }
 
@@ -239,7 +240,7 @@ func (a *attempt) verify(values []int) error {
 	lost := func(choice []model.Constraint) bool {
 		return !slices.ContainsFunc(choice, func(c model.Constraint) bool { return !breaks(c) })
 	}
-	if slices.ContainsFunc(a.options.Assume, breaks) || slices.ContainsFunc(a.options.Choices, lost) {
+	if !solution.Contains(a.options.Fixed) || slices.ContainsFunc(a.options.Assume, breaks) || slices.ContainsFunc(a.options.Choices, lost) {
 		return errors.New("the solver's solution breaks an assumption")
 	}
 	return nil

@@ -51,20 +51,18 @@ func checkOptimum(t *testing.T, in instance, cost model.Objective, fixed model.A
 	if err != nil || reported != want || (outcome == None) != (want == math.MaxInt) || outcome == Found && (best.Cost != want || best.Least != want) {
 		t.Fatalf("seed %d: got %+v, %v, %v; want %d for %v", seed, best, outcome, err, want, in)
 	}
-	for _, work := range []Budget{Quick, 15_000} { // The second leaves constraints out of the diagrams.
-		a, err := in.solver().begin(t.Context(), o)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if relaxed := a.relaxation(cost, work); relaxed != nil && outcome == Found {
-			least, feasible := relaxed.NewSearch(a.random, a.spend).Bound()
-			if !feasible || least > want {
-				t.Fatalf("seed %d: the bound is %d, %v, and the optimum %d for %v", seed, least, feasible, want, in)
-			}
-			boundIsTight = boundIsTight || least == want
-		}
+	if outcome != Found {
+		return false
 	}
-	return boundIsTight
+	a, err := in.solver().begin(t.Context(), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	least, feasible := a.relaxation(cost, Quick).NewSearch(a.random, a.spend).Bound()
+	if !feasible || least > want {
+		t.Fatalf("seed %d: the bound is %d, %v, and the optimum %d for %v", seed, least, feasible, want, in)
+	}
+	return least == want
 }
 
 func TestOptimaAgreeWithBruteForce(t *testing.T) {

@@ -61,7 +61,7 @@ type Options struct {
 	// SATFirst gives gophersat the first turn, and half the budget. It does not go with Choices.
 	SATFirst bool
 
-	ceiling *ceiling
+	ceiling *ceiling // Only a Minimization sets one.
 }
 
 const (

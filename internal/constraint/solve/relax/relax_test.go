@@ -1,0 +1,79 @@
+package relax
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"elicit/internal/constraint/solve/circuit"
+	"elicit/model"
+	"elicit/model/modeltest"
+)
+
+// twoRows has a weighted total for each row of a grid, and a cost for each column.
+func twoRows(t *testing.T, random *rand.Rand) (*model.Problem, []model.Constraint, model.Objective) {
+	const columns = 6
+	var rules, costs []string
+	for r := range 2 {
+		var terms []string
+		for c := range columns {
+			terms = append(terms, fmt.Sprintf("%d * g[%d][%d]", 2+random.IntN(6), r, c))
+			rules = append(rules, fmt.Sprintf("g[%d][%d] == 0 || g[%[1]d][%[3]d] == 0 || g[%[1]d][%[4]d] == 0", r, c, (c+1)%columns, (c+2)%columns))
+			costs = append(costs, fmt.Sprintf("%d * g[%d][%d] + 5 * abs(g[0][%[3]d] + g[1][%[3]d] - 1)", random.IntN(9)-4, r, c))
+		}
+		rules = append(rules, fmt.Sprintf("sum(%s) >= 9 && sum(%[1]s) <= 12", strings.Join(terms, ", ")))
+	}
+	p, constraints := modeltest.Parse(t, fmt.Sprintf("variables: [{name: g, shape: [2, %d], domain: 0..1}]", columns), rules...)
+	objective, err := p.ParseObjective("cost.txt", []byte(strings.Join(costs, "\n")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p, constraints, objective
+}
+
+func TestBoundsHoldAndRoundingsFitHoweverLittleRoomThereIs(t *testing.T) {
+	unlimited, cramped := func(int) bool { return true }, 0
+	for seed := range uint64(12) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		p, constraints, objective := twoRows(t, random)
+		solves := func(a model.Assignment) bool {
+			return !slices.ContainsFunc(constraints, func(c model.Constraint) bool { return c.Rejects(a) })
+		}
+		optimum := math.MaxInt
+		for a := range modeltest.Assignments(p) {
+			if cost, _ := objective.Value(a); solves(a) {
+				optimum = min(optimum, cost)
+			}
+		}
+		gates := circuit.New(p)
+		gates.Allow(1 << 20)
+		required := make([]circuit.Lit, len(constraints))
+		for i, c := range constraints {
+			required[i], _ = gates.Condition(c)
+		}
+		cost, _ := gates.Cost(objective)
+		for _, work := range []int{0, 2_000, 4_000, 1_000_000} {
+			s := New(p, gates, required, cost, work, unlimited).NewSearch(random, unlimited)
+			if least, feasible := s.Bound(); !feasible || least > optimum {
+				t.Fatalf("seed %d, work %d: the bound is %d, %v, and the optimum %d", seed, work, least, feasible, optimum)
+			}
+			values, rounded := make([]int, len(p.Variables)), model.Assignment{}
+			s.Round(values, 0)
+			for x, value := range values {
+				rounded = append(rounded, model.Binding{Var: model.Var(x), Value: value})
+			}
+			if !solves(rounded) {
+				t.Errorf("seed %d, work %d: %v is no solution", seed, work, values)
+			}
+			if s.Cramped() {
+				cramped++
+			}
+		}
+	}
+	if cramped < 24 || cramped > 36 {
+		t.Errorf("%d of 48 models are cramped", cramped)
+	}
+}
