@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/rivo/uniseg"
-
 	"elicit/internal/ui/layout"
 	"elicit/internal/ui/words"
 	"elicit/model"
@@ -14,6 +12,8 @@ import (
 const (
 	// A larger array is drawn without its empty rows, or the empty columns at its ends.
 	mostCells = 100
+	// mostColumns is how many a phone has room for.
+	mostColumns = 9
 	// With one axis and more values than this, a list is easier to read than one long row.
 	longestRow = 8
 	// colours is how many the style sheet has.
@@ -26,6 +26,9 @@ type Grid struct {
 	Name     string
 	Headings [][]layout.Heading
 	Rows     []Row
+	// Totals are those of a row that has them, for their labels, which stand after so many Columns.
+	Totals  []Value
+	Columns int
 }
 
 // A Row has a cell for each variable, and the total of each weight if all have values.
@@ -96,32 +99,24 @@ func (p *painter) grids(s layout.Sheet, assigned model.Assignment) (parts []Grid
 	} else if last-first < longestGaps && daily {
 		columns = layout.All(last + 1)[first:]
 	}
-	for part := range slices.Chunk(columns, p.fitting(assigned, daily)) {
-		g := Grid{Headings: s.Headings(part)}
+	width := mostColumns
+	if daily {
+		width = 7
+	}
+	for part := range slices.Chunk(columns, width) {
+		g := Grid{Headings: s.Headings(part), Columns: len(part)}
 		if len(p.Arrays) > 1 {
 			g.Name = s.Array.Name
 		}
 		for _, row := range rows {
-			g.Rows = append(g.Rows, p.row(s, row, part))
+			drawn := p.row(s, row, part)
+			if g.Rows = append(g.Rows, drawn); drawn.Totals != nil {
+				g.Totals = drawn.Totals
+			}
 		}
 		parts = append(parts, g)
 	}
 	return parts
-}
-
-// fitting is how many columns a phone has room for: a week at most, where they are days.
-func (p *painter) fitting(assigned model.Assignment, daily bool) int {
-	const room, narrowest, perLetter, padding = 240, 26, 7, 10 // In pixels.
-	widest := narrowest
-	for _, b := range assigned {
-		if off, ok := words.Off(p.Problem, b.Var); !ok || b.Value != off {
-			widest = max(widest, padding+perLetter*uniseg.StringWidth(p.Literal(b.Var, b.Value).String()))
-		}
-	}
-	if daily {
-		return min(max(room/widest, 1), 7)
-	}
-	return max(room/widest, 1)
 }
 
 // row has the totals if it is the end of a row that is all there.

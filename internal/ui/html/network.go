@@ -106,7 +106,7 @@ func (n *Network) constraints(result *audit.Result) {
 		n.Title = map[bool]string{false: n.Title + " so far", true: "No rules yet"}[n.Rules == nil]
 		return
 	}
-	n.Notes = []string{"These agree with every answer. A rule that no question touched on may still be missing."}
+	n.Notes = []string{"These agree with every answer. A rule that no question touched on may still be missing, and what follows from the others is left out."}
 	if c.Probes > 0 {
 		n.Notes = append(n.Notes, fmt.Sprintf("Of %s to check them, %d had the answer that they predict.", words.Count(c.Probes, "question"), c.ProbesPassed))
 	}

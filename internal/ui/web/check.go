@@ -80,7 +80,7 @@ func (c *checked) add(problem *model.Problem, network []model.Constraint, s shee
 		return
 	}
 	p := dated(problem, s)
-	shown, word := faulty{Name: words.Capital(cmp.Or(s.Name, "the one at "+s.Source)), More: max(0, len(broken)-mostBreaches)}, words.Singly(p)
+	word, rules := words.Singly(p), words.Sentences(p, broken)
 	var marked []model.Var
 	for _, constraint := range broken {
 		fault := sheets.Fault{Solution: s, Constraint: constraint, Text: word(constraint)}
@@ -90,8 +90,10 @@ func (c *checked) add(problem *model.Problem, network []model.Constraint, s shee
 				marked = append(marked, v)
 			}
 		}
-		c.faults, shown.Breaches = append(c.faults, fault), append(shown.Breaches, fault.Text)
+		c.faults = append(c.faults, fault)
 	}
-	shown.Breaches, shown.Picture = shown.Breaches[:len(broken)-shown.More], html.Lay(p, s.Assignment, marked...)
-	c.Faulty = append(c.Faulty, shown)
+	c.Faulty = append(c.Faulty, faulty{
+		Name: words.Capital(cmp.Or(s.Name, "the one at "+s.Source)), Picture: html.Lay(p, s.Assignment, marked...),
+		Breaches: rules[:min(len(rules), mostBreaches)], More: max(0, len(rules)-mostBreaches),
+	})
 }

@@ -3,6 +3,7 @@
 package web_test
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"elicit/events"
+	"elicit/internal/table/sheets"
 )
 
 var (
@@ -34,11 +36,11 @@ func fromOldRostersToTheNext(u user, s *site, downloads string) {
 	const mostScreens, otherScreens = 45, 6 // The front page, the reading, the name, the ending, the leave and the roster.
 	t := u.t
 	workbook, rules := oldRosters(t, 6, 2)
-	if *ownRosters != "" {
-		workbook, rules = must(os.ReadFile(*ownRosters))(t), string(must(os.ReadFile(*ownRules))(t))
-	}
 	upload := filepath.Join(t.TempDir(), "ward.xlsx")
 	must(0, os.WriteFile(upload, workbook, 0o600))(t)
+	if *ownRosters != "" {
+		upload, rules = must(filepath.Abs(*ownRosters))(t), string(must(os.ReadFile(*ownRules))(t))
+	}
 
 	u.open(s.home)
 	u.choose("#constraints [name=solutions]", upload)
@@ -78,7 +80,7 @@ func fromOldRostersToTheNext(u user, s *site, downloads string) {
 	u.look("planned")
 	u.click("#planned .primary")
 	next := awaitFile(t, filepath.Join(downloads, "*-next.xlsx"))
-	m.checkRoster(must(os.ReadFile(next))(t))
+	roster := m.checkRoster(must(os.ReadFile(next))(t))
 
 	for day := range 14 {
 		if day != 2 {
@@ -94,6 +96,16 @@ func fromOldRostersToTheNext(u user, s *site, downloads string) {
 	u.await(`document.querySelector("[name=solutions]")`)
 	u.choose("[name=solutions]", next)
 	u.awaitText("#checked", "No rule is broken")
+	for v := range 14 {
+		roster[v].Value = m.problem.Variables[v].Domain.Max()
+	}
+	var broken bytes.Buffer
+	must(0, sheets.Write(&broken, upload, m.problem, roster))(t)
+	faulty := filepath.Join(t.TempDir(), "faulty"+filepath.Ext(upload))
+	must(0, os.WriteFile(faulty, broken.Bytes(), 0o600))(t)
+	u.choose("[name=solutions]", faulty)
+	u.awaitText("#checked", "A rule is broken in 1 roster")
+	u.look("checked")
 }
 
 // amend types a limit's number, and ticks who is exempt.

@@ -113,7 +113,7 @@ func TestAWardGoesFromOldRostersToTheNext(t *testing.T) {
 	}
 	preview("skip", "").expect(t, http.StatusOK, "12 rosters of 3 people by 14 days")
 	preview("skip", "N2").expect(t, http.StatusOK, "12 rosters of 2 people")
-	preview("minutes E", "450").expect(t, http.StatusOK, " minutes</td>")
+	preview("minutes E", "450").expect(t, http.StatusOK, ">minutes</th>")
 	preview("period", "x").expect(t, http.StatusBadRequest, "Give one for “Days in a roster” and").expect(t, http.StatusBadRequest, `name="period"`)
 
 	ada := s.started(t, home.upload("constraints", map[string]string{"solutions=ward.xlsx": string(workbook)})).join("Ada")
