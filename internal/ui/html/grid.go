@@ -29,6 +29,8 @@ type Grid struct {
 	// Totals are those of a row that has them, for their labels, which stand after so many Columns.
 	Totals  []Value
 	Columns int
+	// Week says that the columns are most of one, for which a phone needs its whole width.
+	Week bool
 }
 
 // A Row has a cell for each variable, and the total of each weight if all have values.
@@ -104,7 +106,7 @@ func (p *painter) grids(s layout.Sheet, assigned model.Assignment) (parts []Grid
 		width = 7
 	}
 	for part := range slices.Chunk(columns, width) {
-		g := Grid{Headings: s.Headings(part), Columns: len(part)}
+		g := Grid{Headings: s.Headings(part), Columns: len(part), Week: daily && len(s.Array.Axes) <= 2 && len(part) > 4}
 		if len(p.Arrays) > 1 {
 			g.Name = s.Array.Name
 		}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"elicit/events"
-	"elicit/internal/text"
 	"elicit/internal/ui/terminal"
 	"elicit/internal/ui/words"
 	"elicit/model"
@@ -80,7 +79,7 @@ func (q *Question) assignment(problem *model.Problem, values model.Values) error
 // rule takes the first line of a text for the prompt.
 func (q *Question) rule(problem *model.Problem, asked events.Question) {
 	lines := strings.Split(strings.ReplaceAll(asked.Text, "\n- ", "\n"), "\n")
-	q.Prompt, q.Sentences, q.Limit, q.summary = lines[0], lines[1:], asked.Limit, text.OneLine(asked.Text)
+	q.Prompt, q.Sentences, q.Limit, q.summary = lines[0], lines[1:], asked.Limit, lines[0]
 	if asked.Limit != nil {
 		return
 	}
