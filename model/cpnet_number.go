@@ -13,7 +13,8 @@ import (
 // quantity matches a number with its currency or its unit, as in $1,200 or 16 GB.
 var quantity = regexp.MustCompile(`^(\p{Sc}?) ?(-?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?(?:e[-+]?\d+)?) ?([^\d]*)$`)
 
-func parseQuantity(value string) (number float64, unit string, ok bool) {
+// ParseQuantity reads a number with its currency or its unit, if it has one.
+func ParseQuantity(value string) (number float64, unit string, ok bool) {
 	match := quantity.FindStringSubmatch(value)
 	if match == nil {
 		return 0, "", false
@@ -25,7 +26,7 @@ func parseQuantity(value string) (number float64, unit string, ok bool) {
 // Numbers returns the values as numbers, and their unit. It is nil unless they are different numbers of one unit, and two or more.
 func (a Attribute) Numbers() (numbers []float64, unit string) {
 	for i, value := range a.Values {
-		number, own, ok := parseQuantity(value)
+		number, own, ok := ParseQuantity(value)
 		if !ok || i > 0 && own != unit {
 			return nil, ""
 		}
@@ -68,7 +69,7 @@ func (a Attribute) Locator() func(value string) Place {
 		if i, found := index.Find(value); found {
 			return Place{From: i, To: i}
 		}
-		number, own, ok := parseQuantity(value)
+		number, own, ok := ParseQuantity(value)
 		if numbers == nil || !ok || own != unit {
 			return Nowhere
 		}

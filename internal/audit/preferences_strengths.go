@@ -29,8 +29,8 @@ type weighing struct {
 // newWeighing checks that the pooled weights, and each person's, are the ones that the table makes most probable. It chooses
 // no terms and fits no population: it only requires that the people average to theirs.
 func newWeighing(table *swaps.Data, e events.Weighed, fits map[int]events.PersonFit, settings events.Settings) (*weighing, error) {
-	if table == nil || e.Pairs < 1 {
-		return nil, errors.New("there are strengths, and no table for them")
+	if table == nil || e.Pairs < utility.FewestPairs {
+		return nil, errors.New("the strengths rest on no table, or on too small a sample of it")
 	}
 	w := &weighing{Weighed: e, table: table, choices: table.Choices(swaps.AllFolds, e.Pairs)}
 	var err error
@@ -41,6 +41,13 @@ func newWeighing(table *swaps.Data, e events.Weighed, fits map[int]events.Person
 		if bound := settings.MaxParents; bound != nil && len(t.Parents) > *bound {
 			return nil, fmt.Errorf("%q has %d parents, and the bound is %d", table.Attributes[attribute].Name, len(t.Parents), *bound)
 		}
+	}
+	var heldOut int64
+	for fold := 1; fold <= swaps.Folds; fold++ {
+		heldOut += int64(len(table.Choices(swaps.Only(fold), e.Pairs)))
+	}
+	if e.HeldOut.Pooled.Total() != heldOut || len(table.People) > 0 && e.HeldOut.Personal.Total() != heldOut {
+		return nil, fmt.Errorf("the cross-validation does not count the %d choices that the folds hold", heldOut)
 	}
 	if len(table.People) == 0 {
 		return w, nil

@@ -35,9 +35,11 @@ func newCatalogue(ctx context.Context, problem *model.Problem, seed uint64) (*ca
 		solution, outcome, err := solver.Find(ctx, solve.Options{Seed: seed*catalogueSize + i})
 		if err != nil {
 			return nil, err
-		} else if outcome == solve.Unknown && i == 0 {
+		}
+		if outcome == solve.Unknown && i == 0 {
 			return nil, errors.New("the solver found no outcome that the constraints allow, within its budget")
-		} else if outcome != solve.Found {
+		}
+		if outcome != solve.Found {
 			break
 		}
 		o := make(model.Outcome, len(solution))

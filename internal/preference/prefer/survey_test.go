@@ -45,7 +45,8 @@ func TestChoicesGiveRulesAndTradeOffs(t *testing.T) {
 	r := surveyed(t, train, swaps.Options{}).finish()
 	text := words(r)
 	var worth float64
-	_, _ = fmt.Sscanf(text[strings.Index(text, "zoom is worth"):], "zoom is worth %g in price", &worth)
+	_, amount, _ := strings.Cut(text, "zoom is worth ")
+	_, _ = fmt.Sscanf(amount, "%g in price", &worth)
 	if !strings.Contains(text, "p over q over r") || !strings.Contains(text, "lower is better") || r.Arcs != 0 || math.Abs(worth-90) > 12 {
 		t.Errorf("got\n%s", text)
 	}
@@ -80,6 +81,7 @@ func TestEachPersonBorrowsStrength(t *testing.T) {
 		"other strengths fit":       alter(func(e *events.Weighed) { e.Weights[1] += 0.1 }),
 		"a weight for each feature": alter(func(e *events.Weighed) { e.Scale = 1e-3 }),
 		"cannot have the term":      alter(func(e *events.Weighed) { e.Terms = []events.Term{{Child: 9, Parent: -1, Bent: 9}} }),
+		"that the folds hold":       alter(func(e *events.Weighed) { e.HeldOut.Pooled.Right += 50 }),
 		"not positive definite":     alter(func(e *events.Weighed) { e.Population.Covariance[0] = -1 }),
 		"that their choices give":   alter(lastFit),
 		"their choices give":        drop[events.Scored](),

@@ -130,7 +130,7 @@ func (l *tableLearner) Advance(ctx context.Context, room int, emit learning.Emit
 // firstFit is what the strengths start from, or nil if the net gets none. Beside a net from swaps they have its arcs,
 // and come from a sample of a rated table, so that they add little to the time.
 func (l *tableLearner) firstFit() *events.Fit {
-	const samplePairs, mostRows = 5000, 100_000
+	const mostRows = 100_000
 	data, s := l.stored.Data, l.ledger.Start.Settings
 	if s.Algorithm == Utility {
 		return &events.Fit{Pairs: utility.MostPairs}
@@ -139,7 +139,7 @@ func (l *tableLearner) firstFit() *events.Fit {
 		slices.ContainsFunc(data.Attributes, func(a model.Attribute) bool { return len(a.Values) > swaps.ExactValues }) {
 		return nil
 	}
-	fit := &events.Fit{Pairs: samplePairs}
+	fit := &events.Fit{Pairs: utility.FewestPairs}
 	for child, table := range l.net.Tables {
 		for _, parent := range table.Parents {
 			fit.Terms = append(fit.Terms, events.Term{Child: child, Parent: parent, Bent: utility.None})

@@ -41,6 +41,7 @@ func TestTablesAsPeopleSaveThemGiveTheCleanResult(t *testing.T) {
 		"title and blank rows":          func(s string) string { return "Flats seen\n\n" + strings.ReplaceAll(s, "\nsmall", "\n\nsmall") },
 		"stray spaces":                  strings.NewReplacer(",", " , ").Replace,
 		"letter case":                   strings.NewReplacer("good", "Good", "worse.size", "WORSE.Size", "\nbig,10", "\nBIG,10").Replace,
+		"a full stop":                   strings.NewReplacer("\nsmall,1.5", "\nsmall.,1.5").Replace,
 		"other spellings":               strings.NewReplacer("10", "10.0", "better.", "better_", "big,,", "big,N/A,").Replace,
 	}
 	for file, options := range map[string]Options{flats: flatOptions(), pairs: {}} {

@@ -101,9 +101,9 @@ func (r Reading) String() string {
 	if r.Declined {
 		parts = append(parts, `a task with no chosen row is a choice of "none"`)
 	}
-	sentences := "Read as " + strings.Join(parts, "; ") + "."
+	sentences := []string{"Read as " + strings.Join(parts, "; ") + "."}
 	for _, left := range r.LeftOut {
-		sentences += fmt.Sprintf(" Left out %q, which %s.", left.Column, left.Why)
+		sentences = append(sentences, fmt.Sprintf("Left out %q, which %s.", left.Column, left.Why))
 	}
-	return sentences
+	return strings.Join(sentences, " ")
 }

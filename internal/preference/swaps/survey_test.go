@@ -45,6 +45,7 @@ func TestEveryLayoutOfASurveyGivesTheSameChoices(t *testing.T) {
 	for name, file := range map[string]string{
 		"a row an option":       optionRows,
 		"headings in German":    strings.NewReplacer("task", "Aufgabe", "alt,", "Option,").Replace(optionRows),
+		"stray marks":           strings.NewReplacer(",30,1,", ",$30,1,", "8,1,3,0,30,0", "8,1,3,0,$30,0").Replace(optionRows),
 		"yes and blank":         "set,picked,price,stops\n1,yes,10,0\n1,,20,1\n2,,30,1\n2,Yes,10,1\n3,yes,20,0\n3,,20,1\n3,,30,0\n",
 		"task named once":       "task,choice,price,stops\na,1,10,0\n,0,20,1\nb,0,30,1\n,1,10,1\nc,1,20,0\n,0,20,1\n,0,30,0\n",
 		"tasks interleaved":     "task,choice,price,stops\n1,1,10,0\n2,0,30,1\n3,1,20,0\n1,0,20,1\n2,1,10,1\n3,0,20,1\n3,0,30,0\n",
@@ -117,9 +118,9 @@ func TestTheReadingSaysWhatWasRecognised(t *testing.T) {
 }
 
 func TestBadSurveysNameTheCauseAndTheFlag(t *testing.T) {
-	blocks := "Teilnehmer,size,stars\n"
+	blocks := []byte("Teilnehmer,size,stars\n")
 	for person := range 30 {
-		blocks += fmt.Sprintf("%d,big,2\n%[1]d,small,1\n", 101+person)
+		blocks = fmt.Appendf(blocks, "%d,big,2\n%[1]d,small,1\n", 101+person)
 	}
 	for _, c := range []struct {
 		name, file string
@@ -132,7 +133,7 @@ func TestBadSurveysNameTheCauseAndTheFlag(t *testing.T) {
 		{"t.csv", "choice,price_A,price_B\nA,1,2\nD,2,1\n", Options{}, `t.csv:3: the choice "D"`, "none"},
 		{"t.csv", optionRows, Options{Choice: "price", Task: "task"}, `t.csv:2: "10" under "price"`, "write 1"},
 		{"t.csv", optionRows, Options{Choice: "chosen", Score: "price"}, "cannot both", "--rank"},
-		{"t.csv", blocks, Options{Score: "stars"}, "numbers blocks", `--person "Teilnehmer"`},
+		{"t.csv", string(blocks), Options{Score: "stars"}, "numbers blocks", `--person "Teilnehmer"`},
 		{"t.soc", "# ALTERNATIVE NAME 1: leek\n1: 1,2\n", Options{}, "t.soc:2: alternative 2", "name each"},
 		{"t.soc", "# ALTERNATIVE NAME 1: leek\n99999999999: 1\n", Options{}, "t.soc:2: the voters", "sample"},
 		{"t.soc", "leek,pea\n", Options{}, "t.soc:1: this line is no ranking", "7: 2,1,3"},

@@ -46,7 +46,7 @@ func (r *reader) findOptions(choice int) *wideLayout {
 	shared := false
 	for i, s := range w.attributes {
 		shared = shared || len(slices.DeleteFunc(slices.Clone(s.columns), func(c int) bool { return c == noColumn })) > 1
-		w.attributes[i].columns = append(s.columns, slices.Repeat([]int{noColumn}, len(w.labels)-len(s.columns))...)
+		w.attributes[i].columns = slices.Concat(s.columns, slices.Repeat([]int{noColumn}, len(w.labels)-len(s.columns)))
 	}
 	if !shared {
 		return nil

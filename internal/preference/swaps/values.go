@@ -3,6 +3,7 @@ package swaps
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +39,7 @@ func (r *reader) values(s source) (values []string, sides [][]int32, err error) 
 			return nil, nil, err
 		}
 	}
+	tidy(levels)
 	distinct := distinctLevels(levels)
 	if len(distinct) > MaxValues && slices.ContainsFunc(distinct, isName) {
 		return nil, nil, tooManyValues(s.name).At(r.File, r.HeaderLine)
@@ -64,6 +66,31 @@ func (r *reader) values(s source) (values []string, sides [][]int32, err error) 
 	}
 	return values, sides, r.checkUseful(s, distinct, sides[0])
 }
+
+// tidy merges "large." into a "large" that is there too. It takes the currency off "$20" beside plain numbers, or among many amounts.
+func tidy(levels [][]table.Level) {
+	all := distinctLevels(levels)
+	names := map[string]table.Level{}
+	for _, level := range all {
+		names[text.Fold(level.Text)] = level
+	}
+	plain := len(all) > ExactValues || slices.ContainsFunc(all, func(level table.Level) bool { return !isName(level) })
+	currency := ""
+	for _, side := range levels {
+		for i, level := range side {
+			if !isName(level) || isMissing(level) {
+				continue
+			}
+			if twin, ok := names[text.Fold(table.Unpunctuated(level.Text))]; ok && level.Text != table.Unpunctuated(level.Text) {
+				side[i].Text, side[i].Number = twin.Text, twin.Number
+			} else if number, unit, ok := model.ParseQuantity(level.Text); ok && plain && isCurrency(unit) && unit == cmp.Or(currency, unit) {
+				side[i].Text, side[i].Number, currency = strconv.FormatFloat(number, 'f', -1, 64), number, unit
+			}
+		}
+	}
+}
+
+var isCurrency = regexp.MustCompile(`^\p{Sc}$`).MatchString
 
 func distinctLevels(levels [][]table.Level) []table.Level {
 	seen := map[string]bool{}

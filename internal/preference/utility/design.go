@@ -17,8 +17,8 @@ const (
 	MaxWeights = 1200
 	// MaxPersonal bounds the weights in which people differ. They share the rest.
 	MaxPersonal = 48
-	// MostPairs is about how many pairs are made of a table's ratings or rankings.
-	MostPairs = 100_000
+	// About MostPairs are made of a large table's ratings or rankings; or FewestPairs, where swaps give the rules.
+	FewestPairs, MostPairs = 5000, 100_000
 )
 
 // None is the parent of a term that has none, and says that neither attribute of a term is bent.
@@ -110,15 +110,17 @@ func (s *Space) block(t events.Term) (b block, ok bool) {
 		b.attributes = b.attributes[1:]
 	}
 	for _, attribute := range b.attributes {
-		if attribute < 0 || attribute >= len(s.factors) {
+		switch {
+		case attribute < 0 || attribute >= len(s.factors):
 			return b, false
-		} else if attribute == t.Bent {
+		case attribute == t.Bent:
 			b.bases = append(b.bases, s.factors[attribute].bend)
-		} else {
+		default:
 			b.bases = append(b.bases, s.factors[attribute].contrast)
 		}
 	}
-	return b, b.size() > 0 && t.Child != t.Parent && (t.Bent == t.Child || t.Bent == t.Parent || t.Bent == None && t.Parent != None) && (t.Parent != None || t.Bent != None)
+	straightArc := t.Bent == None && t.Parent != None
+	return b, b.size() > 0 && t.Child != t.Parent && t.Child != None && (straightArc || slices.Contains(b.attributes, t.Bent))
 }
 
 // Unruled returns the net with the terms' arcs, and no rules.

@@ -1,8 +1,6 @@
 package utility
 
 import (
-	"math"
-
 	"elicit/events"
 	"elicit/model"
 )
@@ -62,7 +60,7 @@ func (b block) promise(cells [][2]float64, width int) (gain float64) {
 		}
 	}
 	for i, score := range scores {
-		gain += (math.Pow(score, 2) - information[i]) / (information[i] + 0.1) / 2
+		gain += (score*score - information[i]) / (information[i] + 0.1) / 2
 	}
 	return gain
 }
