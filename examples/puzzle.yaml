@@ -7,4 +7,3 @@ variables:
     axes:
       - {name: row, labels: [A, B, C, D]}
       - {name: column, labels: ["1", "2", "3", "4"]}
-language: ["a == b", "a != b", "a < b"]

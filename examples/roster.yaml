@@ -7,5 +7,3 @@ variables:
     axes:
       - {name: day, labels: [Mon, Tue, Wed, Thu, Fri, Sat, Sun]}
       - {name: shift, labels: [early, late, night]}
-# The kinds of rule to look for, between any two shifts a and b.
-language: ["a == b", "a != b"]

@@ -94,6 +94,9 @@ func (s *Space) bound(e events.Bounded, fresh bool) error {
 	l.prove(proof)
 	if len(proof.Answers) > 0 && s.Bias.Scopes() > 0 {
 		s.known.ban(slices.DeleteFunc(proof.Bound.Constraints(), func(c model.Constraint) bool { return len(c.Scope) > bias.MaxArity }))
+		for _, t := range s.undecided { // They may have had no witness left for this very reason.
+			s.agenda.addScope(t.Scope)
+		}
 	}
 	return nil
 }
