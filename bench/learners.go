@@ -5,6 +5,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -78,6 +79,9 @@ func (b *bench) outside() *table {
 	t := newTable(1, "Problem", "Questions", "Seconds", "Peak MB")
 	for _, target := range b.outsideFiles("*.target") {
 		z := puzzle{strings.TrimSuffix(target, ".target") + ".json", target}
+		if _, err := os.Stat(strings.TrimSuffix(target, ".target") + ".past.csv"); err == nil {
+			continue // It has no language, and a section of its own.
+		}
 		all := b.lessons(z)
 		name, l := strings.TrimSuffix(filepath.Base(target), ".target"), typical(all)
 		if all[0].Exit == 3 {

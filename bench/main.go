@@ -27,6 +27,7 @@ var sections = []section{
 	{"outside", (*bench).outside},
 	{"paper", (*bench).paper},
 	{"people", (*bench).people},
+	{"wards", (*bench).wards},
 	{"workers", (*bench).workers},
 	{"inside", (*bench).inside},
 	{"sizes", (*bench).sizes},

@@ -47,6 +47,7 @@ func serveOracle(args []string) error {
 	delay := flags.Duration("delay", 0, "how long to think")
 	wrong := flags.Float64("wrong", 0, "the share of answers to reverse")
 	seed := flags.Uint64("seed", 1, "chooses which")
+	foresight := flags.Bool("foresight", false, "reject a count as soon as it is lost")
 	tallyPath := flags.String("tally", os.DevNull, "a file for each question's size and wait")
 	since := flags.Int64("since", 0, "the Unix time, in nanoseconds, from which the first question is waited for")
 	if err := flags.Parse(args); err != nil {
@@ -64,7 +65,11 @@ func serveOracle(args []string) error {
 	if err != nil {
 		return err
 	}
-	answer := acquiretest.Noisy(acquiretest.Target(problem, target), *wrong, *seed)
+	answer := acquiretest.Target(problem, target)
+	if *foresight {
+		answer = acquiretest.Foresight(problem, target)
+	}
+	answer = acquiretest.Noisy(answer, *wrong, *seed)
 	lines := bufio.NewScanner(os.Stdin)
 	lines.Buffer(nil, 16<<20)
 	var answeredAt time.Time

@@ -58,9 +58,7 @@ func giveHistory(t *testing.T, s *acquiretest.Session, p *model.Problem, target 
 	t.Helper()
 	for seed := range rosters {
 		a, _, err := solve.Find(t.Context(), p, target, solve.Options{Seed: uint64(seed)})
-		id := s.Ledger.NextID()
-		asked := events.Asked{Purpose: events.Example, Question: events.Question{ID: id, Form: events.Assignment, Values: p.Values(must(a, err))}}
-		if err := s.Record(asked, events.Answered{Question: id, Verdict: events.Yes, Source: "history"}); err != nil {
+		if err := s.Example(p, must(a, err)); err != nil {
 			t.Fatal(err)
 		}
 	}

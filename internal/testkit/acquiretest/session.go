@@ -70,6 +70,12 @@ func (s *Session) Record(log ...events.Event) error {
 	return nil
 }
 
+// Example records a known solution.
+func (s *Session) Example(problem *model.Problem, solution model.Assignment) error {
+	q := events.Question{ID: s.Ledger.NextID(), Form: events.Assignment, Values: problem.Values(solution)}
+	return s.Record(events.Asked{Question: q, Purpose: events.Example}, events.Answered{Question: q.ID, Verdict: events.Yes, Source: "example"})
+}
+
 // Step lets the learner ask, then answers the oldest open question. It reports whether the session goes on.
 func (s *Session) Step(ctx context.Context, ask Oracle) (bool, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
