@@ -87,6 +87,12 @@ func (x explainer) arc(parentName, childName string) (*Explanation, *fault.Input
 		return x.data.Agreeing(child, slices.Collect(set.All), x.data.Swaps(child, swaps.Part{}))
 	}
 	arc, name := model.Printable(parentName)+" -> "+model.Printable(childName), model.Printable(childName)
+	switch {
+	case table.weighed && parents.Has(parent):
+		return x.evidence(FindingArc, arc+" is an arc: with it, the strengths predict held-out rows better.", child, table.Rules), nil
+	case table.weighed:
+		return x.evidence(FindingNoArc, arc+" is not an arc: the strengths were not shown to predict better with it.", child, table.Rules), nil
+	}
 	now := fmt.Sprintf("%d of the %d swaps of %s agree with the net", table.Agreement.Right, table.Agreement.Total(), name)
 	if parents.Has(parent) {
 		summary := fmt.Sprintf("%s is an arc. %s; without it, at most %d could.", arc, now, agreeing(parents&^events.SetOf(parent)))

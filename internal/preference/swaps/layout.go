@@ -1,0 +1,149 @@
+package swaps
+
+import (
+	"math"
+	"slices"
+
+	"elicit/internal/fault"
+	"elicit/internal/table"
+	"elicit/internal/text"
+	"elicit/model"
+)
+
+// layOut decides what each column is.
+func (r *reader) layOut() (err error) {
+	named := slices.DeleteFunc([]string{r.Score, r.Rank, r.Choice}, func(name string) bool { return name == "" })
+	switch {
+	case r.Len() > MaxRows:
+		return r.headerFault("the table has over %d rows", MaxRows).WithHint("learn from a sample of them")
+	case r.Cut != nil && math.IsNaN(*r.Cut):
+		return fault.Inputf("the cut is not a number").WithHint("give --cut a number, such as 2")
+	case len(named) > 1:
+		return fault.Inputf("%q and %q cannot both say what was preferred", named[0], named[1]).WithHint("give one of --score, --rank and --choice")
+	case r.Order != nil && r.Score == "":
+		return fault.Inputf("--order ranks the labels of a rating column, and none is named").WithHint("name it with --score")
+	}
+	paired := len(named) == 0 && slices.ContainsFunc(r.Header, pairHeading.MatchString)
+	if err := r.markColumns(paired); err != nil {
+		return err
+	}
+	if r.person, err = r.take(&r.Person, noColumn); err != nil {
+		return err
+	}
+	if paired {
+		return r.layOutPairs()
+	}
+	choice := noColumn
+	if len(named) == 0 {
+		choice = r.first(func(column int) bool { return r.named(column, choiceHeading) })
+	} else if column, err := r.Column(r.Score); err == nil && r.learning && r.named(column, choiceHeading) && r.taskColumn(column) != noColumn {
+		choice, r.Score = column, "" // Marks of choice are no ratings.
+	}
+	if choice, err = r.take(&r.Choice, choice); err != nil {
+		return err
+	} else if choice == noColumn {
+		return r.layOutRated()
+	}
+	r.survey = true
+	return r.layOutChoices(choice)
+}
+
+// markColumns notes the columns to ignore and to keep. Pairs and tasks may also ignore an attribute by its own name.
+func (r *reader) markColumns(paired bool) error {
+	if r.taken = map[int]bool{}; r.kept == nil {
+		r.kept = map[int]bool{}
+	}
+	for i, name := range slices.Concat(r.Ignore, r.Keep) {
+		column, err := r.Column(name)
+		isStem := func(heading string) bool {
+			return r.Score == "" && slices.Contains(table.Words(text.Fold(heading)), lastWord(text.Fold(name)))
+		}
+		switch {
+		case err == nil && i < len(r.Ignore):
+			r.taken[column] = true
+		case err == nil:
+			r.kept[column] = true
+		case !paired && !slices.ContainsFunc(r.Header, isStem):
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) layOutRated() (err error) {
+	if r.Layout = RatedRows; r.Score != "" {
+		r.rating, err = r.take(&r.Score, noColumn)
+	} else if r.rating, err = r.take(&r.Rank, r.first(func(column int) bool { return r.named(column, rankHeading) })); err == nil && r.rating == noColumn {
+		return r.unnamed()
+	}
+	if err != nil {
+		return err
+	}
+	task := noColumn
+	if r.learning {
+		r.person, _ = r.take(&r.Person, r.personColumn()) // A name that was given has been found already.
+		task = r.first(func(column int) bool { return r.named(column, taskHeading) && r.Rank != "" })
+	}
+	if task, err = r.take(&r.Task, task); err != nil {
+		return err
+	}
+	manyValues := func(column int) bool {
+		levels, _ := r.distinct(column)
+		return !r.taken[column] && len(levels) > MaxValues
+	}
+	if err := r.leaveOutBookkeeping(); err != nil {
+		return err
+	}
+	if r.survey = r.survey || r.Person+r.Task+r.Rank != "" || r.learning && r.Cut == nil && r.first(manyValues) != noColumn; r.survey {
+		return r.layOutGraded(task)
+	}
+	for column, name := range r.Header {
+		if !r.taken[column] {
+			r.attributes = append(r.attributes, source{name, []int{column}})
+		}
+	}
+	return nil
+}
+
+// layOutPairs leaves out the columns that are neither better nor worse, since they describe no outcome.
+func (r *reader) layOutPairs() error {
+	const none = noColumn
+	r.Layout, r.survey = PairRows, r.person != noColumn
+	for row := 0; r.survey && row < r.Len(); row++ {
+		r.options = append(r.options, option{row: row, task: int32(row), rating: 1}, option{row: row, side: 1, task: int32(row)})
+	}
+	places := map[string]int{}
+	for column, heading := range r.Header {
+		match := pairHeading.FindStringSubmatch(heading)
+		if match == nil {
+			continue
+		}
+		key, side := table.Key(match[2]), slices.Index([]string{"better", "worse"}, table.Key(match[1]))
+		if _, seen := places[key]; !seen {
+			places[key], r.attributes = len(r.attributes), append(r.attributes, source{match[2], []int{none, none}})
+		}
+		columns := r.attributes[places[key]].columns
+		if side < 0 || columns[side] != none {
+			return r.headerFault("the column %q is too like another", heading).WithHint("rename one of them")
+		}
+		columns[side] = column
+	}
+	ignored := map[int]bool{}
+	for _, name := range r.Ignore {
+		if place, ok := places[table.Key(name)]; ok {
+			ignored[slices.Max(r.attributes[place].columns)] = true
+		} else if column, err := r.Column(name); err == nil {
+			ignored[column] = true
+		} else {
+			return err
+		}
+	}
+	r.attributes = slices.DeleteFunc(r.attributes, func(s source) bool { return ignored[s.columns[0]] || ignored[s.columns[1]] })
+	for _, s := range r.attributes {
+		if slices.Contains(s.columns, none) {
+			return r.headerFault("the column %q has no partner", r.Header[slices.Max(s.columns)]).
+				WithHint("each attribute has two columns, better.%[1]s and worse.%[1]s", model.Printable(s.name))
+		}
+	}
+	return nil
+}
