@@ -68,24 +68,14 @@ func (t *table) contracts(class []*measures.Measure, solutions []measures.Cells,
 		return nil
 	}
 	enough, alone := threshold(classes), threshold(classes*len(class))
-	common, byLevel := pooled.limit(chance, t.slips, nil, enough*burden(class[0])), map[int][]row{}
-	// peers holds what the rows with each limit of their own have reached together.
-	own, peers := make([]int, len(class)), map[int]histogram{}
+	common, byLevel := pooled.limit(chance, t.slips, []record{pooled}, enough*burden(class[0])), map[int][]row{}
 	for i, m := range class {
-		if own[i] = common; len(records[i].histogram) > 0 {
-			own[i] = min(common, records[i].limit(chance, t.slips, nil, 2*alone*burden(m)))
-		}
-		peers[own[i]] = peers[own[i]].plus(records[i].histogram)
-	}
-	for i, m := range class {
-		if len(records[i].histogram) > 0 { // A contract that several rows share shows a breach that one row would not.
-			if shared := records[i].limit(chance, t.slips, peers, alone*burden(m)); unlike(m, shared, records[i], pooled, peers[shared]) > unlikely {
-				own[i] = min(own[i], shared)
-			}
-		}
 		levels := []int{common}
-		if own[i] < common && standsApart(m, own[i], records[i], pooled, alone) {
-			levels = append(levels, own[i])
+		if len(records[i].histogram) > 0 {
+			own := records[i].limit(chance, t.slips, records, 2*alone*burden(m))
+			if own < common && standsApart(m, own, records[i], pooled, alone) {
+				levels = append(levels, own)
+			}
 		}
 		for _, level := range levels {
 			if level < m.Top {
@@ -114,21 +104,15 @@ func burden(m *measures.Measure) float64 {
 // solutions in where the row has a contract of its own, and keeping it shuts legal ones out where it has not.
 // So the likelier a contract is for the sort of measure, the less evidence it takes.
 func standsApart(m *measures.Measure, own int, row, pooled record, enough float64) bool {
-	piled, evidence := 3*row.histogram[own] >= 2*row.atLeast(m.Floor), unlike(m, own, row, pooled, nil)
+	const unlikely = 3 // The surprise of one chance in twenty.
+	seen, passed := row.atLeast(m.Floor), row.atLeast(own+1)
+	// The evidence is that it passed the level so seldom, going by how often the other rows do.
+	evidence := surprise(seen, passed, float64(pooled.atLeast(own+1)-passed)/float64(1+pooled.atLeast(m.Floor)-seen))
+	piled := 3*row.histogram[own] >= 2*seen
 	if m.Kind == measures.Total || m.Kind == measures.Count && (!m.Lower || !timeline(m.Slice)) {
 		return personal(m) || piled || evidence > unlikely
 	}
 	return personal(m) || piled && evidence > enough
-}
-
-// unlikely is the surprise of about one chance in fifty.
-const unlikely = 4
-
-// unlike is the surprise that a row passed a level so seldom, going by how often the other rows do, its peers aside.
-func unlike(m *measures.Measure, level int, row, pooled record, peers histogram) float64 {
-	seen, passed := row.atLeast(m.Floor), row.atLeast(level+1)
-	others := max(0, pooled.atLeast(m.Floor)-peers.atLeast(m.Floor)-seen)
-	return surprise(seen, passed, float64(min(others, pooled.atLeast(level+1)-passed))/float64(1+others))
 }
 
 // personal reports whether a measure is one that contracts usually state for each person:
@@ -137,16 +121,20 @@ func personal(m *measures.Measure) bool {
 	switch m.Kind {
 	case measures.Total, measures.Weekends, measures.Never:
 		return timeline(m.Slice)
-	case measures.Count, measures.ShortestRun:
-		return m.When.Other && timeline(m.Slice)
+	case measures.Count: // Where shifts have a weight, contracts speak of that, and the count of days only follows.
+		return m.When.Other && timeline(m.Slice) && !has(m.Slice, measures.Total)
+	case measures.ShortestRun:
+		return m.When.Other
 	default:
 		return m.Kind == measures.LongestRun && m.When.Other && !m.When.None
 	}
 }
 
 // timeline reports whether a slice runs along time, as a person's row does and a day's column does not.
-func timeline(s *measures.Slice) bool {
-	return slices.ContainsFunc(s.Measures, func(m *measures.Measure) bool { return m.Kind == measures.LongestRun })
+func timeline(s *measures.Slice) bool { return has(s, measures.LongestRun) }
+
+func has(s *measures.Slice, kind measures.Kind) bool {
+	return slices.ContainsFunc(s.Measures, func(m *measures.Measure) bool { return m.Kind == kind })
 }
 
 // rank orders contracts so that, of two that say the same, the one that people would state comes first.

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"elicit/internal/constraint/measures"
@@ -19,15 +20,6 @@ func (h histogram) atLeast(level int) (n int) {
 		}
 	}
 	return n
-}
-
-func (h histogram) plus(other histogram) histogram {
-	sum := histogram{}
-	maps.Copy(sum, other)
-	for level, count := range h {
-		sum[level] += count
-	}
-	return sum
 }
 
 // beyond is the chance of passing a level, once it is reached. It errs low where there is little to go by.
@@ -59,22 +51,38 @@ func (h histogram) pressure(level int, chance histogram) float64 {
 // cliff is how many times as often a limit must have been reached as broken, for the breaches to be slips.
 const cliff = 10
 
-// limit returns the highest level, or a lower one that a few solutions pass and that is a cliff all the same:
-// in this record alone, or together with the peers that have that level for their limit.
-func (r record) limit(chance histogram, slips int, peers map[int]histogram, enough float64) int {
+// limit returns the highest level, or a lower one that a few solutions pass and that is a cliff all the same.
+// One row seldom shows a cliff, so all those of its class that mostly keep to the level count together.
+func (r record) limit(chance histogram, slips int, class []record, enough float64) int {
 	levels := slices.Sorted(maps.Keys(r.histogram))
-	var passing []int
-	for _, level := range slices.Backward(levels) {
-		if passing = slices.Compact(slices.Sorted(slices.Values(passing))); len(passing) > slips {
+	for _, level := range slices.Backward(levels[:len(levels)-1]) {
+		if r.passing(level, map[int]bool{}) > slips {
 			break
 		}
-		all := r.plus(peers[level])
-		if passing != nil && (peers == nil || peers[level] != nil) && all[level] >= cliff*all.atLeast(level+1) && all.pressure(level, chance) > enough {
+		peers, passing := histogram{}, map[int]bool{}
+		for _, peer := range class {
+			if passed := peer.atLeast(level + 1); 4*passed <= peer.atLeast(math.MinInt) {
+				peers[level], peers[level+1] = peers[level]+peer.histogram[level], peers[level+1]+passed
+				peer.passing(level, passing)
+			}
+		}
+		if len(passing) <= slips && peers[level] >= cliff*peers[level+1] && peers.pressure(level, chance) > enough {
 			return level
 		}
-		passing = append(passing, r.by[level]...)
 	}
 	return levels[len(levels)-1]
+}
+
+// passing adds the solutions that pass a level to a set, and returns its size. That is exact while they are few.
+func (r record) passing(level int, set map[int]bool) int {
+	for l, solutions := range r.by {
+		for _, solution := range solutions {
+			if l > level {
+				set[solution] = true
+			}
+		}
+	}
+	return len(set)
 }
 
 // observe measures each solution. A slice with empty cells, such as the row of someone absent, counts only for what it shows.

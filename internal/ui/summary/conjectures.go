@@ -22,6 +22,8 @@ type Finding struct {
 	// Surprise is that of its weakest part, in powers of ten.
 	Surprise    float64  `json:"surprise"`
 	Constraints []string `json:"constraints"`
+	// Model is its line in a model, where it was inferred for every size. Text is for the session's own.
+	Model string `json:"model,omitempty"`
 }
 
 // Findings words a result's conjectures. Those with the same evidence may share a sentence.
@@ -31,19 +33,29 @@ func Findings(r *audit.ConstraintResult) (findings []Finding) {
 		for len(left) > 0 {
 			first := left[0]
 			alike := func(c audit.Conjecture) bool {
-				return c.Standing == standing && c.Solutions == first.Solutions && slices.Equal(c.BrokenBy, first.BrokenBy)
+				return c.Standing == standing && c.Model == first.Model && c.Solutions == first.Solutions && slices.Equal(c.BrokenBy, first.BrokenBy)
 			}
 			surprises := surprisesOf(r, alike)
-			for _, rule := range words.Network(r.Problem, r.Conjectured(alike)) {
+			for _, rule := range sentences(r.Problem, r.Conjectured(alike), first.Model) {
 				findings = append(findings, Finding{
 					Text: rule.Text, Standing: standing, Held: first.Solutions - len(first.BrokenBy), Solutions: first.Solutions, BrokenBy: first.BrokenBy,
-					Surprise: math.Round(10*surprises(rule.Constraints)/math.Ln10) / 10, Constraints: formatAll(r.Problem, rule.Constraints),
+					Surprise: math.Round(10*surprises(rule.Constraints)/math.Ln10) / 10, Constraints: formatAll(r.Problem, rule.Constraints), Model: first.Model,
 				})
 			}
 			left = slices.DeleteFunc(left, alike)
 		}
 	}
 	return findings
+}
+
+// sentences words constraints. Those of one line of a model stay one rule, and the line itself stands in for words that run long.
+func sentences(p *model.Problem, constraints []model.Constraint, line string) []words.Rule {
+	const longest = 160
+	rules := words.Network(p, constraints)
+	if line != "" && (len(rules) > 1 || len(rules) == 1 && len(rules[0].Text) > longest) {
+		return []words.Rule{{Text: line, Constraints: constraints}}
+	}
+	return rules
 }
 
 // surprisesOf returns the least surprise among the conjectures that a sentence's constraints come from.
@@ -115,6 +127,14 @@ func (s Summary) writeConjectures(out page) {
 	}
 }
 
+// sentence gives a model's line too where its constants follow the size.
 func (s Summary) sentence(f Finding) string {
-	return strings.Join(s.Style.Parsed(s.Constraints.Problem, f.Constraints), "; ")
+	if f.Text == f.Model {
+		return f.Model
+	}
+	text := strings.Join(s.Style.Parsed(s.Constraints.Problem, f.Constraints), "; ")
+	if strings.Contains(f.Model, "size(") {
+		return text + "; at any size, " + f.Model
+	}
+	return text
 }
