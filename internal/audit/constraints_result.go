@@ -93,10 +93,8 @@ func (a *constraintAudit) report(result *Result) error {
 	}
 	r.Proved = result.Status == events.Converged && a.checker.Forced()
 	a.qualify(r, result.Status)
-	for _, conclusion := range space.Conclusions() {
-		if implied, ok := conclusion.(events.Implied); ok && result.Status == events.Converged {
-			r.implied = append(r.implied, implied)
-		}
+	if result.Status == events.Converged {
+		r.implied = space.Implications()
 	}
 	result.Constraints = r
 	return nil

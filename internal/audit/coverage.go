@@ -44,7 +44,10 @@ func (a *constraintAudit) qualify(r *ConstraintResult, status events.Status) {
 	}
 	learned := r.Network[len(problem.Known):]
 	if status == events.Converged {
-		r.Coverage = new(coverage.Measure(problem, r.Network, learned[:len(space.Core())+len(space.Nogoods())], answers))
+		for _, b := range space.Limits.Stated() { // The bounds come last, and have no listed breaches.
+			learned = learned[:len(learned)-len(b.Constraints())]
+		}
+		r.Coverage = new(coverage.Measure(problem, r.Network, learned, answers))
 		return
 	}
 	// A no on a constraint's own variables forces it only within the language. A surprise shows that to be too narrow

@@ -1,6 +1,7 @@
 package coverage
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -14,6 +15,8 @@ const (
 	// maxTuples is the most tuples of a scope that are gone through. Beyond it, drawnWays are drawn.
 	maxTuples = 1 << 14
 	drawnWays = 8
+	// samples is how many different samples like constraints share.
+	samples = 32
 	// maxWidth is the most variables of a constraint that has listed breaches, unless it is a clause.
 	maxWidth = 4
 )
@@ -22,11 +25,26 @@ const (
 type Breaches struct {
 	problem        *model.Problem
 	known, learned box.Network
+	narrowest      int // The fewest variables of a learned constraint.
+	// alike holds the ways to break a constraint that nothing else bears on, on the variables of the first of its like.
+	alike map[likeness][]model.Assignment
+}
+
+// A likeness is all that such ways depend on. Where they are a sample, like constraints take turns at a few.
+type likeness struct {
+	relation *model.Relation
+	domains  [maxWidth]*model.Domain
+	ranks    [maxWidth]int
+	sample   uint64
 }
 
 // NewBreaches returns the breaches of some constraints, beside the problem's known ones.
 func NewBreaches(problem *model.Problem, learned []model.Constraint) *Breaches {
-	return &Breaches{problem: problem, known: box.NewNetwork(problem.Known), learned: box.NewNetwork(learned)}
+	b := &Breaches{problem, box.NewNetwork(problem.Known), box.NewNetwork(learned), math.MaxInt, map[likeness][]model.Assignment{}}
+	for _, c := range learned {
+		b.narrowest = min(b.narrowest, len(c.Scope))
+	}
+	return b
 }
 
 // Of returns assignments of a constraint's variables that break it, and neither a known constraint nor one on fewer variables.
@@ -36,14 +54,33 @@ func (b *Breaches) Of(c model.Constraint) []model.Assignment {
 		return nil
 	}
 	kept, _ := b.known.Neighbours(c)
-	neighbours, _ := b.learned.Neighbours(c)
-	for _, other := range neighbours {
-		if len(other.Scope) < len(c.Scope) {
-			kept = append(kept, other)
-		}
+	if len(c.Scope) > b.narrowest {
+		neighbours, _ := b.learned.Neighbours(c)
+		kept = append(kept, slices.DeleteFunc(neighbours, func(other model.Constraint) bool { return len(other.Scope) == len(c.Scope) })...)
 	}
 	kept = slices.DeleteFunc(kept, func(other model.Constraint) bool { return len(other.Scope) > maxWidth && !IsClause(other.Relation) })
-	rng := rand.New(rand.NewPCG(uint64(slices.Min(c.Scope)), uint64(slices.Max(c.Scope))))
+	vars := slices.Sorted(slices.Values(c.Scope))
+	like := likeness{relation: c.Relation, sample: uint64(vars[0]+vars[len(vars)-1]) % samples}
+	if len(kept) > 0 || len(vars) > maxWidth {
+		return b.list(c, kept, vars, like.sample)
+	}
+	for slot, v := range c.Scope {
+		like.domains[slot], like.ranks[slot] = b.problem.Variables[v].Domain, slices.Index(vars, v)
+	}
+	if b.alike[like] == nil {
+		b.alike[like] = b.list(c, nil, vars, like.sample)
+	}
+	ways := slices.Collect(slices.Chunk(slices.Concat(b.alike[like]...), len(vars)))
+	for _, way := range ways {
+		for i, v := range vars {
+			way[i].Var = v
+		}
+	}
+	return ways
+}
+
+func (b *Breaches) list(c model.Constraint, kept []model.Constraint, vars []model.Var, seed uint64) []model.Assignment {
+	rng := rand.New(rand.NewPCG(seed, 0))
 	tuples := 1
 	for _, v := range c.Scope {
 		if tuples *= b.problem.Variables[v].Domain.Len(); tuples > maxTuples {
@@ -52,7 +89,6 @@ func (b *Breaches) Of(c model.Constraint) []model.Assignment {
 	}
 	var ways []model.Assignment
 	a := make(model.Assignment, len(c.Scope))
-	vars := slices.Sorted(slices.Values(c.Scope))
 	for tuple := range tuples {
 		for i, v := range vars {
 			domain := b.problem.Variables[v].Domain

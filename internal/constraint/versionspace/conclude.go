@@ -65,6 +65,16 @@ func (s *Space) Conclusions() (standing []events.Event) {
 	return standing
 }
 
+// Implications lists those of the conclusions that rest on other constraints alone.
+func (s *Space) Implications() (standing []events.Implied) {
+	for _, fact := range s.history {
+		if e, ok := fact.(events.Implied); ok {
+			standing = append(standing, e)
+		}
+	}
+	return standing
+}
+
 func idsOf(questions []*Question) (ids []events.QuestionID) {
 	for _, q := range questions {
 		ids = append(ids, q.ID())
