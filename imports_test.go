@@ -11,9 +11,10 @@ import (
 	"testing"
 )
 
-// layers is the table in docs/architecture.md. A package that is not named is in its parent's layer.
+// layers are those of docs/architecture.md, from the model up. A package that is not named is in its parent's layer.
 var layers = [][]string{
-	{"model", "internal/fault", "internal/private", "internal/text", "internal/axes", "internal/table", "internal/constraint/box", "internal/constraint/measures", "internal/constraint/solve", "internal/constraint/coverage",
+	{"model", "internal/fault", "internal/private", "internal/text", "internal/axes", "internal/table",
+		"internal/constraint/box", "internal/constraint/measures", "internal/constraint/solve", "internal/constraint/coverage",
 		"internal/constraint/export", "internal/constraint/lift", "internal/preference/dominance", "internal/ui/words", "internal/ui/layout",
 		"internal/ui/svg", "internal/testkit/families"},
 	{"events", "internal/constraint/bias", "internal/constraint/versionspace", "internal/preference/swaps",
