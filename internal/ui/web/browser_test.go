@@ -146,22 +146,35 @@ func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
 	}
 }
 
-func TestAConflictIsSettledByKeyboard(t *testing.T) {
-	log := newSiteWith(t, doubting()).startProblem(t, "ward")
+func TestAMistakeIsNamedInAConflictAndTheRulingUndone(t *testing.T) {
+	problem, _ := target(t)
+	// The language has no rule for this oracle's noes, so some of its answers cannot all be right.
+	odd := must(oracle.ParseTarget(problem, events.Constraints, "target", []byte("duty[0][0] != 1 || duty[0][1] != 1")))(t)
+	log := newSite(t).startProblem(t, "ward").join("Bo")
+	id, _ := log.next("")
+	for ; log.entry(id).Form != events.Conflict; id, _ = log.next(id) {
+		field, value := log.truth(odd, id)
+		log.post("answer", "question", id, field, value)
+	}
+	log.post("leave")
 	b := newTab(t, log.link)
 	b.join(log.link, "Ada")
-	id := b.next("")
-	for _, key := range []string{"y", "n", "2"} {
-		if id == "q3" {
-			b.click("#turn summary")
-			b.look("conflict")
-		}
-		b.do(chromedp.KeyEvent(key))
-		id = b.next(id)
+	mistaken := log.entry(b.next("")).Between[0].Question.ID.String()
+	b.look("conflict")
+	b.do(chromedp.KeyEvent("1"))
+	b.awaitText("#recent", mistaken+" is mistaken")
+	b.next(id)
+	if !log.entry(mistaken).Withdrawn {
+		t.Fatalf("%s still stands", mistaken)
 	}
-	if ruling := log.entry("q3").Answers[0]; ruling.Mistaken != 2 {
-		t.Errorf("the log has %+v", ruling)
+	b.do(chromedp.KeyEvent("u"))
+	b.awaitText("#recent li:first-child", "withdrawn")
+	if log.entry(mistaken).Withdrawn {
+		t.Errorf("%s stays withdrawn", mistaken)
 	}
+	b.click("#recent a")
+	b.awaitText("main", "Retracting an answer")
+	b.look("history")
 }
 
 func TestTwoPeopleWhoDisagreeSeeItAndOneRulingSettlesIt(t *testing.T) {

@@ -63,6 +63,9 @@ func TestACorrectionOnThePageReachesTheResult(t *testing.T) {
 	b := newTab(t, learn.link)
 	b.do(chromedp.Navigate(learn.link))
 	ada := newVisitor(t, learn.link).join("Ada")
+	if metrics := newVisitor(t, learn.link[:strings.Index(learn.link, "/s/")]).get("/metrics"); strings.Contains(metrics.expect(t, http.StatusOK, "session=").body, "ward") {
+		t.Error("the page's metrics name the session")
+	}
 	ada.finish(truth, "")
 	learn.hear("The page stays up")
 	converged := written()
@@ -109,7 +112,7 @@ func TestOnePressIsOneAnswer(t *testing.T) {
 	log.get("answers").expect(t, http.StatusOK, "2 answers")
 }
 
-func TestTabsFollowEachOtherAndAPassingFailureLeavesNoBanner(t *testing.T) {
+func TestATabKeepsItsNameFollowsOthersAndClearsItsBanner(t *testing.T) {
 	log := newSite(t).startProblem(t, "ward")
 	b := newTab(t, log.link)
 	b.join(log.link, "Ada")
@@ -118,6 +121,14 @@ func TestTabsFollowEachOtherAndAPassingFailureLeavesNoBanner(t *testing.T) {
 	b.press("verdict", "skip")
 	b.next(id)
 	b.await(`notice.textContent == ""`)
+
+	b.click("#share")
+	b.awaitText("#notice", "https://elicit.test/s/")
+
+	b.await(`Object.defineProperty(document, "hidden", {value: true, configurable: true}), document.dispatchEvent(new Event("visibilitychange"))`)
+	time.Sleep(200 * time.Millisecond) // Its stream closes.
+	newVisitor(t, log.link).post("join", "name", "Ada").expect(t, http.StatusConflict, "Someone is answering as Ada")
+	b.await(`delete document.hidden`)
 
 	ctx, closeTab := chromedp.NewContext(b.ctx)
 	defer closeTab()
