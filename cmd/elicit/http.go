@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"log/slog"
 	"net"
@@ -69,5 +70,11 @@ func (e *endpoint) serve(handler http.Handler, logger *slog.Logger) (stop func()
 		ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelDebug),
 	}
 	go server.Serve(e.listener) //nolint:errcheck // It retries passing errors, and returns when it is closed.
-	return func() { server.Close() }
+	return func() {
+		// Replies that are under way get a moment to finish.
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second/2)
+		defer cancel()
+		_ = server.Shutdown(ctx)
+		server.Close()
+	}
 }

@@ -127,7 +127,7 @@ func (n *Network) preferences(p *audit.PreferenceResult) {
 	n.Title = words.Count(len(n.Rules), "preference")
 	for _, table := range p.Tables {
 		if table.Unknown > 0 {
-			n.Rules = append(n.Rules, Rule{Support: fmt.Sprintf("%s: unknown in %s", model.Printable(table.Attribute.Name), words.Count(int(table.Unknown), "context"))})
+			n.Rules = append(n.Rules, Rule{Support: fmt.Sprintf("%s: unknown in %s", model.Printable(table.Attribute.Name), words.Count(int(table.Unknown), "case"))})
 		}
 	}
 }

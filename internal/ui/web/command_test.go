@@ -78,6 +78,7 @@ func TestACorrectionOnThePageReachesTheResult(t *testing.T) {
 	learn.hear("no longer stands")
 	b.click("header a[href='./']")
 	b.awaitText("#turn", "Who is answering?")
+	b.await(`performance.now() > 2000`) // Its stream is open.
 	must(0, learn.Process.Signal(os.Interrupt))(t)
 	if rest := learn.exit(4); strings.Contains(rest, "stays up") || written() == converged {
 		t.Errorf("the old result stands:\n%s", rest)

@@ -64,6 +64,9 @@ func (t turn) draw() (template.HTML, error) {
 		Question *html.Question
 		Ending   ending
 	}{turn: t, Ending: endingOf(t.End)}
+	if t.FromTable && t.End != nil && t.End.Status == events.Converged {
+		card.Ending.Title = "This is what the table shows."
+	}
 	if t.asking != nil && t.problem != nil {
 		question, err := html.Ask(t.problem, t.asking.question)
 		if err != nil {

@@ -60,11 +60,11 @@ func (m *manager) answer(id string) (events.Question, events.Answered) {
 
 // form is the answer as the page posts it.
 func (m *manager) form(id string) []string {
-	_, answer := m.answer(id)
+	q, answer := m.answer(id)
 	fields := []string{"question", id, "verdict", string(answer.Verdict)}
 	if a := answer.Amendment; a != nil {
 		if a.Number != nil {
-			fields = append(fields, "number", fmt.Sprint(*a.Number))
+			fields = append(fields, "number", fmt.Sprint(*a.Number), "suggested", fmt.Sprint(*q.Limit.Number))
 		}
 		for _, row := range a.Exempt {
 			fields = append(fields, "exempt", row)
