@@ -98,15 +98,21 @@ func (c Constraint) Expr() *Expr {
 
 // Constrain checks a tree over variables, and returns the constraint that parsing its text would give.
 func (p *Problem) Constrain(e *Expr) (Constraint, error) {
-	var scope scope
-	e = e.Substitute(func(v int) *Expr { return &Expr{Op: OpSlot, Slot: scope.slot(Var(v))} })
+	e, scope := overSlots(e)
 	r, err := newCondition(e, func() string {
-		return text.Clip(newLayout(e).fill(func(slot int) string { return p.spellings[scope.vars[slot]] }))
+		return text.Clip(newLayout(e).fill(func(slot int) string { return p.spellings[scope[slot]] }))
 	})
 	if err != nil {
 		return Constraint{}, err
 	}
-	return p.bind(p.relations.add("", r), scope.vars)
+	return p.bind(p.relations.add("", r), scope)
+}
+
+// overSlots turns a tree over variables into one over slots, and lists the variable in each.
+func overSlots(e *Expr) (*Expr, []Var) {
+	var s scope
+	e = e.Substitute(func(v int) *Expr { return &Expr{Op: OpSlot, Slot: s.slot(Var(v))} })
+	return e, s.vars
 }
 
 // MustConstrain is Constrain for a tree that is well-typed by construction. It panics on any other.

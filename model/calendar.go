@@ -38,6 +38,12 @@ func (x Axis) Weekdays() []time.Weekday {
 	return days
 }
 
+// WholeWeeks reports whether the axis runs from a Monday to a Sunday.
+func (x Axis) WholeWeeks() bool {
+	days := x.Weekdays()
+	return days != nil && days[0] == time.Monday && days[len(days)-1] == time.Sunday
+}
+
 // parseWeekday reads a weekday's name, or its first three letters or more.
 func parseWeekday(s string) (time.Weekday, bool) {
 	for day := time.Sunday; day <= time.Saturday; day++ {

@@ -22,15 +22,15 @@ func (p *Problem) Cliques(constraints []Constraint) (groups [][]Var, rest []Cons
 		*g.cover(e[0], e[1]) = 1
 	}
 	for _, c := range constraints {
-		if c.isDifference() {
+		if len(c.Scope) == 2 && c.AllDiffer() {
 			*g.cover(c.Scope[0], c.Scope[1]) = 0
 		}
 	}
 	groups = g.cliques()
 	for _, c := range constraints {
-		if c.isGroup() {
+		if c.AllDiffer() && len(c.Scope) > 2 {
 			groups = append(groups, slices.Sorted(slices.Values(c.Scope)))
-		} else if !c.isDifference() || *g.cover(c.Scope[0], c.Scope[1]) == 0 {
+		} else if !c.AllDiffer() || *g.cover(c.Scope[0], c.Scope[1]) == 0 {
 			rest = append(rest, c)
 		}
 	}
@@ -38,30 +38,48 @@ func (p *Problem) Cliques(constraints []Constraint) (groups [][]Var, rest []Cons
 	return slices.CompactFunc(groups, slices.Equal), rest
 }
 
+// Sources lists, for each of the groups that Cliques gives, the places of the constraints that it stands for.
+func Sources(groups [][]Var, constraints []Constraint) [][]int {
+	holding := map[Var][]int{}
+	for n, group := range groups {
+		for _, v := range group {
+			holding[v] = append(holding[v], n)
+		}
+	}
+	sources := make([][]int, len(groups))
+	for i, c := range constraints {
+		for _, n := range holding[c.Scope[0]] {
+			if c.AllDiffer() && !slices.ContainsFunc(c.Scope, func(v Var) bool { return !slices.Contains(holding[v], n) }) {
+				sources[n] = append(sources[n], i)
+			}
+		}
+	}
+	return sources
+}
+
 // Pairwise returns the constraints with each alldifferent replaced by its pairs, unless they are very many.
 func (p *Problem) Pairwise(constraints []Constraint) (pairwise []Constraint) {
-	const widest = 500
 	for _, c := range constraints {
-		e := c.Relation.expr
-		if e.Op != OpAllDifferent || len(e.Args) < 2 || len(e.Args) > widest {
-			pairwise = append(pairwise, c)
-			continue
-		}
-		pairwise = p.appendPairs(pairwise, c)
+		pairwise = append(pairwise, p.pairs(c)...)
 	}
 	return pairwise
 }
 
-func (p *Problem) appendPairs(pairs []Constraint, c Constraint) []Constraint {
-	args, group := c.Expr().Args, c.isGroup()
-	var pair Constraint
-	for i, x := range args {
-		for _, y := range args[i+1:] {
-			var err error
-			if group && pair.Relation != nil { // The pairs of a group share one relation.
-				pair.Scope = []Var{Var(x.Slot), Var(y.Slot)}
-			} else if pair, err = p.Constrain(Apply(OpNe, x, y)); err != nil { // Two constants make no constraint of their own.
-				pair = c
+func (p *Problem) pairs(c Constraint) (pairs []Constraint) {
+	const widest = 500
+	if e := c.Relation.expr; e.Op != OpAllDifferent || len(e.Args) < 2 || len(e.Args) > widest {
+		return []Constraint{c}
+	}
+	args, bare := c.Expr().Args, c.AllDiffer()
+	for j, y := range args {
+		for _, x := range args[:j] {
+			if bare && pairs != nil { // They share one relation.
+				pairs = append(pairs, Constraint{pairs[0].Relation, []Var{Var(x.Slot), Var(y.Slot)}})
+				continue
+			}
+			pair, err := p.Constrain(Apply(OpNe, x, y))
+			if err != nil { // Two constants make no constraint of their own.
+				return []Constraint{c}
 			}
 			pairs = append(pairs, pair)
 		}
@@ -72,21 +90,17 @@ func (p *Problem) appendPairs(pairs []Constraint, c Constraint) []Constraint {
 // CliqueCover returns maximal cliques of three variables or more that hold every edge that is in a triangle.
 func CliqueCover(edges [][2]Var) [][]Var { return newDifferenceGraph(edges).cliques() }
 
-// isGroup reports whether the constraint is alldifferent on three variables or more, and on nothing else.
-func (c Constraint) isGroup() bool {
+// AllDiffer reports whether the constraint says only that its variables, two or more, all differ.
+func (c Constraint) AllDiffer() bool {
 	e := c.Relation.expr
-	return e.Op == OpAllDifferent && len(e.Args) == len(c.Scope) && len(e.Args) >= 3 &&
+	return (e.Op == OpNe || e.Op == OpAllDifferent) && len(e.Args) == len(c.Scope) && len(e.Args) > 1 &&
 		!slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Op != OpSlot })
-}
-
-func (c Constraint) isDifference() bool {
-	return c.Relation.form == slotToSlot && c.Relation.expr.Op == OpNe
 }
 
 // forcesDifference knows the forms that treat all pairs of equal values alike, so that one pair tells.
 func (c Constraint) forcesDifference() bool {
 	r := c.Relation
-	return (r.form == slotToSlot || r.form == distanceToNumber) && !r.Holds([]Value{0, 0})
+	return (r.form == slotToSlot || r.form == distanceToNumber || len(c.Scope) == 2 && c.AllDiffer()) && !r.Holds([]Value{0, 0})
 }
 
 // A differenceGraph joins the variables that must differ.

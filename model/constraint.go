@@ -71,6 +71,17 @@ func (p *Problem) ParseConstraint(source string) (Constraint, error) {
 	return p.bind(r, scope.vars)
 }
 
+// ParseEach is ParseConstraint for a list, as a log or a question holds one.
+func (p *Problem) ParseEach(sources []string) (constraints []Constraint, err error) {
+	constraints = make([]Constraint, len(sources))
+	for i, source := range sources {
+		if constraints[i], err = p.ParseConstraint(source); err != nil {
+			return nil, err
+		}
+	}
+	return constraints, nil
+}
+
 // slotsIn numbers the variables that an expression names.
 func (p *Problem) slotsIn(s *scope) func(name string) (int, error) {
 	return func(name string) (int, error) {

@@ -45,6 +45,15 @@ func (d *Domain) At(i int) Value {
 	return d.lo + i
 }
 
+// Values lists the values in ascending order.
+func (d *Domain) Values() []Value {
+	values := make([]Value, d.Len())
+	for i := range values {
+		values[i] = d.At(i)
+	}
+	return values
+}
+
 // Index is the inverse of At. For a value that is not in the domain, it gives the index of the next one above.
 func (d *Domain) Index(v Value) (int, bool) {
 	switch {
@@ -113,15 +122,7 @@ func (d *Domain) String() string {
 }
 
 func (d *Domain) meets(other *Domain) bool {
-	if d == other {
-		return true
-	}
-	for i := range d.Len() {
-		if other.Has(d.At(i)) {
-			return true
-		}
-	}
-	return false
+	return d == other || slices.ContainsFunc(d.Values(), other.Has)
 }
 
 // lacks is the fault of giving the variable a value outside its domain.

@@ -30,9 +30,7 @@ func bit(b bool) int {
 func abs(x Value) Value { return max(x, -x) }
 
 // Eval gives the result for a value in each slot, and a truth value as 1 or 0. It fails on a division by zero.
-func (e *Expr) Eval(args []Value) (result Value, ok bool) { return e.eval(args) }
-
-func (e *Expr) eval(args []Value) (result Value, ok bool) {
+func (e *Expr) Eval(args []Value) (result Value, ok bool) {
 	switch e.Op {
 	case OpSlot:
 		return args[e.Slot], true
@@ -50,7 +48,7 @@ func (e *Expr) eval(args []Value) (result Value, ok bool) {
 		case OpNumber:
 			x = arg.Value
 		default:
-			if x, ok = arg.eval(args); !ok {
+			if x, ok = arg.Eval(args); !ok {
 				return 0, false
 			}
 		}
@@ -97,7 +95,7 @@ func (e *Expr) eval(args []Value) (result Value, ok bool) {
 func (e *Expr) evalAllDifferent(args []Value) (Value, bool) {
 	values := make([]Value, 0, 32)
 	for _, arg := range e.Args {
-		x, ok := arg.eval(args)
+		x, ok := arg.Eval(args)
 		if !ok {
 			return 0, false
 		}

@@ -114,54 +114,58 @@ func (e *Expr) Encloses(i int) bool {
 	return arg.binding() < e.binding()
 }
 
+// Write gives the canonical text piece by piece. It first offers each node to own,
+// which reports whether it has written that itself, and must for a slot.
+func (e *Expr) Write(text func(string), own func(*Expr) bool) {
+	separator, closing := ", ", ""
+	switch {
+	case own(e):
+		return
+	case e.Op == OpNumber:
+		text(strconv.Itoa(e.Value))
+	case e.Op == OpName:
+		text(strconv.Quote(e.Name))
+	case e.binding() == bindsAtom:
+		text(e.Op.String() + "(")
+		closing = ")"
+	case e.binding() == bindsPrefix:
+		text(e.Op.String())
+	default:
+		separator = " " + e.Op.String() + " "
+	}
+	for i, arg := range e.Args {
+		if i > 0 {
+			text(separator)
+		}
+		if e.Encloses(i) {
+			text("(")
+		}
+		if arg.Write(text, own); e.Encloses(i) {
+			text(")")
+		}
+	}
+	if closing != "" {
+		text(closing)
+	}
+}
+
 // A layout is an expression's canonical text with holes for its variables: texts[0], slots[0], texts[1], and so on.
 type layout struct {
 	texts []string
 	slots []int
 }
 
-func newLayout(e *Expr) layout {
-	var l layout
+func newLayout(e *Expr) (l layout) {
 	var run strings.Builder
-	l.write(e, &run)
+	e.Write(func(text string) { run.WriteString(text) }, func(e *Expr) bool {
+		if e.Op == OpSlot {
+			l.texts, l.slots = append(l.texts, run.String()), append(l.slots, e.Slot)
+			run.Reset()
+		}
+		return e.Op == OpSlot
+	})
 	l.texts = append(l.texts, run.String())
 	return l
-}
-
-func (l *layout) write(e *Expr, run *strings.Builder) {
-	switch {
-	case e.Op == OpSlot:
-		l.texts, l.slots = append(l.texts, run.String()), append(l.slots, e.Slot)
-		run.Reset()
-	case e.Op == OpNumber:
-		run.WriteString(strconv.Itoa(e.Value))
-	case e.Op == OpName:
-		run.WriteString(strconv.Quote(e.Name))
-	case e.binding() == bindsAtom:
-		run.WriteString(e.Op.String() + "(")
-		l.writeArgs(e, ", ", run)
-		run.WriteByte(')')
-	case e.binding() == bindsPrefix:
-		run.WriteString(e.Op.String())
-		l.writeArgs(e, "", run)
-	default:
-		l.writeArgs(e, " "+e.Op.String()+" ", run)
-	}
-}
-
-func (l *layout) writeArgs(e *Expr, separator string, run *strings.Builder) {
-	for i, arg := range e.Args {
-		if i > 0 {
-			run.WriteString(separator)
-		}
-		if e.Encloses(i) {
-			run.WriteByte('(')
-		}
-		l.write(arg, run)
-		if e.Encloses(i) {
-			run.WriteByte(')')
-		}
-	}
 }
 
 func (l layout) fill(name func(slot int) string) string {

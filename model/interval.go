@@ -8,6 +8,15 @@ import (
 // An Interval is the values from Lo to Hi, both included.
 type Interval struct{ Lo, Hi Value }
 
+// Box gives the least and the greatest value of each variable, by Var.
+func (p *Problem) Box() []Interval {
+	box := make([]Interval, len(p.Variables))
+	for v, variable := range p.Variables {
+		box[v] = Interval{variable.Domain.lo, variable.Domain.hi}
+	}
+	return box
+}
+
 // Truth says how a relation stands over a box of tuples.
 type Truth uint8
 

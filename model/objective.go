@@ -23,7 +23,7 @@ func (t Term) Value(a Assignment) (int, bool) {
 			return 0, false
 		}
 	}
-	return t.Expr.eval(args)
+	return t.Expr.Eval(args)
 }
 
 // Expr returns the cost as one sum over variables, as Constraint.Expr does.
@@ -61,20 +61,20 @@ func (p *Problem) ReadObjective(path string) (Objective, error) {
 	return p.ParseObjective(path, data)
 }
 
-// ParseObjective reads a cost file: an integer expression a line, and # comments. Errors name the file as given.
+// ParseObjective reads a cost file: an integer expression a line, perhaps within loops, and # comments.
+// Errors name the file as given.
 func (p *Problem) ParseObjective(file string, data []byte) (Objective, error) {
 	var objective Objective
-	var peak float64
+	peak, budget := 0.0, MaxGroundingSteps
 	err := p.eachLine(file, data, func(line string) error {
-		t, err := p.parseTerm(line)
-		if err != nil {
-			return err
+		terms, err := flatOrRule(p, line, p.parseTerm, func(r *Rule) ([]Term, error) { return p.groundTerms(r, &budget) })
+		for _, t := range terms {
+			if peak += t.Expr.peak(p.magnitudes(t.Scope)); peak > MaxIntermediate {
+				return fault.Inputf("the cost could pass the limit of 10^18").WithHint("use smaller factors")
+			}
 		}
-		if peak += t.Expr.peak(p.magnitudes(t.Scope)); peak > MaxIntermediate {
-			return fault.Inputf("the cost could pass the limit of 10^18").WithHint("use smaller factors")
-		}
-		objective = append(objective, t)
-		return nil
+		objective = append(objective, terms...)
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -93,6 +93,19 @@ func (p *Problem) parseTerm(source string) (Term, error) {
 		return Term{}, err
 	}
 	return p.newTerm(e, scope.vars, source)
+}
+
+func (p *Problem) groundTerms(r *Rule, budget *int) (terms []Term, err error) {
+	err = p.unfold(r, budget, func(e *Expr) error {
+		e, scope := overSlots(e)
+		t, err := p.newTerm(e, scope, r.text)
+		terms = append(terms, t)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return terms, nil
 }
 
 func (p *Problem) newTerm(e *Expr, scope []Var, source string) (Term, error) {

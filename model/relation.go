@@ -49,7 +49,7 @@ func (r *Relation) Holds(args []Value) bool {
 	case distanceToNumber:
 		return r.accepts&order(abs(args[0]-args[1]), r.constant) != 0
 	}
-	result, ok := r.expr.eval(args)
+	result, ok := r.expr.Eval(args)
 	return ok && result == 1
 }
 

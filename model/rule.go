@@ -61,25 +61,30 @@ type Formula struct {
 	Anchor *Loop
 }
 
-// parseLine reads a flat constraint, or a rule, which it grounds within the budget of steps.
-func (p *Problem) parseLine(line string, budget *int) ([]Constraint, error) {
-	c, flatErr := p.ParseConstraint(line)
+// flatOrRule reads a line as flat text, which is quicker, or else as a rule.
+func flatOrRule[T any](p *Problem, line string, flat func(string) (T, error), ground func(*Rule) ([]T, error)) (stated []T, err error) {
+	one, flatErr := flat(line)
 	if flatErr == nil {
-		return []Constraint{c}, nil
+		return []T{one}, nil
 	}
-	var constraints []Constraint
 	r, err := p.ParseRule(line)
 	if err == nil {
-		constraints, err = p.ground(r, budget)
+		stated, err = ground(r)
 	}
-	switch {
-	case ruleWords.MatchString(line) || err == nil && constraints != nil:
-		return constraints, err
-	case !strings.ContainsAny(line, "=<>≠≤≥") && !strings.Contains(strings.ToLower(line), "alldifferent"):
+	if stated == nil && !ruleWords.MatchString(line) {
+		return nil, flatErr
+	}
+	return stated, err
+}
+
+// parseLine reads a flat constraint, or a rule, which it grounds within the budget of steps.
+func (p *Problem) parseLine(line string, budget *int) ([]Constraint, error) {
+	constraints, err := flatOrRule(p, line, p.ParseConstraint, func(r *Rule) ([]Constraint, error) { return p.ground(r, budget) })
+	if err != nil && !ruleWords.MatchString(line) && !strings.ContainsAny(line, "=<>≠≤≥") && !strings.Contains(strings.ToLower(line), "alldifferent") {
 		return nil, fault.Inputf("%q is not a constraint", text.Clip(line)).
 			WithHint("each line is a comparison such as x != y; a title or a note starts with #")
 	}
-	return nil, flatErr
+	return constraints, err
 }
 
 // ParseClaim reads a flat constraint, or a rule that states just one, such as count(r[K][d] == "N" for d in day) <= 4.
@@ -104,8 +109,7 @@ func (p *Problem) Ground(r *Rule) ([]Constraint, error) { return p.ground(r, new
 // Unfold returns the rule's body for each turn of its loop, as a tree over variables, which may give a number.
 // It leaves out the turns in which the body has no variable, and checks no types.
 func (p *Problem) Unfold(r *Rule) (trees []*Expr, err error) {
-	g := grounder{problem: p, rule: r, budget: new(MaxGroundingSteps)}
-	err = g.each(r.Loop, r.Body, func(e *Expr) error {
+	err = p.unfold(r, new(MaxGroundingSteps), func(e *Expr) error {
 		if !e.constant() {
 			trees = append(trees, e)
 		}
@@ -114,15 +118,18 @@ func (p *Problem) Unfold(r *Rule) (trees []*Expr, err error) {
 	return trees, err
 }
 
+func (p *Problem) unfold(r *Rule, budget *int, visit func(*Expr) error) error {
+	return (&grounder{problem: p, rule: r, budget: budget}).each(r.Loop, r.Body, visit)
+}
+
 func (p *Problem) ground(r *Rule, budget *int) (constraints []Constraint, err error) {
-	g := grounder{problem: p, rule: r, budget: budget}
-	err = g.each(r.Loop, r.Body, func(e *Expr) error {
+	err = p.unfold(r, budget, func(e *Expr) error {
 		switch {
 		case e == always:
 			return nil
 		case r.Requirement:
 			return fault.Inputf("the rules from here on cannot be carried over to this problem: they %s", text.Clip(r.text)).
-				WithHint("their limits and places were found on one size; set them for this one, and then take this line out")
+				WithHint("their limits and places were found on another size or calendar; set them for this one, and then take this line out")
 		case e == never:
 			return cannotCarry("%q can never hold", text.Clip(r.text)).WithHint("narrow the rule with where, only or except")
 		}

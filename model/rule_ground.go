@@ -230,7 +230,7 @@ func (g *grounder) fold(e *Expr) (*Expr, error) {
 	if err := (&checker{source: g.source}).checkArguments(e); err != nil {
 		return nil, err
 	}
-	value, ok := e.eval(nil)
+	value, ok := e.Eval(nil)
 	switch {
 	case !ok:
 		return nil, cannotCarry("%q divides by zero", g.source()).WithHint("narrow the rule with only or except")

@@ -35,9 +35,7 @@ func (in *ruleParser) loop() *Loop {
 func (in *ruleParser) extent(b *Binder) {
 	switch b.Domain = in.values(); {
 	case b.Domain != nil:
-		for i := range b.Domain.Len() {
-			b.Members = append(b.Members, b.Domain.At(i))
-		}
+		b.Members = b.Domain.Values()
 	case slices.Contains([]string{".", ",", ":", ")", "only", "except", "where", ""}, in.peek(1)):
 		if b.Array, b.Dimension = in.axis(); in.err != nil {
 			return
@@ -103,6 +101,12 @@ func (in *ruleParser) member(b *Binder, listed map[Value]bool) {
 		return
 	}
 	i, ok := axis.find(token, b.Array.Shape[b.Dimension])
+	if at := slices.Index(axis.Labels, token); at >= 0 && ok && at != i {
+		in.check(fault.Inputf("%s could be an index of %s, or its label", token, in.problem.AxisName(b.Array, b.Dimension)).
+			WithHint("put a label in quotes, as in %q", token))
+	} else if at >= 0 {
+		i, ok = at, true
+	}
 	if listed[i] = true; !ok {
 		in.check(in.problem.lacksLabel(b.Array, b.Dimension, content))
 	}

@@ -160,7 +160,13 @@ func (in *ruleParser) index(a *Array, d int) *Formula {
 		}
 	}
 	f := in.formula()
-	f.Anchor = in.anchor(f)
+	// A bare name must fit: to skip its turns would hide indices that are in the wrong order.
+	if b := f.Binder; b == nil || b.Array == nil {
+		f.Anchor = in.anchor(f)
+	} else if own, here := b.Array.Axes[b.Dimension].Labels, a.Axes[d].Labels; own != nil && here != nil && !slices.Equal(own, here) {
+		in.check(fault.Inputf("%s runs along %s, and stands for an index of %s", b.Name, in.problem.AxisName(b.Array, b.Dimension), in.problem.AxisName(a, d)).
+			WithHint("give the indices in the order of the array's axes"))
+	}
 	return f
 }
 
@@ -188,6 +194,11 @@ func (in *ruleParser) call(name string) *Formula {
 		}
 		if a, d := in.axis(); a != nil {
 			return leaf(Number(a.Shape[d]))
+		}
+		return f
+	case "whole_weeks":
+		if a, d := in.axis(); a != nil {
+			return leaf(truth(a.Axes[d].WholeWeeks()))
 		}
 		return f
 	case "sqrt":

@@ -11,7 +11,7 @@ import (
 )
 
 // ruleToken matches a name, one in backquotes, a quoted value, a date, a number, an operator, a comment or any other sign.
-var ruleToken = regexp.MustCompile(`[\pL_][\pL\pM\p{Nd}_]*|` + "`[^`]*`" + `|"(?:[^"\\]|\\.)*"|'[^']*'|“[^”]*”|‘[^’]*’|„[^“]*“|` +
+var ruleToken = regexp.MustCompile(`[\pL_](?:[\pL\pM\p{Nd}_]|['’]\pL)*|` + "`[^`]*`" + `|"(?:[^"\\]|\\.)*"|'[^']*'|“[^”]*”|‘[^’]*’|„[^“]*“|` +
 	`\d{4}-\d\d-\d\d|\d+(?:\.\d+)?|\.\.|[=!<>]=|&&|\|\||;?\s*#.*|;\s*$|[^\s\pZ]`)
 
 // A tokenStream reads a rule's tokens. It keeps the first fault, and is at its end from then on.

@@ -61,6 +61,9 @@ var faultyRules = map[string]string{
 	`for d in day: r[Q][d] == "E"`:                  `nurse has no "Q"`,
 	`for n in nurses: r[n][0] == "E"`:               `did you mean "nurse"?`,
 	`for n in nurse: r[n][4] == "E"`:                `day has no index 4`,
+	`for n in nurse, d in day: r[d][n] == "E"`:      `d runs along day, and stands for an index of nurse`,
+	`for i in x.1: r[i][0] == "E"`:                  `nurse has no index 3`,
+	`require whole_weeks(day)`:                      `they require whole_weeks(day)`,
 	`for n in nurse: r[n] == "E"`:                   `r has 2 dimensions`,
 	`sum(x[i] for i in 0..9) < 9`:                   `x.1 has no index 4`,
 	`require size(day) == 14`:                       `they require size(day) == 14`,
@@ -87,6 +90,29 @@ func TestFaultyRules(t *testing.T) {
 		if bad, ok := errors.AsType[*fault.Input](err); !ok || bad.Line != 2 || !strings.Contains(bad.Msg+" | "+bad.Hint, want) {
 			t.Errorf("%s:\n got %#v\nwant %s", source, err, want)
 		}
+	}
+}
+
+func TestLabelsAsPeopleWriteThem(t *testing.T) {
+	p, _ := modeltest.Parse(t, `variables: [{name: r, domain: 0..1, axes: [{name: who, labels: [O'Neil, D'Arcy]}, {name: room, labels: [1, 2, 101]}]}]`)
+	got, err := p.ParseConstraints("m", []byte(`for k in room only 101: r[O'Neil][k] != r[D'Arcy][k]`))
+	if err != nil || len(got) != 1 || p.Format(got[0]) != "r[0][2] != r[1][2]" {
+		t.Error(got, err)
+	}
+	if _, err := p.ParseConstraints("m", []byte(`for k in room except 1: r[0][k] == 0`)); err == nil || !strings.Contains(err.Error(), "or its label") {
+		t.Errorf("a number that is both an index and another's label gave %v", err)
+	}
+}
+
+func TestCostsTakeLoopsAndWeights(t *testing.T) {
+	p, _ := modeltest.Parse(t, longWeekend)
+	cost, err := p.ParseObjective("m", []byte("price\nfor i in x.1: i * x[i]\nfor d in day: 1\nsum(minutes(r[K][d]) for d in day only Sat)"))
+	var greatest model.Assignment
+	for v, variable := range p.Variables {
+		greatest = append(greatest, model.Binding{Var: model.Var(v), Value: variable.Domain.Max()})
+	}
+	if got, _ := cost.Value(greatest); err != nil || got != 950+24+4+600 {
+		t.Error(got, err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/audit/verify"
+	"elicit/internal/constraint/lift"
 	"elicit/internal/constraint/versionspace"
 	"elicit/model"
 )
@@ -83,6 +84,10 @@ func (a *constraintAudit) add(event events.Event) error {
 // verify passes an event to the checker.
 func (a *constraintAudit) verify(event events.Event) error {
 	switch e := event.(type) {
+	case events.Asked:
+		if e.Rules != nil && !lift.Same(a.space.Problem(), e.Rules, e.Constraints) {
+			return fmt.Errorf("the rules of %s do not state its constraints", e.ID)
+		}
 	case events.Answered:
 		a.unread = append(a.unread, e.Question)
 	case events.Withdrawn:

@@ -82,6 +82,7 @@ func TestUnsupportedConclusionsAreNamed(t *testing.T) {
 		"a search cannot end as":                 {events.Searched{Outcome: "maybe"}},
 		"is about nothing":                       {events.Asked{Question: events.Question{ID: next, Form: events.Assignment, Constraints: []string{learned.Constraint}}}},
 		"question is about nothing":              {events.Asked{Question: events.Question{ID: next, Form: events.Rule, Values: first}}},
+		"do not state its constraints":           {events.Asked{Question: events.Question{ID: next, Form: events.Rule, Constraints: []string{learned.Constraint}, Rules: []string{"for i in x.1: x[i][0] != x[i][1]"}}}},
 		"which it repeats":                       {events.Asked{Question: events.Question{ID: next, Form: events.Comparison, Values: first}, Repeats: 1}},
 	} {
 		_, err := auditEvents(slices.Concat(s.Log[:at], forged))

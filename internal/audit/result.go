@@ -99,5 +99,6 @@ func (r *Result) WriteModel(w io.Writer) error {
 		outcome, err := prover.Break(context.Background(), goal, premises, solve.Quick)
 		return err == nil && outcome == solve.None
 	}
-	return lift.Result(c.Problem, c.Network, implies, c.impliedOfLikeKind()...).Write(w)
+	_, err := io.WriteString(w, lift.Result(c.Problem, c.Network, implies, c.impliedOfLikeKind()...).String())
+	return err
 }

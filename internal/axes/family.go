@@ -2,7 +2,6 @@ package axes
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"elicit/internal/text"
@@ -13,7 +12,7 @@ import (
 // such as mon_early, mon_late and tue_early.
 type Family struct {
 	Name string
-	Axes []Axis
+	Axes []model.Axis // Each has its labels, and a name if the user gave it one.
 	// At gives the variable with some indices, in row-major order, or -1 where scalars leave a gap.
 	At []model.Var
 	// Words is how the scalars are named, with a blank for each axis. It is nil for an array.
@@ -55,10 +54,7 @@ func Locate(p *model.Problem) []Place {
 func arrayFamily(array *model.Array) *Family {
 	f := &Family{Name: array.Name}
 	for d, size := range array.Shape {
-		x := Axis{Name: array.Axes[d].Name, Named: array.Axes[d].Name != ""}
-		if !x.Named {
-			x.Name = axisName(d, len(array.Shape))
-		}
+		x := model.Axis{Name: array.Axes[d].Name}
 		for i := range size {
 			x.Labels = append(x.Labels, array.Axes[d].Label(i))
 		}
@@ -68,23 +64,6 @@ func arrayFamily(array *model.Array) *Family {
 		f.At = append(f.At, array.First+model.Var(i))
 	}
 	return f
-}
-
-func axisName(d, dimensions int) string {
-	switch dimensions {
-	case 1:
-		return "position"
-	case 2:
-		return []string{"row", "column"}[d]
-	}
-	return ordinal(d) + " index"
-}
-
-func ordinal(i int) string {
-	if names := []string{"first", "second", "third", "fourth"}; i < len(names) {
-		return names[i]
-	}
-	return strconv.Itoa(i+1) + "th"
 }
 
 // maxGaps is how many combinations of words there may be for each variable of a family of scalars.
@@ -100,7 +79,6 @@ func placeScalars(p *model.Problem, vars []model.Var, places []Place) {
 	indices, size := make([][]int, len(vars)), 1
 	for w := range f.Words {
 		x, at := FromNames(names, w)
-		x.Name = ordinal(w) + " part of the name"
 		if len(x.Labels) == 1 {
 			continue
 		}

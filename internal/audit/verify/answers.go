@@ -57,7 +57,7 @@ func (s *answers) Read(id events.QuestionID) bool {
 		s.accept(a)
 	}
 	if asked := a.askings[0]; a.verdict == events.No && asked.Step == events.OtherRelations {
-		denied, _ := parse(s.bias.Problem, asked.Denies)
+		denied, _ := s.bias.Problem.ParseEach(asked.Denies)
 		for _, c := range denied {
 			if candidate, ok := s.bias.Find(c); ok {
 				s.unrefuted.Remove(candidate.Scope, bias.Bit(candidate.Index))
@@ -80,7 +80,7 @@ func (s *answers) interpret(entry *events.Entry) *answer {
 		a.values, _ = s.bias.Problem.Assignment(entry.Values)
 	case events.Rule:
 		if len(entry.Bounds)+len(entry.Denies) == 0 {
-			a.rule, _ = parse(s.bias.Problem, entry.Constraints)
+			a.rule, _ = s.bias.Problem.ParseEach(entry.Constraints)
 		}
 	}
 	return a

@@ -99,8 +99,8 @@ func (c *Checker) learned(e events.Learned) error {
 
 // implied checks that established constraints leave no way to break some others.
 func (c *Checker) implied(e events.Implied) error {
-	premises, failedPremise := parse(c.problem, e.By)
-	goals, failedGoal := parse(c.problem, e.Constraints)
+	premises, failedPremise := c.problem.ParseEach(e.By)
+	goals, failedGoal := c.problem.ParseEach(e.Constraints)
 	if err := errors.Join(failedPremise, failedGoal); err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (c *Checker) implied(e events.Implied) error {
 
 // exhausted checks that all the noes together leave no complete assignment that breaks one of some constraints.
 func (c *Checker) exhausted(e events.Exhausted) error {
-	goals, err := parse(c.problem, e.Constraints)
+	goals, err := c.problem.ParseEach(e.Constraints)
 	if err != nil {
 		return err
 	}
@@ -143,15 +143,4 @@ func (c *Checker) breaksKnown(a model.Assignment) bool {
 	return slices.ContainsFunc(a, func(b model.Binding) bool {
 		return slices.ContainsFunc(c.known[b.Var], func(known model.Constraint) bool { return known.Rejects(a) })
 	})
-}
-
-func parse(problem *model.Problem, texts []string) ([]model.Constraint, error) {
-	constraints := make([]model.Constraint, len(texts))
-	for i, text := range texts {
-		var err error
-		if constraints[i], err = problem.ParseConstraint(text); err != nil {
-			return nil, err
-		}
-	}
-	return constraints, nil
 }

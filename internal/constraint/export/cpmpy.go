@@ -25,7 +25,7 @@ var cpmpyNotation = notation{
 
 func writeCPMpy(d *document) error {
 	n := newNames(d.problem, cpmpyLexicon)
-	constraints, cost, err := d.lowerAll(unreliable)
+	constraints, cost, err := d.lower(d.grouped(), unreliable)
 	if err != nil {
 		return err
 	}
@@ -68,8 +68,8 @@ func (d *document) declareInCPMpy(v declaration) {
 	switch {
 	case v.domain.Contiguous():
 	case v.shape == nil:
-		d.line("model += cp.InDomain(%s, [%s])", v.id, numbers(valuesOf(v.domain), ", "))
+		d.line("model += cp.InDomain(%s, [%s])", v.id, numbers(v.domain.Values(), ", "))
 	default:
-		d.line("model += [cp.InDomain(cell, [%s]) for cell in %s.flat]", numbers(valuesOf(v.domain), ", "), v.id)
+		d.line("model += [cp.InDomain(cell, [%s]) for cell in %s.flat]", numbers(v.domain.Values(), ", "), v.id)
 	}
 }

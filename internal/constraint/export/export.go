@@ -52,10 +52,7 @@ func Write(w io.Writer, name string, n Network) (warning string, err error) {
 	case n.Objective != nil && !f.solver:
 		return "", fault.Inputf("the format %s cannot state a cost", name).WithHint("use minizinc, xcsp3 or cpmpy")
 	}
-	d := &document{problem: n.Problem, network: n.Constraints, objective: n.Objective}
-	for _, v := range n.Problem.Variables {
-		d.box = append(d.box, model.Interval{Lo: v.Domain.Min(), Hi: v.Domain.Max()})
-	}
+	d := &document{problem: n.Problem, network: n.Constraints, objective: n.Objective, box: n.Problem.Box()}
 	if err := f.write(d); err != nil {
 		return "", err
 	}
@@ -78,29 +75,34 @@ type document struct {
 // overflow names the first thing whose value may not fit in 32 bits.
 func (d *document) overflow() string {
 	const warning = "%s can pass 32 bits, where Gecode and ACE stop or go wrong; count in coarser units, or use cpmpy"
-	var passes func(e *model.Expr) bool
-	passes = func(e *model.Expr) bool {
-		if !e.Op.Boolean() {
-			if within := e.Bounds(d.box); max(-within.Lo, within.Hi) >= math.MaxInt32 {
-				return true
-			}
-		}
-		return slices.ContainsFunc(e.Args, passes)
-	}
 	for v, variable := range d.problem.Variables {
-		if passes(model.Cell(model.Var(v))) {
+		if passes32Bits(model.Cell(model.Var(v)), d.box) {
 			return fmt.Sprintf(warning, variable.Name)
 		}
 	}
+	var box []model.Interval
 	for _, c := range d.network {
-		if passes(c.Expr()) {
+		box = box[:0]
+		for _, v := range c.Scope {
+			box = append(box, d.box[v])
+		}
+		if passes32Bits(c.Relation.Expr(), box) {
 			return fmt.Sprintf(warning, "the arithmetic in "+text.Clip(d.problem.Format(c)))
 		}
 	}
-	if d.objective != nil && passes(d.objective.Expr()) {
+	if d.objective != nil && passes32Bits(d.objective.Expr(), d.box) {
 		return fmt.Sprintf(warning, "the cost")
 	}
 	return ""
+}
+
+func passes32Bits(e *model.Expr, box []model.Interval) bool {
+	if !e.Op.Boolean() {
+		if within := e.Bounds(box); max(-within.Lo, within.Hi) >= math.MaxInt32 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return passes32Bits(arg, box) })
 }
 
 func (d *document) line(format string, args ...any) {
@@ -117,14 +119,6 @@ func joined[T any](items []T, separator string, spell func(T) string) string {
 }
 
 func numbers(items []int, separator string) string { return joined(items, separator, strconv.Itoa) }
-
-func valuesOf(d *model.Domain) []model.Value {
-	values := make([]model.Value, d.Len())
-	for i := range values {
-		values[i] = d.At(i)
-	}
-	return values
-}
 
 func (d *document) title() string {
 	if d.problem.Name == "" {

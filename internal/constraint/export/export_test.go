@@ -82,7 +82,7 @@ func TestLoweringKeepsTheMeaning(t *testing.T) {
 		source, r := modeltest.RandomCondition(rng, 1+i%3).Text, rounding(i%2 == 0)
 		p, network := modeltest.Parse(t, modeltest.Integers, source)
 		d := document{problem: p, box: []model.Interval{{Lo: -3, Hi: 3}, {Lo: -4, Hi: 2}, {Lo: 1, Hi: 3}}}
-		lowered, err := d.lower(network, r)
+		lowered, _, err := d.lower(network, r)
 		if err != nil {
 			t.Fatal(err)
 		}

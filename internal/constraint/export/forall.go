@@ -79,7 +79,7 @@ func (c *comprehension) total(f *model.Formula) *model.Expr {
 	}
 	cell := f.Args[0]
 	var terms []*model.Expr
-	for _, value := range valuesOf(c.problem.Variables[cell.Array.First].Domain) {
+	for _, value := range c.problem.Variables[cell.Array.First].Domain.Values() {
 		if amount := f.Weight.Of(cell.Array.First, value); amount != 0 {
 			is := c.print(model.Apply(model.OpEq, c.expr(cell), c.problem.Constant(cell.Array.First, value)))
 			terms = append(terms, model.Apply(model.OpMul, model.Number(amount), c.atom(c.loop("count", f.Over, cell, is))))

@@ -28,52 +28,44 @@ type lowering struct {
 	tooLarge bool
 }
 
-// lower rewrites constraints as trees over variables.
-func (d *document) lower(constraints []model.Constraint, r rounding) ([]*model.Expr, error) {
-	lowered := make([]*model.Expr, len(constraints))
-	for i, c := range constraints {
-		e := c.Expr()
+// lower rewrites constraints as trees over variables, and the objective, if there is one.
+// The condition under which that has a value is one more constraint.
+func (d *document) lower(constraints []model.Constraint, r rounding) (lowered []*model.Expr, cost *model.Expr, err error) {
+	rewrite := func(e *model.Expr) (value, defined *model.Expr, fits bool) {
 		l := lowering{rounding: r, box: d.box, limit: maxNodes + e.Size()}
-		value, defined := l.rewrite(e)
-		if lowered[i] = both(defined, value); !l.fits(lowered[i]) {
-			return nil, tooManyDivisions(text.Clip(d.problem.Format(c)))
+		value, defined = l.rewrite(e)
+		return value, defined, l.fits(both(defined, value))
+	}
+	for _, c := range constraints {
+		value, defined, fits := rewrite(c.Expr())
+		if !fits {
+			return nil, nil, tooManyDivisions(text.Clip(d.problem.Format(c)))
 		}
+		lowered = append(lowered, both(defined, value))
 	}
-	return lowered, nil
-}
-
-// lowerCost returns the objective, or nil, and the conditions under which it has a value.
-func (d *document) lowerCost(r rounding) (cost *model.Expr, conditions []*model.Expr, err error) {
 	if d.objective == nil {
-		return nil, nil, nil
+		return lowered, nil, nil
 	}
-	e := d.objective.Expr()
-	l := lowering{rounding: r, box: d.box, limit: maxNodes + e.Size()}
-	cost, defined := l.rewrite(e)
-	if !l.fits(both(defined, cost)) {
+	cost, defined, fits := rewrite(d.objective.Expr())
+	if !fits {
 		return nil, nil, tooManyDivisions("the cost")
 	}
 	if cost.Op == model.OpNumber { // Solvers want a variable in it.
 		cost = apply(model.OpAdd, cost, apply(model.OpCount, apply(model.OpNe, model.Cell(0), model.Cell(0))))
 	}
 	if defined != nil {
-		conditions = append(conditions, defined)
+		lowered = append(lowered, defined)
 	}
-	return cost, conditions, nil
+	return lowered, cost, nil
 }
 
-// lowerAll returns the network, with its cliques as all-different constraints, and the cost.
-func (d *document) lowerAll(r rounding) (constraints []*model.Expr, cost *model.Expr, err error) {
+// grouped returns the network with its cliques as all-different constraints.
+func (d *document) grouped() (constraints []model.Constraint) {
 	groups, rest := d.problem.Cliques(d.network)
 	for _, group := range groups {
-		constraints = append(constraints, model.Apply(model.OpAllDifferent, model.Cells(group)...))
+		constraints = append(constraints, d.problem.MustConstrain(model.Apply(model.OpAllDifferent, model.Cells(group)...)))
 	}
-	others, err := d.lower(rest, r)
-	if err != nil {
-		return nil, nil, err
-	}
-	cost, conditions, err := d.lowerCost(r)
-	return slices.Concat(constraints, others, conditions), cost, err
+	return append(constraints, rest...)
 }
 
 func tooManyDivisions(what string) error {

@@ -38,11 +38,8 @@ var miniZincNotation = notation{
 
 func writeMiniZinc(d *document) error {
 	n := newNames(d.problem, miniZincLexicon)
-	constraints, err := d.miniZincConstraints(n)
-	if err != nil {
-		return err
-	}
-	cost, conditions, err := d.lowerCost(towardsZero)
+	constraints, flat := d.withLoops(n)
+	conditions, cost, err := d.lower(flat, towardsZero)
 	if err != nil {
 		return err
 	}
@@ -81,30 +78,31 @@ func writeMiniZinc(d *document) error {
 	return nil
 }
 
-// miniZincConstraints spells the network's rules with forall, and one by one what has no loop or may divide by zero.
-func (d *document) miniZincConstraints(n *names) (constraints []string, err error) {
-	for _, line := range lift.Network(d.problem, d.network) {
+// mostLooped is the most constraints among which rules are sought. That takes ten times as long as to write them out.
+const mostLooped = 20_000
+
+// withLoops spells the network's rules with forall, and returns what has no loop or may divide by zero.
+func (d *document) withLoops(n *names) (looped []string, flat []model.Constraint) {
+	network := d.grouped()
+	if d.problem.Arrays == nil || len(network) > mostLooped {
+		return nil, network
+	}
+	for _, line := range lift.Network(d.problem, network) {
 		if text, ok := forall(d.problem, line.Rule, n); ok {
-			constraints = append(constraints, text)
-			continue
-		}
-		lowered, err := d.lower(line.Constraints, towardsZero)
-		if err != nil {
-			return nil, err
-		}
-		for _, e := range lowered {
-			constraints = append(constraints, miniZincNotation.spell(e, n))
+			looped = append(looped, text)
+		} else {
+			flat = append(flat, line.Constraints...)
 		}
 	}
-	return constraints, nil
+	return looped, flat
 }
 
 func miniZincDomain(d *model.Domain, n *names) string {
 	switch {
 	case d.Named():
-		return "{" + joined(valuesOf(d), ", ", n.value) + "}"
+		return "{" + joined(d.Values(), ", ", n.value) + "}"
 	case d.Contiguous():
 		return d.String()
 	}
-	return "{" + numbers(valuesOf(d), ", ") + "}"
+	return "{" + numbers(d.Values(), ", ") + "}"
 }

@@ -30,7 +30,7 @@ var xcspNotation = notation{
 
 func writeXCSP3(d *document) error {
 	n := newNames(d.problem, xcspLexicon)
-	constraints, cost, err := d.lowerAll(unreliable)
+	constraints, cost, err := d.lower(d.grouped(), unreliable)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func writeXCSP3(d *document) error {
 		}
 		domain := fmt.Sprintf("%d..%d", v.domain.Min(), v.domain.Max())
 		if !v.domain.Contiguous() || v.domain.Len() == 1 {
-			domain = numbers(valuesOf(v.domain), " ")
+			domain = numbers(v.domain.Values(), " ")
 		}
 		d.line(`    <%s id="%s"%s%s> %s </%[1]s>`, element, v.id, size, xcspNote(v), domain)
 	}
@@ -161,7 +161,7 @@ func xcspNote(v declaration) string {
 		notes = append(notes, v.name)
 	}
 	if v.domain.Named() {
-		notes = append(notes, joined(valuesOf(v.domain), ", ", func(code int) string { return fmt.Sprintf("%d = %s", code, v.domain.Literal(code)) }))
+		notes = append(notes, joined(v.domain.Values(), ", ", func(code int) string { return fmt.Sprintf("%d = %s", code, v.domain.Literal(code)) }))
 	}
 	if notes == nil {
 		return ""

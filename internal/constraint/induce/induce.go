@@ -57,10 +57,7 @@ func valuesOf(a model.Assignment) []model.Value {
 
 func samplesOf(given []Sample) (samples []*sample) {
 	for _, g := range given {
-		s := &sample{problem: g.Problem}
-		for _, v := range g.Problem.Variables {
-			s.box = append(s.box, model.Interval{Lo: v.Domain.Min(), Hi: v.Domain.Max()})
-		}
+		s := &sample{problem: g.Problem, box: g.Problem.Box()}
 		seen := map[string]bool{} // A repeat is no new evidence.
 		for _, a := range g.Solutions {
 			values := valuesOf(a)
@@ -147,7 +144,11 @@ func search(ctx context.Context, samples []*sample) []*candidate {
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return slices.Compare(a.rank(), b.rank()) })
-	return newTrial(samples).choose(ctx, candidates, math.Log(float64(tried))+margin)
+	t := make(trial, len(samples))
+	for n, s := range samples {
+		t[n] = newWalk(s)
+	}
+	return t.choose(ctx, candidates, math.Log(float64(tried))+margin)
 }
 
 // alike reports whether two samples have an array with the same dimensions and kind of value.

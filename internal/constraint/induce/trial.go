@@ -19,20 +19,10 @@ const (
 )
 
 // A trial compares the solutions of each sample with their rearrangements.
-type trial struct {
-	walks []*walk
-}
-
-func newTrial(samples []*sample) *trial {
-	t := &trial{}
-	for _, s := range samples {
-		t.walks = append(t.walks, newWalk(s))
-	}
-	return t
-}
+type trial []*walk
 
 // choose goes through the candidates rank by rank, and takes the most surprising for as long as that is enough.
-func (t *trial) choose(ctx context.Context, candidates []*candidate, enough float64) (rules []*candidate) {
+func (t trial) choose(ctx context.Context, candidates []*candidate, enough float64) (rules []*candidate) {
 	for len(candidates) > 0 && ctx.Err() == nil {
 		best, peers, rank := candidates[0], 0, candidates[0].rank()
 		for ; peers < len(candidates) && slices.Equal(candidates[peers].rank(), rank); peers++ {
@@ -44,20 +34,16 @@ func (t *trial) choose(ctx context.Context, candidates []*candidate, enough floa
 			candidates = candidates[peers:]
 			continue
 		}
-		t.keep(best)
+		for n, w := range t {
+			w.keep(best.constraints(w.problem, n))
+		}
 		rules, candidates = append(rules, best), slices.DeleteFunc(candidates, func(c *candidate) bool { return c == best })
 	}
 	return rules
 }
 
-func (t *trial) keep(c *candidate) {
-	for n, w := range t.walks {
-		w.keep(c.constraints(w.problem, n))
-	}
-}
-
 // measure gives a candidate its surprise, which is Fisher's exact test, summed over the samples: how unlikely it is that so many of the breaches are among the rearrangements.
-func (t *trial) measure(ctx context.Context, c *candidate) float64 {
+func (t trial) measure(ctx context.Context, c *candidate) float64 {
 	effect := 0
 	c.surprise = 0
 	for n, o := range c.observations {
@@ -65,7 +51,7 @@ func (t *trial) measure(ctx context.Context, c *candidate) float64 {
 		for _, s := range o.seen {
 			ours += bit(!c.holds(n, s))
 		}
-		for i, values := range t.walks[n].others(ctx, c.op == model.OpEq && c.breaches == 0) {
+		for i, values := range t[n].others(ctx, c.op == model.OpEq && c.breaches == 0) {
 			byDraw[i%2] += bit(!c.holds(n, o.span(values)))
 		}
 		// Neither a liking for some values nor the lack of one may pass for a rule.

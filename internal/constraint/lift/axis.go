@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"elicit/internal/axes"
 	"elicit/model"
 )
 
@@ -21,30 +22,33 @@ type axis struct {
 	letters  string // To name its loops by.
 	weekdays []time.Weekday
 	dated    bool
-	numbered bool // Its labels count something, as "week 3" does.
+	timed    bool // It runs through time.
+	numbered bool // It has no labels, or they count something, as "week 3" does and a staff number does not.
 }
 
 func axesOf(p *model.Problem) map[*model.Array][]*axis {
-	axes, byName := map[*model.Array][]*axis{}, map[string]*axis{}
+	all, byName := map[*model.Array][]*axis{}, map[string]*axis{}
 	for _, a := range p.Arrays {
 		for d := range a.Axes {
 			name := p.AxisName(a, d)
-			if slices.Contains(axes[a], byName[name]) { // As in a table of distances, from town to town.
+			if slices.Contains(all[a], byName[name]) { // As in a table of distances, from town to town.
 				name = model.Spell(a.Name) + "." + strconv.Itoa(d+1)
 			}
 			if byName[name] == nil {
 				byName[name] = newAxis(a, d, name)
 			}
-			axes[a] = append(axes[a], byName[name])
+			all[a] = append(all[a], byName[name])
 		}
 	}
-	return axes
+	return all
 }
 
 func newAxis(a *model.Array, d int, name string) *axis {
 	declared := a.Axes[d]
 	x := &axis{Axis: declared, name: name, class: name, size: a.Shape[d], weekdays: declared.Weekdays(), dated: declared.Dates() != nil}
-	x.numbered = !slices.ContainsFunc(x.Labels, func(label string) bool { return !strings.ContainsAny(label, "0123456789") })
+	x.timed = x.weekdays != nil || axes.OfTime(x.Name)
+	x.numbered = x.Labels == nil || !axes.OfPeople(x.Name) &&
+		!slices.ContainsFunc(x.Labels, func(label string) bool { return !strings.ContainsAny(label, "0123456789") })
 	if x.letters = strings.ToLower(x.Name); x.letters >= "a" && x.letters < "{" {
 		x.letters = x.letters[:1]
 	} else {
@@ -57,7 +61,10 @@ func newAxis(a *model.Array, d int, name string) *axis {
 }
 
 // named reports whether the indices are things with names, such as people, and not a sequence.
-func (x *axis) named() bool { return !x.numbered && x.weekdays == nil }
+func (x *axis) named() bool { return !x.numbered && !x.timed }
+
+// sameSize is the requirement of a rule that depends on the axis's length.
+func (x *axis) sameSize() string { return fmt.Sprintf("size(%s) == %d", x.name, x.size) }
 
 var (
 	// A word may stand bare unless it could pass for a loop's name or a keyword.

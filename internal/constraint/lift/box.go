@@ -44,6 +44,7 @@ func (t *template) boxes() (boxes []*box) {
 			b.sets[k] = slices.DeleteFunc(slices.Clone(lines[k][without(corner, k)]), func(value int) bool { return !b.admits(k, value) })
 			corner[k] = slices.Max(b.sets[k])
 		}
+		b.untie(seed)
 		b.each(b.sets, nil, func(tuple []int) bool {
 			it := t.items[tupleKey(tuple)]
 			covered[it], b.items = true, append(b.items, it)
@@ -52,6 +53,22 @@ func (t *template) boxes() (boxes []*box) {
 		boxes = append(boxes, b)
 	}
 	return boxes
+}
+
+// untie shrinks the box to its seed along the named axes on which it ties some rows to their neighbours, or to their order.
+// Those would be other people where the list has changed.
+func (b *box) untie(seed []int) {
+	for k, p := range b.params {
+		ordered := slices.ContainsFunc(b.order, func(pair [2]int) bool { return pair[0] == k || pair[1] == k })
+		if p.axis == nil || !p.axis.named() || p.reach == 0 && !ordered || 2*p.reach < p.size && b.selection(k).others() == nil {
+			continue
+		}
+		for other, q := range b.params {
+			if q.axis == p.axis {
+				b.sets[other] = seed[other : other+1]
+			}
+		}
+	}
 }
 
 // each visits the combinations that are in order and within the arrays, until told to stop.
@@ -102,11 +119,11 @@ type writer struct {
 	names          []string // By parameter; empty for one that has a single value.
 	roots          []string // By parameter, where it starts blocks whose side is the square root of the size.
 	binders, where []string
-	pins           []*axis
+	pins           []string
 }
 
-// write returns the rule, and the axes on whose size it depends.
-func (b *box) write(p *model.Problem) (text string, pinned []*axis) {
+// write returns the rule, and what it requires of a problem.
+func (b *box) write(p *model.Problem) (text string, pinned []string) {
 	n := len(b.params)
 	w := writer{box: b, namer: namer{p, slices.Clone(b.names)}, names: make([]string, n), roots: make([]string, n), pins: slices.Clone(b.pinned)}
 	for k := range n {
@@ -146,13 +163,20 @@ func (w *writer) bind(k int) {
 		return
 	}
 	side := w.params[k].reach + 1
-	if filter, ok := x.byWeekday(chosen); ok && w.params[k].alone {
+	switch filter, ok := x.byWeekday(chosen); {
+	case ok && w.params[k].alone && w.travels(k):
 		w.loop(k, x.letters, x.name+filter)
-	} else if side > 1 && side*side == x.size && len(w.sets[k]) == side && !slices.ContainsFunc(w.sets[k], func(i int) bool { return i%side != 0 }) {
+		// A limit on each week would pass over the part-weeks at the ends of a month.
+		if weekly := filter != "" && w.params[k].window && side > 2; weekly && x.WholeWeeks() && w.sets[k][0] == 0 {
+			w.pins = append(w.pins, "whole_weeks("+x.name+")")
+		} else {
+			w.pin(x, !weekly)
+		}
+	case side > 1 && side*side == x.size && len(w.sets[k]) == side && !slices.ContainsFunc(w.sets[k], func(i int) bool { return i%side != 0 }):
 		w.loop(k, x.letters, x.name)
 		w.roots[k] = "sqrt(size(" + x.name + "))"
 		w.where = append(w.where, w.names[k]+" % "+w.roots[k]+" == 0")
-	} else if len(w.sets[k]) > 1 || x.size == 1 || open {
+	case len(w.sets[k]) > 1 || x.size == 1 || open:
 		needed := most
 		if open {
 			needed = anyShare
@@ -161,9 +185,21 @@ func (w *writer) bind(k int) {
 		}
 		filter, portable := x.filter(chosen, needed)
 		w.loop(k, x.letters, x.name+filter)
-		// Cells that lie half an axis apart may be as far apart as it allows.
-		w.pin(x, portable && (x.weekdays != nil || 2*w.params[k].reach < x.size))
+		w.pin(x, portable && w.travels(k))
 	}
+}
+
+// travels reports whether the cells of parameter k would lie as they do on a longer axis. Those that are half of it apart
+// may be as far apart as it allows, unless they are a run of days or a week apart. "Any two days" may mean those of one week.
+func (w *writer) travels(k int) bool {
+	p, offsets := w.params[k], map[int]bool{}
+	for _, l := range w.links {
+		if l.param == k {
+			offsets[l.offset] = true
+		}
+	}
+	near := 2*p.reach < p.size || p.axis.weekdays != nil && (p.window || len(offsets) > p.reach || p.reach == 7)
+	return near && (p.alone || !p.axis.timed)
 }
 
 func (w *writer) loop(k int, letters, over string) {
@@ -173,7 +209,7 @@ func (w *writer) loop(k int, letters, over string) {
 
 func (w *writer) pin(x *axis, portable bool) {
 	if !portable {
-		w.pins = append(w.pins, x)
+		w.pins = append(w.pins, x.sameSize())
 	}
 }
 
@@ -201,21 +237,27 @@ func (w *writer) part(p part) string {
 }
 
 func (w *writer) index(k int) string {
-	h, l := w.holes[k], w.links[k]
+	x, l := w.holes[k].axis, w.links[k]
 	if w.names[l.param] != "" {
 		return model.Shifted(w.names[l.param], l.offset)
 	}
-	i := w.sets[l.param][0] + l.offset
-	text, portable := h.axis.label(i)
-	// On an axis of two, both ends may as well be the whole of it.
-	switch end := h.axis.numbered && !h.axis.dated && h.axis.size > 2; {
-	case h.width > 1:
+	fixed := map[int]bool{}
+	for n, other := range w.links {
+		if w.holes[n].axis == x && w.names[other.param] == "" {
+			fixed[w.sets[other.param][0]+other.offset] = true
+		}
+	}
+	// The last row may be the last by chance, unless the rule ties it to the first. On an axis of two, both may as well be the whole.
+	i, ends := w.sets[l.param][0]+l.offset, x.timed || fixed[0] && fixed[x.size-1]
+	text, portable := x.label(i)
+	switch end := x.numbered && !x.dated && x.size > 2 && (ends || x.Labels == nil); {
+	case w.holes[k].width > 1:
 		text, portable = strconv.Itoa(i), false
 	case end && i == 0:
 		text, portable = "0", true
-	case end && i == h.axis.size-1:
-		text, portable = "last", true
+	case end && i == x.size-1:
+		text, portable = "last", ends
 	}
-	w.pin(h.axis, portable)
+	w.pin(x, portable)
 	return text
 }

@@ -51,7 +51,7 @@ func (s *shaper) fold(e *model.Expr) bool {
 	}
 	for d, along := range loops {
 		if along.name != "" && along.width == 0 && s.followsSize(e, s.axes[array], d) {
-			s.pinned = append(s.pinned, s.axes[array][d])
+			s.pinned = append(s.pinned, s.axes[array][d].sameSize())
 		}
 	}
 	s.folded, s.loops = true, loops
@@ -97,17 +97,6 @@ func (s *shaper) weighed(e *model.Expr) (*model.Weight, []*model.Expr) {
 		}
 	}
 	return nil, nil
-}
-
-// varsOf lists a tree's variables from left to right, with repeats.
-func varsOf(e *model.Expr) (vars []model.Var) {
-	find(e, func(e *model.Expr) bool {
-		if isCell(e) {
-			vars = append(vars, model.Var(e.Slot))
-		}
-		return false
-	})
-	return vars
 }
 
 // alike reports whether two trees differ only in their variables.
@@ -161,6 +150,8 @@ func (s *shaper) loopOver(x *axis, set []int, reach model.Interval) (loop, bool)
 		return loop{}, true
 	case !whole && !x.named() && set[len(set)-1]-set[0] == len(set)-1:
 		return loop{name: s.namer.name("kmq"), width: len(set)}, true
+	case !whole && x.named() && reach != model.Interval{}:
+		return loop{}, false
 	}
 	filter, portable := x.byWeekday(indices)
 	if !portable {
@@ -170,16 +161,18 @@ func (s *shaper) loopOver(x *axis, set []int, reach model.Interval) (loop, bool)
 }
 
 // followsSize reports whether the limit on a list along dimension d may be another where that is longer or shorter.
-// One network cannot tell, so only these are taken to stay: "none"; and, unless the list runs through the calendar,
-// "one", and the needs of one day.
+// One network cannot tell, so only these are taken to stay: "none" and "all"; and, unless the list runs through time,
+// "one", which is also what "any" and "all different" say, and the needs of one day.
 func (s *shaper) followsSize(list *model.Expr, axes []*axis, d int) bool {
-	if list.Op.Boolean() {
-		return false
-	}
 	limit := -1
-	if bound := s.root.Args[len(s.root.Args)-1]; list.Op == model.OpCount && s.root.Args[0] == list && bound.Op == model.OpNumber {
-		limit = bound.Value
+	switch bound := s.root.Args[len(s.root.Args)-1]; {
+	case list.Op == model.OpAnd:
+		limit = 0
+	case list.Op.Boolean():
+		limit = 1
+	case list.Op == model.OpCount && s.root.Args[0] == list && bound.Op == model.OpNumber:
+		limit = bound.Value + map[model.Op]int{model.OpLt: -1, model.OpGt: 1, model.OpNe: 1}[s.root.Op]
 	}
 	daily := slices.ContainsFunc(axes, func(x *axis) bool { return x.weekdays != nil })
-	return limit != 0 && (axes[d].weekdays != nil || limit != 1 && !daily)
+	return limit != 0 && (axes[d].timed || limit != 1 && !daily)
 }

@@ -6,10 +6,10 @@ package lift
 
 import (
 	"cmp"
-	"fmt"
-	"io"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"elicit/model"
 )
@@ -21,21 +21,21 @@ type Line struct {
 	// Constraints is what the text grounds to. An all-different stands for its pairs.
 	Constraints []model.Constraint
 
-	pinned []*axis // The axes whose size the rule's places or limits depend on.
+	pinned []string // What the rule's places or limits require of a problem.
 }
 
 // A Model has the same solutions as its network. The rules that hold on any size come first.
 type Model []Line
 
-// String is the model's text. A "require" line stands before the first rule that holds only on this size of an axis.
+// String is the model's text. A "require" line stands before the first rule that needs it.
 func (m Model) String() string {
 	var b strings.Builder
-	var required []*axis
+	required := map[string]bool{}
 	for _, line := range m {
-		for _, x := range line.pinned {
-			if !slices.Contains(required, x) {
-				required = append(required, x)
-				fmt.Fprintf(&b, "require size(%s) == %d\n", x.name, x.size)
+		for _, condition := range line.pinned {
+			if !required[condition] {
+				required[condition] = true
+				b.WriteString("require " + condition + "\n")
 			}
 		}
 		b.WriteString(line.Text + "\n")
@@ -43,18 +43,12 @@ func (m Model) String() string {
 	return b.String()
 }
 
-// Write writes the model's text.
-func (m Model) Write(w io.Writer) error {
-	_, err := io.WriteString(w, m.String())
-	return err
-}
-
 // Network returns a short model of the constraints. Its rules may also state those that are implied, and need not.
 func Network(p *model.Problem, constraints []model.Constraint, implied ...model.Constraint) Model {
 	l := &lifter{problem: p, axes: axesOf(p), byText: map[string]*item{}}
 	items := l.itemsOf(constraints, implied)
 	// Whole rows and blocks come first, since they spare looking at their many pairs.
-	l.cover(slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return !it.clique || !it.shape.folded }))
+	l.cover(slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return !it.clique || !it.shape().folded }))
 	for {
 		items = slices.DeleteFunc(items, func(it *item) bool { return l.gain(it.stated) == 0 && !it.implied })
 		if !slices.ContainsFunc(items, func(it *item) bool { return !it.implied }) {
@@ -75,24 +69,32 @@ func Network(p *model.Problem, constraints []model.Constraint, implied ...model.
 
 // Texts states flat constraints as rules, for this size only. It returns nil unless that is shorter.
 func Texts(p *model.Problem, flat []string) (rules []string) {
-	constraints, saved := make([]model.Constraint, len(flat)), 0
-	for i, text := range flat {
-		var err error
-		if constraints[i], err = p.ParseConstraint(text); err != nil || p.Arrays == nil {
-			return nil
-		}
-		saved += len(text)
-	}
-	if saved == 0 {
+	constraints, err := p.ParseEach(flat)
+	if err != nil || p.Arrays == nil || len(flat) == 0 {
 		return nil
 	}
 	for _, line := range Network(p, constraints) {
-		rules, saved = append(rules, line.Text), saved-len(line.Text)
+		rules = append(rules, line.Text)
 	}
-	if saved <= 0 {
+	if len(strings.Join(rules, "")) >= len(strings.Join(flat, "")) || !Same(p, rules, flat) {
 		return nil
 	}
 	return rules
+}
+
+// Same reports whether two lists of lines state the same constraints, but for their order and that of their operands.
+func Same(p *model.Problem, first, second []string) bool {
+	stated := func(lines []string) (map[string]bool, error) {
+		constraints, err := p.ParseConstraints("", []byte(strings.Join(lines, "\n")))
+		texts := map[string]bool{}
+		for _, c := range p.Pairwise(constraints) {
+			texts[p.Format(normal(p, c))] = true
+		}
+		return texts, err
+	}
+	a, errFirst := stated(first)
+	b, errSecond := stated(second)
+	return errFirst == nil && errSecond == nil && maps.Equal(a, b)
 }
 
 // A lifter covers one network.
@@ -107,7 +109,7 @@ type lifter struct {
 // An item is something that a rule may ground to: a constraint, or a clique of differences as one all-different.
 type item struct {
 	constraint      model.Constraint
-	shape           *shape
+	shape           func() *shape
 	stated          []int // The constraints that it covers.
 	clique, implied bool
 }
@@ -118,32 +120,23 @@ func (l *lifter) itemsOf(constraints, implied []model.Constraint) (items []*item
 		c = normal(p, c)
 		key := p.Format(c)
 		if l.byText[key] == nil {
-			l.byText[key] = &item{constraint: c, shape: l.shapeOf(c), implied: true}
+			l.byText[key] = &item{constraint: c, shape: sync.OnceValue(func() *shape { return l.shapeOf(c) }), implied: true}
 			items = append(items, l.byText[key])
 		}
 		return l.byText[key]
 	}
 	l.covered = make([]bool, len(constraints))
-	differences := map[[2]model.Var][]int{}
 	for i, c := range constraints {
 		it := add(c)
 		it.stated, it.implied = append(it.stated, i), false
-		if it.constraint.Relation.String() == "a != b" {
-			differences[[2]model.Var(it.constraint.Scope)] = it.stated
-		}
 	}
 	for _, c := range implied {
 		add(c)
 	}
 	groups, _ := p.Cliques(slices.Concat(constraints, implied))
-	for _, group := range groups {
-		it := add(p.MustConstrain(model.Apply(model.OpAllDifferent, model.Cells(group)...)))
-		for i, u := range group {
-			for _, v := range group[i+1:] {
-				it.stated = append(it.stated, differences[[2]model.Var{u, v}]...)
-			}
-		}
-		it.clique, it.implied = true, it.stated == nil
+	for n, stated := range model.Sources(groups, constraints) {
+		it := add(p.MustConstrain(model.Apply(model.OpAllDifferent, model.Cells(groups[n])...)))
+		it.stated, it.clique, it.implied = stated, true, stated == nil
 	}
 	return items
 }
@@ -238,7 +231,9 @@ func (l *lifter) ground(c *candidate, text string) bool {
 func (l *lifter) flat(it *item) *candidate {
 	c := &candidate{stated: it.stated, Line: Line{Text: l.problem.Format(it.constraint), Constraints: []model.Constraint{it.constraint}}}
 	for _, v := range it.constraint.Scope {
-		c.pinned = append(c.pinned, l.axes[l.problem.Variables[v].Array]...)
+		for _, x := range l.axes[l.problem.Variables[v].Array] {
+			c.pinned = append(c.pinned, x.sameSize())
+		}
 	}
 	return c
 }

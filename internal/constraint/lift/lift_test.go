@@ -37,10 +37,11 @@ func ward(t *testing.T, days int) *model.Problem {
 
 const wardModel = `for n in nurse, d in day: roster[n][d] != "N" || roster[n][d + 1] != "E"
 for n in nurse except "Zoë K", d in day: any(roster[n][d + k] == "off" for k in 0..5)
-for n in nurse, d in day only Mon: count(roster[n][d + k] == "N" for k in 0..6) <= 3
 for d in day only Sat, Sun: roster["d"][d] != "N"
 roster[B][2027-02-03] == "off"
 for d in day, v in values(roster) except off: count(roster[n][d] == v for n in nurse) >= 1
+require whole_weeks(day)
+for n in nurse, d in day only Mon: count(roster[n][d + k] == "N" for k in 0..6) <= 3
 require size(day) == 14
 for n in nurse except C, "Zoë K", "d": sum(minutes(roster[n][d]) for d in day) <= 4320
 for n in nurse only C, "Zoë K": sum(minutes(roster[n][d]) for d in day) <= 2400
@@ -53,7 +54,7 @@ func TestAWardsModelComesBack(t *testing.T) {
 	if diff := cmp.Diff(wardModel, Network(p, read(t, p, wardModel)).String()); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
-	if _, err := ward(t, 28).ParseConstraints("model", []byte(wardModel)); err == nil || !strings.Contains(err.Error(), "model:7: ") {
+	if _, err := ward(t, 28).ParseConstraints("model", []byte(wardModel)); err == nil || !strings.Contains(err.Error(), "model:8: ") {
 		t.Errorf("a fortnight's totals on four weeks gave %v", err)
 	}
 }
@@ -79,6 +80,52 @@ func TestModelsCarryOver(t *testing.T) {
 		if diff := cmp.Diff(pairs(to, want), pairs(to, read(t, to, m.String()))); diff != "" || len(m) > 3 {
 			t.Errorf("%s\n(-want +got):\n%s", m, diff)
 		}
+	}
+}
+
+// A model either means on another problem what its rule does, or is refused there.
+func TestRulesAreCarriedOverRightOrNotAtAll(t *testing.T) {
+	const (
+		week  = "{name: day, labels: [Mon, Tue, Wed, Thu, Fri, Sat, Sun]}"
+		month = "{name: day, labels: [Mon1, Tue1, Wed1, Thu1, Fri1, Sat1, Sun1, Mon2, Tue2, Wed2, Thu2, Fri2, Sat2, Sun2]}"
+		later = "{name: day, labels: [Wed1, Thu1, Fri1, Sat1, Sun1, Mon2, Tue2, Wed2, Thu2, Fri2, Sat2, Sun2, Mon3, Tue3]}"
+		staff = "{name: nurse, labels: [Ana, Bo, Cy, Di, Ed]}"
+		more  = "{name: nurse, labels: [Ed, Ana, Al, Bo, Di, Cy]}"
+	)
+	for _, c := range []struct {
+		from, to, rule string
+		refused        bool
+	}{
+		{staff + ", " + week, staff + ", " + month, `for n in nurse: r[n][Sun] != 2 || r[n][Mon] != 1`, true},
+		{staff + ", " + week, staff + ", " + month, `for n in nurse: any(r[n][d] == 0 for d in day)`, true},
+		{staff + ", " + week, staff + ", " + month, `for n in nurse: count(r[n][d] == 0 for d in day) > 0`, true},
+		{staff + ", " + week, staff + ", " + month, `alldifferent(r[Ana][d] for d in day)`, true},
+		{staff + ", " + week, staff + ", " + month, `for n in nurse, d in day, e in day where d < e: r[n][d] != 2 || r[n][e] != 2`, true},
+		{staff + ", " + week, staff + ", " + month, `for n in nurse, d in day: any(r[n][d + k] == 0 for k in 0..5)`, false},
+		{staff + ", " + week, more + ", " + later, `for n in nurse, d in day only Sat: r[n][d] == r[n][d + 1]`, false},
+		{staff + ", " + month, staff + ", " + later, `for n in nurse, d in day: r[n][d] != 2 || r[n][d + 7] != 2`, false},
+		{staff + ", " + month, staff + ", " + later, `for n in nurse, d in day only Mon: count(r[n][d + k] == 2 for k in 0..6) <= 3`, true},
+		{staff + ", " + week, more + ", " + week, "for d in day: r[Ana][d] != r[Bo][d]\nfor d in day: r[Cy][d] != r[Di][d]", false},
+		{staff + ", " + week, more + ", " + week, "for d in day, n in nurse only Ana, Bo, m in nurse only Di, Ed: r[n][d] + r[m][d] < r[m][d + 1]", false},
+		{staff + ", " + week, more + ", " + week, "for d in day, n in nurse, m in nurse where n < m: r[n][d] + r[m][d] != 3", false},
+		{"{name: nurse, labels: [N1, N2, N3]}, " + week, "{name: nurse, labels: [N1, N2, N3, N4]}, " + week, "for d in day: r[N3][d] != 2", false},
+		{"{name: bay, labels: [B1, B2, B3]}, " + week, "{name: bay, labels: [B1, B2, B3, B4]}, " + week, "for d in day: r[B3][d] != 2", true},
+	} {
+		from, _ := modeltest.Parse(t, "variables: [{name: r, domain: 0..14, axes: ["+c.from+"]}]")
+		to, _ := modeltest.Parse(t, "variables: [{name: r, domain: 0..14, axes: ["+c.to+"]}]")
+		m := Network(from, read(t, from, c.rule)).String()
+		carried, err := to.ParseConstraints("model", []byte(m))
+		if (err != nil) != c.refused || err == nil && !slices.Equal(pairs(to, carried), pairs(to, read(t, to, c.rule))) {
+			t.Errorf("%s gave %v from\n%s", c.rule, err, m)
+		}
+	}
+}
+
+func TestTextsAreTheSameAsTheirConstraints(t *testing.T) {
+	p, _ := modeltest.Parse(t, "variables: [{name: x, shape: [4], domain: 1..9}]")
+	flat := []string{"x[1] != x[0]", "x[0] != x[2]", "x[0] != x[3]", "x[1] != x[2]", "x[3] != x[1]", "x[2] != x[3]"}
+	if rules := Texts(p, flat); len(rules) != 1 || !Same(p, rules, flat) || Same(p, rules, flat[1:]) || Same(p, []string{"for"}, nil) {
+		t.Error(rules)
 	}
 }
 

@@ -3,7 +3,6 @@ package lift
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"elicit/model"
 )
@@ -13,7 +12,12 @@ func normal(p *model.Problem, c model.Constraint) model.Constraint {
 	if r := c.Relation.String(); r == "a != b" || r == "a == b" {
 		return model.Constraint{Relation: c.Relation, Scope: []model.Var{slices.Min(c.Scope), slices.Max(c.Scope)}}
 	}
-	if normalised, err := p.Constrain(ordered(c.Expr())); err == nil {
+	e := c.Expr()
+	sorted := ordered(e)
+	if alike(sorted, e) && slices.Equal(varsOf(sorted), varsOf(e)) { // Most are, which spares checking their types again.
+		return c
+	}
+	if normalised, err := p.Constrain(sorted); err == nil {
 		return normalised
 	}
 	return c
@@ -42,6 +46,17 @@ func ordered(e *model.Expr) *model.Expr {
 
 func isCell(e *model.Expr) bool { return e.Op == model.OpSlot }
 
+// varsOf lists a tree's variables from left to right, with repeats.
+func varsOf(e *model.Expr) (vars []model.Var) {
+	find(e, func(e *model.Expr) bool {
+		if isCell(e) {
+			vars = append(vars, model.Var(e.Slot))
+		}
+		return false
+	})
+	return vars
+}
+
 // find returns the first node that passes a test, or nil.
 func find(e *model.Expr, test func(*model.Expr) bool) *model.Expr {
 	if test(e) {
@@ -67,7 +82,7 @@ type shape struct {
 	parts  []part
 	holes  []hole
 	names  []string // Of its own loops.
-	pinned []*axis
+	pinned []string
 	folded bool
 }
 
@@ -115,52 +130,30 @@ func (l *lifter) shapeOf(c model.Constraint) *shape {
 
 func (s *shaper) text(text string) { s.parts = append(s.parts, part{text: text}) }
 
-func literal(e *model.Expr) string {
-	if e.Op == model.OpName {
-		return strconv.Quote(e.Name)
-	}
-	return strconv.Itoa(e.Value)
-}
+func (s *shaper) write(e *model.Expr) { e.Write(s.text, s.own) }
 
-func (s *shaper) write(e *model.Expr) {
+// own writes the nodes that a template may vary: cells, lists that fold, and comparisons with a constant.
+func (s *shaper) own(e *model.Expr) bool {
 	switch {
 	case isCell(e):
 		s.cell(model.Var(e.Slot))
-	case len(e.Args) == 0:
-		s.text(literal(e))
-	case s.loops == nil && s.fold(e):
-	case e.Op.Aggregate() || e.Op == model.OpAbs || e.Op == model.OpMin || e.Op == model.OpMax:
-		s.text(e.Op.String() + "(")
-		s.operands(e, ", ")
-		s.text(")")
-	case len(e.Args) == 1:
-		s.text(e.Op.String())
-		s.operands(e, "")
+	case e.Op.Comparison() && len(e.Args[1].Args) == 0 && !isCell(e.Args[1]):
+		left, right := e.Args[0], e.Args[1]
+		constant := part{kind: boundPart, text: literal(right), value: right.Value}
+		if isCell(left) && s.problem.Variables[left.Slot].Array != nil && e.Op <= model.OpNe {
+			constant.kind, constant.array = valuePart, s.problem.Variables[left.Slot].Array
+		}
+		s.write(left)
+		s.parts = append(s.parts, part{text: " " + e.Op.String() + " "}, constant)
 	default:
-		s.operands(e, " "+e.Op.String()+" ")
+		return s.loops == nil && s.fold(e)
 	}
+	return true
 }
 
-func (s *shaper) operands(e *model.Expr, separator string) {
-	for i, arg := range e.Args {
-		if i > 0 {
-			s.text(separator)
-		}
-		switch left := e.Args[0]; {
-		case e.Op.Comparison() && i == 1 && len(arg.Args) == 0 && !isCell(arg):
-			constant := part{kind: boundPart, text: literal(arg), value: arg.Value}
-			if isCell(left) && s.problem.Variables[left.Slot].Array != nil && e.Op <= model.OpNe {
-				constant.kind, constant.array = valuePart, s.problem.Variables[left.Slot].Array
-			}
-			s.parts = append(s.parts, constant)
-		case e.Encloses(i):
-			s.text("(")
-			s.write(arg)
-			s.text(")")
-		default:
-			s.write(arg)
-		}
-	}
+func literal(e *model.Expr) (text string) {
+	e.Write(func(piece string) { text = piece }, isCell)
+	return text
 }
 
 func (s *shaper) cell(v model.Var) {

@@ -2,9 +2,8 @@ package lift
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 
 	"elicit/model"
 )
@@ -30,11 +29,12 @@ type reading struct {
 
 // A param runs along an axis, or through the values of an array.
 type param struct {
-	axis  *axis
-	array *model.Array
-	size  int
-	reach int  // How far beyond it the cells go.
-	alone bool // No other runs along its axis.
+	axis   *axis
+	array  *model.Array
+	size   int
+	reach  int  // How far beyond it the cells go.
+	alone  bool // No other runs along its axis.
+	window bool // Its cells are those of a folded list.
 }
 
 type link struct{ param, offset int }
@@ -92,7 +92,9 @@ func (r reading) extended(s *shape, holes, values []int, leader func(n int) int)
 	for n, k := range slices.Backward(holes) {
 		h, lead := s.holes[k], first+leader(n)
 		r.links[k] = link{lead, h.index - r.tuple[lead]}
-		r.params[lead] = param{axis: h.axis, size: h.axis.size, alone: len(values) == 1, reach: max(r.params[lead].reach, r.links[k].offset+h.width-1)}
+		p := &r.params[lead]
+		p.axis, p.size, p.alone = h.axis, h.axis.size, len(values) == 1
+		p.reach, p.window = max(p.reach, r.links[k].offset+h.width-1), p.window || h.width > 1
 	}
 	return r
 }
@@ -144,11 +146,11 @@ func tupleKey(tuple []int) string {
 func templatesOf(p *model.Problem, items []*item) (templates []*template) {
 	byKey := map[string]*template{}
 	for _, it := range items {
-		for n, r := range readings(p, it.shape) {
-			key := r.keyOf(it.shape)
+		for n, r := range readings(p, it.shape()) {
+			key := r.keyOf(it.shape())
 			t := byKey[key]
 			if t == nil {
-				t = &template{shape: it.shape, reading: r, key: key, plain: n == 0, items: map[string]*item{}}
+				t = &template{shape: it.shape(), reading: r, key: key, plain: n == 0, items: map[string]*item{}}
 				byKey[key], templates = t, append(templates, t)
 			}
 			t.tuples, t.items[tupleKey(r.tuple)] = append(t.tuples, r.tuple), it
@@ -158,17 +160,17 @@ func templatesOf(p *model.Problem, items []*item) (templates []*template) {
 }
 
 func (r reading) keyOf(s *shape) string {
-	var key strings.Builder
+	key := make([]byte, 0, 128)
 	for _, p := range s.parts {
 		switch {
 		case p.kind == indexPart:
-			fmt.Fprintf(&key, "\n%d+%d\n", r.links[p.hole].param, r.links[p.hole].offset)
+			key = strconv.AppendInt(append(key, '\n', byte('A'+r.links[p.hole].param)), int64(r.links[p.hole].offset), 10)
 		case p.kind == textPart || p.kind != r.varied:
-			key.WriteString(p.text)
+			key = append(key, p.text...)
 		}
 	}
 	for _, pair := range r.order {
-		fmt.Fprintf(&key, "\n%d<", pair[0])
+		key = append(key, '<', byte('A'+pair[0]))
 	}
-	return key.String()
+	return string(key)
 }

@@ -8,12 +8,8 @@ import (
 	"unicode"
 
 	"elicit/internal/axes"
-	"elicit/internal/text"
 	"elicit/model"
 )
-
-// blankNames are taken for "nothing here" where a problem declares no blank.
-var blankNames = []string{"off", "-", "free", "rest", "idle", "none", "empty"}
 
 // A table is a family of variables with no gaps, and what its shape says of the rules that it may have.
 type table struct {
@@ -41,7 +37,7 @@ func tablesOf(p *model.Problem) (tables []*table) {
 		}
 		t := &table{Family: f, domain: p.Variables[f.At[0]].Domain, calendar: -1}
 		for d, x := range f.Axes {
-			if days := (model.Axis{Labels: x.Labels}).Weekdays(); len(days) > 1 && t.calendar < 0 {
+			if days := x.Weekdays(); len(days) > 1 && t.calendar < 0 {
 				t.calendar, t.weekdays = d, days
 			}
 		}
@@ -58,23 +54,14 @@ func tablesOf(p *model.Problem) (tables []*table) {
 	return tables
 }
 
+// blankOf goes by the values' names only where the table is more than a plain list.
 func (t *table) blankOf(p *model.Problem) int32 {
-	if value, declared := p.Blank(t.At[0]); declared {
-		at, _ := t.domain.Index(value)
-		return int32(at)
+	off, ok := axes.Off(p, t.At[0])
+	if _, declared := p.Blank(t.At[0]); !ok || !declared && len(t.Axes) == 1 && t.calendar < 0 {
+		return Unset
 	}
-	switch {
-	case len(t.Axes) == 1 && t.calendar < 0:
-	case t.domain.Named():
-		for at := range t.domain.Len() {
-			if slices.Contains(blankNames, text.Fold(t.domain.Literal(t.domain.At(at)).Name)) {
-				return int32(at)
-			}
-		}
-	case t.domain.Min() == 0 && t.domain.Len() == 2:
-		return 0
-	}
-	return Unset
+	at, _ := t.domain.Index(off)
+	return int32(at)
 }
 
 // quantities reports whether the values are amounts of something, of which there may be none.
@@ -85,7 +72,7 @@ func (t *table) quantities() bool {
 // plan reports whether the table looks like a roster, a timetable or a plan. Others, such as a puzzle's grid, seldom
 // have limits of their own, and their relations imply many that are costly to prove.
 func (t *table) plan() bool {
-	named := slices.ContainsFunc(t.Axes, func(x axes.Axis) bool { return x.Named })
+	named := slices.ContainsFunc(t.Axes, func(x model.Axis) bool { return x.Name != "" })
 	return t.blank != Unset || t.weights != nil || t.calendar >= 0 || named && len(t.Axes) > 1 && (t.domain.Named() || t.quantities())
 }
 
@@ -96,8 +83,8 @@ func (t *table) flags() bool { return len(t.Axes) == 1 && t.domain.Len() == 2 &&
 func (t *table) ordered(d int) bool {
 	word := func(label string) bool { return !strings.ContainsFunc(label, unicode.IsDigit) }
 	x := t.Axes[d]
-	return d == t.calendar || slices.Contains([]string{"day", "week", "month", "period", "hour"}, text.Fold(x.Name)) ||
-		!slices.ContainsFunc(x.Labels, word) && d == len(t.Axes)-1 && (t.calendar < 0 || !x.Named)
+	return d == t.calendar || axes.OfTime(x.Name) ||
+		!slices.ContainsFunc(x.Labels, word) && d == len(t.Axes)-1 && (t.calendar < 0 || x.Name == "")
 }
 
 // maxDistance is the longest list for which Relations has the distances between values.

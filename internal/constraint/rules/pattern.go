@@ -43,8 +43,6 @@ type pattern struct {
 	links    [maxAxes]link
 }
 
-func (p pattern) axes() []axes.Axis { return p.families[0].Axes }
-
 func (p pattern) rarity() (sum float64) {
 	// Rules name outer axes before inner ones: a day's shifts, seldom one place in every shift.
 	outerFree := false
@@ -174,7 +172,7 @@ func (p pattern) group() int {
 		return 0
 	}
 	size := 1
-	for d, x := range p.axes() {
+	for d, x := range p.families[0].Axes {
 		switch l := p.links[d]; {
 		case l.kind == offsetIndex || l.kind == fixedIndex && l.a != l.b:
 			return 0

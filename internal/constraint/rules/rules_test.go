@@ -20,15 +20,6 @@ func parse(t *testing.T, variables string) *model.Problem {
 	return p
 }
 
-func constraint(t *testing.T, p *model.Problem, text string) model.Constraint {
-	t.Helper()
-	c, err := p.ParseConstraint(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c
-}
-
 // Finding a constraint's patterns and listing a pattern's constraints must undo each other.
 func TestAPatternListsExactlyTheConstraintsThatHaveIt(t *testing.T) {
 	p := parse(t, "{name: x, shape: [4, 3], domain: 1..9}, {name: y, shape: [4, 3], domain: 1..9}, "+

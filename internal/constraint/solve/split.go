@@ -1,13 +1,10 @@
 package solve
 
-import (
-	"slices"
+import "elicit/model"
 
-	"elicit/model"
-)
-
-// The most arguments of an alldifferent that is also stated pair by pair. Pairs of bare variables share their tables.
-const pairedVariables, pairedTerms = 500, 40
+// pairedTerms is the most arguments of an alldifferent that is also stated pair by pair,
+// unless they are bare variables, whose pairs share their tables.
+const pairedTerms = 40
 
 // isWide reports whether a constraint has too many variables for its tuples to be listed or searched.
 func isWide(c model.Constraint) bool { return len(c.Scope) > sharedArity }
@@ -17,7 +14,7 @@ func conjuncts(problem *model.Problem, constraints []model.Constraint) (parts []
 	for _, c := range constraints {
 		switch {
 		case len(c.Scope) > 2 && c.Relation.Expr().Op == model.OpAnd:
-			parts = append(parts, constrainAll(problem, c, c.Expr().Operands(model.OpAnd))...)
+			parts = append(parts, operands(problem, c)...)
 		case isWide(c):
 			parts = append(parts, c)
 		default:
@@ -35,42 +32,21 @@ func split(problem *model.Problem, constraints []model.Constraint) (parts []mode
 	return parts
 }
 
-func pairsOf(problem *model.Problem, c model.Constraint) (pairs []model.Constraint) {
-	e := c.Relation.Expr()
-	if e.Op != model.OpAllDifferent || len(e.Args) < 2 {
+func pairsOf(problem *model.Problem, c model.Constraint) []model.Constraint {
+	if len(c.Relation.Expr().Args) > pairedTerms && !c.AllDiffer() {
 		return []model.Constraint{c}
 	}
-	bare := len(e.Args) == len(c.Scope) && !slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot })
-	args := c.Expr().Args
-	if bare && len(args) <= pairedVariables {
-		differ := problem.MustConstrain(model.Apply(model.OpNe, args[:2]...)).Relation
-		for j, y := range c.Scope {
-			for _, x := range c.Scope[:j] {
-				pairs = append(pairs, model.Constraint{Relation: differ, Scope: []model.Var{x, y}})
-			}
-		}
-		return pairs
-	}
-	var conditions []*model.Expr
-	for j := 0; j < len(args) && len(args) <= pairedTerms; j++ {
-		for _, earlier := range args[:j] {
-			conditions = append(conditions, model.Apply(model.OpNe, earlier, args[j]))
-		}
-	}
-	return constrainAll(problem, c, conditions)
+	return problem.Pairwise([]model.Constraint{c})
 }
 
-// constrainAll restates a constraint as the given parts. It stays whole if there are none, or one has no variable.
-func constrainAll(problem *model.Problem, whole model.Constraint, conditions []*model.Expr) (parts []model.Constraint) {
-	for _, condition := range conditions {
+// operands restates a conjunction as its parts. It stays whole if one has no variable.
+func operands(problem *model.Problem, whole model.Constraint) (parts []model.Constraint) {
+	for _, condition := range whole.Expr().Operands(model.OpAnd) {
 		part, err := problem.Constrain(condition)
 		if err != nil {
 			return []model.Constraint{whole}
 		}
 		parts = append(parts, part)
-	}
-	if parts == nil {
-		return []model.Constraint{whole}
 	}
 	return parts
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"elicit/internal/axes"
 	"elicit/internal/ui/layout"
 	"elicit/internal/ui/words"
 	"elicit/model"
@@ -152,7 +153,7 @@ func (p *painter) value(v model.Var) Value {
 		colour = slices.Index(p.repeated, value)
 	}
 	shown.Value, shown.Colour = domain.Literal(value).String(), "c"+strconv.Itoa(colour)
-	if off, ok := words.Off(p.Problem, v); ok && value == off || colour < 0 {
+	if off, ok := axes.Off(p.Problem, v); ok && value == off || colour < 0 {
 		shown.Colour = "plain"
 	}
 	return shown

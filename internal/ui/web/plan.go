@@ -13,6 +13,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/audit"
+	"elicit/internal/axes"
 	"elicit/internal/constraint/solve"
 	"elicit/internal/fault"
 	"elicit/internal/table/sheets"
@@ -62,7 +63,7 @@ type input struct {
 
 // Input is for the template.
 func (f planForm) Input(cell html.Value) input {
-	off, hasOff := words.Off(f.problem, cell.Var)
+	off, hasOff := axes.Off(f.problem, cell.Var)
 	in, domain := input{Label: cell.Label, Tick: hasOff && f.Whole == "roster"}, f.problem.Variables[cell.Var].Domain
 	for i := 0; i < domain.Len() && domain.Len() <= mostValuesToChoose; i++ {
 		if value := domain.At(i); !in.Tick || value == off {

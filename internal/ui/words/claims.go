@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"elicit/internal/axes"
 	"elicit/model"
 )
 
@@ -226,7 +227,7 @@ func (r *roster) total(weight string, terms []term, l limit) (claim, bool) {
 	if len(people) > 1 {
 		return r.cover(p, people, days, l)
 	}
-	if r.shiftNoun != "" && mentions(weight, "minute", "hour") {
+	if r.shiftNoun != "" && axes.Mentions(weight, "minute", "hour") {
 		p.verb = works
 	}
 	return r.over(p, people[0], days, l), true

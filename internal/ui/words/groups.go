@@ -14,41 +14,18 @@ type difference struct {
 
 // differences gathers the constraints that only make variables differ into groups, and returns the others.
 func differences(p *model.Problem, constraints []model.Constraint) (groups []difference, rest []model.Constraint) {
-	var cliques [][]model.Var
-	constraintsLeft := constraints
-	if len(constraints) > 2 {
-		cliques, constraintsLeft = p.Cliques(constraints)
+	cliques, others := p.Cliques(constraints)
+	for n, sources := range model.Sources(cliques, constraints) {
+		groups = append(groups, difference{cliques[n], each(sources, func(i int) model.Constraint { return constraints[i] })})
 	}
-	pairs := map[[2]model.Var][]model.Constraint{}
-	for _, c := range constraints {
-		if isDifference(c) && len(c.Scope) == 2 {
-			pair := [2]model.Var{slices.Min(c.Scope), slices.Max(c.Scope)}
-			pairs[pair] = append(pairs[pair], c)
-		}
-	}
-	for _, vars := range cliques {
-		group := difference{vars: vars}
-		for i, later := range vars {
-			for _, earlier := range vars[:i] {
-				group.sources = append(group.sources, pairs[[2]model.Var{earlier, later}]...)
-			}
-		}
-		groups = append(groups, group)
-	}
-	for _, c := range constraintsLeft {
-		if isDifference(c) {
+	for _, c := range others {
+		if c.AllDiffer() {
 			groups = append(groups, difference{slices.Sorted(slices.Values(c.Scope)), []model.Constraint{c}})
 		} else {
 			rest = append(rest, c)
 		}
 	}
 	return groups, rest
-}
-
-func isDifference(c model.Constraint) bool {
-	e := c.Relation.Expr()
-	return (e.Op == model.OpNe || e.Op == model.OpAllDifferent) && len(e.Args) == len(c.Scope) && len(c.Scope) > 1 &&
-		!slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot })
 }
 
 // variables names some variables: by their rows and columns if they fill a block of an array, and else one by one.

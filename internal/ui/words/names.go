@@ -9,7 +9,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"elicit/internal/text"
 	"elicit/model"
 )
 
@@ -129,30 +128,6 @@ func Values(p *model.Problem, a model.Assignment) string {
 		}
 	}
 	return row + strings.Join(each(a, func(b model.Binding) string { return name(b.Var) + " = " + p.Literal(b.Var, b.Value).String() }), ", ")
-}
-
-// mentions reports whether one of a name's words is among some nouns, in the singular or the plural.
-func mentions(name string, nouns ...string) bool {
-	return slices.ContainsFunc(text.Words(strings.ToLower(name)), func(word string) bool {
-		return slices.ContainsFunc(nouns, func(noun string) bool { return word == noun || word == plural(noun) })
-	})
-}
-
-// Off returns the value that stands for nothing: the problem's blank, or else one that is named so.
-func Off(p *model.Problem, v model.Var) (model.Value, bool) {
-	if blank, ok := p.Blank(v); ok {
-		return blank, true
-	}
-	d := p.Variables[v].Domain
-	if !d.Named() {
-		return 0, d.Min() == 0 && d.Max() == 1
-	}
-	for _, name := range []string{"off", "without", "none", "no", "false", "rest", "free", "-"} {
-		if value, ok := d.Parse(name); ok {
-			return value, true
-		}
-	}
-	return 0, false
 }
 
 // A dimension is what a rule may hold for each of: the people, or the days.

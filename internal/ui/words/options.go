@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"elicit/internal/axes"
 	"elicit/model"
 )
 
@@ -65,7 +66,7 @@ func (c *configurator) isOption(v model.Var) bool {
 
 // chosen reports whether a term reads as having an option, and not as lacking one.
 func (c *configurator) chosen(t term) bool {
-	off, ok := Off(c.Problem, model.Var(t.at))
+	off, ok := axes.Off(c.Problem, model.Var(t.at))
 	index, _ := c.Variables[t.at].Domain.Index(off)
 	switch {
 	case t.values == t.domain:
@@ -89,7 +90,7 @@ func (c *configurator) clause(n nogood) clause {
 	}
 	// Where an option has no "off", lacking one value is having the other: "rim brakes need slick tyres".
 	for i, t := range made.needs {
-		if _, hasOff := Off(c.Problem, model.Var(t.at)); !hasOff && !t.threshold && t.domain.len() == 2 && made.has == nil && len(made.needs) > 1 {
+		if _, hasOff := axes.Off(c.Problem, model.Var(t.at)); !hasOff && !t.threshold && t.domain.len() == 2 && made.has == nil && len(made.needs) > 1 {
 			return clause{[]term{t.negated()}, slices.Delete(made.needs, i, i+1), n.sources}
 		}
 	}
@@ -104,7 +105,7 @@ func (c *configurator) name(t term) string {
 		return fmt.Sprint(name, map[set]string{upTo: " up to ", over: " over "}[t.values], t.who)
 	}
 	values := Either(each(t.values.members(), func(i int) string { return d.Literal(d.At(i)).String() }))
-	_, hasOff := Off(c.Problem, v)
+	_, hasOff := axes.Off(c.Problem, v)
 	switch isSwitch := hasOff && d.Len() == 2 && c.chosen(t); {
 	case isSwitch && values == "with" && !isPlural(name):
 		return map[bool]string{false: "a ", true: "an "}[strings.ContainsAny(name[:1], "aeiou")] + name

@@ -12,12 +12,8 @@ import (
 // mostPeople bounds the values that are taken for people, each of whom gets a claim of their own.
 const mostPeople = 500
 
-// The names by which axes are recognised.
-var (
-	timeNouns   = []string{"day", "date", "week", "month", "period", "hour", "round"}
-	shiftNouns  = []string{"shift", "duty", "post", "role", "early", "late", "night", "morning", "evening"}
-	personNouns = []string{"nurse", "person", "employee", "worker", "doctor", "crew", "team", "agent", "driver", "colleague"}
-)
+// shiftNouns are the names and first labels by which an axis of duties is recognised.
+var shiftNouns = []string{"shift", "duty", "duties", "post", "role", "early", "late", "night", "morning", "evening"}
 
 // A roster is an array that runs over time, read as who does what on which day. Either of who and what may be
 // an axis, or the cells' values: a nurse's row holds shifts, and a shift's column holds nurses.
@@ -51,16 +47,16 @@ func rostersOf(p *model.Problem) (rosters []*roster) {
 
 func (r *roster) dimension(axis int) dimension {
 	x, array := r.family.Axes[axis], r.Variables[r.family.At[0]].Array
-	d := dimension{noun: x.Name, labels: x.Labels, weekdays: model.Axis{Labels: x.Labels}.Weekdays()}
+	d := dimension{noun: cmp.Or(x.Name, "row"), labels: x.Labels, weekdays: x.Weekdays()}
 	if array != nil {
-		d.labels = each(span(0, len(x.Labels)-1), func(i int) string { return Label(array, axis, i) })
+		d.labels = axisOf(array, axis).labels
 	}
 	switch {
-	case d.weekdays != nil && (array == nil || !mentions(d.noun, "week", "month")):
+	case d.weekdays != nil && (array == nil || !axes.Mentions(d.noun, "week", "month")):
 		d.noun = "day"
 	case array == nil:
 		d.noun = ""
-	case mentions(d.noun, "name", "staff"):
+	case axes.Mentions(d.noun, "name", "staff"):
 		d.noun = "person"
 	default:
 		d.noun = strings.ToLower(d.noun)
@@ -72,7 +68,7 @@ func (r *roster) dimension(axis int) dimension {
 func (r *roster) recognise() bool {
 	all := each(span(0, len(r.family.Axes)-1), r.dimension)
 	if r.dayAxis = slices.IndexFunc(all, func(d dimension) bool { return d.weekdays != nil }); r.dayAxis < 0 {
-		r.dayAxis = slices.IndexFunc(all, func(d dimension) bool { return mentions(d.noun, timeNouns...) })
+		r.dayAxis = slices.IndexFunc(all, func(d dimension) bool { return axes.OfTime(d.noun) })
 	}
 	if r.dayAxis < 0 || r.domain.Len() > mostPeople {
 		return false
@@ -80,17 +76,17 @@ func (r *roster) recognise() bool {
 	r.days, r.whoAxis = all[r.dayAxis], -1
 	r.days.ordered = true
 	others := without(span(0, len(all)-1), []int{r.dayAxis})
-	off, hasOff := Off(r.Problem, r.family.At[0])
-	values := each(span(0, r.domain.Len()-1), func(i int) string { return r.domain.Literal(r.domain.At(i)).String() })
-	who := slices.IndexFunc(others, func(d int) bool { return mentions(all[d].noun, personNouns...) })
-	shift := slices.IndexFunc(others, func(d int) bool { return mentions(all[d].noun+" "+all[d].labels[0], shiftNouns...) })
+	off, hasOff := axes.Off(r.Problem, r.family.At[0])
+	values := each(r.domain.Values(), func(v model.Value) string { return r.domain.Literal(v).String() })
+	who := slices.IndexFunc(others, func(d int) bool { return axes.OfPeople(all[d].noun) })
+	shift := slices.IndexFunc(others, func(d int) bool { return axes.Mentions(all[d].noun+" "+all[d].labels[0], shiftNouns...) })
 	switch {
 	case who >= 0 && len(others) > 1 && hasOff && len(values) == 2:
 		r.whoAxis, r.people = others[who], all[others[who]]
 		r.dutiesAlong(all, slices.Delete(others, who, who+1))
 	case who < 0 && shift >= 0 && !hasOff:
 		r.people.labels = values
-		if mentions(r.family.Name, personNouns...) {
+		if axes.OfPeople(r.family.Name) {
 			r.people.noun = r.family.Name
 		}
 		if !r.domain.Named() {
@@ -145,7 +141,7 @@ func (r *roster) term(v model.Var, op model.Op, value model.Value) (term, bool) 
 	}
 	if t.values = 1 << duty; r.whoAxis < 0 {
 		t.who = index
-	} else if off, _ := Off(r.Problem, v); value == off {
+	} else if off, _ := axes.Off(r.Problem, v); value == off {
 		t.none = true
 	}
 	return t, true

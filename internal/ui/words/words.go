@@ -64,12 +64,9 @@ type Style func(*model.Problem, []model.Constraint) []string
 
 // Parsed words constraints that a log or a question holds as text. If any cannot be read, all stay as they are.
 func (style Style) Parsed(p *model.Problem, texts []string) []string {
-	constraints := make([]model.Constraint, len(texts))
-	for i, text := range texts {
-		var err error
-		if constraints[i], err = p.ParseConstraint(text); err != nil {
-			return texts
-		}
+	constraints, err := p.ParseEach(texts)
+	if err != nil {
+		return texts
 	}
 	return style(p, constraints)
 }

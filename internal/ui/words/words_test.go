@@ -149,6 +149,14 @@ func TestEveryConstraintIsCitedAndMakesADifference(t *testing.T) {
 	}
 }
 
+func TestAnAllDifferentBesideARosterIsWorded(t *testing.T) {
+	p, constraints := modeltest.Parse(t, strings.TrimSuffix(crews, "]")+", {name: van, shape: [3], domain: 1..3}]",
+		"r[0][0] != r[0][1]", "r[1][0] != r[1][1]", "alldifferent(van[0], van[1], van[2])")
+	if got := strings.Join(words.Sentences(p, constraints), ". "); !strings.Contains(got, "van must all differ") {
+		t.Error(got)
+	}
+}
+
 func TestALimitIsSightedInThePast(t *testing.T) {
 	p, constraints := modeltest.Parse(t, ward, everyNurse(nights+" <= 4")...)
 	if got, want := words.Limit(p, constraints), (words.Sighting{Seen: "No nurse worked more than 4 night shifts", Unit: "night shifts"}); got != want {
