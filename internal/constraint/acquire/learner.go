@@ -103,7 +103,7 @@ func (l *Learner) Apply(event events.Event) error {
 	case events.Reinstated:
 		l.unsure = append(l.unsure, l.space.Question(e.Question))
 	case events.Resumed:
-		if l.skipStreak, l.epoch = 0, 0; !l.converged {
+		if l.skipStreak, l.epoch, l.nogoods = 0, 0, nil; !l.converged {
 			l.runStart = l.ledger.NextID()
 		}
 	}
@@ -183,7 +183,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 func (l *Learner) enterEpoch() {
 	if l.epoch != l.space.Epoch() {
 		l.epoch, l.strategy, l.patterns, l.check, l.swept = l.space.Epoch(), nil, nil, nil, 0
-		l.bounds, l.nogoods, l.isolated, l.separated = nil, nil, 0, 0
+		l.bounds, l.isolated, l.separated = nil, 0, 0
 		l.rng = rand.New(rand.NewPCG(l.settings().Seed, uint64(l.ledger.NextID())))
 	}
 }

@@ -15,7 +15,7 @@ import (
 // nogoodLearner returns nil where only the language may be learned, and other strategies do that better.
 func (l *Learner) nogoodLearner() *nogood.Learner {
 	space, problem := l.space, l.space.Problem()
-	if l.nogoods == nil && (space.Unbounded() || l.settings().CompleteOnly && longClauses(problem)) {
+	if (l.nogoods == nil || !l.nogoods.Current()) && (space.Unbounded() || l.settings().CompleteOnly && longClauses(problem)) {
 		// Relations and a plan's measures bring questions of their own, which the closing check completes.
 		plan := slices.ContainsFunc(space.Limits.Slices, func(s *measures.Slice) bool { return s.Timed }) ||
 			slices.ContainsFunc(problem.Arrays, func(a *model.Array) bool { return len(a.Shape) > 1 })

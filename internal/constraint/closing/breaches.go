@@ -7,14 +7,17 @@ import (
 	"elicit/events"
 	"elicit/internal/constraint/coverage"
 	"elicit/internal/constraint/solve"
+	"elicit/internal/constraint/versionspace"
 	"elicit/model"
 )
 
 const (
-	// extraContexts is how many wider assignments break one constraint, beyond one for each of its ways.
-	extraContexts = 3
+	// Beyond one for each of its ways, a constraint is broken in leastContexts wider assignments, and in its share of spareContexts.
+	// Those on one variable share more: a value that no yes has may need several others.
+	leastContexts, spareContexts, spareValueContexts = 3, 80, 240
+	leastSharing                                     = 10
 	// maxContexts is how many more may, for as long as each has a new value of a variable in a neighbouring constraint.
-	maxContexts = 6
+	maxContexts = 2
 )
 
 // A target is a learned constraint, and how far it has been tested.
@@ -23,6 +26,7 @@ type target struct {
 	// within lists the variables that it is to be broken among, where its ways alone would not do.
 	within []model.Var
 	bound  bool
+	nogood *versionspace.Nogood
 
 	started bool
 	ways    []model.Assignment // Those still to be tried on its own variables, or else all.
@@ -38,7 +42,7 @@ func (d *Design) listTargets() (targets []target) {
 		targets = append(targets, target{Constraint: c})
 	}
 	for _, n := range d.Space.Nogoods() {
-		if targets = append(targets, target{Constraint: n.Constraint}); len(n.Vars()) > len(n.Scope) {
+		if targets = append(targets, target{Constraint: n.Constraint, nogood: n}); len(n.Vars()) > len(n.Scope) {
 			targets[len(targets)-1].within = n.Vars()
 		}
 	}
@@ -101,7 +105,11 @@ func (d *Design) start(t *target, listed *coverage.Breaches, thorough bool) {
 	case t.bound:
 		t.wanted = 2 // One more than it was learned from.
 	case d.CompleteOnly || t.within != nil:
-		t.wanted = len(t.ways) + extraContexts
+		spare, sharing := spareContexts, len(d.targets)
+		if len(t.Scope) == 1 {
+			spare, sharing = spareValueContexts, len(d.learned(func(other *target) bool { return len(other.Scope) == 1 }))
+		}
+		t.wanted = len(t.ways) + leastContexts + spare/max(sharing, leastSharing)
 	case len(untried) > 0 || thorough || d.Since <= 1:
 		t.ways = untried
 		return
@@ -138,6 +146,9 @@ func (t *target) see(a model.Assignment, call int) {
 
 // breach returns the next assignment that breaks a target alone, or nil.
 func (d *Design) breach(ctx context.Context, t *target) (model.Assignment, error) {
+	if t.nogood != nil && t.nogood.Lapsed {
+		return nil, nil
+	}
 	if t.wanted > 0 {
 		return d.inContext(ctx, t)
 	}

@@ -58,7 +58,11 @@ type Design struct {
 // New returns the whole design.
 func New(env Env) *Design {
 	d := newDesign(env)
-	d.plan(events.SolutionProbe, randomSolutions)
+	if d.plan(events.SolutionProbe, randomSolutions); d.CompleteOnly && d.Space.Unbounded() {
+		if all := d.everything(); all != nil {
+			d.last = all
+		}
+	}
 	return d
 }
 

@@ -17,7 +17,9 @@ const (
 	// randomSolutions end the design. A grid repeats each rule in every row, so one solution is worth several.
 	randomSolutions = 200
 	gridWorth       = 5
-	sampleStep      = "sample"
+	// fewAssignments is how many complete ones a problem may have for all to be asked.
+	fewAssignments = 1024
+	sampleStep     = "sample"
 )
 
 // pairs covers every pair of values that some solution has.
@@ -83,6 +85,35 @@ func (d *Design) solutions(step string, left int) part {
 			if a, err := d.solution(ctx, options); a != nil || err != nil {
 				left--
 				return Probe{Values: a, Step: step}, true, err
+			}
+		}
+		return Probe{}, false, nil
+	}
+}
+
+// everything asks about every assignment that is left, which proves the network. It is nil where they are many.
+func (d *Design) everything() part {
+	left := 1
+	for _, v := range d.problem.Variables {
+		if left *= v.Domain.Len(); left > fewAssignments {
+			return nil
+		}
+	}
+	network := d.learned(nil)
+	return func(context.Context) (Probe, bool, error) {
+		for left--; left >= 0; left-- {
+			digits := left
+			a := d.hint(func(_ model.Var, domain *model.Domain) model.Value {
+				at := digits % domain.Len()
+				digits /= domain.Len()
+				return domain.At(at)
+			})
+			switch {
+			case d.asked.Has(a) || d.Space.BreaksKnown(a):
+			case rejects(network, a):
+				return Probe{Values: a, Step: events.ExceptionProbe}, true, nil
+			default:
+				return Probe{Values: a, Step: events.SolutionProbe}, true, nil
 			}
 		}
 		return Probe{}, false, nil

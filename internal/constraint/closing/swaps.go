@@ -2,6 +2,7 @@ package closing
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
@@ -13,15 +14,23 @@ import (
 	"elicit/model"
 )
 
+const (
+	// trustedExamples is how many examples must have some options on together before they are taken to go together.
+	trustedExamples = 8
+	// A group of up to smallGroup options is split in every way, and a larger one in at most maxSplits.
+	smallGroup, maxSplits = 7, 256
+)
+
 // swaps looks for an alternative that no yes has had. If a needs exactly one of b and c, and every yes so far had b,
 // complete questions suggest that a needs b and excludes c. Neither can be broken alone with a yes, so this breaks both.
-// An option is a variable with two values, of which the first is off.
+// It also parts the options that have always gone together. An option is a variable with two values, of which the first is off.
 func (d *Design) swaps() part {
 	var cubes []model.Assignment
 	listed := false
 	return func(ctx context.Context) (Probe, bool, error) {
 		if !listed {
-			cubes, listed = d.alternatives(), true
+			on, yeses := d.options()
+			cubes, listed = append(d.alternatives(on, yeses), d.splits(on)...), true
 		}
 		for tries := 0; len(cubes) > 0 && tries < triesPerCall; tries++ {
 			cube := cubes[0]
@@ -34,7 +43,7 @@ func (d *Design) swaps() part {
 				continue
 			}
 			a, outcome, err := d.bare.Find(ctx, solve.Options{Fixed: cube, Assume: kept, Prefer: solve.Low, Seed: d.Rand.Uint64(), Budget: solve.Quick})
-			if outcome == solve.Found || err != nil {
+			if outcome == solve.Found && !d.asked.Has(a) || err != nil {
 				return Probe{Values: a, Step: events.ExceptionProbe}, true, err
 			}
 		}
@@ -42,15 +51,15 @@ func (d *Design) swaps() part {
 	}
 }
 
-// alternatives lists each breach of a clause on options, with one more option on that might stand in for those that are off.
-func (d *Design) alternatives() (cubes []model.Assignment) {
-	on := make([]*bitset.BitSet, len(d.problem.Variables)) // For each option, the yeses that have it.
+// options returns the complete yeses, by their places among the questions, and for each option those that have it on.
+func (d *Design) options() (on []*bitset.BitSet, yeses *bitset.BitSet) {
+	on = make([]*bitset.BitSet, len(d.problem.Variables))
 	for v, variable := range d.problem.Variables {
 		if variable.Domain.Len() == 2 && !inGrid(variable) {
 			on[v] = bitset.New(0)
 		}
 	}
-	yeses := bitset.New(0)
+	yeses = bitset.New(0)
 	for i, q := range d.Space.Questions() {
 		if q.Verdict == events.Yes && d.Space.Complete(q) {
 			yeses.Set(uint(i))
@@ -61,6 +70,11 @@ func (d *Design) alternatives() (cubes []model.Assignment) {
 			}
 		}
 	}
+	return on, yeses
+}
+
+// alternatives lists each breach of a clause on options, with one more option on that might stand in for those that are off.
+func (d *Design) alternatives(on []*bitset.BitSet, yeses *bitset.BitSet) (cubes []model.Assignment) {
 	breaches := coverage.NewBreaches(d.problem, d.learned(nil))
 	for _, c := range d.learned(nil) {
 		if slices.ContainsFunc(c.Scope, func(v model.Var) bool { return on[v] == nil }) {
@@ -98,4 +112,58 @@ func (d *Design) standIns(way model.Assignment, on []*bitset.BitSet, yeses *bits
 		}
 	}
 	return cubes
+}
+
+// splits lists ways to part the options that are alike in every yes, where few examples bear that out.
+// An option may come or go only with several others, so no breach of one constraint would show that it can.
+func (d *Design) splits(on []*bitset.BitSet) (cubes []model.Assignment) {
+	groups, firsts := map[string][]model.Var{}, []string(nil)
+	for v, yeses := range on {
+		if yeses == nil {
+			continue
+		}
+		examples := 0
+		for i := range yeses.EachSet() {
+			if d.Space.Questions()[i].Asked.Purpose == events.Example {
+				examples++
+			}
+		}
+		if key := fmt.Sprint(yeses.AppendTo(nil)); examples < trustedExamples {
+			if groups[key] = append(groups[key], model.Var(v)); len(groups[key]) == 2 {
+				firsts = append(firsts, key)
+			}
+		}
+	}
+	for _, key := range firsts {
+		group := groups[key]
+		for _, changed := range parts(len(group)) {
+			cube := make(model.Assignment, len(group))
+			for i, v := range group {
+				domain := d.problem.Variables[v].Domain
+				if cube[i] = (model.Binding{Var: v, Value: domain.Min()}); changed(i) == on[v].None() {
+					cube[i].Value = domain.Max()
+				}
+			}
+			cubes = append(cubes, cube)
+		}
+	}
+	return cubes
+}
+
+// parts lists subsets of a group by their members' places: all if they are few, and otherwise pairs and runs,
+// the closest first, since an option is often listed just before those that belong to it.
+func parts(size int) (subsets []func(int) bool) {
+	if size <= smallGroup {
+		for mask := 1; mask < 1<<size; mask++ {
+			subsets = append(subsets, func(i int) bool { return mask>>i&1 == 1 })
+		}
+		return subsets
+	}
+	for apart := 1; apart < size; apart++ {
+		for first := 0; first+apart < size && len(subsets) < maxSplits; first++ {
+			subsets = append(subsets,
+				func(i int) bool { return first <= i && i <= first+apart }, func(i int) bool { return i == first || i == first+apart })
+		}
+	}
+	return subsets
 }

@@ -27,6 +27,8 @@ type Report struct {
 	// BreachesShown of them had a no that nothing else accounts for.
 	Breaches      int `json:"breaches"`
 	BreachesShown int `json:"breaches_shown"`
+	// Unvaried counts the variables that have several values, and the same one in every yes.
+	Unvaried int `json:"unvaried,omitempty"`
 }
 
 // Full reports whether every pair and every breach has been shown.
@@ -44,6 +46,7 @@ func Measure(problem *model.Problem, network, learned []model.Constraint, answer
 	for _, yes := range answers.Yeses {
 		r.PairsShown += pairs.Show(yes)
 	}
+	r.Unvaried = unvaried(problem, answers.Yeses)
 	pairs.Forbid(network)
 	// One pair that a solution has leaves the cover unfinished, and then its exact size matters little.
 	solver, rng := solve.New(problem, network), rand.New(rand.NewPCG(0, 0))
@@ -73,6 +76,21 @@ func Measure(problem *model.Problem, network, learned []model.Constraint, answer
 		}
 	}
 	return r
+}
+
+func unvaried(problem *model.Problem, yeses []model.Assignment) (count int) {
+	for v, variable := range problem.Variables {
+		values := map[model.Value]bool{}
+		for i := 0; i < len(yeses) && len(values) < 2; i++ {
+			if value, assigned := yeses[i].Value(model.Var(v)); assigned {
+				values[value] = true
+			}
+		}
+		if len(values) < min(2, variable.Domain.Len()) {
+			count++
+		}
+	}
+	return count
 }
 
 // Split separates the learned constraints that are certain from those that rest on the language being wide enough.
@@ -148,12 +166,13 @@ func setOf(assignments []model.Assignment) Set {
 }
 
 // Add puts an assignment in the set.
-func (s Set) Add(a model.Assignment) { s[key(a)] = true }
+func (s Set) Add(a model.Assignment) { s[Key(a)] = true }
 
 // Has reports whether this very assignment is in the set.
-func (s Set) Has(a model.Assignment) bool { return s[key(a)] }
+func (s Set) Has(a model.Assignment) bool { return s[Key(a)] }
 
-func key(a model.Assignment) string {
+// Key is the same for equal assignments only.
+func Key(a model.Assignment) string {
 	var text []byte
 	for _, b := range a {
 		text = binary.AppendVarint(binary.AppendVarint(text, int64(b.Var)), int64(b.Value))

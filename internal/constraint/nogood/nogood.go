@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"elicit/events"
+	"elicit/internal/constraint/coverage"
+	"elicit/internal/constraint/measures"
 	"elicit/internal/constraint/solve"
 	"elicit/internal/constraint/strategy"
 	"elicit/internal/constraint/versionspace"
@@ -32,15 +34,17 @@ type Asker interface {
 	Conclude(events.Event)
 }
 
-// A Learner lasts for one epoch of its space. It keeps nothing that asking again could not replace.
+// A Learner lasts while it is Current. It keeps nothing that asking again could not replace.
 type Learner struct {
-	space    *versionspace.Space
-	problem  *model.Problem
-	settings events.Settings
-	rng      *rand.Rand
-	epoch    int
+	space      *versionspace.Space
+	problem    *model.Problem
+	settings   events.Settings
+	rng        *rand.Rand
+	overturned int
+	catalogue  *measures.Catalogue
 
 	accepted *accepted
+	asked    map[string]*versionspace.Question // By the key of their values.
 	// unread are the questions whose answers are still to be looked at; read is how many were put there.
 	unread []*versionspace.Question
 	read   int
@@ -62,7 +66,8 @@ type Learner struct {
 
 // New returns a learner, which searches if nothing else would ask about the variables together.
 func New(env strategy.Env, searches bool) *Learner {
-	l := &Learner{space: env.Space, problem: env.Space.Problem(), settings: env.Settings, rng: env.Rand, epoch: env.Space.Epoch(), left: map[*versionspace.Question]bool{}}
+	l := &Learner{space: env.Space, problem: env.Space.Problem(), settings: env.Settings, rng: env.Rand, left: map[*versionspace.Question]bool{}}
+	l.overturned, l.catalogue, l.asked = l.space.Overturned(), l.space.Limits.Catalogue, map[string]*versionspace.Question{}
 	l.about = map[*versionspace.Question]model.Assignment{}
 	if l.accepted = newAccepted(); searches {
 		l.search = &search{odds: newOdds(l.accepted, len(l.problem.Variables)), tries: map[[2]uint]int{}}
@@ -72,11 +77,16 @@ func New(env strategy.Env, searches bool) *Learner {
 
 func (l *Learner) complete() bool { return l.settings.CompleteOnly }
 
-// current reports whether the epoch goes on. A nogood can end it, by accounting for a no that something else was learned from.
-func (l *Learner) current() bool { return l.space.Epoch() == l.epoch }
+// Current reports whether the learner is still of use: no answer has fallen, and the candidates are the same.
+func (l *Learner) Current() bool {
+	return l.overturned == l.space.Overturned() && l.catalogue == l.space.Limits.Catalogue
+}
 
 // catchUp reads what has happened in the space since the last call.
 func (l *Learner) catchUp() {
+	for _, q := range l.space.Questions()[l.read:] {
+		l.asked[coverage.Key(q.Values)] = q
+	}
 	l.unread = slices.DeleteFunc(append(l.unread, l.space.Questions()[l.read:]...), func(q *versionspace.Question) bool {
 		if q.Verdict == events.Yes && q.Values != nil && (!l.complete() || l.space.Complete(q)) {
 			if l.solver != nil && l.search != nil {
@@ -89,7 +99,7 @@ func (l *Learner) catchUp() {
 	l.read = len(l.space.Questions())
 
 	now, before := l.space.Revision(), l.revision
-	if l.revision = now; l.solver == nil || now.Concluded != before.Concluded || now.Lapsed != before.Lapsed {
+	if l.revision = now; l.solver == nil || now.Concluded != before.Concluded || now.Lapsed != before.Lapsed || now.Epoch != before.Epoch {
 		network := l.space.Network()
 		if l.solver = solve.New(l.problem, network); l.search != nil {
 			l.search.odds.restart(l.problem, network)
@@ -117,7 +127,7 @@ func (l *Learner) Explain(ctx context.Context, ask Asker) (busy bool, err error)
 		}
 		if done, err := l.advance(ctx, t, ask); err != nil || done {
 			l.tasks = slices.Delete(l.tasks, i, i+1)
-			if l.catchUp(); err != nil || !l.current() {
+			if l.catchUp(); err != nil {
 				return true, err
 			}
 		}
@@ -179,22 +189,14 @@ func (l *Learner) advance(ctx context.Context, t *task, ask Asker) (done bool, e
 	if question == nil || err != nil {
 		return true, err
 	}
-	if t.asked = ask.Test(question, strategy.Step{Name: step}); t.asked == nil {
-		t.asked = l.inFlight(question)
+	l.catchUp()
+	if t.asked = l.asked[coverage.Key(question)]; t.asked == nil || t.asked.Verdict == "" && !slices.Contains(l.space.InFlight(), t.asked) {
+		t.asked = ask.Test(question, strategy.Step{Name: step})
 	}
 	if t.asked == nil {
 		t.skips++
 	}
 	return false, nil
-}
-
-func (l *Learner) inFlight(a model.Assignment) *versionspace.Question {
-	for _, q := range l.space.InFlight() {
-		if slices.Equal(q.Values, a) {
-			return q
-		}
-	}
-	return nil
 }
 
 // forbid records a task's nogood, and guesses that it holds of the cells around too.

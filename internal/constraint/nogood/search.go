@@ -150,7 +150,7 @@ func (l *Learner) SearchSolutions(ctx context.Context, ask Asker) (busy bool, er
 			s.design = closing.Search(closing.Env{Space: l.space, Solver: l.solver, CompleteOnly: l.complete(), Rand: l.rng})
 			s.passed, s.asked = l.space.Revision(), s.asked+1
 		}
-		if err != nil || !l.current() {
+		if err != nil {
 			return true, err
 		}
 	}

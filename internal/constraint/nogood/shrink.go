@@ -168,15 +168,11 @@ func (l *Learner) bisect(ctx context.Context, t *task) (model.Assignment, error)
 }
 
 // between returns a solution that takes some of the differing variables from the nearest yes and the others from the no; or nil.
-// It tries halves, then quarters and so on. The rarest values go first, since they bring along those that they need.
+// The rarest values go first, since they bring along those that they need.
 func (l *Learner) between(ctx context.Context, t *task) (model.Assignment, error) {
 	no, yes := t.no.Values, t.near
 	agreed, differing := without(no, without(no, yes)), l.accepted.byRarity(without(yes, no))
-	var chunks [][]model.Binding
-	for size := len(differing); size > 1; {
-		size = (size + 1) / 2
-		chunks = slices.AppendSeq(chunks, slices.Chunk(differing, size))
-	}
+	chunks := chunksOf(differing)
 	for t.chunk < len(chunks) {
 		fixed := model.Assignment(slices.Concat(chunks[t.chunk], agreed))
 		fixed.Sort()
@@ -187,6 +183,24 @@ func (l *Learner) between(ctx context.Context, t *task) (model.Assignment, error
 		}
 	}
 	return nil, nil
+}
+
+// chunksOf lists the parts of a difference to try, as in delta debugging. Halves do for one cause. All but a quarter or an
+// eighth finds two. Ever smaller parts get past the rules that a large one would break on its own account.
+func chunksOf(differing []model.Binding) (chunks [][]model.Binding) {
+	const fewParts = 8
+	var smaller [][]model.Binding
+	for size, parts := len(differing), 2; size > 1; parts *= 2 {
+		if size = (size + 1) / 2; parts == 2 {
+			chunks = slices.Collect(slices.Chunk(differing, size))
+			continue
+		}
+		smaller = slices.AppendSeq(smaller, slices.Chunk(differing, size))
+		for from := 0; from < len(differing) && parts <= fewParts; from += size {
+			chunks = append(chunks, slices.Concat(differing[:from], differing[min(from+size, len(differing)):]))
+		}
+	}
+	return append(chunks, smaller...)
 }
 
 func (t *task) rejected(a model.Assignment) bool {

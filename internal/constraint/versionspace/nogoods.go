@@ -15,9 +15,10 @@ type Nogood struct {
 	model.Constraint
 	// Noes are those that it was learned from.
 	Noes []*Question
+	// Lapsed says that it has been refuted or dropped.
+	Lapsed bool
 
-	event  events.Forbidden
-	lapsed bool
+	event events.Forbidden
 }
 
 // Vars lists the variables that a yes must have to refute it.
@@ -38,16 +39,20 @@ func (s *Space) clauses() (clauses []model.Constraint) {
 	return clauses
 }
 
-// A Revision changes whenever the network does, within an epoch.
+// A Revision changes whenever the network does.
 type Revision struct {
 	// Concluded counts the relations and bounds learned, Nogoods those that stand, and Lapsed those refuted or dropped.
 	Concluded, Nogoods, Lapsed int
+	Epoch                      int
 }
 
 // Revision returns the network's present revision.
 func (s *Space) Revision() Revision {
-	return Revision{len(s.learned) + len(s.Limits.learned), len(s.nogoods), s.lapsedNogoods}
+	return Revision{len(s.learned) + len(s.Limits.learned), len(s.nogoods), s.lapsedNogoods, s.epoch}
 }
+
+// Overturned counts the verdicts that have changed or been withdrawn.
+func (s *Space) Overturned() int { return s.overturned }
 
 // Forbids reports whether an assignment breaks a nogood.
 func (s *Space) Forbids(a model.Assignment) bool { return s.broken(a) != nil }
@@ -61,7 +66,7 @@ func (s *Space) broken(a model.Assignment) *Nogood {
 
 // Blame returns a nogood that accounts for a no, or nil.
 func (s *Space) Blame(no *Question) *Nogood {
-	if no.nogood == nil || no.nogood.lapsed {
+	if no.nogood == nil || no.nogood.Lapsed {
 		no.nogood = s.broken(no.Values)
 	}
 	return no.nogood
@@ -152,8 +157,8 @@ func (s *Space) takeAsKnown(n *Nogood) {
 func (s *Space) dropNogoods(fallen func(*Nogood) bool) bool {
 	before := len(s.nogoods)
 	s.nogoods = slices.DeleteFunc(s.nogoods, func(n *Nogood) bool {
-		n.lapsed = fallen(n)
-		return n.lapsed
+		n.Lapsed = fallen(n)
+		return n.Lapsed
 	})
 	s.lapsedNogoods += before - len(s.nogoods)
 	return len(s.nogoods) < before
@@ -167,7 +172,7 @@ func (s *Space) lapse(fallen func(*Nogood) bool) {
 		s.rebuild()
 	default:
 		for _, q := range s.questions {
-			if q.Verdict == events.No && q.nogood != nil && q.nogood.lapsed {
+			if q.Verdict == events.No && q.nogood != nil && q.nogood.Lapsed {
 				s.reject(q)
 			}
 		}

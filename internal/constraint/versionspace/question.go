@@ -134,6 +134,9 @@ func (s *Space) recount(id events.QuestionID) {
 		}
 		return
 	}
+	if before != "" {
+		s.overturned++
+	}
 	fallen := func(n *Nogood) bool { return n.refutedBy(q) || before == events.No && slices.Contains(n.Noes, q) }
 	if before != "" || s.hasCandidates() {
 		reopens = s.dropNogoods(fallen) || reopens

@@ -44,8 +44,8 @@ type Space struct {
 	// suspected holds the suspects of each no as they were when a bound was last concluded from it.
 	suspected map[*Question][]string
 	// nogoods outlast a rebuild, which takes them as known.
-	nogoods       []*Nogood
-	lapsedNogoods int
+	nogoods                   []*Nogood
+	lapsedNogoods, overturned int
 
 	deductions
 }

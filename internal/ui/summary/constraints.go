@@ -102,6 +102,9 @@ func Assurances(s *audit.Result) (sentences []string) {
 	}
 	if c.Coverage != nil {
 		sentences = append(sentences, covered(c.Coverage)...)
+		if n := c.Coverage.Unvaried; n > 0 && s.Settings.CompleteOnly {
+			say("The same in every yes: %s. Complete questions can miss a way to change one; an example that does would correct that.", words.Count(n, "variable"))
+		}
 	}
 	if c.Search == events.OutOfBudget {
 		say("The search for a solution ran out of budget and found none: the network may have no solution.")
