@@ -24,7 +24,7 @@ import (
 )
 
 var (
-	runs  = flag.Uint64("runs", 2, "how many seeds to run")
+	runs  = flag.Uint64("runs", 3, "how many seeds to run")
 	first = flag.Uint64("first", 1, "the first seed")
 )
 
@@ -60,8 +60,27 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+// job takes a puzzle, a ward and a validator in turn, and returns the flags that learn needs for it.
+func job(t *testing.T, seed uint64, folder string) (families.Instance, []string) {
+	switch seed % 3 {
+	case 1:
+		return families.Futoshiki(5, 8, seed), nil
+	case 2:
+		return families.TinyWard(), nil
+	}
+	const features = 12
+	var header []string
+	for i := range features {
+		header = append(header, fmt.Sprintf("feature[%d]", i))
+	}
+	examples := filepath.Join(folder, "examples.csv")
+	must(t, os.WriteFile(examples, []byte(strings.Join(header, ",")+"\n1"+strings.Repeat(",1", features-1)+"\n"), 0o600))
+	return families.Features(features, seed).WithLanguage(), []string{"--complete-only", "--examples", examples}
+}
+
 func runTrial(t *testing.T, seed uint64) {
-	instance, folder := families.Futoshiki(5, 8, seed), t.TempDir()
+	folder := t.TempDir()
+	instance, flags := job(t, seed, folder)
 	problemFile, targetFile, err := instance.Write(folder)
 	must(t, err)
 	self, err := os.Executable()
@@ -70,7 +89,7 @@ func runTrial(t *testing.T, seed uint64) {
 
 	tr := &trial{cluster: newCluster(t), rng: rand.New(rand.NewPCG(seed, 0))}
 	tr.deploy(fmt.Sprintf("exec '%s' oracle '%s' '%s' '%s'", self, problemFile, targetFile, hurry))
-	tr.learn = tr.elicit("learn", "learn", "constraints", problemFile, "--session", sessionName, "--workers", "0", "--seed", fmt.Sprint(seed))
+	tr.learn = tr.elicit("learn", append([]string{"learn", "constraints", problemFile, "--session", sessionName, "--workers", "0", "--seed", fmt.Sprint(seed)}, flags...)...)
 
 	// Consecutive seeds begin at different places in the list, so that a few runs cover it.
 	for i := range uint64(3) {

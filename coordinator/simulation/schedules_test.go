@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,6 +13,8 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/oracle"
+	"elicit/internal/preference/prefer"
+	"elicit/internal/preference/swaps"
 	"elicit/internal/session/learners"
 	"elicit/internal/testkit/families"
 	"elicit/internal/wire"
@@ -33,9 +36,9 @@ func TestSchedules(t *testing.T) {
 }
 
 func TestASeedRepeatsItsSchedule(t *testing.T) {
-	for seed := range uint64(4) {
-		if a, b := simulate(t, seed), simulate(t, seed); a.now != b.now || !slices.Equal(a.acked, b.acked) {
-			t.Errorf("seed %d ended at %s, and then at %s", seed, a.now, b.now)
+	for seed := range uint64(6) {
+		if a, b := simulate(t, 5*seed), simulate(t, 5*seed); a.now != b.now || !slices.Equal(a.acked, b.acked) {
+			t.Errorf("seed %d ended at %s, and then at %s", 5*seed, a.now, b.now)
 		}
 	}
 }
@@ -51,9 +54,83 @@ func setUp(tb testing.TB, instance families.Instance, algorithm string, seed uin
 	return newWorld(tb, seed, oracle.Network(problem, target), start), target
 }
 
+// simulate takes the kinds of job in turn. Half are relations, under each algorithm.
 func simulate(t *testing.T, seed uint64) *world {
 	algorithms := learners.Algorithms(events.Constraints)
-	w, target := setUp(t, families.Random(5, 3, 2+int(seed%4), seed), algorithms[int(seed)%len(algorithms)], seed)
+	instance, algorithm := families.Random(5, 3, 2+int(seed%4), seed), algorithms[int(seed)%len(algorithms)]
+	kind := seed / 4 % 6
+	switch kind {
+	case 1:
+		instance, algorithm = families.TinyWard(), algorithms[0]
+	case 3:
+		instance, algorithm = families.Features(7, seed).WithLanguage(), algorithms[0]
+	case 5:
+		return simulateSurvey(t, seed)
+	}
+	w, target := setUp(t, instance, algorithm, seed)
+	if kind == 3 {
+		w.validateOnly()
+	}
+	w.endure()
+	w.checkAnswers()
+	coordinatortest.WantTarget(t, w.audit(), target)
+	return w
+}
+
+// validateOnly has the oracle judge complete assignments alone, from one example: every feature selected.
+func (w *world) validateOnly() {
+	settings := w.ledger.Start.Settings
+	settings.CompleteOnly = true
+	problem, err := w.ledger.Start.Problem.Compile()
+	w.must(err)
+	var all model.Assignment
+	for v := range problem.Variables {
+		all = append(all, model.Binding{Var: model.Var(v), Value: 1})
+	}
+	w.store([]events.Event{
+		events.Resumed{Settings: &settings},
+		events.Asked{Question: events.Question{ID: 1, Form: events.Assignment, Values: problem.Values(all)}, Purpose: events.Example},
+		events.Answered{Question: 1, Verdict: events.Yes, Source: "example"},
+	})
+}
+
+// simulateSurvey wants the same result after faults as without them.
+func simulateSurvey(t *testing.T, seed uint64) *world {
+	table, _, _ := families.Cameras(6, 6, 1, seed).Tables()
+	data, err := swaps.ParseTable("survey.csv", table, swaps.Options{Choice: "choice", Task: "task", Person: "id"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var worlds [2]*world
+	var results [2]strings.Builder
+	for i := range worlds {
+		hash, parts := events.StoreTable(data.Encode())
+		settings := learners.Defaults(events.Preferences)
+		settings.Algorithm = prefer.Choose(data, settings)
+		w := newWorld(t, seed, nil, events.Started{Format: events.Format, Session: "simulated", Subject: events.Preferences, Settings: settings, Table: hash})
+		w.store(parts)
+		w.table, err = prefer.Load(data.Encode())
+		if w.must(err); i == 0 {
+			w.takeOver()
+			w.hire(wire.Scorer, func() time.Duration { return time.Millisecond })
+			w.run(time.Hour)
+		} else {
+			w.endure()
+		}
+		result := w.audit()
+		if worlds[i] = w; result.Status != events.Converged || result.Preferences.People() != 6 {
+			t.Fatalf("the survey is %s, with %d people: %s", result.Status, result.Preferences.People(), result.Reason)
+		}
+		w.must(result.Preferences.WriteText(&results[i]))
+	}
+	if calm, stormy := results[0].String(), results[1].String(); calm != stormy {
+		t.Errorf("without faults the result is\n%s\nand with them\n%s", calm, stormy)
+	}
+	return worlds[1]
+}
+
+// endure runs the session through a storm of faults, and then to its end.
+func (w *world) endure() {
 	w.weather = weather{drop: w.rng.Float64() / 3, repeat: w.rng.Float64() / 3, latency: w.upTo(400 * time.Millisecond), sync: w.upTo(time.Second)}
 	w.failures = core.MaxFailures - 1
 
@@ -69,10 +146,6 @@ func simulate(t *testing.T, seed uint64) *world {
 		s.hire()
 	})
 	w.run(time.Hour)
-
-	w.checkAnswers()
-	coordinatortest.WantTarget(t, w.audit(), target)
-	return w
 }
 
 // A saboteur brings about what operators and people do to a session.
@@ -84,6 +157,9 @@ type saboteur struct {
 
 func (s *saboteur) hire() {
 	kind := []wire.Kind{wire.Program, wire.Simulated, wire.Simulated, wire.Person}[s.rng.IntN(4)]
+	if s.table != nil {
+		kind = wire.Scorer
+	}
 	usual := []time.Duration{time.Millisecond, 300 * time.Millisecond, 2 * time.Second, 10 * time.Second}[s.rng.IntN(4)]
 	s.hired = append(s.hired, s.world.hire(kind, func() time.Duration { return s.upTo(usual) }))
 }

@@ -61,9 +61,16 @@ func (w *worker) begin(body []byte) {
 	if !w.talk.Request.Kind.Repeatable() && w.ledger.Entry(task.Question.ID) == nil {
 		w.Fatalf("at %s: %s was asked before it was logged", w.now, task)
 	}
-	answer, err := w.truth.Ask(w.Context(), *task.Question)
-	w.must(err)
-	result := wire.Result{Verdict: answer.Verdict, Took: w.think()}
+	result := wire.Result{Took: w.think()}
+	if task.Job != nil {
+		scored, err := w.table.Score(*task.Job)
+		w.must(err)
+		result.Scored = &scored
+	} else {
+		answer, err := w.truth.Ask(w.Context(), *task.Question)
+		w.must(err)
+		result.Verdict = answer.Verdict
+	}
 	if w.failures > 0 && w.chance(0.05) {
 		w.failures--
 		result = wire.Result{Error: "the oracle died"}

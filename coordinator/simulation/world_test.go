@@ -10,6 +10,7 @@ import (
 	"elicit/events"
 	"elicit/internal/constraint/acquire"
 	"elicit/internal/oracle"
+	"elicit/internal/preference/prefer"
 	"elicit/internal/session/learning"
 	"elicit/internal/wire"
 )
@@ -27,8 +28,10 @@ type weather struct {
 type world struct {
 	testing.TB
 	weather
-	rng   *rand.Rand
+	rng *rand.Rand
+	// A session has an oracle, or a table to score.
 	truth oracle.Oracle
+	table *prefer.Data
 
 	now    time.Duration
 	agenda agenda
@@ -133,6 +136,9 @@ type coordinator struct {
 
 // newLearner has a clock that stands still, so that no cutoff depends on the machine.
 func newLearner(ledger *events.Ledger) (learning.Learner, error) {
+	if ledger.Start.Subject == events.Preferences {
+		return prefer.New(ledger)
+	}
 	return acquire.New(ledger, acquire.Options{})
 }
 

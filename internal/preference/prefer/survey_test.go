@@ -18,15 +18,6 @@ import (
 	"elicit/model"
 )
 
-func cameras(people, tasks int, spread float64, seed uint64) families.Survey {
-	return families.Survey{
-		Attributes: model.Attributes{
-			{Name: "brand", Values: []string{"p", "q", "r"}}, {Name: "zoom", Values: []string{"no", "yes"}}, {Name: "price", Values: []string{"100", "150", "300"}},
-		},
-		Mean: families.Taste{{1, 0, -1}, {0, 0.9}, {-1, -1.5, -3}}, People: people, Tasks: tasks, Options: 3, Spread: spread, Seed: seed,
-	}
-}
-
 func surveyed(t *testing.T, file []byte, options swaps.Options) *session {
 	t.Helper()
 	data := must(swaps.ParseTable("t.csv", file, options))
@@ -41,7 +32,7 @@ func tested(t *testing.T, r *audit.PreferenceResult, file []byte) float64 {
 }
 
 func TestChoicesGiveRulesAndTradeOffs(t *testing.T) {
-	train, test, ceiling := cameras(300, 10, 0, 1).Tables()
+	train, test, ceiling := families.Cameras(300, 10, 0, 1).Tables()
 	r := surveyed(t, train, swaps.Options{}).finish()
 	text := words(r)
 	var worth float64
@@ -56,7 +47,7 @@ func TestChoicesGiveRulesAndTradeOffs(t *testing.T) {
 }
 
 func TestEachPersonBorrowsStrength(t *testing.T) {
-	train, test, ceiling := cameras(140, 10, 1.5, 1).Tables()
+	train, test, ceiling := families.Cameras(140, 10, 1.5, 1).Tables()
 	s := surveyed(t, train, swaps.Options{Person: "id"})
 	s.workers = 3
 	r, pooled := s.finish(), surveyed(t, train, swaps.Options{}).finish()
@@ -147,7 +138,7 @@ func TestANumberHasABestRangeThatDependsOnAParent(t *testing.T) {
 func TestNoiseEarnsNoArcAndNoStrengths(t *testing.T) {
 	arcs, weighed := 0, 0
 	for seed := range uint64(10) {
-		survey := cameras(40, 5, 0, seed)
+		survey := families.Cameras(40, 5, 0, seed)
 		survey.Mean = nil
 		train, _, _ := survey.Tables()
 		r := surveyed(t, train, swaps.Options{}).finish()

@@ -117,3 +117,13 @@ func Van(seed uint64) (problem *model.Problem, attributes model.Attributes, feas
 	extend(nil, nil)
 	return problem, attributes, feasible
 }
+
+// Cameras is a survey of three options a task, by brand, zoom and price.
+func Cameras(people, tasks int, spread float64, seed uint64) Survey {
+	return Survey{
+		Attributes: model.Attributes{
+			{Name: "brand", Values: []string{"p", "q", "r"}}, {Name: "zoom", Values: []string{"no", "yes"}}, {Name: "price", Values: []string{"100", "150", "300"}},
+		},
+		Mean: Taste{{1, 0, -1}, {0, 0.9}, {-1, -1.5, -3}}, People: people, Tasks: tasks, Options: 3, Spread: spread, Seed: seed,
+	}
+}

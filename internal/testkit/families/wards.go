@@ -98,3 +98,19 @@ func count(conditions int, condition func(i int) string) string {
 	}
 	return "count(" + strings.Join(list, ", ") + ")"
 }
+
+// TinyWard has so few rosters that all can be tried: each nurse works at most three of five days, and each day is covered.
+func TinyWard() Instance {
+	const nurses, days = 2, 5
+	in := Instance{Name: "tiny-ward", Variables: []model.VariableSpec{{
+		Name: "roster", Shape: []int{nurses, days}, Axes: []model.Axis{{Name: "nurse"}, {Name: "day"}}, Domain: model.Names("off", "on"), Blank: "off",
+	}}}
+	on := func(n, d int) string { return fmt.Sprintf(`roster[%d][%d] == "on"`, n, d) }
+	for n := range nurses {
+		in.require("%s <= 3", count(days, func(d int) string { return on(n, d) }))
+	}
+	for d := range days {
+		in.require("%s >= 1", count(nurses, func(n int) string { return on(n, d) }))
+	}
+	return in
+}
