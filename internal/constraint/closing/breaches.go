@@ -103,7 +103,7 @@ func (d *Design) start(t *target, listed *coverage.Breaches, thorough bool) {
 	}
 	switch untried := slices.DeleteFunc(slices.Clone(t.ways), d.asked.Has); {
 	case t.bound:
-		t.wanted = 2 // One more than it was learned from.
+		t.wanted = 2 + spareContexts/max(len(d.targets), leastSharing) // The no that it was learned from is one.
 	case d.CompleteOnly || t.within != nil:
 		spare, sharing := spareContexts, len(d.targets)
 		if len(t.Scope) == 1 {
@@ -121,7 +121,7 @@ func (d *Design) start(t *target, listed *coverage.Breaches, thorough bool) {
 		if q.Verdict != events.No || q.ID() < d.Since || !t.Rejects(q.Values) || rejects(others, q.Values) {
 			continue
 		}
-		if t.wanted <= 2 {
+		if !t.varied() {
 			t.contexts++
 		} else if q.Asked.Step == events.ExceptionProbe {
 			calls[q.Asked.Call] = true
@@ -132,6 +132,9 @@ func (d *Design) start(t *target, listed *coverage.Breaches, thorough bool) {
 		t.contexts++
 	}
 }
+
+// varied reports whether a target goes through the lowest, the highest and the unseen values. For others, any context counts.
+func (t *target) varied() bool { return !t.bound && t.wanted > 1 }
 
 func rejects(network []model.Constraint, a model.Assignment) bool {
 	return slices.ContainsFunc(network, func(c model.Constraint) bool { return c.Rejects(a) })
@@ -169,10 +172,12 @@ func (d *Design) inContext(ctx context.Context, t *target) (model.Assignment, er
 		options.Assume = d.learned(func(other *target) bool { return other != t && (whole || model.Within(other.Scope, t.within)) })
 		at, extra := t.contexts%max(1, len(t.ways)), t.contexts >= t.wanted
 		switch {
-		case extra && t.wanted <= 2:
+		case extra && !t.varied():
 			return nil, nil
 		case t.bound:
-			options.BreakOneOf, options.Hint, options.Nearest = []model.Constraint{t.Constraint}, d.anyYes(t.Scope), true
+			if options.BreakOneOf = []model.Constraint{t.Constraint}; t.contexts%2 == 1 {
+				options.Hint, options.Nearest = d.anyYes(t.Scope), true
+			}
 		case t.contexts < len(directions):
 			options.Fixed, options.Hint, options.Prefer = t.ways[at], nil, directions[t.contexts]
 		default:

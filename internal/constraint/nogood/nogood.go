@@ -26,6 +26,9 @@ const (
 	stepWiden  = "widen"
 )
 
+// overBudget is the longest nogood that is learned although a budget may be its cause.
+const overBudget = 4
+
 // An Asker is how the learner acts. What it does is in the space by the time it returns.
 type Asker interface {
 	Room() int
@@ -60,6 +63,8 @@ type Learner struct {
 	about map[*versionspace.Question]model.Assignment
 	// left holds the noes that cannot be explained here.
 	left map[*versionspace.Question]bool
+	// foresight says that the oracle rejects a budget before all its variables are assigned.
+	foresight bool
 	// search is nil where only the noes of others are explained.
 	search *search
 }
@@ -145,6 +150,9 @@ func (l *Learner) begin() bool {
 	var smallest *versionspace.Question
 	for _, no := range l.space.Strays() {
 		owns := func(t *task) bool { return t.asked == no || slices.Contains(t.noes, no) }
+		if l.foresight && l.space.Limits.Doubts(no) {
+			continue
+		}
 		if !l.left[no] && (!deferring || l.about[no] != nil) && (smallest == nil || len(no.Values) < len(smallest.Values)) && !slices.ContainsFunc(l.tasks, owns) {
 			smallest = no
 		}
@@ -202,7 +210,9 @@ func (l *Learner) advance(ctx context.Context, t *task, ask Asker) (done bool, e
 // forbid records a task's nogood, and guesses that it holds of the cells around too.
 func (l *Learner) forbid(t *task, b box, ask Asker) {
 	constraint := b.clause(l.problem)
-	if !l.space.Admits(constraint) {
+	// A long combination that is over budget shows an oracle that adds up as it goes. There would be no end to them.
+	l.foresight = l.foresight || len(t.cube) > overBudget && l.space.Limits.Doubts(t.no)
+	if !l.space.Admits(constraint) || l.foresight && l.space.Limits.Doubts(t.no) {
 		for _, no := range t.noes {
 			l.left[no] = true
 		}

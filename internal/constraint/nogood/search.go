@@ -62,7 +62,7 @@ func (l *Learner) SearchPairs(ctx context.Context, ask Asker) (busy bool, err er
 		}
 		var part, question model.Assignment
 		if order, risks := o.gather(k, m, o.pairs.Present(solution), evenRisk, taken); outcome == solve.Found && err == nil {
-			// A budget that is still unknown rejects only what is complete.
+			// A program rejects a budget only once all is assigned.
 			if n := len(order); n > 2 && (risks[n-1]-evenRisk > evenRisk-risks[n-2] || n == len(solution)) {
 				order = order[:n-1]
 			}

@@ -76,20 +76,33 @@ func (s *Space) Blame(no *Question) *Nogood {
 func (s *Space) accounted(no *Question) bool { return s.BreaksKnown(no.Values) || s.Blame(no) != nil }
 
 // Strays lists the noes that a nogood may be made from: those that no candidate accounts for or, within a language,
-// those that several might. It is valid until the next event.
+// those that several might.
 func (s *Space) Strays() (strays []*Question) {
-	if s.Unbounded() {
-		return s.surprises
+	if !s.Unbounded() {
+		for _, clause := range s.pending {
+			strays = append(strays, clause.Question)
+		}
+		return strays
 	}
-	for _, clause := range s.pending {
-		strays = append(strays, clause.Question)
+	strays = slices.Clone(s.surprises)
+	for _, clause := range s.Limits.clauses {
+		if len(clause.Suspects) > 0 && !slices.ContainsFunc(clause.Suspects, s.likely) {
+			strays = append(strays, clause.Question)
+		}
 	}
 	return strays
 }
 
-// Telling reports whether a no may be put down to a nogood, and not to a bound or a relation.
+// likely reports whether a bound is a likelier cause of a no than a nogood. A budget is not, while it is unknown and
+// partly assigned: any option with a price has lost it, and a program seldom judges it then.
+func (s *Space) likely(suspect Suspect) bool {
+	return suspect.Shown || suspect.Slice.Timed || suspect.Kind != measures.Total || s.ledger.Start.Settings.Person ||
+		s.Limits.Of(suspect.Measure).Proved <= suspect.Level
+}
+
+// Telling reports whether a no may be put down to a nogood, and not to a bound.
 func (s *Space) Telling(no *Question) bool {
-	return !s.Unbounded() || s.Blame(no) != nil || slices.Contains(s.surprises, no) || len(s.Limits.suspects(no)) == 0
+	return s.Blame(no) != nil || !slices.ContainsFunc(s.Limits.suspects(no), s.likely)
 }
 
 // Admits reports whether a clause may be learned: any may, unless there is a language.
