@@ -29,6 +29,7 @@ var sections = []section{
 	{"proofs", (*bench).proofs},
 	{"people", (*bench).people},
 	{"wards", (*bench).wards},
+	{"configurators", (*bench).configurators},
 	{"workers", (*bench).workers},
 	{"inside", (*bench).inside},
 	{"inference", (*bench).inference},
