@@ -43,6 +43,11 @@ Further pairs are the same problem at other sizes, which give one --model. --out
 			if err != nil {
 				return err
 			}
+			sameName := func(a, b model.VariableSpec) bool { return a.Name == b.Name }
+			if start.Problem != nil && !slices.EqualFunc(start.Problem.Variables, problem.Spec().Variables, sameName) {
+				return fault.Inputf("%s does not declare the variables of %s", pair[0], args[0]).
+					WithHint("further problems are the first at other sizes; infer from different ones in turn")
+			}
 			solutions, err := sheet.read(app, pair[1], problem)
 			if err != nil {
 				return err

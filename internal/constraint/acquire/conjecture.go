@@ -27,7 +27,8 @@ func (n *inference) apply(event events.Event) {
 // conjecture ends such a session without a question. Resumed, it is like any other, but for the examples
 // that broke a rule: left standing, they would refute it unasked.
 func (t *turn) conjecture() (bool, error) {
-	if !t.settings().Infer || t.inference.done {
+	// An example that breaks a known constraint is a collapse, as in any session.
+	if !t.settings().Infer || t.inference.done || len(t.space.Defiant()) > 0 {
 		for _, id := range t.inference.breaches {
 			t.withdraw(t.space.Question(id), "", events.Withdrawn{Reason: "it breaks a rule that nearly all the other examples keep"})
 		}

@@ -104,10 +104,11 @@ func TestRelationsAreFoundTogetherWhereNoneStandsOutAlone(t *testing.T) {
 func TestRandomTablesGiveNoRule(t *testing.T) {
 	ward, _ := compiled(t, families.NewWard(6, 2, 2, 1).Instance)
 	for name, p := range map[string]*model.Problem{
-		"a ward":     ward,
-		"a language": parsed(t, "variables: [{name: x, shape: [4, 4], domain: 1..6}]\nlanguage: ['a != b', 'a < b', 'a != 1']"),
-		"a grid":     parsed(t, "variables: [{name: x, shape: [4, 4], domain: 1..4}]"),
-		"options":    parsed(t, "variables: [{name: f, shape: [30], domain: 0..1}, {name: size, domain: [s, m, l]}]"),
+		"a ward":      ward,
+		"a language":  parsed(t, "variables: [{name: x, shape: [4, 4], domain: 1..6}]\nlanguage: ['a != b', 'a < b', 'a != 1']"),
+		"a long axis": parsed(t, "variables: [{name: x, shape: [60, 2], domain: 1..40}]\nlanguage: ['a != b']"),
+		"a grid":      parsed(t, "variables: [{name: x, shape: [4, 4], domain: 1..4}]"),
+		"options":     parsed(t, "variables: [{name: f, shape: [30], domain: 0..1}, {name: size, domain: [s, m, l]}]"),
 	} {
 		fooled := 0
 		for seed := range uint64(8) {

@@ -3,7 +3,6 @@ package infer
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
 	"math"
 	"math/big"
@@ -28,23 +27,36 @@ const (
 	weighing = 1 << 25
 )
 
-// A pattern is a relation at each place along an axis.
-type pattern struct {
-	places, found int
-	surprise      float64
+// A tally is the evidence for a relation, or for one at each of several places along an axis.
+type tally struct {
+	places, trials, breaches int
+	// expected is how many breaches chance would give.
+	expected float64
 }
 
-// relations conjectures the relations of the language or, with none, the values that exclude each other. It drops
+func (t tally) plus(u tally) tally {
+	return tally{t.places + u.places, t.trials + u.trials, t.breaches + u.breaches, t.expected + u.expected}
+}
+
+func (t tally) surprise() float64 {
+	if t.trials == 0 || cliff*float64(t.breaches) > t.expected {
+		return 0
+	}
+	return surprise(t.trials, t.breaches, t.expected/float64(t.trials))
+}
+
+// relations conjectures the relations of the language and, where none is stated, the values that exclude each other. It drops
 // those that luck alone should leave of so many candidates.
 func (t *table) relations(ctx context.Context, language *bias.Bias, catalogue *measures.Catalogue, given []model.Constraint) (rules []rule) {
 	survivors, tried := t.unrefuted(ctx, language)
-	if len(t.problem.Language) == 0 {
-		survivors, tried = t.exclusions(ctx, catalogue)
+	if !t.stated {
+		excluded, options := t.exclusions(ctx, catalogue)
+		survivors, tried = append(excluded, survivors...), tried+options
 	}
-	surprises, patterns := t.weigh(ctx, survivors), map[string]pattern{}
+	tallies, patterns := t.weigh(ctx, survivors), map[pattern]tally{}
 	for i, c := range survivors {
-		for key, places := range t.slides(c) {
-			patterns[key] = pattern{places, patterns[key].found + 1, patterns[key].surprise + surprises[i]}
+		for p := range t.slides(c) {
+			patterns[p] = patterns[p].plus(tallies[i])
 		}
 	}
 	network, prover, around := box.NewNetwork(given), solve.NewProver(t.problem), map[model.Var][]model.Constraint{}
@@ -54,13 +66,14 @@ func (t *table) relations(ctx context.Context, language *bias.Bias, catalogue *m
 		}
 	}
 	for i, c := range survivors {
-		for key := range t.slides(c) {
-			if p := patterns[key]; p.found == p.places {
-				surprises[i] = max(surprises[i], p.surprise)
+		evidence := tallies[i].surprise()
+		for p := range t.slides(c) {
+			if patterns[p].places == p.places {
+				evidence = max(evidence, patterns[p].surprise())
 			}
 		}
-		firm := surprises[i] > threshold(tried)
-		if !firm && surprises[i] <= math.Log(float64(tried)) || ctx.Err() != nil {
+		firm := evidence > threshold(tried)
+		if !firm && evidence <= math.Log(float64(tried)) || ctx.Err() != nil {
 			continue
 		}
 		premises, stated := network.Neighbours(c)
@@ -70,7 +83,7 @@ func (t *table) relations(ctx context.Context, language *bias.Bias, catalogue *m
 			}
 		}
 		if outcome, _ := prover.Break(ctx, c, premises, solve.Quick); outcome != solve.None && !stated {
-			rules = append(rules, rule{constraints: []model.Constraint{c}, surprise: surprises[i], firm: firm})
+			rules = append(rules, rule{constraints: []model.Constraint{c}, surprise: evidence, firm: firm})
 			if last := slices.Max(c.Scope); firm {
 				network[last] = append(network[last], c)
 			}
@@ -120,7 +133,10 @@ func (t *table) exclusions(ctx context.Context, catalogue *measures.Catalogue) (
 	}
 	var options []*option
 	for v, variable := range t.problem.Variables {
-		for at := 0; at < variable.Domain.Len() && variable.Domain.Len() <= mostOptions && !tabled(catalogue, model.Var(v)); at++ {
+		if variable.Domain.Len() > mostOptions || tabled(catalogue, model.Var(v)) || variable.Array != nil && len(t.problem.Language) > 0 {
+			continue
+		}
+		for at := range variable.Domain.Len() {
 			o := &option{Binding: model.Binding{Var: model.Var(v), Value: variable.Domain.At(at)}}
 			for i, solution := range t.solutions {
 				if solution.Contains(model.Assignment{o.Binding}) {
@@ -156,22 +172,19 @@ func ones(set *big.Int) (n int) {
 	return n
 }
 
-// weigh returns each constraint's surprise. By chance, a lone variable takes any value of its domain,
+// weigh tallies each constraint. By chance, a lone variable takes any value of its domain,
 // and several take their own values independently.
-func (t *table) weigh(ctx context.Context, constraints []model.Constraint) []float64 {
+func (t *table) weigh(ctx context.Context, constraints []model.Constraint) []tally {
 	draws := t.drawn(min(weighing/max(1, len(constraints)), 2000), func(v model.Var) any { return v })
-	surprises := make([]float64, len(constraints))
-	for i, c := range constraints {
-		if ctx.Err() != nil {
-			break
-		}
-		trials, breaches, byChance := 0, 0, 0
+	tallies := make([]tally, len(constraints))
+	for i := 0; i < len(constraints) && ctx.Err() == nil; i++ {
+		c, counted, byChance := constraints[i], &tallies[i], 0
 		for _, solution := range t.solutions {
-			if len(solution.On(c.Scope)) == len(c.Scope) {
-				trials++
+			if len(solution) == len(t.problem.Variables) || len(solution.On(c.Scope)) == len(c.Scope) {
+				counted.trials++
 			}
 			if c.Rejects(solution) {
-				breaches++
+				counted.breaches++
 			}
 		}
 		for _, draw := range draws {
@@ -182,31 +195,36 @@ func (t *table) weigh(ctx context.Context, constraints []model.Constraint) []flo
 				byChance++
 			}
 		}
-		if chance := float64(byChance) / float64(len(draws)+1); cliff*float64(breaches) <= float64(trials)*chance {
-			surprises[i] = surprise(trials, breaches, chance)
-		}
+		counted.places, counted.expected = 1, float64(counted.trials*byChance)/float64(len(draws)+1)
 	}
-	return surprises
+	return tallies
 }
 
-// slides yields the patterns that a constraint on one array is part of, each with its number of places.
-func (t *table) slides(c model.Constraint) iter.Seq2[string, int] {
-	return func(yield func(string, int) bool) {
+// A pattern is a relation that slides along an axis of an array, named by its variables at the first of its places.
+type pattern struct {
+	relation     *model.Relation
+	axis, places int
+	first        [bias.MaxArity]model.Var
+}
+
+// slides yields the patterns that a constraint is part of.
+func (t *table) slides(c model.Constraint) iter.Seq[pattern] {
+	return func(yield func(pattern) bool) {
 		cell := func(v model.Var) *model.Variable { return &t.problem.Variables[v] }
 		array := cell(c.Scope[0]).Array
 		if array == nil || slices.ContainsFunc(c.Scope, func(v model.Var) bool { return cell(v).Array != array }) {
 			return
 		}
+		stride := array.Len()
 		for d, size := range array.Shape {
 			along := func(x, y model.Var) int { return cmp.Compare(cell(x).Index[d], cell(y).Index[d]) }
-			first, last := cell(slices.MinFunc(c.Scope, along)).Index[d], cell(slices.MaxFunc(c.Scope, along)).Index[d]
-			key := fmt.Sprint(c.Relation, d)
-			for _, v := range c.Scope {
-				index := slices.Clone(cell(v).Index)
-				index[d] -= first
-				key += fmt.Sprint(" ", array.At(index...))
+			from, to := cell(slices.MinFunc(c.Scope, along)).Index[d], cell(slices.MaxFunc(c.Scope, along)).Index[d]
+			p := pattern{relation: c.Relation, axis: d, places: size - to + from}
+			stride /= size
+			for i, v := range c.Scope {
+				p.first[i] = v - model.Var(from*stride)
 			}
-			if !yield(key, size-last+first) {
+			if !yield(p) {
 				return
 			}
 		}
