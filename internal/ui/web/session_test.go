@@ -27,6 +27,10 @@ func TestAPersonTeachesANetworkAndCanTakeAnAnswerBack(t *testing.T) {
 	}
 	must(model.ParseProblem("problem.json", []byte(ada.get("download/problem.json").body)))(t)
 
+	// Any solution can be made around given values, though this is no roster with days off.
+	ada.get("plan").expect(t, http.StatusOK, `<option value="4 3">`)
+	ada.upload("plan", map[string]string{"cell": "4 3"}).expect(t, http.StatusOK, `marked"><dt><b>x</b></dt><dd>3</dd>`)
+
 	// A retraction reopens the session, and keeps the other answers.
 	before := ada.ledger().Questions()
 	ada.post("retract", "question", "q1").expect(t, http.StatusSeeOther, "")

@@ -44,8 +44,11 @@ func negation(e *model.Expr) *model.Expr {
 	if opposite, ok := opposites[e.Op]; ok {
 		return model.Apply(opposite, e.Args...)
 	}
-	if e.Op == model.OpNot {
+	switch e.Op {
+	case model.OpNot:
 		return e.Args[0]
+	case model.OpAnd:
+		return model.Apply(model.OpOr, each(e.Args, negation)...)
 	}
 	return model.Apply(model.OpNot, e)
 }

@@ -58,7 +58,8 @@ func block(p *model.Problem, vars []model.Var) (string, bool) {
 
 func axisOf(array *model.Array, axis int) dimension {
 	return dimension{
-		noun: axisName(array, axis), weekdays: array.Axes[axis].Weekdays(), ordered: array.Axes[axis].Labels == nil,
-		labels: each(span(0, array.Shape[axis]-1), func(i int) string { return Label(array, axis, i) }),
+		noun: axisName(array, axis), weekdays: array.Axes[axis].Weekdays(),
+		ordered: array.Axes[axis].Labels == nil || array.Axes[axis].Weekdays() != nil,
+		labels:  each(span(0, array.Shape[axis]-1), func(i int) string { return Label(array, axis, i) }),
 	}
 }

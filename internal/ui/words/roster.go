@@ -26,6 +26,7 @@ type roster struct {
 	dayAxis   int
 	whoAxis   int   // Negative where the values are people, or there is only one row.
 	dutyAxes  []int // Empty where the values are duties.
+	vacancy   int   // Where the values are people, the index of one that is nobody, or else one past them all.
 	people    dimension
 	days      dimension
 	duties    []string
@@ -73,24 +74,28 @@ func (r *roster) recognise() bool {
 	if r.dayAxis < 0 || r.domain.Len() > mostPeople {
 		return false
 	}
-	r.days, r.whoAxis = all[r.dayAxis], -1
+	r.days, r.whoAxis, r.vacancy = all[r.dayAxis], -1, r.domain.Len()
 	r.days.ordered = true
 	others := without(span(0, len(all)-1), []int{r.dayAxis})
 	off, hasOff := axes.Off(r.Problem, r.family.At[0])
 	values := each(r.domain.Values(), func(v model.Value) string { return r.domain.Literal(v).String() })
 	who := slices.IndexFunc(others, func(d int) bool { return axes.OfPeople(all[d].noun) })
 	shift := slices.IndexFunc(others, func(d int) bool { return axes.Mentions(all[d].noun+" "+all[d].labels[0], shiftNouns...) })
+	onCall := len(others) == 0 && (axes.OfPeople(r.family.Name) || axes.Mentions(r.family.Name, "oncall", "call"))
 	switch {
 	case who >= 0 && len(others) > 1 && hasOff && len(values) == 2:
 		r.whoAxis, r.people = others[who], all[others[who]]
 		r.dutiesAlong(all, slices.Delete(others, who, who+1))
-	case who < 0 && shift >= 0 && !hasOff:
-		r.people.labels = values
+	case who < 0 && !slices.Contains(values, "off") && (shift >= 0 || onCall):
+		if r.people.labels = values; hasOff { // An empty post is nobody's.
+			r.vacancy, _ = r.domain.Index(off)
+			r.people.labels = slices.Delete(values, r.vacancy, r.vacancy+1)
+		}
 		if axes.OfPeople(r.family.Name) {
 			r.people.noun = r.family.Name
 		}
 		if !r.domain.Named() {
-			r.people.labels = each(values, func(n string) string { return cmp.Or(r.people.noun, "number") + " " + n })
+			r.people.labels = each(r.people.labels, func(n string) string { return cmp.Or(r.people.noun, "number") + " " + n })
 		}
 		r.dutiesAlong(all, others)
 	case len(others) <= 1 && (r.domain.Named() || hasOff):
@@ -101,11 +106,11 @@ func (r *roster) recognise() bool {
 		if i, _ := r.domain.Index(off); hasOff {
 			r.off = 1 << i
 		}
-		if who >= 0 {
+		if who >= 0 || len(others) == 1 && axes.Mentions(r.family.Name, "roster", "rota") {
 			r.shiftNoun = "shift"
 		}
 	}
-	return len(r.duties) > 0 && len(r.duties) <= widestSet
+	return len(r.people.labels) > 0 && len(r.duties) > 0 && len(r.duties) <= widestSet
 }
 
 // dutiesAlong makes a duty of each combination of places on some axes.
@@ -140,8 +145,12 @@ func (r *roster) term(v model.Var, op model.Op, value model.Value) (term, bool) 
 		duty = duty*len(r.family.Axes[axis].Labels) + place.Index[axis]
 	}
 	if t.values = 1 << duty; r.whoAxis < 0 {
-		t.who = index
-	} else if off, _ := axes.Off(r.Problem, v); value == off {
+		if t.who = index; index > r.vacancy {
+			t.who--
+		}
+		return t, index != r.vacancy
+	}
+	if off, _ := axes.Off(r.Problem, v); value == off {
 		t.none = true
 	}
 	return t, true

@@ -95,6 +95,9 @@ var cases = []struct {
 	{crews, []string{count("D", 0, 6, `r[D][0] == "blue"`, `r[D][1] == "blue"`, `r[D][2] == "blue"`) + " >= 5"}, "blue works at least 5 shifts"},
 	{crews, each("D", 0, 6, `r[D][2] != "amber"`), "amber never works the night shift"},
 	{crews, []string{`r[6][2] != "amber"`}, "amber never works the night shift on Sun"},
+	{"variables: [{name: r, axes: [" + shifts + ", " + week + "], domain: [Ann, nobody, Bo], blank: nobody}]",
+		append(each("D", 0, 6, `r[2][D] != "Bo"`), `r[0][0] != "nobody"`), "Bo never works the night shift. early Mon must not be nobody"},
+	{"variables: [{name: on_call, axes: [" + week + "], domain: [Ann, Bo]}]", []string{count("D", 0, 6, `on_call[D] == "Bo"`) + " <= 3"}, "Bo works at most 3 days"},
 	{ticks, everyNurse(each("D", 0, 6, "r[N][D][0] + r[N][D][1] + r[N][D][2] <= 1")...), "Each nurse works at most 1 shift a day"},
 	{plant, each("N", 0, 1, each("D", 0, 2, `r[N][D] != "pins" || r[N][D+1] != "nuts"`)...), "No machine has nuts the week after pins"},
 
