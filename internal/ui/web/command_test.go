@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -63,7 +64,7 @@ func TestACorrectionOnThePageReachesTheResult(t *testing.T) {
 	b := newTab(t, learn.link)
 	b.do(chromedp.Navigate(learn.link))
 	ada := newVisitor(t, learn.link).join("Ada")
-	if metrics := newVisitor(t, learn.link[:strings.Index(learn.link, "/s/")]).get("/metrics"); strings.Contains(metrics.expect(t, http.StatusOK, "session=").body, "ward") {
+	if metrics := newVisitor(t, "http://"+must(url.Parse(learn.link))(t).Host).get("/metrics"); strings.Contains(metrics.expect(t, http.StatusOK, "session=").body, "ward") {
 		t.Error("the page's metrics name the session")
 	}
 	ada.finish(truth, "")
