@@ -50,15 +50,15 @@ func menuFor(q events.Question) menu {
 		}
 	}
 	if l := q.Limit; l != nil && (l.Number != nil || len(l.Rows) > 1) {
-		amend := choice{words: []string{"o", "other"}, meaning: "yes, with exceptions", answer: oracle.Answer{Verdict: events.Yes}, amends: true}
+		amend := choice{words: []string{"o", "other"}, meaning: "yes, but not for all", answer: oracle.Answer{Verdict: events.Yes}, amends: true}
 		if l.Number != nil {
-			m[1].meaning, amend.meaning = "no limit", "another number, or exceptions"
+			m[1].meaning, amend.meaning = "no limit", "other number or exceptions"
 		}
 		m = append(m, amend)
 	}
 	m = append(m, choice{words: []string{"?", "s", "skip", "cannot tell"}, meaning: "cannot tell", answer: oracle.Answer{Verdict: events.Skip}})
 	if len(q.Constraints) > 0 {
-		m = append(m, choice{words: []string{"l", "list"}, meaning: "list the formulas", lists: true})
+		m = append(m, choice{words: []string{"l", "list"}, meaning: "formulas", lists: true})
 	}
 	return append(m,
 		choice{words: []string{"u", "undo"}, meaning: "undo", instead: oracle.ErrUndo},

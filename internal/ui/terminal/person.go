@@ -72,7 +72,7 @@ func (p *Person) remember(question string, chosen choice) {
 
 func (p *Person) choose(ctx context.Context, m menu) (choice, error) {
 	for {
-		fmt.Fprintln(p.out, m)
+		fmt.Fprintln(p.out, wrap(m.String(), Width(p.out)))
 		if err := p.keyboard.discard(ctx); err != nil {
 			return choice{}, err
 		}

@@ -99,6 +99,11 @@ func TestTwoPeopleGoFromUploadToDownloadThroughARestart(t *testing.T) {
 	checkNetwork(t, string(must(os.ReadFile(awaitFile(t, filepath.Join(folder, "ward-*-network.txt"))))(t)))
 }
 
+func targetOf(t testing.TB, example examples.Example) oracle.Oracle {
+	t.Helper()
+	return must(oracle.ParseTarget(must(example.Problem())(t), example.Subject, example.Target, must(examples.Files.ReadFile(example.Target))(t)))(t)
+}
+
 func TestTheExamplesWorkByKeyboardAndFitAPhone(t *testing.T) {
 	const byKeyboard = 24
 	s := newSite(t)

@@ -18,7 +18,6 @@ import (
 
 	"elicit/coordinator"
 	"elicit/events"
-	"elicit/examples"
 	"elicit/internal/broker"
 	"elicit/internal/oracle"
 	"elicit/internal/testkit/brokertest"
@@ -51,11 +50,6 @@ func target(t testing.TB) (*model.Problem, oracle.Oracle) {
 	t.Helper()
 	problem := must(model.ParseProblem("problem.yaml", []byte(problemFile)))(t)
 	return problem, must(oracle.ParseTarget(problem, events.Constraints, "target", []byte(targetFile)))(t)
-}
-
-func targetOf(t testing.TB, example examples.Example) oracle.Oracle {
-	t.Helper()
-	return must(oracle.ParseTarget(must(example.Problem())(t), example.Subject, example.Target, must(examples.Files.ReadFile(example.Target))(t)))(t)
 }
 
 // checkNetwork compares a downloaded network with the target, on every assignment.
