@@ -12,19 +12,8 @@ import (
 	"elicit/model"
 )
 
-// A Row is a row of a table as values of a problem's variables. An empty cell is the blank, or leaves its variable out.
-type Row struct {
-	Assignment model.Assignment
-	Line       int
-}
-
-// EachAssignment reads a table with a column for each of the problem's variables. Other columns are left aside.
-// A row's assignment is valid only until the next.
-func EachAssignment(t *Table, p *model.Problem) (iter.Seq[Row], error) {
-	columns, err := t.matchColumns(p)
-	if err != nil {
-		return nil, err
-	}
+// Assignments reads each row, with its line, from the columns that Match gave. An empty cell is the blank, or leaves its variable out.
+func (t *Table) Assignments(p *model.Problem, columns []int) (_ iter.Seq2[int, model.Assignment], err error) {
 	values := make([][]model.Value, len(columns))
 	for v, col := range columns {
 		if col == noColumn {
@@ -34,10 +23,9 @@ func EachAssignment(t *Table, p *model.Problem) (iter.Seq[Row], error) {
 			return nil, err
 		}
 	}
-	return func(yield func(Row) bool) {
-		a := make(model.Assignment, 0, len(columns))
+	return func(yield func(int, model.Assignment) bool) {
 		for row := range t.Len() {
-			a = a[:0]
+			a := make(model.Assignment, 0, len(columns))
 			for v, col := range columns {
 				if col == noColumn {
 					continue
@@ -46,25 +34,17 @@ func EachAssignment(t *Table, p *model.Problem) (iter.Seq[Row], error) {
 					a = append(a, model.Binding{Var: model.Var(v), Value: value})
 				}
 			}
-			if len(a) > 0 && !yield(Row{a, t.Line(row)}) {
+			if len(a) > 0 && !yield(t.Line(row), a) {
 				return
 			}
 		}
 	}, nil
 }
 
-// Places returns the place in the file of each variable's column, from 0.
-func (t *Table) Places(p *model.Problem) ([]int, error) {
-	columns, err := t.matchColumns(p)
-	for v, col := range columns {
-		if col != noColumn {
-			columns[v] = t.columns[col].place
-		}
-	}
-	return columns, err
-}
+// Place returns where a column stands in the file, from 1.
+func (t *Table) Place(col int) int { return t.columns[col].place + 1 }
 
-const unassigned, noColumn = math.MinInt, -1
+const unassigned = math.MinInt
 
 // values reads a column's distinct cells as values of v.
 func (t *Table) values(col int, p *model.Problem, v model.Var) ([]model.Value, error) {
@@ -159,9 +139,8 @@ var headings = []heading{
 	func(v *model.Variable) string { return subscripts(v, model.Axis.Label) },
 }
 
-// matchColumns returns each variable's column. An open table may lack some, if it has no others that might be mistyped.
-func (t *Table) matchColumns(p *model.Problem) ([]int, error) {
-	m := newMatcher(t)
+// Match returns each variable's column. Others are left aside. An open table may lack some, if it has no others that might be mistyped.
+func (t *Table) Match(p *model.Problem) ([]int, error) {
 	columns := make([]int, 0, len(p.Variables))
 	var lacks error
 	for len(columns) < len(p.Variables) {
@@ -169,7 +148,7 @@ func (t *Table) matchColumns(p *model.Problem) ([]int, error) {
 		if array := block[0].Array; array != nil {
 			block, ways = p.Variables[array.First:][:array.Len()], headings
 		}
-		found, lacking := m.match(block, ways)
+		found, lacking := t.match(block, ways)
 		if found == nil && lacks == nil {
 			lacks = t.noColumn(lacking).WithHint("each variable needs a column headed by its name; the columns here are %s", Listed(t.Header))
 		}
@@ -195,35 +174,15 @@ func (t *Table) matchColumns(p *model.Problem) ([]int, error) {
 	return columns, nil
 }
 
-type matcher struct {
-	exact, loose map[string]int // In loose, -1 where columns share a key.
-}
-
-func newMatcher(t *Table) matcher {
-	m := matcher{map[string]int{}, map[string]int{}}
-	for col, name := range t.Header {
-		m.exact[name] = col
-		key := Key(name)
-		if _, shared := m.loose[key]; shared {
-			col = -1
-		}
-		m.loose[key] = col
-	}
-	return m
-}
-
 // match returns the columns of a block of variables or, failing that, the heading at which the best way stopped.
-func (m matcher) match(block []model.Variable, ways []heading) (columns []int, lacking string) {
+func (t *Table) match(block []model.Variable, ways []heading) (columns []int, lacking string) {
 	furthest := -1
 	for _, way := range ways {
 		columns = columns[:0]
 		for i := range block {
 			name := way(&block[i])
-			col, ok := m.exact[name]
-			if !ok {
-				col, ok = m.loose[Key(name)]
-			}
-			if !ok || col < 0 {
+			col := t.find(name)
+			if col == noColumn {
 				if i > furthest {
 					furthest, lacking = i, name
 				}

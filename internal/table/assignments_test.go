@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"elicit/internal/table"
 	"elicit/model"
 )
 
@@ -15,13 +14,18 @@ func assignments(t *testing.T, variables, content string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, err := table.EachAssignment(parse(t, content), p)
+	tab := parse(t, content)
+	columns, err := tab.Match(p)
+	if err != nil {
+		return err.Error()
+	}
+	rows, err := tab.Assignments(p, columns)
 	if err != nil {
 		return err.Error()
 	}
 	var lines []string
-	for row := range rows {
-		lines = append(lines, fmt.Sprintf("%d:%s", row.Line, p.Values(row.Assignment).AppendJSON(nil)))
+	for line, a := range rows {
+		lines = append(lines, fmt.Sprintf("%d:%s", line, p.Values(a).AppendJSON(nil)))
 	}
 	return strings.Join(lines, " ")
 }

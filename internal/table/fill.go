@@ -54,10 +54,9 @@ func (t *Table) fill(rows records) error {
 	if err := t.setHeader(header); err != nil {
 		return err
 	}
-	f := newFiller(t, header)
 	for r, err := range rows {
 		if err == nil && r.line > header.line {
-			err = f.add(r)
+			err = t.add(r, header)
 		}
 		if err != nil {
 			return err
@@ -74,64 +73,49 @@ func (t *Table) setHeader(header record) error {
 	if header.numbers() == header.filled() {
 		return fault.Inputf("the table starts with numbers, not with names").At(t.File, header.line).WithHint("add a row above that names every column")
 	}
-	seen := map[string]bool{}
+	t.byName, t.byKey = map[string]int{}, map[string]int{}
 	for place, cell := range header.cells {
 		// A spreadsheet's heading may wrap over several lines.
 		name := text.OneLine(cell)
 		if err := RefuseError(name, "in the header"); err != nil {
 			return err.At(t.File, header.line)
 		}
-		if seen[name] {
+		if _, seen := t.byName[name]; seen {
 			return fault.Inputf("two columns are named %q", text.Clip(name)).At(t.File, header.line).WithHint("the header is one row that gives each column a name of its own")
 		}
-		if name != "" {
-			seen[name] = true
-			t.Header, t.columns = append(t.Header, name), append(t.columns, &column{place: place, byText: map[string]int32{}})
+		if name == "" {
+			continue
 		}
+		t.byName[name] = len(t.columns)
+		if _, shared := t.byKey[Key(name)]; shared {
+			t.byKey[Key(name)] = noColumn
+		} else {
+			t.byKey[Key(name)] = len(t.columns)
+		}
+		t.Header, t.columns = append(t.Header, name), append(t.columns, &column{place: place, byText: map[string]int32{}})
 	}
 	return nil
 }
 
-// A filler adds rows to a table.
-type filler struct {
-	table  *Table
-	header []string
-	into   []*column // By place in the file, up to the last name; nil where a column has none.
-}
-
-func newFiller(t *Table, header record) *filler {
-	f := &filler{table: t, header: header.cells}
-	for place, named := 0, 0; named < len(t.columns); place++ {
-		f.into = append(f.into, nil)
-		if header.cells[place] != "" {
-			f.into[place] = t.columns[named]
-			named++
-		}
-	}
-	return f
-}
-
-func (f *filler) add(r record) error {
-	if r.trim(); r.blank() || slices.Equal(r.cells, f.header) {
+func (t *Table) add(r, header record) error {
+	if r.trim(); r.blank() || slices.Equal(r.cells, header.cells) {
 		return nil
 	}
-	t := f.table
 	t.lines = append(t.lines, int32(r.line))
+	width := t.columns[len(t.columns)-1].place + 1
 	switch {
 	case t.Len()*len(t.columns) > MaxCells:
 		return t.Fault(t.Len()-1, "the table has more than the limit of %d cells", MaxCells).WithHint("use a sample of its rows")
-	case len(r.cells) < len(f.into) && t.separator != 0: // A sheet's rows end at their last value.
-		return t.Fault(t.Len()-1, "the row has %d cells, and the header on line %d has %d", len(r.cells), t.HeaderLine, len(f.into)).
+	case len(r.cells) < width && t.separator != 0: // A sheet's rows end at their last value.
+		return t.Fault(t.Len()-1, "the row has %d cells, and the header on line %d has %d", len(r.cells), t.HeaderLine, width).
 			WithHint("give every row a cell for each column, with the same separator")
 	}
-	for place := range max(len(r.cells), len(f.into)) {
-		cell := ""
-		if place < len(r.cells) {
-			cell = r.cells[place]
-		}
-		switch {
-		case place < len(f.into) && f.into[place] != nil:
-			f.into[place].add(cell)
+	ahead := t.columns
+	for place := range max(len(r.cells), width) {
+		switch cell := r.cell(place); {
+		case len(ahead) > 0 && ahead[0].place == place:
+			ahead[0].add(cell)
+			ahead = ahead[1:]
 		case cell != "" && place > 0: // A first column with no name only labels the rows.
 			return t.Fault(t.Len()-1, "%q is in column %d, which the header on line %d does not name", text.Clip(cell), place+1, t.HeaderLine).
 				WithHint("name the column; a cell with the separator in it, such as 3,5, goes in quotes")

@@ -1,10 +1,10 @@
 package table
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"elicit/internal/text"
 )
@@ -19,28 +19,10 @@ func Key(name string) string {
 	return strings.Join(words, " ")
 }
 
+var word = regexp.MustCompile(`[\pL\pM]+|\p{Nd}+`)
+
 // Words splits a heading into its runs of letters and its runs of digits.
-func Words(name string) (words []string) {
-	const other, letter, digit = 0, 1, 2
-	start, run := 0, other
-	for i, r := range name + " " {
-		kind := other
-		switch {
-		case unicode.IsLetter(r) || unicode.IsMark(r):
-			kind = letter
-		case unicode.IsDigit(r):
-			kind = digit
-		}
-		if kind == run {
-			continue
-		}
-		if run != other {
-			words = append(words, name[start:i])
-		}
-		start, run = i, kind
-	}
-	return words
-}
+func Words(name string) []string { return word.FindAllString(name, -1) }
 
 // Listed quotes the first few distinct names for a message.
 func Listed(names []string) string {

@@ -90,24 +90,6 @@ func formatNumber(x float64) string {
 	return strconv.FormatFloat(x, 'g', 15, 64)
 }
 
-// Numbers returns a column whose every cell is a number, with a decimal point or a decimal comma.
-func (t *Table) Numbers(col int) ([]float64, error) {
-	numbers, err := t.numbers(col)
-	if err != nil {
-		return nil, err
-	}
-	c := t.columns[col]
-	if code := slices.IndexFunc(numbers, math.IsNaN); code >= 0 {
-		return nil, t.Fault(c.firstRow(code), "%q under %q is not a number", text.Clip(c.values[code]), t.Header[col]).
-			WithHint("write a plain number there, or delete the row")
-	}
-	byRow := make([]float64, t.Len())
-	for row, code := range c.codes {
-		byRow[row] = numbers[code]
-	}
-	return byRow, nil
-}
-
 // A Level is one of the distinct values of a column.
 type Level struct {
 	Text   string  // Blank for an empty cell; a number is in its shortest form, with a point.

@@ -22,9 +22,11 @@ type Table struct {
 	// Open leaves an empty cell unassigned, even where the problem has a blank, and lets columns be left out.
 	Open bool
 
-	columns   []*column
-	lines     []int32
-	separator rune // Zero for a workbook.
+	columns []*column
+	// byName and byKey find columns. A Key that several share gives noColumn.
+	byName, byKey map[string]int
+	lines         []int32
+	separator     rune // Zero for a workbook.
 }
 
 // Read reads the table at path.
@@ -48,7 +50,7 @@ func Parse(file string, data []byte) (*Table, error) {
 // Len is the number of rows under the header.
 func (t *Table) Len() int { return len(t.lines) }
 
-// Cell returns a cell as it is written. Levels and Numbers give what it means.
+// Cell returns a cell as it is written. Levels gives what it means.
 func (t *Table) Cell(row, col int) string {
 	c := t.columns[col]
 	return c.values[c.codes[row]]
@@ -64,20 +66,22 @@ func (t *Table) Fault(row int, format string, args ...any) *fault.Input {
 
 // Column finds a column by its name, or else by the only name with the same Key.
 func (t *Table) Column(name string) (int, error) {
-	var alike []int
-	key := Key(name)
-	for col, header := range t.Header {
-		if header == name {
-			return col, nil
-		}
-		if Key(header) == key {
-			alike = append(alike, col)
-		}
-	}
-	if len(alike) == 1 {
-		return alike[0], nil
+	if col := t.find(name); col != noColumn {
+		return col, nil
 	}
 	return 0, t.noColumn(name)
+}
+
+const noColumn = -1
+
+func (t *Table) find(name string) int {
+	if col, ok := t.byName[name]; ok {
+		return col
+	}
+	if col, ok := t.byKey[Key(name)]; ok {
+		return col
+	}
+	return noColumn
 }
 
 func (t *Table) noColumn(name string) *fault.Input {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -217,12 +218,13 @@ func TestAColumnSettlesItsDecimalMark(t *testing.T) {
 		"a,b\nx,1.234\nx,2\n":       {1.234, 2},
 		"a;b\nx;0,125\nx;1 234,5\n": {0.125, 1234.5},
 	} {
-		if got, err := parse(t, file).Numbers(1); !slices.Equal(got, want) {
+		same := func(l table.Level, x float64) bool { return l.Number == x }
+		if got, _, err := parse(t, file).Levels(1); !slices.EqualFunc(got, want, same) {
 			t.Errorf("%q: got %v, %v, want %v", file, got, err, want)
 		}
 	}
 	for _, cell := range []string{"NaN", "Inf", "1e999", "", "0x10", "1_000", "12 kg"} {
-		if got, err := parse(t, "a,b\nx,1\nx,"+cell+"\n").Numbers(1); err == nil || !strings.HasPrefix(err.Error(), "t.csv:3: ") {
+		if got, _, err := parse(t, "a,b\nx,1\nx,"+cell+"\n").Levels(1); err != nil || !math.IsNaN(got[1].Number) {
 			t.Errorf("%q: got %v, %v", cell, got, err)
 		}
 	}

@@ -14,6 +14,7 @@ type workbook struct {
 	*excelize.File
 	file       string
 	dateStyles map[int]bool
+	from1904   bool
 }
 
 // readWorkbook returns the visible sheets.
@@ -22,7 +23,8 @@ func readWorkbook(file string, data []byte) ([]sheet, error) {
 	if err != nil {
 		return nil, unreadableWorkbook(file, err)
 	}
-	book := &workbook{opened, file, map[int]bool{}}
+	properties, err := opened.GetWorkbookProps()
+	book := &workbook{opened, file, map[int]bool{}, err == nil && properties.Date1904 != nil && *properties.Date1904}
 	var sheets []sheet
 	for i, name := range book.GetSheetList() {
 		if visible, err := book.GetSheetVisible(name); err != nil || !visible {
@@ -58,7 +60,7 @@ func (b *workbook) records(name string, marks *marks) records {
 			if r.cells, err = rows.Columns(excelize.Options{RawCellValue: true}); err != nil {
 				break
 			}
-			marks.apply(&r)
+			marks.apply(&r, b.from1904)
 			if open, err = r.fillMerges(append(open, marks.merges[line]...)); err == nil && !yield(r, nil) {
 				return
 			}

@@ -19,20 +19,19 @@ import (
 // Uncomputed stands in a cell whose formula has no stored value. Like a spreadsheet's own errors, it is refused where it is used.
 const Uncomputed = "#UNCOMPUTED!"
 
-// marks are what the library's stream of rows leaves out. Each map is by row.
+// marks are what the library's stream of rows leaves out. Each map is by row, and columns count from 0.
 type marks struct {
 	merges          map[int][]merge
 	dates, formulas map[int][]int
-	from1904        bool
 }
 
-func (m *marks) apply(r *record) {
+func (m *marks) apply(r *record, from1904 bool) {
 	for _, col := range m.formulas[r.line] {
 		r.set(col, Uncomputed)
 	}
 	for _, col := range m.dates[r.line] {
 		serial, err := strconv.ParseFloat(r.cell(col), 64)
-		date, negative := excelize.ExcelDateToTime(serial, m.from1904)
+		date, negative := excelize.ExcelDateToTime(serial, from1904)
 		if date = date.Round(time.Second); err == nil && negative == nil && serial < 1 {
 			r.set(col, date.Format("15:04"))
 		} else if err == nil && negative == nil {
@@ -48,30 +47,19 @@ func (b *workbook) scan(index int) (*marks, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := scanner{book: b, marks: marks{merges: map[int][]merge{}, dates: map[int][]int{}, formulas: map[int][]int{}}}
-	if properties, err := b.GetWorkbookProps(); err == nil && properties.Date1904 != nil {
-		s.from1904 = *properties.Date1904
-	}
-	decoder := xml.NewDecoder(bytes.NewReader(content))
-	decoder.CharsetReader = b.CharsetReader
-	for {
-		token, err := decoder.Token()
-		switch t := token.(type) {
-		case xml.StartElement:
-			err = s.start(t)
-		case xml.CharData:
-			s.stored = s.stored || s.element == "v" || s.element == "t"
-		case xml.EndElement:
-			if s.element = ""; t.Name.Local == "c" && s.formula && !s.stored {
-				s.formulas[s.row] = append(s.formulas[s.row], s.col-1)
-			}
-		}
-		if errors.Is(err, io.EOF) {
-			return &s.marks, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("at row %d, %w", s.row, err)
+	s := scanner{xml.NewDecoder(bytes.NewReader(content)), marks{map[int][]merge{}, map[int][]int{}, map[int][]int{}}, b, 0, 0}
+	s.CharsetReader = b.CharsetReader
+	for err == nil {
+		var token xml.Token
+		token, err = s.Token()
+		if e, starts := token.(xml.StartElement); starts {
+			err = s.element(e)
 		}
 	}
+	if !errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("at row %d, %w", s.row, err)
+	}
+	return &s.marks, nil
 }
 
 func (b *workbook) sheetXML(index int) ([]byte, error) {
@@ -101,13 +89,12 @@ func (b *workbook) sheetXML(index int) ([]byte, error) {
 	return nil, errors.New("its cells are missing")
 }
 
-// A scanner is the state of a scan: where it is, and what it has seen of the cell there.
+// A scanner is the state of a scan.
 type scanner struct {
+	*xml.Decoder
 	marks
-	book            *workbook
-	row, col        int
-	element         string
-	formula, stored bool
+	book     *workbook
+	row, col int
 }
 
 func attribute(e xml.StartElement, name string) string {
@@ -119,8 +106,8 @@ func attribute(e xml.StartElement, name string) string {
 	return ""
 }
 
-func (s *scanner) start(e xml.StartElement) error {
-	switch s.element = e.Name.Local; s.element {
+func (s *scanner) element(e xml.StartElement) error {
+	switch e.Name.Local {
 	case "row":
 		row, err := strconv.Atoi(cmp.Or(attribute(e, "r"), strconv.Itoa(s.row+1)))
 		if err != nil || row <= s.row {
@@ -128,9 +115,7 @@ func (s *scanner) start(e xml.StartElement) error {
 		}
 		s.row, s.col = row, 0
 	case "c":
-		return s.startCell(e)
-	case "f":
-		s.formula = true
+		return s.cell(e)
 	case "mergeCell":
 		from, to, _ := strings.Cut(attribute(e, "ref"), ":")
 		left, top, errFrom := excelize.CellNameToCoordinates(from)
@@ -141,7 +126,7 @@ func (s *scanner) start(e xml.StartElement) error {
 	return nil
 }
 
-func (s *scanner) startCell(e xml.StartElement) (err error) {
+func (s *scanner) cell(e xml.StartElement) (err error) {
 	col, row := s.col+1, s.row
 	if name := attribute(e, "r"); name != "" {
 		if col, row, err = excelize.CellNameToCoordinates(name); err != nil {
@@ -151,13 +136,21 @@ func (s *scanner) startCell(e xml.StartElement) (err error) {
 	if col <= s.col || row != s.row {
 		return errors.New("the cells are out of order")
 	}
+	var c struct {
+		Formula *struct{} `xml:"f"`
+		Value   string    `xml:"v"`
+		Text    *struct{} `xml:"is"`
+	}
+	s.col, err = col, s.DecodeElement(&c, &e)
 	// A formula that gave text says so, even if the text is empty.
 	kind := attribute(e, "t")
-	s.col, s.formula, s.stored = col, false, kind == "str"
+	if c.Formula != nil && c.Value == "" && c.Text == nil && kind != "str" {
+		s.formulas[row] = append(s.formulas[row], col-1)
+	}
 	if style, err := strconv.Atoi(attribute(e, "s")); err == nil && (kind == "" || kind == "n") && s.book.showsDate(style) {
 		s.dates[row] = append(s.dates[row], col-1)
 	}
-	return nil
+	return err
 }
 
 var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^]]*]|[\\_*].`)

@@ -186,7 +186,4 @@ func countsFromZero(labels []string) bool {
 	return true
 }
 
-func isWeekday(word string) bool {
-	days := []string{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
-	return len(word) >= 3 && slices.ContainsFunc(days, func(day string) bool { return strings.HasPrefix(day, strings.ToLower(word)) })
-}
+func isWeekday(word string) bool { return model.Axis{Labels: []string{word}}.Weekdays() != nil }

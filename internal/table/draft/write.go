@@ -2,12 +2,13 @@ package draft
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"elicit/model"
 )
@@ -22,27 +23,27 @@ func write(spec *model.ProblemSpec, file string, d *Draft) []byte {
 		line("# %s", note)
 	}
 	if spec.Name != "" {
-		line("name: %s", scalar(spec.Name))
+		line("name: %s", flow(spec.Name))
 	}
 	line("\n# What a solution decides. The domains come from the file: add any allowed value that it lacks.")
 	line("variables:")
 	for _, v := range spec.Variables {
-		line("  - name: %s", scalar(v.Name))
+		line("  - name: %s", flow(v.Name))
 		if v.Shape != nil {
-			line("    shape: %s", model.Numbers(v.Shape...))
+			line("    shape: %s", flow(v.Shape))
 		}
 		if slices.ContainsFunc(v.Axes, func(axis model.Axis) bool { return axis.Labels != nil }) {
 			line("    axes:  # Questions use these names and labels. Constraints count indices from 0.")
 			for _, axis := range v.Axes {
-				line("      - {%s}", axisFields(axis))
+				line("      - %s", flow(axis))
 			}
 		}
-		line("    domain: %s", domain(v.Domain))
+		line("    domain: %s", flow(v.Domain))
 		if v.Blank != "" {
-			line("    blank: %s  # What an empty cell means.", scalar(v.Blank))
+			line("    blank: %s  # What an empty cell means.", flow(v.Blank))
 		}
 		if v.Weights != nil {
-			line("    weights: %s", mapping(v.Weights, func(weights map[string]int) string { return mapping(weights, strconv.Itoa) }))
+			line("    weights: %s", flow(v.Weights))
 		}
 	}
 	line("\n# Rules that you are sure of need no questions. List them over the variables' names:")
@@ -50,49 +51,24 @@ func write(spec *model.ProblemSpec, file string, d *Draft) []byte {
 	return out.Bytes()
 }
 
-func axisFields(axis model.Axis) string {
-	var fields []string
-	if axis.Name != "" {
-		fields = append(fields, "name: "+scalar(axis.Name))
-	}
-	if axis.Labels != nil {
-		fields = append(fields, "labels: "+list(axis.Labels))
-	}
-	return strings.Join(fields, ", ")
+// flow writes a part of a problem on one line, with quotes only where they are needed.
+func flow(part any) string {
+	var node yaml.Node
+	data, _ := json.Marshal(part) // A problem's parts have a form in JSON, and JSON is YAML.
+	_ = yaml.Unmarshal(data, &node)
+	unquote(&node)
+	data, _ = yaml.Marshal(&node)
+	return strings.TrimSpace(string(data))
 }
 
-func domain(d model.DomainSpec) string {
-	if !isNamed(d) {
-		return d.String()
-	}
-	names := make([]string, len(d.List))
-	for i, l := range d.List {
-		names[i] = l.Name
-	}
-	return list(names)
-}
+var plainWords = regexp.MustCompile(`^(\pL[\pL\pM\d_-]*( [\pL\pM\d_-]+)*|\d{4}-\d\d-\d\d|-?\d+\.\.-?\d+)$`)
 
-func mapping[T any](m map[string]T, spell func(T) string) string {
-	var pairs []string
-	for _, key := range slices.Sorted(maps.Keys(m)) {
-		pairs = append(pairs, scalar(key)+": "+spell(m[key]))
+// unquote also bares off and dates, which a problem reads as text.
+func unquote(node *yaml.Node) {
+	if plainWords.MatchString(node.Value) {
+		node.Style, node.Tag = 0, ""
 	}
-	return "{" + strings.Join(pairs, ", ") + "}"
-}
-
-func list(items []string) string {
-	written := make([]string, len(items))
-	for i, item := range items {
-		written[i] = scalar(item)
+	for _, child := range node.Content {
+		unquote(child)
 	}
-	return "[" + strings.Join(written, ", ") + "]"
-}
-
-var plainWords = regexp.MustCompile(`^(\pL[\pL\pM\d_-]*( [\pL\pM\d_-]+)*|\d{4}-\d\d-\d\d)$`)
-
-func scalar(s string) string {
-	if plainWords.MatchString(s) {
-		return s
-	}
-	return strconv.Quote(s)
 }

@@ -142,7 +142,7 @@ func read(f *table.File, p *model.Problem, o Options, open bool) (*Solutions, er
 		var columns []int
 		if err == nil {
 			t.Open = open
-			columns, err = t.Places(p)
+			columns, err = t.Match(p)
 		}
 		if notFlat = err; err == nil {
 			return readRows(t, p, columns)
@@ -163,16 +163,15 @@ var errNoDays error = fault.Inputf("the problem has no axis of days to read rost
 	WithHint("name an axis of its array day, or label it with dates or weekdays")
 
 func readRows(t *table.Table, p *model.Problem, columns []int) (*Solutions, error) {
-	rows, err := table.EachAssignment(t, p)
+	rows, err := t.Assignments(p, columns)
 	if err != nil {
 		return nil, err
 	}
 	prefix := filepath.Base(t.File) + ":"
 	return &Solutions{Reading{Options: Options{Layout: Rows}, Count: t.Len()}, func(yield func(Solution) bool) {
-		for row := range rows {
-			line := row.Line
-			place := func(v model.Var) (Place, bool) { return Place{t.Sheet, line, columns[v] + 1}, true }
-			if !yield(Solution{Assignment: slices.Clone(row.Assignment), Source: prefix + strconv.Itoa(line), At: Place{t.Sheet, line, 1}, place: place}) {
+		for line, a := range rows {
+			place := func(v model.Var) (Place, bool) { return Place{t.Sheet, line, t.Place(columns[v])}, true }
+			if !yield(Solution{Assignment: a, Source: prefix + strconv.Itoa(line), At: Place{t.Sheet, line, 1}, place: place}) {
 				return
 			}
 		}
