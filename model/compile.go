@@ -189,6 +189,11 @@ func (x Axis) check(size int) error {
 		}
 		seen[key] = true
 	}
+	for _, label := range x.Left {
+		if !seen[text.Fold(label)] {
+			return fault.Inputf("%q has left, and is not a label", label).WithHint("list under left only names that are under labels")
+		}
+	}
 	return nil
 }
 

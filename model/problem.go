@@ -33,6 +33,8 @@ type Array struct {
 type Axis struct {
 	Name   string   `json:"name,omitempty"`
 	Labels []string `json:"labels,omitempty"` // One for each index, or none.
+	// Left are the labels of people who have left. Past rosters have them, and new ones do not.
+	Left []string `json:"left,omitempty"`
 }
 
 // A Problem is variables, the relations that may constrain them, and the constraints known from the start.

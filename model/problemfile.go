@@ -126,8 +126,11 @@ func (r *specReader) axis(node *yaml.Node) (axis Axis) {
 	case yaml.ScalarNode:
 		return Axis{Name: r.scalar(node, "an axis")}
 	case yaml.MappingNode:
-		fields := r.mapping(node, "an axis", "name", "labels")
+		fields := r.mapping(node, "an axis", "name", "labels", "left")
 		axis.Name, labels = r.scalar(fields["name"], "an axis's name"), fields["labels"]
+		for _, item := range r.list(fields["left"], "left") {
+			axis.Left = append(axis.Left, r.scalar(item, "a label"))
+		}
 	}
 	for _, item := range r.list(labels, "labels") {
 		axis.Labels = append(axis.Labels, r.scalar(item, "a label"))

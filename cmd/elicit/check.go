@@ -74,19 +74,16 @@ func (c *check) checkAll(solutions *sheets.Solutions, network []model.Constraint
 	var all, broken, partial int
 	report := c.reporter()
 	for s := range solutions.All {
-		if all++; len(s.Assignment) < len(c.problem.Variables) {
+		if all++; s.Partial {
 			partial++
 		}
-		breaches := 0
-		for _, constraint := range network {
-			if constraint.Rejects(s.Assignment) {
-				breaches++
-				if err := report(sheets.Fault{Solution: s, Constraint: constraint}); err != nil {
-					return err
-				}
+		faults := s.Faults(network)
+		for _, f := range faults {
+			if err := report(f); err != nil {
+				return err
 			}
 		}
-		broken += min(breaches, 1)
+		broken += min(len(faults), 1)
 	}
 	marked := c.mark.write(func(w io.Writer) error { return sheets.Mark(w, c.file, c.problem, c.faults) })
 	if err := cmp.Or(c.out.Flush(), marked); err != nil {
@@ -128,7 +125,7 @@ func (c *check) reporter() func(sheets.Fault) error {
 				p, start, word = dated, f.Solution.Start, c.wording(dated)
 			}
 		}
-		values, at := f.Solution.Assignment.On(f.Constraint.Scope), f.Solution.At
+		at := f.Solution.At
 		b := breach{Start: f.Solution.Start}
 		if f.Solution.IsRoster {
 			for _, place := range slices.Backward(f.Places(p)) {
@@ -137,13 +134,13 @@ func (c *check) reporter() func(sheets.Fault) error {
 			b.Sheet = at.Sheet
 		}
 		if !c.asJSON || c.mark.path != "" {
-			f.Text = fmt.Sprintf("“%s”  (%s)", word(f.Constraint), words.Values(p, values))
+			f.Text = fmt.Sprintf("“%s”  (%s)", word(f.Constraint), words.Values(p, f.Values))
 		}
 		if c.mark.path != "" {
 			c.faults = append(c.faults, f)
 		}
 		if c.asJSON {
-			b.Line, b.Constraint, b.Values = at.Row, p.Format(f.Constraint), p.Values(values)
+			b.Line, b.Constraint, b.Values = at.Row, p.Format(f.Constraint), p.Values(f.Values)
 			return encoder.Encode(b)
 		}
 		at.Sheet = b.Sheet

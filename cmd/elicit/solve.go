@@ -15,6 +15,7 @@ import (
 	"elicit/internal/constraint/solve"
 	"elicit/internal/fault"
 	"elicit/internal/table"
+	"elicit/internal/table/sheets"
 	"elicit/internal/ui/terminal"
 	"elicit/internal/ui/words"
 	"elicit/model"
@@ -73,6 +74,7 @@ func runSolve(ctx context.Context, app *app, files []string, f solveFlags) error
 	if err != nil {
 		return err
 	}
+	networks[0], given = sheets.WithoutLeavers(problem, networks[0], given)
 	ctx, patience := withPatience(ctx, f.timeout)
 	defer patience.end()
 	var outcome solve.Outcome

@@ -91,6 +91,7 @@ func observe(class []*measures.Measure, solutions []measures.Cells, slips int) (
 	for _, m := range class {
 		row := newRecord()
 		for i, cells := range solutions {
+			cells = staffed(m.Slice, cells)
 			unset := func(v model.Var) bool { return cells[v] == measures.Unset }
 			if _, level := m.Level(cells); level > m.Floor || !slices.ContainsFunc(m.Slice.Vars, unset) {
 				row.add(level, i, slips)
@@ -100,6 +101,19 @@ func observe(class []*measures.Measure, solutions []measures.Cells, slips int) (
 		rows = append(rows, row)
 	}
 	return rows, pooled
+}
+
+// staffed takes whoever a day's cells leave out for off. Else a ward that ever had a leaver would show no cover at all.
+func staffed(s *measures.Slice, cells measures.Cells) measures.Cells {
+	unset := slices.DeleteFunc(slices.Clone(s.Vars), func(v model.Var) bool { return cells[v] != measures.Unset })
+	if s.Timed || s.Domain == nil || s.Blank == measures.Unset || len(unset) == 0 || len(unset) == len(s.Vars) {
+		return cells
+	}
+	cells = slices.Clone(cells)
+	for _, v := range unset {
+		cells[v] = s.Blank
+	}
+	return cells
 }
 
 // The levels that chance gives a class come from so many measurements, of at most so many random solutions.

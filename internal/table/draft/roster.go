@@ -38,6 +38,11 @@ func roster(o *sheets.Outline) (v model.VariableSpec, notes []string, err error)
 		v.Blank = "0"
 	case o.Off || isNamed(v.Domain) && len(o.Minutes) > 0:
 		v.Blank, v.Domain = "off", withName("off", values)
+	case isNamed(v.Domain):
+		notes = append(notes, "No cell is empty or says off. If one of the values is a day off, name it as the blank.")
+	}
+	if o.Rows.Left != nil {
+		notes = append(notes, fmt.Sprintf("Taken to have left, and so given no shifts: %s. If they have not, delete them under left.", table.Listed(o.Rows.Left)))
 	}
 	if minutes, lacking := minutesOf(values, o.Minutes); len(minutes) > 0 && !o.ByShift {
 		v.Weights = map[string]map[string]int{"minutes": minutes}

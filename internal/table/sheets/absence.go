@@ -5,7 +5,57 @@ import (
 
 	"elicit/internal/table"
 	"elicit/internal/ui/words"
+	"elicit/model"
 )
+
+// findLeavers notes the cells of those who have left, if they can be blank.
+func (f *frame) findLeavers() {
+	_, hasBlank := f.problem.Blank(f.array.First)
+	for _, axis := range f.array.Axes {
+		for _, name := range axis.Left {
+			if row, ok := f.row(name); ok && hasBlank {
+				for _, v := range f.vars[row] {
+					f.left[v] = true
+				}
+			}
+		}
+	}
+}
+
+// WithoutLeavers returns the rules and the given cells for a new roster. Those who have left are off, and their own rules lapse.
+func WithoutLeavers(p *model.Problem, network []model.Constraint, given model.Assignment) ([]model.Constraint, model.Assignment) {
+	f := frameOf(p)
+	if f == nil || len(f.left) == 0 {
+		return network, given
+	}
+	blank, _ := p.Blank(f.array.First)
+	given = slices.DeleteFunc(slices.Clone(given), func(b model.Binding) bool { return f.left[b.Var] })
+	for v := range f.left {
+		given = append(given, model.Binding{Var: v, Value: blank})
+	}
+	given.Sort()
+	return slices.DeleteFunc(slices.Clone(network), func(c model.Constraint) bool {
+		return len(c.Scope) > 0 && !slices.ContainsFunc(c.Scope, func(v model.Var) bool { return !f.left[v] })
+	}), given
+}
+
+// leavers returns those of the people who have no cell in the last days that anyone has one.
+func leavers(timelines []*timeline, people []string, days int) (left []string) {
+	last, before, end := map[string]int{}, 0, 0
+	for _, t := range timelines {
+		for r, e := range entries(t.blocks) {
+			at, name := before+int(e.day-t.first()), identity(r.name)
+			last[name], end = max(last[name], at), max(end, at)
+		}
+		before += t.span()
+	}
+	for _, name := range people {
+		if at, worked := last[identity(name)]; worked && at <= end-days {
+			left = append(left, name)
+		}
+	}
+	return left
+}
 
 // withoutEmpty drops the forms that nobody has filled in yet.
 func (h *history) withoutEmpty(rosters []*roster) []*roster {
@@ -37,7 +87,7 @@ func (h *history) markAbsences(rosters []*roster, f *frame) {
 		if present > 0 {
 			h.reading.People = append(h.reading.People, name)
 		}
-		if trimmed := present > 2 && trimEnds(cells); trimmed || present < len(rosters) {
+		if trimmed := present > 2 && trimEnds(cells); trimmed || present < len(rosters) && (present > 0 || !f.left[f.vars[row][0]]) {
 			absent = append(absent, name)
 		}
 	}

@@ -51,6 +51,7 @@ func (v *view) blocks() (blocks []*block) {
 		if i+1 < len(headers) {
 			end = headers[i+1].line
 		}
+		v.trimToMonth(h, end)
 		v.divide(h)
 		err := v.date(h)
 		for _, b := range v.blocksUnder(h, end) {

@@ -2,6 +2,7 @@ package sheets
 
 import (
 	"cmp"
+	"fmt"
 	"math/bits"
 	"slices"
 	"time"
@@ -73,33 +74,65 @@ func (v *view) firstDay(h *header) (day, dating) {
 	if d, ok := first.date(); ok {
 		return d, byDate
 	}
+	// The next day settles whether T is a Tuesday.
+	if next := h.labels[min(1, len(h.labels)-1)].weekdays; first.weekdays&(next>>1|next<<6) != 0 {
+		first.weekdays &= next>>1 | next<<6
+	}
 	month, year := v.monthAbove(h)
 	first.month, first.year = cmp.Or(first.month, month), year
-	if year == 0 && v.latest != 0 { // A year's rosters name it once.
-		first.year = v.latest.time().Year()
-		if d, _ := first.date(); d < v.latest-183 {
-			first.year++
-		}
-	}
 	// Days that start at 1 are a month's only if they stop with it.
-	last := first
-	last.count = slices.MaxFunc(h.labels, func(x, y label) int { return x.count - y.count }).count
-	_, fits := last.date()
-	if d, ok := first.date(); ok && fits && first.weekdays.allows(d) {
-		return d, byDate
+	last := label{year: cmp.Or(year, leapYear), month: first.month, count: slices.MaxFunc(h.labels, func(x, y label) int { return x.count - y.count }).count}
+	if _, fits := last.date(); fits || h.labels[0].month != 0 {
+		if d, ok := v.dateOf(first); ok && first.weekdays.allows(d) {
+			return d, byDate
+		}
 	}
 	if first.weekdays == 0 {
 		return 0, numbered
 	}
-	// The next day settles whether T is a Tuesday.
-	d := firstOn(time.Monday)
-	for range 7 {
-		if first.weekdays.allows(d) && h.labels[min(1, len(h.labels)-1)].weekdays.allows(d+1) {
-			return d, byWeekday
-		}
-		d++
-	}
 	return firstOn(time.Weekday(bits.TrailingZeros8(uint8(first.weekdays)))), byWeekday
+}
+
+const leapYear = 2000
+
+// dateOf gives a label its day. With no year, that is the one nearest the latest date, or else the last on its weekday.
+func (f *finder) dateOf(l label) (day, bool) {
+	const halfYear, cycle = 183, 28
+	if l.year != 0 || l.month == 0 {
+		return l.date()
+	}
+	if f.latest == 0 && l.weekdays == 0 {
+		f.yearless = "The dates have no year, so their weekdays are not known. --start, or a year in a title, gives it."
+		return 0, false
+	}
+	limit := cmp.Or(f.latest, dayOf(time.Now())) + halfYear
+	for l.year = limit.time().Year(); l.year > limit.time().Year()-cycle; l.year-- {
+		switch d, exists := l.date(); {
+		case !exists || d > limit:
+		case f.latest != 0:
+			return d, d >= f.latest-halfYear
+		case l.weekdays.allows(d):
+			f.yearless = fmt.Sprintf("The dates have no year. By their weekdays it is taken to be %d at first; --start changes that.", l.year)
+			return d, true
+		}
+	}
+	return 0, false
+}
+
+// trimToMonth drops the last columns of a form for 31 days, which a shorter month leaves unused.
+func (v *view) trimToMonth(h *header, end int) {
+	month, year := v.monthAbove(h)
+	for n := len(h.labels) - 1; month != 0 && n >= 28 && h.labels[n] == (label{count: n + 1, vague: true}); n-- {
+		if _, exists := (label{year: cmp.Or(year, leapYear+1), month: month, count: n + 1}).date(); exists {
+			return
+		}
+		for line := h.last + 1; line < end; line++ {
+			if !isIdle(v.cell(line, h.columns[n])) {
+				return
+			}
+		}
+		h.columns, h.labels = h.columns[:n], h.labels[:n]
+	}
 }
 
 // monthAbove looks for a month and a year before a header's first day, in the lines above it, and in the sheet's name.

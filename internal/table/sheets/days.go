@@ -153,6 +153,8 @@ type calendar struct {
 	order  string
 	// doubt is a date that fits both orders, where nothing in the file settles it.
 	doubt string
+	// doubtful holds such dates that have no year, and may as well be values.
+	doubtful map[string]bool
 }
 
 // evidence counts the dates, and once more those with the next day among them.
@@ -160,7 +162,7 @@ func (c *calendar) evidence() (score int) {
 	dates := map[day]bool{}
 	for _, l := range c.labels {
 		if l.year == 0 {
-			l.year, l.weekdays = 2000, 0
+			l.year, l.weekdays = leapYear, 0
 		}
 		if d, ok := l.date(); ok && l.weekdays.allows(d) {
 			dates[d] = true
@@ -183,7 +185,7 @@ func newCalendar(sheets []table.Cells, order string) *calendar {
 		}
 	}
 	read := func(order string) *calendar {
-		c := &calendar{labels: map[string]label{}, order: order}
+		c := &calendar{labels: map[string]label{}, doubtful: map[string]bool{}, order: order}
 		for cell := range distinct {
 			if l, ok := parseLabel(cell, order); ok {
 				c.labels[cell] = l
@@ -202,7 +204,7 @@ func newCalendar(sheets []table.Cells, order string) *calendar {
 		return other
 	case forMonth == forDay:
 		for cell, l := range c.labels {
-			if l.year != 0 && other.labels[cell] != l && cell > c.doubt {
+			if c.doubtful[cell] = other.labels[cell] != l; c.doubtful[cell] && l.year != 0 && cell > c.doubt {
 				c.doubt = cell
 			}
 		}

@@ -23,8 +23,9 @@ type finder struct {
 	options  Options
 	frame    *frame // Nil where there is no problem yet.
 	calendar *calendar
-	// latest is the last date found, whose year a later header may leave out.
-	latest day
+	// latest is the last date found, whose year a later header may leave out. yearless tells of dates that had none to go by.
+	latest   day
+	yearless string
 	// nameless is set by a run of dates, for the case that no roster comes of it.
 	nameless error
 }
@@ -92,14 +93,19 @@ func (f *finder) find(sheets []table.Cells) (*history, error) {
 		}
 		h := &history{file: f.file, sheets: sheets, blocks: blocks, given: f.options, reading: Reading{Options: f.options}}
 		h.reading.Layout, h.reading.Dates = layout, f.calendar.order
-		h.noteAside(aside)
+		if h.noteAside(aside); f.yearless != "" {
+			h.note("%s", f.yearless)
+		}
 		return h, f.settleRows(h)
 	}
 	return nil, f.nameless
 }
 
 func (f *finder) blocksIn(sheets []table.Cells, layout Layout) (blocks []*block, aside []string, err error) {
-	f.latest = 0
+	f.latest, f.yearless = 0, ""
+	if start, given := parseISO(f.options.Start); given {
+		f.latest = start
+	}
 	for _, s := range sheets {
 		v := &view{finder: f, Cells: s, height: len(s.Rows), width: s.Width}
 		var found []*block

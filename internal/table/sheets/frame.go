@@ -19,6 +19,7 @@ type frame struct {
 	rows    []string
 	vars    [][]model.Var // By row, then by day.
 	byName  map[string]int
+	left    map[model.Var]bool // The cells of those who have left.
 	period
 }
 
@@ -47,8 +48,9 @@ func frameOf(p *model.Problem) *frame {
 			axis = slices.IndexFunc(array.Axes, func(x model.Axis) bool { return isHeading(x.Name, dayWords) })
 		}
 		if axis >= 0 && len(array.Axes) > 1 && array.Shape[axis] > 1 && (array.Axes[axis].Dates() == nil || slices.IsSorted(array.Axes[axis].Labels)) {
-			f := &frame{problem: p, array: array, axis: axis, byName: map[string]int{}, period: periodOf(array.Axes[axis], array.Shape[axis])}
+			f := &frame{problem: p, array: array, axis: axis, byName: map[string]int{}, left: map[model.Var]bool{}, period: periodOf(array.Axes[axis], array.Shape[axis])}
 			f.nameRows()
+			f.findLeavers()
 			return f
 		}
 	}
@@ -189,4 +191,12 @@ func (p period) labels() (labels []string) {
 		}
 	}
 	return labels
+}
+
+// oneDay reports whether a constraint is about several cells of the roster, all on one day.
+func (f *frame) oneDay(c model.Constraint) bool {
+	all := f.problem.Variables
+	return len(c.Scope) > 1 && !slices.ContainsFunc(c.Scope, func(v model.Var) bool {
+		return all[v].Array != f.array || all[v].Index[f.axis] != all[c.Scope[0]].Index[f.axis]
+	})
 }

@@ -52,8 +52,8 @@ func (v *view) header(line int, headings map[string]bool) *header {
 			h.columns, h.labels = append(h.columns, col), append(h.labels, l)
 		}
 	}
-	// The first cell is the corner, though it names a day, unless the names stand after the days.
-	if n := len(h.columns); n > 0 && h.columns[0] == 0 && !v.namesAfter(line, h.columns[n-1]) {
+	// The first cell is the corner, though it names a day, unless the days run on from it or the names stand after them.
+	if n := len(h.columns); n > 0 && h.columns[0] == 0 && !v.namesAfter(line, h.columns[n-1]) && (n == 1 || v.turned || v.frame != nil || !h.labels[1].follows(h.labels[0])) {
 		h.columns, h.labels = h.columns[1:], h.labels[1:]
 	}
 	h.dropStrays()

@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func (f *finder) inverted(h *history) bool {
 		return people && several && h.reading.Layout != List
 	}
 	fit, pairs := 0, map[[2]string]int{}
-	for r, e := range h.entries {
+	for r, e := range entries(h.blocks) {
 		pairs[[2]string{r.name, e.text}]++
 	}
 	for pair, n := range pairs {
@@ -31,12 +32,14 @@ func (f *finder) inverted(h *history) bool {
 }
 
 // entries yields each filled cell with its row.
-func (h *history) entries(yield func(row, entry) bool) {
-	for _, b := range h.blocks {
-		for _, r := range b.rows {
-			for _, e := range r.cells {
-				if e.text != "" && !yield(r, e) {
-					return
+func entries(blocks []*block) iter.Seq2[row, entry] {
+	return func(yield func(row, entry) bool) {
+		for _, b := range blocks {
+			for _, r := range b.rows {
+				for _, e := range r.cells {
+					if e.text != "" && !yield(r, e) {
+						return
+					}
 				}
 			}
 		}
@@ -47,7 +50,7 @@ func (h *history) entries(yield func(row, entry) bool) {
 func (f *finder) settleRows(h *history) error {
 	if f.inverted(h) {
 		var cells []string
-		for _, e := range h.entries {
+		for _, e := range entries(h.blocks) {
 			cells = append(cells, e.text)
 		}
 		split := f.splitter(cells)
@@ -101,16 +104,14 @@ func holdPeople(blocks []*block) (people, several bool) {
 	var names, twice int
 	for _, b := range blocks {
 		values, posts := map[slot]bool{}, map[slot]bool{}
-		for _, r := range b.rows {
-			for _, e := range r.filled() {
-				for _, name := range namesOf(e.text) {
-					value, post := slot{strings.ToLower(name), e.day}, slot{r.name, e.day}
-					if names++; values[value] && !isOff(name) {
-						twice++
-					}
-					several = several || posts[post] || r.name == ""
-					values[value], posts[post] = true, true
+		for r, e := range entries([]*block{b}) {
+			for _, name := range namesOf(e.text) {
+				value, post := slot{strings.ToLower(name), e.day}, slot{r.name, e.day}
+				if names++; values[value] && !isOff(name) {
+					twice++
 				}
+				several = several || posts[post] || r.name == ""
+				values[value], posts[post] = true, true
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,20 +19,21 @@ var (
 	duration  = regexp.MustCompile(`(?i)\b(\d+(?:[.,]\d+)?) ?(h|hrs?|hours?|std|mins?|minutes)\b`)
 )
 
-// key finds the lengths of shifts outside the rosters: a shift's code, and to its right a length or a range of times.
-// A code may be such a range itself. One that is given two lengths gets none.
-func (h *history) key(cells []Tally) map[string]int {
-	codes, lengths, used := map[string]string{}, lengths{}, map[Place]bool{}
-	for _, c := range cells {
-		codes[identity(c.Text)] = c.Text
-		lengths.add(c.Text, minutesIn(c.Text))
-	}
-	for _, b := range h.blocks {
-		for _, r := range b.rows {
-			used[r.at] = true
-			for _, e := range r.filled() {
-				used[e.at] = h.reading.Layout != List // A list may give the length on each row.
-			}
+// A key is what a file says of its codes outside the rosters.
+type key struct {
+	minutes lengths
+	leave   map[string]bool
+}
+
+// readKey looks for each code, and to its right a length, a range of times or a word for leave.
+// A code may be such a range or word itself. One that is given two lengths gets none.
+func (h *history) readKey() key {
+	k, codes, used := key{lengths{}, map[string]bool{}}, map[string]string{}, map[Place]bool{}
+	for r, e := range entries(h.blocks) {
+		used[r.at], used[e.at] = true, h.reading.Layout != List // A list may give the length on each row.
+		if _, seen := k.leave[e.text]; !seen {
+			codes[identity(e.text)], k.leave[e.text] = e.text, isLeave(e.text) && !h.reading.ByShift
+			k.minutes.add(e.text, minutesIn(e.text))
 		}
 	}
 	for _, s := range h.sheets {
@@ -45,13 +47,20 @@ func (h *history) key(cells []Tally) map[string]int {
 					continue
 				}
 				if code := cmp.Or(codes[identity(cell)], codes[identity(firstWord.FindString(cell))]); code != "" {
-					lengths.add(code, lengthIn(row, col, units))
+					k.minutes.add(code, lengthIn(row, col, units))
+					k.leave[code] = k.leave[code] || !slices.ContainsFunc(row[:col], isFilled) && meansLeave(row[col:])
 				}
 			}
 		}
 	}
-	maps.DeleteFunc(lengths, func(_ string, n int) bool { return n == 0 })
-	return lengths
+	maps.DeleteFunc(k.minutes, func(code string, n int) bool { return n == 0 || k.leave[code] })
+	return k
+}
+
+// meansLeave reports whether a short line starts with a code for leave, as "U = Urlaub" does, or U with Urlaub beside it.
+func meansLeave(line []string) bool {
+	words := table.Words(strings.Join(line, " "))
+	return len(line) <= 4 && len(words) > 1 && len(words[1]) > 2 && isLeave(words[1])
 }
 
 // lengths are minutes by code, and 0 where they conflict.

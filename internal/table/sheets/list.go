@@ -27,13 +27,15 @@ func (v *view) list() (*block, error) {
 	today, shifts := day(0), 0
 	for line := c.header + 1; line < v.height; line++ {
 		cell := v.cell(line, c.date)
-		if d, dated := v.calendar.labels[cell].date(); dated {
-			today, worked[d] = d, true
+		if d, dated := v.dateOf(v.calendar.labels[cell]); dated {
+			if today, v.latest, worked[d] = d, d, true; v.calendar.doubtful[cell] {
+				v.calendar.doubt = cell
+			}
 		} else if v.isNote(line, c) {
 			continue
 		} else if cell != "" || len(worked) == 0 { // A date may stand only on its first row.
 			return nil, v.place(line, c.date).fault(v.file, "%q is not a date", text.Clip(cell)).
-				WithHint("a list of shifts needs the day, the month and the year, as in 2027-02-01; for a solution a row, use --layout rows")
+				WithHint("write it as 2027-02-01, or give the year with --start; for a solution a row, use --layout rows")
 		}
 		e, last := v.shiftOn(line, c, today)
 		if last < today || last-today > maxPeriod {
@@ -70,7 +72,7 @@ const anyShift = "on"
 // shiftOn returns a line's shift, and its last day. An end with no time of day on the line closes a range, as of leave.
 func (v *view) shiftOn(line int, c listColumns, today day) (e entry, last day) {
 	e, last = entry{today, anyShift, v.place(line, c.people[0])}, today
-	if end, ok := v.calendar.labels[v.cell(line, c.until)].date(); ok && !slices.ContainsFunc(v.Rows[line], clock.MatchString) {
+	if end, ok := v.dateOf(v.calendar.labels[v.cell(line, c.until)]); ok && !slices.ContainsFunc(v.Rows[line], clock.MatchString) {
 		e.text, last = "leave", end
 	} else if start := clock.FindString(v.cell(line, c.date)); start != "" && start != "00:00" {
 		e.text = start
@@ -125,7 +127,7 @@ func (v *view) listColumns() (c listColumns, ok bool) {
 		switch heading := v.cell(c.header, col); {
 		case v.frame.names(heading) && col != c.date: // A column for each is a grid.
 			return c, false
-		case col != c.date && dates[col] > 0 && isHeading(heading, []string{"to", "until", "end", "through", "bis"}):
+		case col != c.date && (dates[col] > 0 || dates[c.date] == 0) && isHeading(heading, []string{"to", "until", "end", "through", "bis"}):
 			c.until = col
 		case heading == "" || col == c.date || dates[col] > 0 || isAside(heading) || v.mostly(col, c.header, v.isWeekday):
 		case isHeading(heading, periodWords) && namesPeople(v.cell(c.header, col+1)): // A staff number before the name.
@@ -138,7 +140,7 @@ func (v *view) listColumns() (c listColumns, ok bool) {
 			others = append(others, col)
 		}
 	}
-	if dates[c.date] == 0 { // Only its headings can show that it is a list, and then it lacks its dates.
+	if dates[c.date] == 0 { // Only its headings can show that it is a list, whose dates have no year.
 		return c, c.shift >= 0 && c.people != nil
 	}
 	return c, v.settle(&c, others)

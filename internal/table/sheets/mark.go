@@ -16,13 +16,28 @@ import (
 type Fault struct {
 	Solution   Solution
 	Constraint model.Constraint
+	Values     model.Assignment
 	Text       string
+}
+
+// Faults returns a solution's breaches of a network, with no text. Whoever is away does not count towards a day's cover.
+func (s Solution) Faults(network []model.Constraint) (faults []Fault) {
+	for _, c := range network {
+		judged := &s.Assignment
+		if s.staffed != nil && s.oneDay(c) {
+			judged = &s.staffed
+		}
+		if c.Rejects(*judged) {
+			faults = append(faults, Fault{Solution: s, Constraint: c, Values: judged.On(c.Scope)})
+		}
+	}
+	return faults
 }
 
 // Places returns the cells at fault: those of which any one could mend the breach, or else all that the constraint is about.
 func (f Fault) Places(p *model.Problem) (places []Place) {
 	const mostValues = 64
-	a := f.Solution.Assignment.On(f.Constraint.Scope)
+	a := slices.Clone(f.Values)
 	var mending, all []Place
 	for i, b := range a {
 		place, ok := f.Solution.Place(b.Var)

@@ -2,6 +2,7 @@ package sheets
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"elicit/internal/table"
@@ -117,15 +118,20 @@ func (c *census) isPerson(r row, known, again bool) bool {
 func (f *finder) keepPeople(blocks []*block) (kept []*block, aside []string) {
 	c := takeCensus(blocks)
 	for _, b := range blocks {
-		seen := map[string]bool{}
+		seen, working := map[string]bool{}, map[day]int{}
 		b.rows = slices.DeleteFunc(b.rows, func(r row) bool {
 			name, cells := identity(r.name), r.filled()
 			if f.skips(r.name) {
 				return true
 			}
+			known := f.frame.names(name)
+			counts := len(seen) > 2 && !slices.ContainsFunc(r.cells, func(e entry) bool { return e.text != strconv.Itoa(working[e.day]) })
 			switch {
-			case c.isPerson(r, f.frame.names(name), seen[name]):
+			case (known || !counts) && c.isPerson(r, known, seen[name]):
 				seen[name] = true
+				for _, e := range slices.DeleteFunc(cells, func(e entry) bool { return isIdle(e.text) }) {
+					working[e.day]++
+				}
 				return false
 			case r.name == "" && !numeric(cells):
 				aside = append(aside, cells[0].text)
@@ -145,7 +151,7 @@ func (f *finder) keepPeople(blocks []*block) (kept []*block, aside []string) {
 func areRosters(blocks []*block, layout Layout) bool {
 	var rows []row
 	for _, b := range blocks {
-		if b.dating == byDate && layout == Across {
+		if layout == Across && (b.dating == byDate || len(blocks) > 1 && blocks[0].rows[0].name == blocks[1].rows[0].name) {
 			return true
 		}
 		// Rows headed Week are solutions, and orders come when they come.

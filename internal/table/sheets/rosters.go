@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"elicit/internal/fault"
 	"elicit/internal/text"
@@ -18,8 +19,8 @@ type roster struct {
 	start  day
 	dating dating
 	cells  [][]cell
-	// days counts those of the period that the file covers.
-	days int
+	// days are those of the period that the file covers, by index.
+	days []int
 }
 
 // A cell that is not known is left unassigned. One that is known and empty is a day off.
@@ -52,7 +53,7 @@ func (h *history) solutions(f *frame, open bool) (*Solutions, error) {
 		h.markAbsences(rosters, f)
 	}
 	h.describe(timelines, rosters, f, open)
-	reader := &valueReader{history: h, frame: f, open: open, values: map[string]model.Value{}}
+	reader := &valueReader{history: h, frame: f, open: open, key: sync.OnceValue(h.readKey), values: map[string]model.Value{}}
 	solutions := make([]Solution, len(rosters))
 	for i, r := range rosters {
 		var err error
@@ -90,7 +91,7 @@ func (h *history) cut(t *timeline, f *frame) (rosters []*roster, err error) {
 			}
 		}
 		slots[d] = slot{r, i}
-		r.days++
+		r.days = append(r.days, i)
 	}
 	for _, b := range t.blocks {
 		if err := h.lay(b, f, slots); err != nil {
@@ -162,9 +163,11 @@ func (h *history) describe(timelines []*timeline, rosters []*roster, f *frame, o
 	if reading.People == nil {
 		reading.People = f.rows
 	}
-	reading.ByShift = isHeading(f.heading, shiftWords)
+	if reading.ByShift, reading.noun = isHeading(f.heading, shiftWords), nounOf(f.heading); namesPeople(reading.noun) {
+		reading.noun = "person"
+	}
 	if len(rosters) > 0 && allDated(timelines) {
-		reading.Start, reading.Next = rosters[0].start.String(), (rosters[len(rosters)-1].start + day(f.span())).String()
+		reading.Start = rosters[0].start.String()
 	}
 	if f.dating != numbered && slices.ContainsFunc(timelines, func(t *timeline) bool { return t.dating == numbered }) {
 		h.note("Days with no date or weekday are counted from a %s, as the problem's are. A title with the month and the year dates them.", f.start.weekday())
@@ -172,7 +175,7 @@ func (h *history) describe(timelines []*timeline, rosters []*roster, f *frame, o
 	if t := overlap(timelines); t != nil {
 		h.note("The roster at %s repeats the dates of another, and both count. --skip leaves a sheet out.", t.at.In(filepath.Base(h.file)))
 	}
-	if short := count(rosters, func(r *roster) bool { return r.days < len(f.offsets) }); short > 0 && !open {
+	if short := count(rosters, func(r *roster) bool { return len(r.days) < len(f.offsets) }); short > 0 && !open {
 		note := fmt.Sprintf("Only some of the problem's %d days are covered by %s.", len(f.offsets), words.Count(short, "roster"))
 		if f.dating != numbered && timelines[0].dating != numbered {
 			note += fmt.Sprintf(" They are lined up by weekday, from a %s; --start names a day on which a roster starts.", f.start.weekday())

@@ -66,10 +66,10 @@ type Reading struct {
 	People  []string
 	ByShift bool
 	Days    int
-	// Next is the day after the last roster, if the rosters have dates.
-	Next string
 	// Notes tell of what was left aside or guessed.
 	Notes []string
+
+	noun string
 }
 
 // String says what was read: "24 rosters of 14 people by 14 days, with the days across, from 2026-03-02".
@@ -77,13 +77,7 @@ func (r Reading) String() string {
 	if r.Layout == Rows {
 		return words.Count(r.Count, "solution") + ", one a row"
 	}
-	rows := fmt.Sprintf("%d people", len(r.People))
-	if r.ByShift {
-		rows = words.Count(len(r.People), "shift")
-	} else if len(r.People) == 1 {
-		rows = "1 person"
-	}
-	s := fmt.Sprintf("%s of %s by %s, %s", words.Count(r.Count, "roster"), rows, words.Count(r.Days, "day"),
+	s := fmt.Sprintf("%s of %s by %s, %s", words.Count(r.Count, "roster"), words.Count(len(r.People), r.noun), words.Count(r.Days, "day"),
 		map[Layout]string{Across: "with the days across", Down: "with the days down", List: "with a row for each shift"}[r.Layout])
 	if r.Start != "" {
 		s += ", from " + r.Start
@@ -104,10 +98,15 @@ type Solution struct {
 	At       Place
 	Source   string
 	IsRoster bool
+	// Partial says that it lacks cells, other than those of people who have left.
+	Partial bool
 	// Name is "the roster from 2026-03-16", and Start that date. Both are empty where there are no dates.
 	Name, Start string
 
 	place func(model.Var) (Place, bool)
+	// staffed is the assignment with whoever is away as off, and oneDay says whether a constraint is about a day's staff.
+	staffed model.Assignment
+	oneDay  func(model.Constraint) bool
 }
 
 // Place returns the cell that gave a variable its value. In a list, a day off has none.
@@ -171,7 +170,7 @@ func readRows(t *table.Table, p *model.Problem, columns []int) (*Solutions, erro
 	return &Solutions{Reading{Options: Options{Layout: Rows}, Count: t.Len()}, func(yield func(Solution) bool) {
 		for line, a := range rows {
 			place := func(v model.Var) (Place, bool) { return Place{t.Sheet, line, t.Place(columns[v])}, true }
-			if !yield(Solution{Assignment: a, Source: prefix + strconv.Itoa(line), At: Place{t.Sheet, line, 1}, place: place}) {
+			if !yield(Solution{Assignment: a, Partial: len(a) < len(columns), Source: prefix + strconv.Itoa(line), At: Place{t.Sheet, line, 1}, place: place}) {
 				return
 			}
 		}

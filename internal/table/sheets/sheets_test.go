@@ -228,7 +228,7 @@ func TestTheCellsAtFaultAreMarked(t *testing.T) {
 		f := must(table.Load("past", data))(t)
 		solution := slices.Collect(must(sheets.Read(f, p, sheets.Options{}))(t).All)[0]
 		var marked bytes.Buffer
-		must(0, sheets.Mark(&marked, f, p, []sheets.Fault{{Solution: solution, Constraint: nights, Text: "Too many"}}))(t)
+		must(0, sheets.Mark(&marked, f, p, solution.Faults([]model.Constraint{nights})))(t)
 		book := must(table.OpenWorkbook(marked.Bytes()))(t)
 		sheet := must(book.GetCellValue("Breaches", "A2"))(t)
 		red := slices.DeleteFunc(strings.Fields("B2 C2 D2 C3 D3 E3"), func(cell string) bool { return must(book.GetCellStyle(sheet, cell))(t) == 0 })

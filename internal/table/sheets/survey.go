@@ -3,8 +3,6 @@ package sheets
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"elicit/internal/table"
@@ -15,7 +13,7 @@ import (
 type Outline struct {
 	// Rows are the people, or the shifts if the cells hold people. Days are those of the next period, where there are dates.
 	Rows, Days model.Axis
-	// Cells are the distinct cells, but for days off.
+	// Cells are the distinct cells, but for days off and leave.
 	Cells []Tally
 	// Off says that there are days off: empty cells, or a word such as "off".
 	Off, ByShift bool
@@ -39,7 +37,10 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 	if h == nil || err != nil {
 		return nil, err
 	}
-	outline := &Outline{ByShift: h.reading.ByShift, Rows: model.Axis{Name: h.rowsName()}}
+	outline, key := &Outline{ByShift: h.reading.ByShift, Rows: model.Axis{Name: nounOf(h.blocks[0].heading)}, Minutes: o.Minutes}, h.readKey()
+	if len(o.Minutes) == 0 {
+		outline.Minutes = key.minutes
+	}
 	people, cells := map[string]bool{}, map[string]int{}
 	for _, b := range h.blocks {
 		outline.Off = outline.Off || !b.listed
@@ -48,7 +49,9 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 				people[identity(r.name)], outline.Rows.Labels = true, append(outline.Rows.Labels, r.name)
 			}
 			for _, e := range r.cells {
-				outline.tally(e, cells, filepath.Base(f.Name))
+				if !key.leave[e.text] {
+					outline.tally(e, cells, filepath.Base(f.Name))
+				}
 			}
 		}
 	}
@@ -57,8 +60,10 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 	if why != "" {
 		outline.Notes = append(outline.Notes, fmt.Sprintf("A roster is taken to last %d days, %s; --period and --start change that.", next.span(), why))
 	}
-	if outline.Minutes = o.Minutes; len(o.Minutes) == 0 {
-		outline.Minutes = h.key(outline.Cells)
+	if outline.ByShift {
+		outline.Rows.Name = "shift"
+	} else if outline.Off {
+		outline.Rows.Left = leavers(joined(h.timelines(), 0), outline.Rows.Labels, max(next.span(), 14))
 	}
 	return outline, nil
 }
@@ -74,19 +79,6 @@ func (o *Outline) tally(e entry, places map[string]int, file string) {
 	if i, ok := places[e.text]; ok {
 		o.Cells[i].Count++
 	}
-}
-
-// rowsName is the word for a row: the sheet's own, if it has one that reads well in a sentence.
-func (h *history) rowsName() string {
-	if h.reading.ByShift {
-		return "shift"
-	}
-	for _, word := range table.Words(strings.ToLower(h.blocks[0].heading)) {
-		if slices.Contains([]string{"nurse", "employee", "worker", "crew", "doctor", "agent"}, word) {
-			return word
-		}
-	}
-	return "person"
 }
 
 // nextPeriod returns the period after the last roster and, if its length is a guess, the grounds.

@@ -27,10 +27,6 @@ func (t *timeline) span() int {
 	return t.length()
 }
 
-func (t *timeline) join(other *timeline) {
-	t.blocks, t.days = append(t.blocks, other.blocks...), append(t.days, other.days...)
-}
-
 // timelines gives each block its own, but joins those of different people on the same days, as a ward's teams are.
 func (h *history) timelines() (timelines []*timeline) {
 	type dates struct{ first, last day }
@@ -89,7 +85,7 @@ func joined(timelines []*timeline, span int) []*timeline {
 	}
 	whole := &timeline{at: timelines[0].at, dating: byDate}
 	for _, t := range timelines {
-		whole.join(t)
+		whole.blocks, whole.days = append(whole.blocks, t.blocks...), append(whole.days, t.days...)
 	}
 	slices.Sort(whole.days)
 	whole.days = slices.Compact(whole.days)
@@ -104,17 +100,13 @@ func (t *timeline) workload() workload {
 	if t.length() > MaxCells/max(1, len(t.blocks[0].rows)) {
 		return nil
 	}
-	for _, b := range t.blocks {
-		for _, r := range b.rows {
-			name := identity(r.name)
-			if totals[name] == nil {
-				totals[name] = make([]int, t.length()+1)
-			}
-			for _, e := range r.cells {
-				if e.text != "" && e.text != "0" && !isOff(e.text) {
-					totals[name][e.day-t.first()+1] = 1
-				}
-			}
+	for r, e := range entries(t.blocks) {
+		name := identity(r.name)
+		if totals[name] == nil {
+			totals[name] = make([]int, t.length()+1)
+		}
+		if !isIdle(e.text) {
+			totals[name][e.day-t.first()+1] = 1
 		}
 	}
 	var w workload

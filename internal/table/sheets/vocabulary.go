@@ -13,16 +13,28 @@ import (
 var (
 	personWords = strings.Fields(`nurse nurses staff employee employees person people who worker member crew doctor agent
 		mitarbeiter mitarbeiterin pflegekraft infirmier infirmière empleado medewerker`)
+	rowNouns   = strings.Fields("nurse employee worker crew doctor agent shift machine line product period room")
 	dayWords   = strings.Fields("day days date datum")
 	shiftWords = strings.Fields("shift shifts duty schicht dienst poste turno")
-	shiftNames = strings.Fields("early late night nights morning afternoon evening früh spät nacht matin soir nuit")
+	shiftNames = strings.Fields("early late night nights morning afternoon evening früh spät nacht matin soir nuit call backup")
 	asideWords = strings.Fields(`total totals sum count cover key code codes legend note notes comment comments remark remarks week wk kw
 		summe gesamt legende légende bemerkung bemerkungen`)
 	periodWords = strings.Fields("week wk kw date period roster rota id no row solution")
-	offWords    = strings.Fields("off rest free frei repos libre vrij - – — / .")
-	leaveWords  = strings.Fields("leave al a/l annual holiday holidays vacation pto sick absent away urlaub congé")
+	offWords    = strings.Fields("off rest free frei repos libre vrij do d/o rd rh - – — / .")
+	leaveWords  = strings.Fields(`leave al a/l annual holiday holidays vacation pto sick sickness s/l maternity absent away
+		urlaub krank ca congé congés maladie vacaciones ferie verlof ziek`)
 	switchWords = strings.Fields("yes no y true false with without on off")
 )
+
+// nounOf is the word for a row: that of its heading, if it reads well in a sentence.
+func nounOf(heading string) string {
+	for _, word := range table.Words(strings.ToLower(heading)) {
+		if slices.Contains(rowNouns, word) {
+			return word
+		}
+	}
+	return "person"
+}
 
 // isHeading reports whether any word of a heading is one of these.
 func isHeading(heading string, words []string) bool {
@@ -42,6 +54,11 @@ var (
 func isOff(cell string) bool {
 	return slices.Contains(offWords, strings.TrimPrefix(strings.ToLower(cell), "day "))
 }
+
+func isFilled(cell string) bool { return cell != "" }
+
+// isIdle reports whether a cell holds no work.
+func isIdle(cell string) bool { return cell == "" || cell == "0" || isOff(cell) }
 
 func isLeave(cell string) bool {
 	return slices.ContainsFunc(strings.Fields(strings.ToLower(cell)), func(word string) bool { return slices.Contains(leaveWords, word) })

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -89,6 +88,9 @@ func tabulate(p *model.Problem, solutions []model.Assignment) (rows [][]written,
 	for _, a := range solutions {
 		rows = append(rows, nil, f.header())
 		for i, name := range f.rows {
+			if f.left[f.vars[i][0]] {
+				continue
+			}
 			row := []written{heading(name)}
 			for _, v := range f.vars[i] {
 				row = append(row, value(a, v))
@@ -186,10 +188,11 @@ func Written(name string, data []byte, p *model.Problem) bool {
 	}
 	var solutions []model.Assignment
 	for solution := range s.All {
-		solutions = append(solutions, solution.Assignment)
+		if solutions = append(solutions, solution.Assignment); solution.Partial {
+			return false
+		}
 	}
 	var again bytes.Buffer
 	p, err = Redate(p, s.Reading.Start)
-	partial := slices.ContainsFunc(solutions, func(a model.Assignment) bool { return err != nil || len(a) < len(p.Variables) })
-	return err == nil && !partial && Write(&again, "", p, solutions...) == nil && bytes.Equal(again.Bytes(), data)
+	return err == nil && Write(&again, "", p, solutions...) == nil && bytes.Equal(again.Bytes(), data)
 }

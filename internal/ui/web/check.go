@@ -72,26 +72,28 @@ func (v *request) check(f form) error {
 
 // add checks one solution. Unless all are wanted, it words only the first few that are at fault.
 func (c *checked) add(problem *model.Problem, network []model.Constraint, s sheets.Solution, all bool) {
-	if len(s.Assignment) < len(problem.Variables) {
+	if s.Partial {
 		c.Partial++
 	}
-	broken := slices.DeleteFunc(slices.Clone(network), func(k model.Constraint) bool { return !k.Rejects(s.Assignment) })
-	if c.Broken += min(len(broken), 1); len(broken) == 0 || c.Broken > mostFaulty && !all {
+	faults := s.Faults(network)
+	if c.Broken += min(len(faults), 1); len(faults) == 0 || c.Broken > mostFaulty && !all {
 		return
 	}
 	p := dated(problem, s)
-	word, rules := words.Singly(p), words.Sentences(p, broken)
+	word := words.Singly(p)
 	var marked []model.Var
-	for _, constraint := range broken {
-		fault := sheets.Fault{Solution: s, Constraint: constraint, Text: word(constraint)}
+	var broken []model.Constraint
+	for _, fault := range faults {
+		fault.Text, broken = word(fault.Constraint), append(broken, fault.Constraint)
 		places := fault.Places(p)
-		for _, v := range constraint.Scope {
+		for _, v := range fault.Constraint.Scope {
 			if place, inSheet := s.Place(v); !inSheet || slices.Contains(places, place) {
 				marked = append(marked, v)
 			}
 		}
 		c.faults = append(c.faults, fault)
 	}
+	rules := words.Sentences(p, broken)
 	c.Faulty = append(c.Faulty, faulty{
 		Name: words.Capital(cmp.Or(s.Name, "the one at "+s.Source)), Picture: html.Lay(p, s.Assignment, marked...),
 		Breaches: rules[:min(len(rules), mostBreaches)], More: max(0, len(rules)-mostBreaches),
