@@ -31,7 +31,7 @@ func (b *bench) commands() *table {
 	tiny := b.puzzle(families.Latin(3))
 	l := typical(b.lessons(tiny))
 	t.add("learn constraints", "a 3 by 3 Latin square", b.atMost(l.Seconds, 0.15), "", number(l.Megabytes), "")
-	for _, group := range []func(scale int) []timing{b.onLogs, b.onSessions, b.onNetworks, b.onLanguages, b.onTables, b.onNets} {
+	for _, group := range []func(scale int) []timing{b.onLogs, b.onSessions, b.onNetworks, b.onSheets, b.onLanguages, b.onTables, b.onNets} {
 		usual, large := group(1), group(10)
 		if b.err != nil {
 			break
@@ -129,6 +129,19 @@ func (b *bench) onNetworks(scale int) []timing {
 		timings = append(timings, timing{command: "export " + format, input: input, run: b.fresh("export", z.problem, z.target, "--format", format)})
 	}
 	return timings
+}
+
+func (b *bench) onSheets(scale int) []timing {
+	var list strings.Builder
+	list.WriteString("Date,Shift,Nurse\n")
+	for day := range 364 * scale {
+		for nurse := range 30 {
+			if turn := (day + nurse) % 7; turn < 5 {
+				fmt.Fprintf(&list, "%s,%c,Nurse %d\n", time.Date(2020, 1, 6+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), "EELLN"[turn], nurse)
+			}
+		}
+	}
+	return []timing{{command: "init", input: "a year's shifts of 30 nurses", run: b.fresh("init", b.write("shifts.csv", []byte(list.String())))}}
 }
 
 func (b *bench) onLanguages(scale int) []timing {

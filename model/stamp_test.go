@@ -1,9 +1,11 @@
 package model_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
+	"elicit/internal/fault"
 	"elicit/model"
 )
 
@@ -46,4 +48,20 @@ func TestAStampHoldsANetworkToItsProblem(t *testing.T) {
 			t.Errorf("%s: got %v", stamp, err)
 		}
 	}
+}
+
+func FuzzStamp(f *testing.F) {
+	f.Add("network", "1", "converged")
+	f.Add("variables", "1", `[{"name":"r","axes":[{"labels":["Mon","Tue"]}],"domain":["off","E"]}]`)
+	f.Add("variables", "99999999999999999999", `[{"name":"r","shape":[2],"domain":"1..3"}]`)
+	p, err := model.ParseProblem("p.yaml", []byte("variables: [{name: r, axes: [[Mon, Tue]], domain: [off, E]}]"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, subject, format, says string) {
+		_, err := p.ParseConstraints("net", []byte("# Elicit "+subject+", format "+format+": "+says+"\nr[0] != r[1]\n"))
+		if _, ok := errors.AsType[*fault.Input](err); err != nil && !ok {
+			t.Fatal(err)
+		}
+	})
 }

@@ -83,6 +83,11 @@ func TestRostersAreLaidOverTheProblem(t *testing.T) {
 		{name: "parted names", file: "First name,Surname," + week + "\nAnn,Li,E\n", want: "E------/???????"},
 		{name: "a row a shift", file: "Date,Shift,Nurse 1,Nurse 2\n2027-01-04,E,Ann Li,Bob\n2027-01-10,L,Bob,\n,N,Ann Li,\n", want: "E-----N/E-----L"},
 		{name: "a given order", file: "Date,Shift,Nurse\n01/02/2027,E,Bob\n", options: sheets.Options{Dates: "mdy"}, want: "?????-?/?????E?"},
+		{name: "leave", file: across(4, 10) + "Bob,E,AL,U,DO,E\n\nU,Urlaub\n", want: "???????/E??-E--"},
+		{name: "a list with no years", file: "Date,Shift,Nurse\nMon 28 Dec,E,Bob\nSun 3 Jan,L,Bob\n", want: "-------/E-----L"},
+		{name: "a year from the start", file: "Date,Shift,Nurse\n29/12,E,Bob\n03/01,L,Bob\n", options: sheets.Options{Start: "2026-12-28"}, want: "?------/?E----L"},
+		{name: "a form for 31 days", file: "February 2027\nNurse,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\nBob" + strings.Repeat(",E,,,,,,L", 4),
+			want: strings.TrimSpace(strings.Repeat("???????/E-----L ", 4))},
 		{name: "a row a solution", file: "Ann Li " + strings.ReplaceAll(week, ", ", ",Ann Li ") + ",Bob " + strings.ReplaceAll(week, ", ", ",Bob ") + "\nE,,,,,,,L,,,,,,\n", want: "E------/L------"},
 	} {
 		if got, err := readAll(p, c.file, c.options); got != c.want {
@@ -126,6 +131,9 @@ func TestDraftsOfRosters(t *testing.T) {
 		{"Staff no,Name,Date,Start,End\n7,Ann,1/4/27,07:00,15:00\n8,Bob,1/5/27,15:00,23:30\n", sheets.Options{}, []string{"[Ann, Bob]", `{"07:00": 480, "15:00": 510}`}},
 		{"Name,Start,End\nAnn,2027-01-04 07:00,2027-01-04 15:00\nBob,2027-01-04 21:00,2027-01-05 07:00\nAnn,2027-01-07 07:00,2027-01-07 15:00\n", sheets.Options{}, []string{`[off, "07:00", "21:00"]`}},
 		{across(4, 10) + "Ann,1,2,AL,1\nBob,2,AL,1,2\nCy,1,1,2,2\nTotal,3,2,2,3\n", sheets.Options{}, []string{"[Ann, Bob, Cy]"}},
+		{across(4, 10) + "Ann,1,2,,1\nBob,2,,1,2\nCy,1,1,2,2\nOn duty,3,2,2,3,0,0,0\n", sheets.Options{}, []string{"[Ann, Bob, Cy]"}},
+		{across(4, 10) + "Ann,E,sick,,A/L\nBob,L,E,RH,E\n", sheets.Options{}, []string{"[off, E, L]", `"sick" is read as leave`}},
+		{strings.Repeat("Class\nPeriod,Mon,Tue,Wed\n1,art,maths,art\n2,maths,art,art\n", 2), sheets.Options{}, []string{"2 rosters of 2 periods by 3 days"}},
 		{"Date,Early,Late\n2027-01-04,amber,blue\n2027-01-05,blue,amber\n2027-01-06,amber,\n", sheets.Options{}, []string{"name: shift, labels: [Early, Late]", "[nobody, amber, blue]"}},
 		{across(4, 17) + "Ann,E,L\nBob,,,,,,,,L,E\n", sheets.Options{Period: 7}, []string{"2 rosters of 2 people by 7 days", "[2027-01-18, "}},
 		{across(4, 17) + "Ann,E,L\nBob,,,,,,,,L,E\n", sheets.Options{Start: "2027-01-06", Period: 7}, []string{"[2027-01-20, "}},
@@ -141,6 +149,13 @@ func TestDraftsOfRosters(t *testing.T) {
 				t.Errorf("%s lacks %s", d.File, want)
 			}
 		}
+	}
+}
+
+func TestAWallCalendarIsRefused(t *testing.T) {
+	f := must(table.Load("past.csv", []byte("February 2027\n1,2,3,4,5,6,7\nAnn,Bob,Cy,Ann,Bob,Cy,Ann\n8,9,10,11,12,13,14\nBob,Cy,Ann,Bob,Cy,Ann,Bob\n")))(t)
+	if _, err := draft.New(f, sheets.Options{}); err == nil || !strings.Contains(err.Error(), "no names beside them") {
+		t.Errorf("got %v", err)
 	}
 }
 

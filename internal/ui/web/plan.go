@@ -126,10 +126,11 @@ func (v *request) plan(f form) error {
 		return v.showPart(v.w, "planned", nil, err)
 	}
 	made := plan{Whole: words.Whole(p), Given: len(given)}
+	network, given := sheets.WithoutLeavers(p, c.Network, given)
 	made.Seed, _ = strconv.Atoi(cmp.Or(f.Get("download"), f.Get("seed"))) // Without one, the first.
 	ctx, cancel := context.WithTimeout(v.r.Context(), planTime)
 	defer cancel()
-	solution, outcome, err := solve.Find(ctx, p, c.Network, solve.Options{Fixed: given, Seed: uint64(made.Seed), Budget: solve.Unlimited})
+	solution, outcome, err := solve.Find(ctx, p, network, solve.Options{Fixed: given, Seed: uint64(made.Seed), Budget: solve.Unlimited})
 	switch {
 	case outcome == solve.Found && f.Has("download"):
 		return attach(v.w, v.session+"-next.xlsx", func(w io.Writer) error { return sheets.Write(w, ".xlsx", p, solution) })
@@ -137,7 +138,7 @@ func (v *request) plan(f form) error {
 		made.Solution = new(html.Lay(p, solution, given.Vars()...))
 	case outcome == solve.None:
 		var conflict solve.Conflict
-		conflict, err = solve.MinimalConflict(ctx, p, c.Network, solve.Options{Fixed: given})
+		conflict, err = solve.MinimalConflict(ctx, p, network, solve.Options{Fixed: given})
 		made.Rules, made.Values = words.Sentences(p, conflict.Constraints), words.Values(p, conflict.Fixed)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
