@@ -46,6 +46,9 @@ func (r *roster) gather(claims []claim) (statements []statement) {
 	standings = shortestStretches(standings)
 	for _, same := range groupBy(standings, func(s standing) key { return key{phrase: s.anywhere(), when: s.when} }) {
 		s := statement{phrase: same[0].phrase, when: same[0].when, subjects: r.people}
+		if before, ok := strings.CutSuffix(s.after, " in any 7 days"); ok && strings.HasPrefix(s.when, ", starting") {
+			s.after = before + " in a week"
+		}
 		if s.ofDays {
 			s.subjects = r.days
 		}

@@ -27,6 +27,9 @@ func (l limit) words() (qualifier, number string) {
 	case l.most == unlimited.most:
 		return "at least ", fmt.Sprint(l.least)
 	}
+	if l.least > l.most {
+		return "at least ", fmt.Sprint(l.least, " and at most ", l.most)
+	}
 	return "from ", fmt.Sprint(l.least, " to ", l.most)
 }
 

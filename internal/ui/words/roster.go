@@ -71,6 +71,9 @@ func (r *roster) recognise() bool {
 	if r.dayAxis = slices.IndexFunc(all, func(d dimension) bool { return d.weekdays != nil }); r.dayAxis < 0 {
 		r.dayAxis = slices.IndexFunc(all, func(d dimension) bool { return axes.OfTime(d.noun) })
 	}
+	if _, hasBlank := r.Blank(r.family.At[0]); r.dayAxis < 0 && hasBlank && len(all) == 2 { // As in a sheet, in whatever language.
+		r.dayAxis = 1
+	}
 	if r.dayAxis < 0 || r.domain.Len() > mostPeople {
 		return false
 	}

@@ -16,7 +16,11 @@ func (r *roster) readTally(c model.Constraint) (claim, bool) {
 		return claim{}, false
 	}
 	if terms := t.counted(); terms != nil {
-		return r.count(terms, t.limit)
+		if found, ok := r.count(terms, t.limit); ok || t.limit != (limit{unlimited.least, len(terms) - 1}) {
+			return found, ok
+		}
+		slices.SortStableFunc(terms, term.compare) // Not all of them may hold.
+		return r.forbidding(terms)
 	}
 	var terms []term
 	for _, a := range t.addends {
@@ -94,7 +98,7 @@ func (r *roster) over(p phrase, who int, days []int, l limit) claim {
 	case days[n-1]-days[0] < n:
 		p.after += " in any " + Count(n, r.days.noun)
 	default:
-		p.after += " on " + r.days.list(days, all)
+		p.after += " in all on " + r.days.list(days, all)
 		return r.at(p, term{who: who}, len(all), l)
 	}
 	return r.at(p, term{who: who, at: days[0]}, n, l)

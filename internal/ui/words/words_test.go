@@ -99,6 +99,9 @@ var cases = []struct {
 		append(each("D", 0, 6, `r[2][D] != "Bo"`), `r[0][0] != "nobody"`), "Bo never works the night shift. early Mon must not be nobody"},
 	{"variables: [{name: on_call, axes: [" + week + "], domain: [Ann, Bo]}]", []string{count("D", 0, 6, `on_call[D] == "Bo"`) + " <= 3"}, "Bo works at most 3 days"},
 	{ticks, everyNurse(each("D", 0, 6, "r[N][D][0] + r[N][D][1] + r[N][D][2] <= 1")...), "Each nurse works at most 1 shift a day"},
+	{ticks, everyNurse(each("D", 0, 5, "r[N][D+1][0] + r[N][D][2] <= 1")...), "No nurse works the early shift the day after the night shift"},
+	{ward, everyNurse(count("D", 0, 6, `r[N][D] == "night"`)+" <= 2", count("D", 7, 13, `r[N][D] == "night"`)+" <= 2"), "Each nurse works at most 2 night shifts in a week, starting on Mondays"},
+	{ward, everyNurse(`count(r[N][6] == "night", r[N][13] == "night") <= 1`), "Each nurse works at most 1 night shift in all on Sundays"},
 	{plant, each("N", 0, 1, each("D", 0, 2, `r[N][D] != "pins" || r[N][D+1] != "nuts"`)...), "No machine has nuts the week after pins"},
 
 	{shop, []string{`motor != "with" || battery == "with"`}, "A motor needs a battery"},
