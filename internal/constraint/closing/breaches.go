@@ -117,8 +117,8 @@ func (d *Design) start(t *target, listed *coverage.Breaches, thorough bool) {
 		t.wanted = 1
 	}
 	others, calls := d.learned(func(other *target) bool { return other != t }), map[int]bool{}
-	for _, q := range d.Space.Questions() {
-		if q.Verdict != events.No || q.ID() < d.Since || !t.Rejects(q.Values) || rejects(others, q.Values) {
+	for _, q := range d.noesFor(t.nogood) {
+		if q.ID() < d.Since || !t.Rejects(q.Values) || rejects(others, q.Values) {
 			continue
 		}
 		if !t.varied() {
@@ -131,6 +131,19 @@ func (d *Design) start(t *target, listed *coverage.Breaches, thorough bool) {
 	for calls[t.contexts+1] {
 		t.contexts++
 	}
+}
+
+// noesFor lists the noes that a nogood accounts for, or for nil those that none does.
+func (d *Design) noesFor(n *versionspace.Nogood) []*versionspace.Question {
+	if d.blamed == nil {
+		d.blamed = map[*versionspace.Nogood][]*versionspace.Question{}
+		for _, q := range d.Space.Questions() {
+			if q.Verdict == events.No && q.Values != nil {
+				d.blamed[d.Space.Blame(q)] = append(d.blamed[d.Space.Blame(q)], q)
+			}
+		}
+	}
+	return d.blamed[n]
 }
 
 // varied reports whether a target goes through the lowest, the highest and the unseen values. For others, any context counts.

@@ -47,7 +47,8 @@ type Design struct {
 	targets []target
 	bare    *solve.Solver
 	// asked holds the assignments that need no asking again.
-	asked coverage.Set
+	asked  coverage.Set
+	blamed map[*versionspace.Nogood][]*versionspace.Question
 	// followed has the pairs that are still to be asked about, and shown all that no yes has.
 	followed, shown *coverage.Pairs
 	// parts take turns, and last follows them.
@@ -58,28 +59,39 @@ type Design struct {
 // New returns the whole design.
 func New(env Env) *Design {
 	d := newDesign(env)
-	if d.plan(events.SolutionProbe, randomSolutions); d.CompleteOnly && d.Space.Unbounded() {
-		if all := d.everything(); all != nil {
-			d.last = all
-		}
+	d.planSolutions(events.SolutionProbe, randomSolutions)
+	if all := d.everything(); all != nil && d.CompleteOnly && d.Space.Unbounded() {
+		d.last = all
 	}
+	d.planBreaches()
 	return d
 }
 
-// Search returns the design by which a learner of nogoods looks for more. It leaves its own share of random solutions to the check.
-func Search(env Env) *Design {
+// Solutions returns the half of the design that looks for missing rules, for a learner of nogoods.
+// Its random solutions come on top of those of the whole design.
+func Solutions(env Env) *Design {
 	d := newDesign(env)
-	d.plan(sampleStep, randomSolutions/2)
+	d.planSolutions(sampleStep, randomSolutions/2)
 	return d
 }
 
-func (d *Design) plan(step string, solutions int) {
-	breaches := d.breaches(false)
-	if d.parts = []*part{&breaches}; d.Solver != nil {
+// Breaches returns the half of the design that looks for constraints that are too strict.
+func Breaches(env Env) *Design {
+	d := newDesign(env)
+	d.planBreaches()
+	return d
+}
+
+func (d *Design) planSolutions(step string, count int) {
+	if d.Solver != nil {
 		d.followed = coverage.NewPairs(d.problem)
-		pairs, extremes := d.pairs(), d.extremes(d.followed.Literals())
-		d.parts, d.last = []*part{&extremes, &pairs, &breaches, &pairs}, d.solutions(step, solutions)
+		pairs := d.pairs()
+		d.parts, d.last = []*part{new(d.extremes(d.followed.Literals())), &pairs, &pairs}, d.solutions(step, count)
 	}
+}
+
+func (d *Design) planBreaches() {
+	d.parts = slices.Insert(d.parts, min(2, len(d.parts)), new(d.breaches(false)))
 	if d.CompleteOnly {
 		d.parts = append(d.parts, new(d.swaps()))
 	}

@@ -30,9 +30,11 @@ type search struct {
 	// tries counts the questions that were built on each pair.
 	tries map[[2]uint]int
 	// design is the present pass over the solutions, and passed how far the nogoods had come when it began.
-	design *closing.Design
-	passed versionspace.Revision
-	asked  int
+	design    *closing.Design
+	passed    versionspace.Revision
+	breaching bool
+	// asked counts its questions and passes.
+	asked int
 }
 
 // Blind reports whether complete questions have failed to find a single yes.
@@ -129,15 +131,18 @@ func (l *Learner) seed(taken []*bitset.BitSet) (k, m uint, found bool) {
 	return 0, 0, false
 }
 
-// SearchSolutions looks for longer rules among whole solutions, and with complete questions for nogoods that are too general.
-// It passes over the closing check's design until that changes nothing, and reports whether it has yet to.
+// SearchSolutions looks for longer rules among whole solutions, until a pass over them changes nothing. Then it looks for
+// nogoods that are too general, and starts again if there are any. It reports whether it has yet to finish.
 func (l *Learner) SearchSolutions(ctx context.Context, ask Asker) (busy bool, err error) {
 	s := l.search
 	if s == nil || l.settings.Person && !l.complete() {
 		return false, nil
 	}
-	for l.catchUp(); s.design == nil || !s.design.Done() || s.passed != l.space.Revision() || l.Blind() && s.asked < maxBlind; l.catchUp() {
+	for l.catchUp(); err == nil; l.catchUp() {
+		changed := s.design == nil || s.passed != l.space.Revision() || l.Blind() && s.asked < maxBlind
 		switch {
+		case !changed && s.design.Done() && (s.breaching || l.Blind()):
+			return slices.ContainsFunc(l.space.InFlight(), func(q *versionspace.Question) bool { return q.Asked.Purpose == "" }), nil
 		case ask.Room() == 0:
 			return true, nil
 		case s.design != nil && !s.design.Done():
@@ -145,16 +150,16 @@ func (l *Learner) SearchSolutions(ctx context.Context, ask Asker) (busy bool, er
 		case len(l.tasks)+len(l.space.InFlight()) > 0:
 			return true, nil
 		default:
-			err = l.prune(ctx, ask)
-			l.catchUp()
-			s.design = closing.Search(closing.Env{Space: l.space, Solver: l.solver, CompleteOnly: l.complete(), Rand: l.rng})
+			plan := closing.Solutions
+			if s.breaching = !changed; s.breaching {
+				plan, err = closing.Breaches, l.prune(ctx, ask)
+				l.catchUp()
+			}
+			s.design = plan(closing.Env{Space: l.space, Solver: l.solver, CompleteOnly: l.complete(), Rand: l.rng})
 			s.passed, s.asked = l.space.Revision(), s.asked+1
 		}
-		if err != nil {
-			return true, err
-		}
 	}
-	return slices.ContainsFunc(l.space.InFlight(), func(q *versionspace.Question) bool { return q.Asked.Purpose == "" }), nil
+	return true, err
 }
 
 func (l *Learner) follow(ctx context.Context, ask Asker) error {
