@@ -93,6 +93,11 @@ func (s *Space) adoptProblem() error {
 	if s.Bias, err = bias.New(problem); err != nil {
 		return err
 	}
+	for _, n := range s.nogoods { // Relations are compared as pointers, which each problem has of its own.
+		if n.Constraint, err = problem.ParseConstraint(n.event.Constraint); err != nil {
+			return err
+		}
+	}
 	s.known, s.unbounded = indexKnown(s.Bias), s.Unbounded()
 	return s.adoptCatalogue()
 }
