@@ -19,6 +19,8 @@ const (
 	worthAScreen = 0.3
 	// mostListed is how many unlikely kinds of limit share one question.
 	mostListed = 8
+	// mostSearches bounds the wait for a question. Past it, a person may be asked about a limit that follows from others.
+	mostSearches = 16
 )
 
 // errWait says that the only questions worth asking depend on answers that have not come.
@@ -118,7 +120,7 @@ func (s *Strategy) topics() (topics []topic) {
 // It reports whether it settled any.
 func (s *Strategy) prune(ctx context.Context, t topic) (pruned bool, err error) {
 	for _, m := range t.rows {
-		if s.tested[m] == -s.progress(m.Slice) {
+		if s.tested[m] == -s.progress(m.Slice) || s.prover.searches >= s.searched+mostSearches {
 			break
 		}
 		f, err := s.prove(ctx, m)

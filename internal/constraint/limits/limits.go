@@ -45,11 +45,12 @@ type Strategy struct {
 	order []*measures.Slice
 
 	// These are for one move.
-	ask     Asker
-	beliefs *beliefs
-	given   []model.Constraint
-	givenOf [][]int // By variable.
-	busy    map[*measures.Slice]bool
+	ask      Asker
+	beliefs  *beliefs
+	searched int // The prover's count of searches when the turn began.
+	given    []model.Constraint
+	givenOf  [][]int // By variable.
+	busy     map[*measures.Slice]bool
 
 	// flights holds the slices that each question was made for, until its answer has been looked at.
 	flights map[*versionspace.Question][]*measures.Slice
@@ -57,6 +58,7 @@ type Strategy struct {
 	// A failed search is not tried again until its slice's intervals have changed. These hold its progress then.
 	tested map[*measures.Measure]int
 	swept  map[*measures.Slice]int
+	tries  map[measures.Bound]int
 	// trimmed is how many bounds and constraints there were when the needless bounds were last dropped.
 	trimmed [2]int
 	read    int // How many learned bounds have been followed up.
@@ -67,7 +69,7 @@ func New(env strategy.Env) *Strategy {
 	s := &Strategy{
 		space: env.Space, limits: env.Space.Limits, settings: env.Settings, rng: env.Rand, prover: newProver(env.Space.Problem()),
 		flights: map[*versionspace.Question][]*measures.Slice{}, skips: map[*measures.Slice]int{},
-		tested: map[*measures.Measure]int{}, swept: map[*measures.Slice]int{},
+		tested: map[*measures.Measure]int{}, swept: map[*measures.Slice]int{}, tries: map[measures.Bound]int{},
 	}
 	size := func(slice *measures.Slice) int {
 		if slice.Timed {
@@ -85,7 +87,7 @@ type move func(context.Context) (bool, error)
 
 // Next asks questions and draws conclusions until there is no room, or nothing to do before more answers come.
 func (s *Strategy) Next(ctx context.Context, ask Asker) error {
-	s.ask = ask
+	s.ask, s.searched = ask, s.prover.searches
 	s.readGiven()
 	for ctx.Err() == nil {
 		if s.limits.OpenCount() == 0 {

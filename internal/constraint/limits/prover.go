@@ -11,7 +11,9 @@ import (
 
 // A prover keeps what makes one proof serve the next: a solver for each slice, and the proofs that carry over to like slices.
 type prover struct {
-	problem     *model.Problem
+	problem *model.Problem
+	// searches counts the calls of a solver.
+	searches    int
 	solvers     map[*measures.Slice]*solve.Solver
 	constraints map[measures.Bound]model.Constraint
 	lemmas      map[likeBound][][]likeBound
@@ -25,7 +27,10 @@ func likeness(b measures.Bound) likeBound {
 }
 
 func newProver(problem *model.Problem) *prover {
-	return &prover{problem, map[*measures.Slice]*solve.Solver{}, map[measures.Bound]model.Constraint{}, map[likeBound][][]likeBound{}}
+	return &prover{
+		problem: problem, solvers: map[*measures.Slice]*solve.Solver{},
+		constraints: map[measures.Bound]model.Constraint{}, lemmas: map[likeBound][][]likeBound{},
+	}
 }
 
 // recall returns those of a slice's bounds that imply the goal, as they did on a like slice.
@@ -71,6 +76,7 @@ func (p *prover) attempt(ctx context.Context, goal measures.Bound, f *finding) (
 		}
 		options.Choices = append(options.Choices, choice)
 	}
+	p.searches++
 	a, outcome, err := p.solvers[key].Find(ctx, options)
 	if outcome != solve.None {
 		return a, err

@@ -16,6 +16,8 @@ const (
 	evenBet = math.Ln2
 	// likely is the chance from which a bound is tested alone.
 	likely = 0.35
+	// mostTries is how often one level is tested. Doubt that outlasts them is between bounds that break together.
+	mostTries = 5
 )
 
 // test asks about the likely bound that makes the plainest rule, on as few cells as break it.
@@ -23,8 +25,14 @@ func (s *Strategy) test(ctx context.Context) (bool, error) {
 	for _, m := range s.likely() {
 		a, cells := aim{anchor: m, alone: true}, s.limits.Cells(nil)
 		a.level, _ = s.beliefs.target(m)
+		breach := measures.Bound{Measure: m, Level: a.level}
+		if s.tries[breach] == mostTries {
+			s.tested[m] = s.progress(m.Slice)
+			continue
+		}
 		score, found := s.newDraft(a, cells, s.site(a), s.start(m.Slice)).anneal(s.rng)
 		if found && score.risk < evenBet && s.put(cells, "test", m.Slice) {
+			s.tries[breach]++
 			return true, nil
 		}
 		if s.tested[m] = s.progress(m.Slice); !found {
