@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"elicit/events"
 	"elicit/internal/constraint/bias"
 	"elicit/internal/constraint/box"
 	"elicit/model"
@@ -43,6 +44,12 @@ func (s *Space) Witness(c bias.Candidate, rng *rand.Rand) (model.Assignment, boo
 func (s *Space) Harmless(v model.Var, rng *rand.Rand) (model.Assignment, bool) {
 	vars := []model.Var{v}
 	f := box.Formula{Vars: vars, Except: s.spent(vars)}
+	for _, q := range s.questions { // A value that a yes has is banned by nothing.
+		part := q.Values.On(vars)
+		if q.Verdict == events.Yes && len(part) > 0 && s.Unbounded() && !slices.ContainsFunc(f.Except, part.Contains) {
+			return part, true
+		}
+	}
 	f.Satisfy(s.known.outsideWithin(vars)...)
 	if scope, ok := s.Bias.Scope(v); ok {
 		f.Satisfy(s.Bias.Constraints(s.membersWithin(scope, s.live))...)
