@@ -7,7 +7,12 @@ import (
 	"testing"
 
 	"elicit/events"
+	"elicit/examples"
 	"elicit/internal/oracle"
+	"elicit/internal/session"
+	"elicit/internal/table"
+	"elicit/internal/table/draft"
+	"elicit/internal/table/sheets"
 	"elicit/model"
 )
 
@@ -44,17 +49,20 @@ func TestACyclicPreferenceOffersToKeepTheCycle(t *testing.T) {
 	ada.await("turn", "finished")
 }
 
-type shrugging struct{ oracle.Oracle }
+// always is a person with one answer to everything.
+type always events.Verdict
 
-func (shrugging) Ask(context.Context, events.Question) (oracle.Answer, error) {
-	return oracle.Answer{Verdict: events.Skip}, nil
+func (always) Kind() oracle.Kind { return oracle.Person }
+
+func (a always) Ask(context.Context, events.Question) (oracle.Answer, error) {
+	return oracle.Answer{Verdict: events.Verdict(a)}, nil
 }
 
 func TestWhatNobodyCouldTellIsAskedAgain(t *testing.T) {
 	s := newSite(t)
 	const small = `{variables: [{name: x, domain: 1..2}, {name: y, domain: 1..2}], language: ["a != b"]}`
 	ada := s.started(t, newVisitor(t, s.home).upload("constraints", map[string]string{"problem=p.yaml": small})).join("Ada")
-	ada.offered(ada.finish(shrugging{}, ""), "skipped")
+	ada.offered(ada.finish(always(events.Skip), ""), "skipped")
 	problem := must(model.ParseProblem("p.yaml", []byte(small)))(t)
 	if ending := ada.finish(must(oracle.ParseTarget(problem, events.Constraints, "target", []byte("x != y")))(t), ""); !strings.Contains(ending, "finished") {
 		t.Error(ending)
@@ -86,4 +94,41 @@ func TestASurveysColumnsAreChosenOnTheForm(t *testing.T) {
 	plainWords(t, home.upload("preferences", fields).expect(t, http.StatusOK, "That is right").body)
 	delete(fields, "preview")
 	s.started(t, home.upload("preferences", fields)).await("network", "leek over pea")
+}
+
+func TestAFinishedSessionOffersMoreQuestions(t *testing.T) {
+	s := newSite(t)
+	for name, step := range map[string]string{"roster": "check", "customer": "compare"} {
+		example := must(examples.Find(map[string]events.Subject{"roster": events.Constraints, "customer": events.Preferences}[name], name))(t)
+		fields := map[string]string{"problem=" + example.Input: string(must(examples.Files.ReadFile(example.Input))(t))}
+		if step == "compare" {
+			fields["best"] = "on"
+		}
+		ada := s.started(t, newVisitor(t, s.home).upload(string(example.Subject), fields)).join("Ada")
+		if step == "compare" {
+			ada.finish(always(events.First), "")
+		} else {
+			m := newManager(ada, string(must(examples.Files.ReadFile(example.Target))(t)))
+			for id, _ := ada.next(""); id != ""; id, _ = ada.next(id) {
+				ada.post("answer", m.form(id)...)
+			}
+		}
+		asked := ada.ledger().NextID()
+		ada.offered(ada.await("next", "Ask me more"), step)
+		ada.await("turn", `value="`+asked.String()+`"`)
+	}
+}
+
+func TestInferredRulesCanBeGoneThrough(t *testing.T) {
+	s := newSite(t)
+	workbook, _ := oldRosters(t, 3, 2)
+	file := must(table.Load("ward.xlsx", workbook))(t)
+	problem := must(draft.New(file, sheets.Options{}))(t).Problem
+	start := session.New(events.Constraints)
+	start.InferFrom(problem, session.Examples(must(sheets.Read(file, problem, sheets.Options{}))(t), problem))
+	must(0, start.Submit(t.Context(), s.coordinator))(t)
+	ada := newVisitor(t, s.url+must(s.SessionPath(t.Context(), start.Name()))(t)).join("Ada")
+	ada.await("network", "firm: ")
+	ada.offered(ada.await("turn", "unconfirmed"), "confirm")
+	ada.await("turn", "worked")
 }

@@ -142,7 +142,7 @@ func (v *visitor) post(path string, fields ...string) reply {
 	v.t.Helper()
 	values := url.Values{}
 	for i := 0; i < len(fields); i += 2 {
-		values.Set(fields[i], fields[i+1])
+		values.Add(fields[i], fields[i+1])
 	}
 	request := v.request(http.MethodPost, path, strings.NewReader(values.Encode()))
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
