@@ -84,8 +84,8 @@ type candidate struct {
 	constant     constant
 	breaches     int
 	surprise     float64
-	// requires, if not empty, is the sizes for which the constant is known.
-	requires string
+	sizes        int  // How many samples' rearrangements break it.
+	byCase       bool // The constant is known for the samples' sizes alone.
 }
 
 func (c *candidate) String() string {
@@ -192,7 +192,7 @@ func aims(observations []*observation, op model.Op) (aims []aim) {
 
 // caseByCase states an equality whose constant follows the size in no way that is known, for the samples' sizes alone.
 func caseByCase(samples []*sample, q quantity, observations []*observation) []*candidate {
-	c := &candidate{quantity: q, observations: observations, op: model.OpEq}
+	c := &candidate{quantity: q, observations: observations, op: model.OpEq, byCase: true}
 	var cases, sizes []string
 	for n, o := range observations {
 		value, size := o.seen[0].Lo, sizeIs(samples[n], q.array.Name)
@@ -203,9 +203,7 @@ func caseByCase(samples []*sample, q quantity, observations []*observation) []*c
 		cases = append(cases, fmt.Sprintf("%d * count(%s)", value, size))
 	}
 	slices.Sort(cases)
-	slices.Sort(sizes)
-	c.constant.text, c.requires = strings.Join(slices.Compact(cases), " + "), strings.Join(slices.Compact(sizes), " || ")
-	if !c.fits(0) {
+	if c.constant.text = strings.Join(slices.Compact(cases), " + "); !c.fits(0) {
 		return nil
 	}
 	return []*candidate{c}
@@ -229,7 +227,7 @@ const (
 func (c *candidate) rank() []int {
 	rank, width := limits, 0
 	switch {
-	case c.requires != "" || c.constant.byDomain:
+	case c.byCase || c.constant.byDomain:
 		rank = contrived
 	case c.kind == equalCells:
 		rank = sameCells

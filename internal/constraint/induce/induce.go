@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"elicit/model"
 )
@@ -159,8 +160,12 @@ func alike(s, other *sample, name string) bool {
 
 // requirements lists the sizes that the rule depends on, and that the samples do not vary. A count of none or one is taken to stay.
 func (c *candidate) requirements(samples []*sample) (lines []string) {
-	if c.requires != "" {
-		return []string{"require " + c.requires}
+	if c.byCase || c.op != model.OpEq && c.sizes == 1 && len(samples) > 1 { // One size cannot show how a limit follows the size.
+		for _, s := range samples {
+			lines = append(lines, sizeIs(s, c.array.Name))
+		}
+		slices.Sort(lines)
+		return []string{"require " + strings.Join(slices.Compact(lines), " || ")}
 	}
 	if c.kind == tally && c.constant.cost == 0 && c.constant.values[0] <= 1 {
 		return nil

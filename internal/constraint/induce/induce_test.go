@@ -91,8 +91,10 @@ func implies(t *testing.T, p *model.Problem, premises, goals string) {
 	}
 }
 
-func TestKindsAreExactOnALargerSize(t *testing.T) {
-	kinds, err := txtar.ParseFile("testdata/kinds.txtar")
+func TestKindsAreExactOnALargerSize(t *testing.T) { exactOnALargerSize(t, "testdata/kinds.txtar") }
+
+func exactOnALargerSize(t *testing.T, file string) {
+	kinds, err := txtar.ParseFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -160,5 +162,18 @@ func TestAConstantWithNoKnownFormIsNotCarriedOver(t *testing.T) {
 		if _, err := problemOf(t, "{name: x, shape: [N], domain: 0..9}", 7).ParseConstraints("model", []byte(found)); err == nil {
 			t.Errorf("another size was given\n%s", found)
 		}
+	}
+}
+
+// The rule is outside the grammar, and one of its consequences holds up to the size 7 only.
+func TestALimitThatOneSizeShowsIsNotCarriedOver(t *testing.T) {
+	const rules = "alldifferent(x[i] for i in x.1)\nfor i in x.1: x[i] % (i + 1) == 0 || (i + 1) % x[i] == 0"
+	var samples []Sample
+	for size := 5; size <= 7; size++ {
+		samples = append(samples, solved(t, problemOf(t, "{name: x, shape: [N], domain: 1..N}", size), rules, 60))
+	}
+	anySize, _, pinned := strings.Cut(induced(t, samples...), "require")
+	if implies(t, problemOf(t, "{name: x, shape: [N], domain: 1..N}", 10), rules, anySize); !pinned {
+		t.Error("no limit was found")
 	}
 }

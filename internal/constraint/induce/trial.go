@@ -45,7 +45,7 @@ func (t trial) choose(ctx context.Context, candidates []*candidate, enough float
 // measure gives a candidate its surprise, which is Fisher's exact test, summed over the samples: how unlikely it is that so many of the breaches are among the rearrangements.
 func (t trial) measure(ctx context.Context, c *candidate) float64 {
 	effect := 0
-	c.surprise = 0
+	c.surprise, c.sizes = 0, 0
 	for n, o := range c.observations {
 		ours, byDraw := 0, [2]int{}
 		for _, s := range o.seen {
@@ -57,6 +57,7 @@ func (t trial) measure(ctx context.Context, c *candidate) float64 {
 		// Neither a liking for some values nor the lack of one may pass for a rule.
 		theirs := 2 * min(byDraw[0], byDraw[1])
 		c.surprise, effect = c.surprise+fisher(len(o.seen), ours, theirs), max(effect, theirs)
+		c.sizes += bit(theirs > 0)
 	}
 	if c.op != model.OpEq && effect < leastEffect || c.breaches > 0 && effect < walks/2 {
 		c.surprise = 0
