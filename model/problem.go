@@ -148,22 +148,27 @@ func (p *Problem) Lookup(name string) (Var, bool) {
 	return array.At(index...), true
 }
 
+// Array finds an array as Lookup does a variable, or returns nil.
+func (p *Problem) Array(name string) *Array {
+	if i, ok := p.byArray.Find(name); ok {
+		return p.Arrays[i]
+	}
+	return nil
+}
+
 // splitCell takes "x[1][2]" or "x[1, 2]" apart. The array is nil if there is none of that name.
 func (p *Problem) splitCell(name string) (*Array, []string) {
 	base, rest, _ := strings.Cut(name, "[")
-	i, ok := p.byArray.Find(base)
-	if !ok {
-		return nil, nil
-	}
 	rest, closed := strings.CutSuffix(strings.TrimSpace(rest), "]")
-	if !closed {
-		return p.Arrays[i], nil
+	array := p.Array(base)
+	if array == nil || !closed {
+		return array, nil
 	}
 	subscripts := strings.Split(strings.ReplaceAll(rest, "]", ""), "[")
-	if len(subscripts) == 1 && len(p.Arrays[i].Shape) > 1 {
+	if len(subscripts) == 1 && len(array.Shape) > 1 {
 		subscripts = strings.Split(rest, ",")
 	}
-	return p.Arrays[i], subscripts
+	return array, subscripts
 }
 
 // Resolve is Lookup with an error that offers the nearest name.

@@ -67,8 +67,8 @@ func (in *ruleParser) values() *Domain {
 	in.at += 2
 	p, name := in.problem, in.name("a variable's name")
 	in.expect(")")
-	if i, ok := p.byArray.Find(name); ok {
-		return p.Variables[p.Arrays[i].First].Domain
+	if a := p.Array(name); a != nil {
+		return p.Variables[a.First].Domain
 	}
 	v, err := p.Resolve(name)
 	in.check(err)

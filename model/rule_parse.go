@@ -135,12 +135,11 @@ func (in *ruleParser) cell(name string) *Formula {
 }
 
 func (in *ruleParser) array(name string) *Array {
-	i, ok := in.problem.byArray.Find(name)
-	if !ok {
+	a := in.problem.Array(name)
+	if a == nil {
 		in.check(cannotCarry("it has no array %q", text.Clip(name)).WithHint("use the names that the problem file declares"))
-		return nil
 	}
-	return in.problem.Arrays[i]
+	return a
 }
 
 // index reads a label, "last", or arithmetic on numbers and binders.

@@ -122,7 +122,7 @@ func (p *Problem) checkStamp(file, content string) error {
 		}
 		if difference := p.differsFrom(learned); difference != "" {
 			return fault.Inputf("the network was learned on another problem: %s", difference).At(file, line.number).
-				WithHint("a model, from `elicit replay SESSION --model FILE`, carries rules over to other sizes; to use the file as it stands, delete this line")
+				WithHint("a model, from `elicit replay SESSION --model FILE`, carries the rules of arrays over to other sizes; to use the file as it stands, delete this line")
 		}
 	}
 	return nil
@@ -145,8 +145,8 @@ func (p *Problem) differsFrom(learned []VariableSpec) string {
 		return err.Error()
 	}
 	for _, array := range p.Arrays {
-		if i, ok := old.byArray.Find(array.Name); ok {
-			if difference := array.differsFrom(old.Arrays[i]); difference != "" {
+		if was := old.Array(array.Name); was != nil {
+			if difference := array.differsFrom(was); difference != "" {
 				return difference
 			}
 		}

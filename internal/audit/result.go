@@ -87,10 +87,13 @@ func (r *Result) WriteNetwork(w io.Writer, xml bool) error {
 
 // WriteModel writes a constraint network as rules over axes, under a stamp that leaves the problem's size open.
 func (r *Result) WriteModel(w io.Writer) error {
-	if err := (model.Stamp{Kind: model.ModelFile, Status: string(r.Status)}).Write(w); err != nil {
+	c, stamp := r.Constraints, model.Stamp{Kind: model.ModelFile, Status: string(r.Status)}
+	if c.Problem.Arrays == nil { // Nothing is said of the scalars that a larger problem has besides.
+		stamp.Problem = c.Problem
+	}
+	if err := stamp.Write(w); err != nil {
 		return err
 	}
-	c := r.Constraints
 	if c.Conjectures != nil {
 		return c.writeConjectures(w, true)
 	}

@@ -76,14 +76,14 @@ func placeScalars(p *model.Problem, vars []model.Var, places []Place) {
 		names[i] = text.Words(p.Variables[v].Name)
 	}
 	f := &Family{Words: slices.Clone(names[0])}
-	indices, size := make([][]int, len(vars)), 1
+	indices, offsets, size := make([][]int, len(vars)), make([]int, len(vars)), 1
 	for w := range f.Words {
 		x, at := FromNames(names, w)
 		if len(x.Labels) == 1 {
 			continue
 		}
 		for i := range names {
-			indices[i] = append(indices[i], at[i])
+			indices[i], offsets[i] = append(indices[i], at[i]), offsets[i]*len(x.Labels)+at[i]
 		}
 		f.Axes, f.Words[w] = append(f.Axes, x), ""
 		if size *= len(x.Labels); size > maxGaps*len(vars) {
@@ -95,15 +95,8 @@ func placeScalars(p *model.Problem, vars []model.Var, places []Place) {
 	}
 	f.At = slices.Repeat([]model.Var{-1}, size)
 	for i, v := range vars {
-		f.At[f.offset(indices[i])], places[v] = v, Place{f, indices[i]}
+		f.At[offsets[i]], places[v] = v, Place{f, indices[i]}
 	}
-}
-
-func (f *Family) offset(index []int) (offset int) {
-	for d, i := range index {
-		offset = offset*len(f.Axes[d].Labels) + i
-	}
-	return offset
 }
 
 // Spell writes a reference to the family, with a text for each index.

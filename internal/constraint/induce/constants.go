@@ -77,11 +77,11 @@ func factorsOf(samples []*sample, name string) (factors []constant) {
 	measure := func(text string, cost int, f func(*model.Problem, *model.Array) int) constant {
 		c := constant{text: text, cost: cost}
 		for _, s := range samples {
-			c.values = append(c.values, f(s.problem, s.array(name)))
+			c.values = append(c.values, f(s.problem, s.problem.Array(name)))
 		}
 		return c
 	}
-	first := samples[0].array(name)
+	first := samples[0].problem.Array(name)
 	var texts []string
 	for d := range first.Shape {
 		texts = append(texts, "size("+samples[0].problem.AxisName(first, d)+")")
@@ -103,8 +103,8 @@ func factorsOf(samples []*sample, name string) (factors []constant) {
 // sizeIs is the condition that a problem has the shape that an array has in one sample.
 func sizeIs(s *sample, name string) string {
 	var tests []string
-	for d, size := range s.array(name).Shape {
-		tests = append(tests, fmt.Sprintf("size(%s) == %d", s.problem.AxisName(s.array(name), d), size))
+	for d, size := range s.problem.Array(name).Shape {
+		tests = append(tests, fmt.Sprintf("size(%s) == %d", s.problem.AxisName(s.problem.Array(name), d), size))
 	}
 	return strings.Join(tests, " && ")
 }

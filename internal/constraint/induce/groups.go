@@ -67,7 +67,7 @@ func (g *grammar) blocks() (groups []group) {
 	sides := func(d int) (sides []string) {
 		for n := 2; n <= 4 && 2*n <= g.array.Shape[d]; n++ {
 			if !slices.ContainsFunc(g.samples, func(s *sample) bool {
-				return !alike(s, g.samples[0], g.array.Name) || s.array(g.array.Name).Shape[d]%n != 0
+				return !alike(s, g.samples[0], g.array.Name) || s.problem.Array(g.array.Name).Shape[d]%n != 0
 			}) {
 				sides = append(sides, fmt.Sprint(n), fmt.Sprint("(", g.size(d), " / ", n, ")"))
 			}

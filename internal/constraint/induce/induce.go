@@ -41,13 +41,6 @@ type sample struct {
 	solutions [][]model.Value
 }
 
-func (s *sample) array(name string) *model.Array {
-	if i := slices.IndexFunc(s.problem.Arrays, func(a *model.Array) bool { return a.Name == name }); i >= 0 {
-		return s.problem.Arrays[i]
-	}
-	return nil
-}
-
 func valuesOf(a model.Assignment) []model.Value {
 	values := make([]model.Value, len(a))
 	for i, b := range a {
@@ -154,7 +147,7 @@ func search(ctx context.Context, samples []*sample) []*candidate {
 
 // alike reports whether two samples have an array with the same dimensions and kind of value.
 func alike(s, other *sample, name string) bool {
-	a, b := s.array(name), other.array(name)
+	a, b := s.problem.Array(name), other.problem.Array(name)
 	return a != nil && b != nil && len(a.Shape) == len(b.Shape) && s.problem.Variables[a.First].Domain.Named() == other.problem.Variables[b.First].Domain.Named()
 }
 
@@ -170,10 +163,10 @@ func (c *candidate) requirements(samples []*sample) (lines []string) {
 	if c.kind == tally && c.constant.cost == 0 && c.constant.values[0] <= 1 {
 		return nil
 	}
-	first := samples[0].array(c.array.Name)
+	first := samples[0].problem.Array(c.array.Name)
 	for d, size := range first.Shape {
 		axis := samples[0].problem.AxisName(first, d)
-		if slices.Contains(c.along, axis) && !slices.ContainsFunc(samples, func(s *sample) bool { return s.array(first.Name).Shape[d] != size }) {
+		if slices.Contains(c.along, axis) && !slices.ContainsFunc(samples, func(s *sample) bool { return s.problem.Array(first.Name).Shape[d] != size }) {
 			lines = append(lines, fmt.Sprintf("require size(%s) == %d", axis, size))
 		}
 	}

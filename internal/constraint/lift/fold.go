@@ -91,17 +91,12 @@ func (s *shaper) weighed(e *model.Expr) (*model.Weight, []*model.Expr) {
 	vars := slices.Compact(slices.Sorted(slices.Values(varsOf(e))))
 	for _, w := range s.problem.Weights {
 		for _, among := range [][]model.Var{w.Vars, vars} {
-			if total := s.problem.Total(w, among); alike(total, e) && slices.Equal(varsOf(total), varsOf(e)) {
+			if equal(s.problem.Total(w, among), e) {
 				return w, model.Cells(among)
 			}
 		}
 	}
 	return nil, nil
-}
-
-// alike reports whether two trees differ only in their variables.
-func alike(x, y *model.Expr) bool {
-	return x.Op == y.Op && x.Value == y.Value && slices.EqualFunc(x.Args, y.Args, alike)
 }
 
 // translations returns, for each dimension, the indices of the arguments' first cells, and how far before and after

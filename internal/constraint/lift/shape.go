@@ -14,7 +14,7 @@ func normal(p *model.Problem, c model.Constraint) model.Constraint {
 	}
 	e := c.Expr()
 	sorted := ordered(e)
-	if alike(sorted, e) && slices.Equal(varsOf(sorted), varsOf(e)) { // Most are, which spares checking their types again.
+	if equal(sorted, e) { // Most are, which spares checking their types again.
 		return c
 	}
 	if normalised, err := p.Constrain(sorted); err == nil {
@@ -28,8 +28,7 @@ func ordered(e *model.Expr) *model.Expr {
 		return e
 	}
 	op, args := e.Op, slices.Clone(e.Args)
-	divides := func(e *model.Expr) bool { return e.Op == model.OpDiv || e.Op == model.OpMod }
-	chain := (op == model.OpAnd || op == model.OpOr) && find(e, divides) == nil
+	chain := (op == model.OpAnd || op == model.OpOr) && !divides(e)
 	if chain {
 		args = e.Operands(op)
 	} else if terms := e.Operands(model.OpAdd); len(terms) > 2 && !slices.ContainsFunc(terms, func(e *model.Expr) bool { return !isCell(e) }) {
@@ -44,37 +43,43 @@ func ordered(e *model.Expr) *model.Expr {
 	return model.Apply(op, args...)
 }
 
+func firstVar(e *model.Expr) int {
+	for _, arg := range e.Args {
+		if v := firstVar(arg); v >= 0 {
+			return v
+		}
+	}
+	if isCell(e) {
+		return e.Slot
+	}
+	return -1
+}
+
 func isCell(e *model.Expr) bool { return e.Op == model.OpSlot }
 
 // varsOf lists a tree's variables from left to right, with repeats.
 func varsOf(e *model.Expr) (vars []model.Var) {
-	find(e, func(e *model.Expr) bool {
-		if isCell(e) {
-			vars = append(vars, model.Var(e.Slot))
-		}
-		return false
-	})
+	if isCell(e) {
+		return []model.Var{model.Var(e.Slot)}
+	}
+	for _, arg := range e.Args {
+		vars = append(vars, varsOf(arg)...)
+	}
 	return vars
 }
 
-// find returns the first node that passes a test, or nil.
-func find(e *model.Expr, test func(*model.Expr) bool) *model.Expr {
-	if test(e) {
-		return e
-	}
-	for _, arg := range e.Args {
-		if found := find(arg, test); found != nil {
-			return found
-		}
-	}
-	return nil
+// divides reports whether a tree has a division, so that the order of && and || matters in it.
+func divides(e *model.Expr) bool {
+	return e.Op == model.OpDiv || e.Op == model.OpMod || slices.ContainsFunc(e.Args, divides)
 }
 
-func firstVar(e *model.Expr) int {
-	if cell := find(e, isCell); cell != nil {
-		return cell.Slot
-	}
-	return -1
+// equal reports whether two trees are the same, and alike whether they differ only in their variables.
+func equal(x, y *model.Expr) bool {
+	return x.Op == y.Op && x.Value == y.Value && x.Slot == y.Slot && slices.EqualFunc(x.Args, y.Args, equal)
+}
+
+func alike(x, y *model.Expr) bool {
+	return x.Op == y.Op && x.Value == y.Value && slices.EqualFunc(x.Args, y.Args, alike)
 }
 
 // A shape is a constraint's text, with its long lists folded into loops and with holes for its indices.

@@ -14,6 +14,7 @@ import (
 // A table is a family of variables with no gaps, and what its shape says of the rules that it may have.
 type table struct {
 	*axes.Family
+	places []axes.Place // By Var.
 	domain *model.Domain
 	// blank is the position of the value that stands for nothing, or Unset. With one, the axes say who and when,
 	// and the values what. Without, named values say who.
@@ -25,8 +26,8 @@ type table struct {
 }
 
 func tablesOf(p *model.Problem) (tables []*table) {
-	seen := map[*axes.Family]bool{nil: true}
-	for _, place := range axes.Locate(p) {
+	places, seen := axes.Locate(p), map[*axes.Family]bool{nil: true}
+	for _, place := range places {
 		f := place.Family
 		if seen[f] {
 			continue
@@ -35,7 +36,7 @@ func tablesOf(p *model.Problem) (tables []*table) {
 		if slices.Contains(f.At, -1) || len(f.At) < 2 || p.Variables[f.At[0]].Domain.Len() < 2 {
 			continue
 		}
-		t := &table{Family: f, domain: p.Variables[f.At[0]].Domain, calendar: -1}
+		t := &table{Family: f, places: places, domain: p.Variables[f.At[0]].Domain, calendar: -1}
 		for d, x := range f.Axes {
 			if days := x.Weekdays(); len(days) > 1 && t.calendar < 0 {
 				t.calendar, t.weekdays = d, days

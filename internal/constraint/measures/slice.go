@@ -54,10 +54,10 @@ func (t *table) cuts() (cuts []axisSet) {
 // cut returns the slices that run along some axes, and fix the others.
 func (t *table) cut(p *model.Problem, free axisSet) (found []*Slice) {
 	byName := map[string]*Slice{}
-	for offset, v := range t.At {
+	for _, v := range t.At {
 		indices := make([]string, len(t.Axes))
 		var labels []string
-		for d, i := range t.index(offset) {
+		for d, i := range t.places[v].Index {
 			if indices[d] = "*"; !free.has(d) {
 				indices[d], labels = strconv.Itoa(i), append(labels, t.Axes[d].Labels[i])
 			}
@@ -70,14 +70,6 @@ func (t *table) cut(p *model.Problem, free axisSet) (found []*Slice) {
 		byName[name].Vars = append(byName[name].Vars, v)
 	}
 	return found
-}
-
-func (t *table) index(offset int) []int {
-	index := make([]int, len(t.Axes))
-	for d, x := range slices.Backward(t.Axes) {
-		index[d], offset = offset%len(x.Labels), offset/len(x.Labels)
-	}
-	return index
 }
 
 // cells makes a step of each variable.

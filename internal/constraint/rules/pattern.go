@@ -37,6 +37,9 @@ const (
 
 // A pattern is a relation on all the tuples of variables whose indices are linked in some way.
 // Tuples of three or four variables come from one family, and are linked only by sameIndex.
+//
+// It is a key of the search, which refutes most patterns at their first instances, and never leaves this package:
+// the question that comes of one states a model.Rule.
 type pattern struct {
 	relation *model.Relation
 	families [2]*axes.Family // Of the first slot, and of the others.
