@@ -59,7 +59,7 @@ func (c *Checker) Converged() error {
 func (c *Checker) misfits(a *answer) bool {
 	switch {
 	case a.verdict == events.No && a.values != nil:
-		return !c.bias.BreaksAny(a.values, c.unrefuted) && !c.established.otherRejects(a.values) && !c.breaksKnown(a.values) && c.lostBounds(a) == nil
+		return !c.bias.BreaksAny(a.values, c.unrefuted) && !c.breaksKnown(a.values) && !rejects(c.nogoods, a.values) && c.lostBounds(a) == nil
 	case a.verdict == events.Yes && a.values != nil:
 		return c.breaksKnown(a.values)
 	}
@@ -81,7 +81,7 @@ func (c *Checker) Conflicts(id events.QuestionID) bool {
 // It is an error if that contradicts the claim, or if the claim is that there is none and that is not shown.
 func (c *Checker) Search(network []model.Constraint, claim events.SearchOutcome) (events.SearchOutcome, error) {
 	solves := func(a model.Assignment) bool {
-		return len(a) == len(c.problem.Variables) && !slices.ContainsFunc(network, func(k model.Constraint) bool { return k.Rejects(a) })
+		return len(a) == len(c.problem.Variables) && !rejects(network, a)
 	}
 	found := slices.ContainsFunc(c.yeses, func(yes *answer) bool { return solves(yes.values) })
 	outcome := solve.Unknown

@@ -55,11 +55,8 @@ func (s *constraintSet) within(vars []model.Var) (members []model.Constraint) {
 	return members
 }
 
-// otherRejects reports whether a member outside the language rejects an assignment.
-func (s *constraintSet) otherRejects(a model.Assignment) bool {
-	return slices.ContainsFunc(a, func(b model.Binding) bool {
-		return slices.ContainsFunc(s.others[b.Var], func(c model.Constraint) bool { return c.Rejects(a) })
-	})
+func rejects(constraints []model.Constraint, a model.Assignment) bool {
+	return slices.ContainsFunc(constraints, func(c model.Constraint) bool { return c.Rejects(a) })
 }
 
 func same(a, b model.Constraint) bool {

@@ -4,7 +4,11 @@
 // formula with too many tuples to try, whether it has a solution (box, solve).
 //
 // What it establishes of a constraint is that every solution satisfies it, provided that the standing answers
-// are true, and that the oracle's rules are in the language.
+// are true, and that the oracle's rules are among the candidates. A nogood, and a ban on a whole slice, it can only
+// show to fit the answers.
+//
+// Read answers.go for what the answers refute, this file and bounds.go for the conclusions, decide.go for the
+// one question that they all come down to, and ending.go for what a result may claim.
 package verify
 
 import (
@@ -140,7 +144,5 @@ func (c *Checker) exhausted(e events.Exhausted) error {
 
 // breaksKnown reports whether a known constraint accounts for a no, which then says nothing of any other.
 func (c *Checker) breaksKnown(a model.Assignment) bool {
-	return slices.ContainsFunc(a, func(b model.Binding) bool {
-		return slices.ContainsFunc(c.known[b.Var], func(known model.Constraint) bool { return known.Rejects(a) })
-	})
+	return slices.ContainsFunc(a, func(b model.Binding) bool { return rejects(c.known[b.Var], a) })
 }
