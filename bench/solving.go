@@ -42,11 +42,11 @@ var (
 	objectiveLine   = regexp.MustCompile(`_objective = (-?\d+)`)
 )
 
-// minimizing gives each solver a sixth of the patience for each plan.
+// minimizing gives each solver a third of the patience for each plan.
 func (b *bench) minimizing() *table {
-	t := newTable(1, "Ward", "First roster, seconds", "Cost", "Seconds to it", "Bound", "Above the bound, %", "Gecode's cost")
+	t := newTable(1, "Ward", "First roster, seconds", "Cost", "Seconds to it", "Bound", "Gap, %", "Gecode's cost")
 	var curves []curve
-	limit := b.patience / 6
+	limit := b.patience / 3
 	for _, p := range b.plans() {
 		said := b.output(b.elicit, "solve", p.problem, p.rules, "--minimize", p.cost, "--timeout", limit.String())
 		var costs plotter.XYs
@@ -59,16 +59,16 @@ func (b *bench) minimizing() *table {
 		}
 		best := costs[len(costs)-1]
 		bound := b.parse(cmp.Or(lastMatch(boundLine, said), fmt.Sprint(best.Y)))
-		t.add(p.name, b.atMost(costs[0].X, 3), number(best.Y), number(best.X), number(bound), b.atMost(100*(best.Y/bound-1), 10),
+		t.add(p.name, b.atMost(costs[0].X, 3), number(best.Y), number(best.X), number(bound), b.atMost(100*(1-bound/max(best.Y, 1)), 10),
 			b.gecode(limit, p.problem, p.rules, "--minimize", p.cost))
 		for i := range costs {
-			costs[i].Y /= bound
+			costs[i].Y /= max(best.Y, 1)
 		}
 		if len(curves) < 4 {
 			curves = append(curves, curve{p.name, costs})
 		}
 	}
-	t.plot = b.draw("Cost against time", "Seconds", "Cost over the bound", curves)
+	t.plot = b.draw("Cost against time", "Seconds", "Cost over the best found", curves)
 	t.plot.X.Scale, t.plot.X.Tick.Marker, t.plot.Legend.Left = plot.LogScale{}, plot.LogTicks{Prec: -1}, false
 	return t
 }
@@ -84,7 +84,7 @@ func (b *bench) shortages() *table {
 		if r.Exit != 3 {
 			b.fail(fmt.Errorf("the shortage %v gave the exit code %d", s, r.Exit))
 		}
-		t.add(fmt.Sprint(s[0]), fmt.Sprint(s[1]), fmt.Sprint(s[2]), fmt.Sprint(s[3]), b.atMost(r.Seconds, 2), b.gecode(b.patience/6, problem, rules))
+		t.add(fmt.Sprint(s[0]), fmt.Sprint(s[1]), fmt.Sprint(s[2]), fmt.Sprint(s[3]), b.atMost(r.Seconds, 2), b.gecode(b.patience/3, problem, rules))
 	}
 	return t
 }

@@ -60,6 +60,9 @@ func MinimalConflict(ctx context.Context, problem *model.Problem, constraints []
 	if slices.ContainsFunc(join(rules).Constraints, isWide) {
 		x.left = placingWork
 	}
+	if x.neededThroughout(rules, values) {
+		x.left = 0
+	}
 	needed := byRelation(join(x.narrow(values, singles, false)).Constraints)
 	for i, part := range needed {
 		whole := rules[slices.IndexFunc(rules, func(r Conflict) bool { return r.Constraints[0].Relation == part.Constraints[0].Relation })]
@@ -116,6 +119,23 @@ func (x *explainer) narrow(kept, parts []Conflict, grown bool) []Conflict {
 	back = x.narrow(slices.Concat(kept, front), back, true)
 	front = x.narrow(slices.Concat(kept, back), front, len(back) > 0)
 	return slices.Concat(front, back)
+}
+
+// neededThroughout reports whether the rules are all wide, and no quarter of any can be spared, as in a shortage.
+func (x *explainer) neededThroughout(rules, values []Conflict) bool {
+	for i, rule := range rules {
+		if !isWide(rule.Constraints[0]) {
+			return false
+		}
+		for quarter, n := 0, len(rule.Constraints); quarter < 4; quarter++ {
+			from, to := quarter*n/4, (quarter+1)*n/4
+			rest := Conflict{Constraints: slices.Concat(rule.Constraints[:from], rule.Constraints[to:])}
+			if from < to && (x.err != nil || x.conflicts(join(slices.Concat(rules[:i], []Conflict{rest}, rules[i+1:], values)))) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (x *explainer) conflicts(c Conflict) bool {
