@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -74,9 +73,7 @@ func read(path string, known []string) (*viper.Viper, error) {
 		path = DefaultFile()
 	}
 	store.SetConfigFile(path)
-	if !slices.Contains([]string{".json", ".toml"}, filepath.Ext(path)) {
-		store.SetConfigType("yaml")
-	}
+	store.SetConfigType("yaml")
 	err := store.ReadInConfig()
 	if err != nil && (named || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, fault.Inputf("cannot read the settings: %v", err).At(path, 0).
@@ -93,8 +90,6 @@ func read(path string, known []string) (*viper.Viper, error) {
 
 // leadingZeros would make pflag read a number in octal.
 var leadingZeros = regexp.MustCompile(`^0+(\d)`)
-
-func isText(value any) bool { return reflect.TypeOf(value).Kind() == reflect.String }
 
 func fill(flag *pflag.Flag, store *viper.Viper) (Origin, error) {
 	if flag.Changed {
@@ -114,9 +109,6 @@ func fill(flag *pflag.Flag, store *viper.Viper) (Origin, error) {
 			return origin, target.Replace(list)
 		}
 		return origin, fault.Inputf("%s takes one value, not a list", flag.Name).At(place, 0)
-	}
-	if flag.Value.Type() == "string" && !isText(store.Get(flag.Name)) {
-		return origin, fault.Inputf("%s takes text", flag.Name).At(place, 0).WithHint("put its value in quotes")
 	}
 	if strings.Contains(flag.Value.Type(), "int") {
 		value = leadingZeros.ReplaceAllString(value, "$1")

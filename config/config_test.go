@@ -50,6 +50,7 @@ func TestPrecedence(t *testing.T) {
 		{"default", "listen: another command's", "", nil, 1, config.Default},
 		{"file", "workers: 2", "", nil, 2, config.File},
 		{"file from Windows", "\ufeffWorkers: 2\r\n", "", nil, 2, config.File},
+		{"JSON", "{\n\t\"workers\": 2\n}", "", nil, 2, config.File},
 		{"variable", "workers: 2", "3", nil, 3, config.Environment},
 		{"flag", "workers: 2", "3", []string{"--workers=4"}, 4, config.CommandLine},
 	} {

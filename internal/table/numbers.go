@@ -95,6 +95,7 @@ type Level struct {
 	Text   string  // Blank for an empty cell; a number is in its shortest form, with a point.
 	Number float64 // NaN for a name.
 	Row    int     // The first that has it.
+	Uses   int
 }
 
 var spreadsheetError = regexp.MustCompile(`^#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|###+)$`)
@@ -143,6 +144,7 @@ func (t *Table) Levels(col int) (levels []Level, byRow []int32, err error) {
 			byKey[key], mostUses = level, append(mostUses, 0)
 			levels = append(levels, Level{Number: numbers[code], Row: firstRows[code]})
 		}
+		levels[level].Uses += uses[code]
 		if merged[code] = level; uses[code] > mostUses[level] {
 			levels[level].Text, mostUses[level] = spelling, uses[code]
 		}

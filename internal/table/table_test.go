@@ -232,7 +232,7 @@ func TestAColumnSettlesItsDecimalMark(t *testing.T) {
 
 func TestLevelsMergeSpellings(t *testing.T) {
 	levels, byRow, err := parse(t, "a,b\n\"LE\nCAFE\u0301\",1\nle café,1\nle café,1\nｌｅ\u00a0café,1\n2,1\n2.0,1\n").Levels(0)
-	if got := fmt.Sprint(levels, byRow, err); got != "[{le café NaN 0} {2 2 4}] [0 0 0 0 1 1] <nil>" {
+	if got := fmt.Sprint(levels, byRow, err); got != "[{le café NaN 0 4} {2 2 4 2}] [0 0 0 0 1 1] <nil>" {
 		t.Error(got)
 	}
 }

@@ -105,7 +105,10 @@ func asArray(members []member) *group {
 	}
 	places := make([][]string, len(members[0].parts))
 	for place := range places {
-		places[place] = distinctParts(headings, place)
+		axis, _ := axes.FromNames(headings, place)
+		if places[place] = axis.Labels; allNumerals(axis.Labels) { // Words stay as they come.
+			slices.SortFunc(axis.Labels, func(x, y string) int { return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y)) })
+		}
 	}
 	g.spec.Name, g.spec.Axes = readAxes(places, members[0].bracketed)
 	cells := 1
@@ -117,22 +120,14 @@ func asArray(members []member) *group {
 		return nil
 	}
 	for d, axis := range g.spec.Axes {
-		if axis.Name == "" && countsFromZero(axis.Labels) {
+		// Numerals are distinct and in order, so these count from 0.
+		if last := len(axis.Labels) - 1; axis.Name == "" && allNumerals(axis.Labels) && axis.Labels[last] == strconv.Itoa(last) {
 			g.spec.Axes[d].Labels = nil
 		} else if axis.Name == "" && isWeekday(axis.Labels[0]) {
 			g.spec.Axes[d].Name = "day"
 		}
 	}
 	return g
-}
-
-// distinctParts lists the parts in one place of the headings: numbers in order, words as they come.
-func distinctParts(headings [][]string, place int) []string {
-	axis, _ := axes.FromNames(headings, place)
-	if allNumerals(axis.Labels) {
-		slices.SortFunc(axis.Labels, func(x, y string) int { return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y)) })
-	}
-	return axis.Labels
 }
 
 // readAxes takes the leading parts that never change for the array's name, and each other place for an axis.
@@ -175,15 +170,6 @@ func plausible(g *group) bool {
 
 func allNumerals(parts []string) bool {
 	return !slices.ContainsFunc(parts, func(part string) bool { return strings.Trim(part, "0123456789") != "" })
-}
-
-func countsFromZero(labels []string) bool {
-	for i, label := range labels {
-		if label != strconv.Itoa(i) {
-			return false
-		}
-	}
-	return true
 }
 
 func isWeekday(word string) bool { return model.Axis{Labels: []string{word}}.Weekdays() != nil }

@@ -24,13 +24,10 @@ var quantity = regexp.MustCompile(`^(-?\p{Sc} ?[-\d.,]+|[-\d.,]+( ?[\p{Sc}%]| \p
 // domainOf fills the gaps between integers, unless they are so wide or so even that only those seen seem to be meant.
 func domainOf(values []table.Level) model.DomainSpec {
 	const sparse = 10 // Values in the range for each one seen.
-	names, numbers, step := make([]string, len(values)), make([]int, len(values)), 0
-	for i, v := range values {
-		names[i] = v.Text
-	}
+	numbers, step := make([]int, len(values)), 0
 	for i, v := range values {
 		if !isInteger(v) {
-			return model.Names(names...)
+			return namesOf(values)
 		}
 		numbers[i] = int(v.Number)
 		step = gcd(step, numbers[i]-numbers[0])
@@ -40,6 +37,13 @@ func domainOf(values []table.Level) model.DomainSpec {
 		return model.Numbers(numbers...)
 	}
 	return model.Range(lo, hi)
+}
+
+func namesOf(values []table.Level, first ...string) model.DomainSpec {
+	for _, v := range values {
+		first = append(first, v.Text)
+	}
+	return model.Names(first...)
 }
 
 func gcd(a, b int) int {
@@ -54,12 +58,10 @@ func isNamed(d model.DomainSpec) bool { return d.List != nil && d.List[0].Name !
 // alike reports whether columns seem to draw on one stock of values: most share one with another, or all hold numbers.
 func alike(columns []*column) bool {
 	owners, numeric := map[string]int{}, true
-	for _, c := range columns {
-		for _, level := range c.levels {
-			if level.Text != "" {
-				owners[text.Fold(level.Text)]++
-				numeric = numeric && isNumber(level)
-			}
+	for _, level := range levelsOf(columns) {
+		if level.Text != "" {
+			owners[text.Fold(level.Text)]++
+			numeric = numeric && isNumber(level)
 		}
 	}
 	loners := 0

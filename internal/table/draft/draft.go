@@ -108,6 +108,13 @@ func fromRows(f *table.File, o sheets.Options, name string) (*Draft, error) {
 	return d, err
 }
 
+func levelsOf(columns []*column) (levels []table.Level) {
+	for _, c := range columns {
+		levels = append(levels, c.levels...)
+	}
+	return levels
+}
+
 func scalars(columns []*column) []group {
 	groups := make([]group, len(columns))
 	for i, c := range columns {
@@ -121,7 +128,7 @@ func compose(t *table.Table, found []group) (spec *model.ProblemSpec, notes []st
 	var groups []group
 	var totals []*column
 	for _, g := range found {
-		values, doubts := g.tally().values(func(l table.Level) string { return fmt.Sprintf("on line %d", t.Line(l.Row)) })
+		values, doubts := newTally(levelsOf(g.columns)).values(func(l table.Level) string { return fmt.Sprintf("on line %d", t.Line(l.Row)) })
 		if reason := g.unfit(values); reason != "" {
 			notes = append(notes, fmt.Sprintf("Left out %q: %s.", g.spec.Name, reason))
 			continue

@@ -13,13 +13,7 @@ import (
 
 // roster drafts the one variable of a file of rosters.
 func roster(o *sheets.Outline) (v model.VariableSpec, notes []string, err error) {
-	var cells tally
-	for i, c := range o.Cells {
-		level := table.LevelOf(c.Text)
-		level.Row = i
-		cells.add(level, c.Count)
-	}
-	values, notes := cells.values(func(l table.Level) string { return "at " + o.Cells[l.Row].Where })
+	values, notes := newTally(o.Levels).values(func(l table.Level) string { return "at " + o.Where[l.Row] })
 	if values == nil {
 		return v, nil, fault.Inputf("the rosters are empty").WithHint("give rosters that were worked")
 	}
@@ -32,12 +26,12 @@ func roster(o *sheets.Outline) (v model.VariableSpec, notes []string, err error)
 	}
 	switch {
 	case o.ByShift && o.Off:
-		v.Blank, v.Domain = "nobody", withName("nobody", values)
+		v.Blank, v.Domain = "nobody", namesOf(values, "nobody")
 	case o.ByShift:
 	case !isNamed(v.Domain) && values[0].Text == "0": // Hours, or shifts by number.
 		v.Blank = "0"
 	case o.Off || isNamed(v.Domain) && len(o.Minutes) > 0:
-		v.Blank, v.Domain = "off", withName("off", values)
+		v.Blank, v.Domain = "off", namesOf(values, "off")
 	case isNamed(v.Domain):
 		notes = append(notes, "No cell is empty or says off. If one of the values is a day off, name it as the blank.")
 	}
@@ -53,14 +47,6 @@ func roster(o *sheets.Outline) (v model.VariableSpec, notes []string, err error)
 		notes = append(notes, "No key gives the shifts' lengths. If they differ, add them as weights, so that limits on hours can be learned.")
 	}
 	return v, slices.Concat(o.Notes, notes), nil
-}
-
-func withName(first string, values []table.Level) model.DomainSpec {
-	names := []string{first}
-	for _, v := range values {
-		names = append(names, v.Text)
-	}
-	return model.Names(names...)
 }
 
 func minutesOf(values []table.Level, key map[string]int) (minutes map[string]int, lacking []string) {

@@ -39,7 +39,7 @@ func apportion(total *column, options []group) bool {
 	chosen, totals := mat.NewDense(rows, unknowns, nil), mat.NewVecDense(rows, nil)
 	for row := range rows {
 		chosen.Set(row, 0, 1)
-		totals.SetVec(row, total.levels[total.byRow[row]].Number)
+		totals.SetVec(row, total.at(row).Number)
 		for i, g := range options {
 			if level := int(g.columns[0].byRow[row]); level > 0 {
 				chosen.Set(row, first[i]+level-1, 1)
@@ -51,53 +51,49 @@ func apportion(total *column, options []group) bool {
 		return false
 	}
 	// Each option's cheapest value weighs nothing.
-	weights, base := make([][]int, len(options)), int(math.Round(fitted.AtVec(0)))
-	for i, g := range options {
-		weights[i] = make([]int, len(g.columns[0].levels))
-		for level := 1; level < len(weights[i]); level++ {
-			weights[i][level] = int(math.Round(fitted.AtVec(first[i] + level - 1)))
-		}
-		least := slices.Min(weights[i])
-		shift(weights[i], -least)
-		base += least
+	fit, weights := fitted.RawVector().Data, make([]map[string]int, len(options))
+	extras := func(i int) []float64 {
+		return append([]float64{0}, fit[first[i]:][:len(options[i].columns[0].levels)-1]...)
 	}
-	shift(weights[0], base)
-	for row, level := range total.byRow {
+	base := fit[0]
+	for i := range slices.Backward(options) {
+		least := slices.Min(extras(i))
+		if base += least; i == 0 {
+			least -= base
+		}
+		weights[i] = map[string]int{}
+		for level, extra := range extras(i) {
+			if weight := int(math.Round(extra - least)); weight != 0 {
+				weights[i][options[i].columns[0].levels[level].Text] = weight
+			}
+		}
+	}
+	return weigh(options, weights, total)
+}
+
+// weigh gives the options their weights, unless those miss the total in some row.
+func weigh(options []group, weights []map[string]int, total *column) bool {
+	for row := range total.byRow {
 		sum := 0
 		for i, g := range options {
-			sum += weights[i][g.columns[0].byRow[row]]
+			sum += weights[i][g.columns[0].at(row).Text]
 		}
-		if float64(sum) != total.levels[level].Number {
+		if float64(sum) != total.at(row).Number {
 			return false
 		}
 	}
-	for i := range options {
-		options[i].weigh(total.heading, weights[i])
+	for i, weight := range weights {
+		if spec := &options[i].spec; len(weight) > 0 {
+			if spec.Weights == nil {
+				spec.Weights = map[string]map[string]int{}
+			}
+			spec.Weights[strings.ReplaceAll(table.Key(total.heading), " ", "_")] = weight
+		}
 	}
 	return true
 }
 
-func shift(weights []int, by int) {
-	for i := range weights {
-		weights[i] += by
-	}
-}
-
-func (g *group) weigh(heading string, weights []int) {
-	byValue := map[string]int{}
-	for level, weight := range weights {
-		if weight != 0 {
-			byValue[g.columns[0].levels[level].Text] = weight
-		}
-	}
-	if len(byValue) == 0 {
-		return
-	}
-	if g.spec.Weights == nil {
-		g.spec.Weights = map[string]map[string]int{}
-	}
-	g.spec.Weights[strings.ReplaceAll(table.Key(heading), " ", "_")] = byValue
-}
+func (c *column) at(row int) table.Level { return c.levels[c.byRow[row]] }
 
 // has reports whether a level is in the domain as it stands, and not missing or mistyped.
 func (g group) has(level table.Level) bool {

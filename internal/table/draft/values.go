@@ -19,32 +19,19 @@ type tally struct {
 	uses   map[string]int
 }
 
-func (t *tally) add(level table.Level, uses int) {
-	key := text.Fold(level.Text)
-	if t.uses == nil {
-		t.uses = map[string]int{}
+func newTally(levels []table.Level) *tally {
+	t := &tally{uses: map[string]int{}}
+	for _, level := range levels {
+		key := text.Fold(level.Text)
+		if key != "" && t.uses[key] == 0 {
+			t.levels = append(t.levels, level)
+		}
+		t.uses[key] += level.Uses
 	}
-	if key != "" && t.uses[key] == 0 {
-		t.levels = append(t.levels, level)
-	}
-	t.uses[key] += uses
+	return t
 }
 
 func (t *tally) of(name string) int { return t.uses[text.Fold(name)] }
-
-func (g group) tally() *tally {
-	var t tally
-	for _, c := range g.columns {
-		uses := make([]int, len(c.levels))
-		for _, level := range c.byRow {
-			uses[level]++
-		}
-		for i, level := range c.levels {
-			t.add(level, uses[i])
-		}
-	}
-	return &t
-}
 
 // values returns the distinct values: names in alphabetical order, then numbers in theirs.
 // The notes tell of cells that are not taken as they are written, or that look mistyped. place says where a level is.

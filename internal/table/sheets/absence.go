@@ -77,12 +77,14 @@ func (h *history) markAbsences(rosters []*roster, f *frame) {
 		present := 0
 		for _, r := range rosters {
 			if len(rosters) > 1 && !slices.ContainsFunc(r.cells[row], cell.filled) {
-				r.cells[row] = nil
+				clear(r.cells[row])
 			}
-			for i := range r.cells[row] {
-				cells = append(cells, &r.cells[row][i])
+			if slices.ContainsFunc(r.cells[row], func(c cell) bool { return c.known }) {
+				present++
+				for i := range r.cells[row] {
+					cells = append(cells, &r.cells[row][i])
+				}
 			}
-			present += min(1, len(r.cells[row]))
 		}
 		if present > 0 {
 			h.reading.People = append(h.reading.People, name)

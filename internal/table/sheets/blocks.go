@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"elicit/internal/axes"
 	"elicit/internal/table"
 	"elicit/internal/text"
 )
@@ -88,10 +89,8 @@ func (v *view) blocksUnder(h *header, end int) (blocks []*block) {
 
 func (v *view) namesIn(h *header, col, end int) map[string]bool {
 	names := map[string]bool{}
-	for line := h.last + 1; line < end && col >= 0; line++ {
-		if name := v.cell(line, col); name != "" {
-			names[identity(name)] = true
-		}
+	for _, name := range v.column(col, h.last, end) {
+		names[identity(name)] = true
 	}
 	return names
 }
@@ -116,7 +115,7 @@ func (v *view) nameColumn(h *header, from, to, end int, earlier map[string]bool)
 				repeated++
 			}
 		}
-		if headed && !isHeading(v.cell(h.last, col), periodWords) {
+		if headed && !axes.Mentions(v.cell(h.last, col), periodWords...) {
 			score += score / 2
 		}
 		if score > most && (earlier == nil || 2*repeated > len(names)) {
@@ -159,7 +158,7 @@ var marks = strings.Fields("x ✓ ✔ • * 1 y yes true")
 
 func (v *view) block(h *header, names, from, to, end int) *block {
 	b := &block{at: v.place(h.last, names), dating: h.dating, listed: true, days: slices.Compact(slices.Sorted(slices.Values(h.days[from:to])))}
-	if v.turned && h.line == h.last && table.IsNumber(v.cell(h.line, h.columns[from])) && !isHeading(v.cell(h.line, names), dayWords) {
+	if v.turned && h.line == h.last && table.IsNumber(v.cell(h.line, h.columns[from])) && !axes.Mentions(v.cell(h.line, names), dayWords...) {
 		b.irregular = to - from // Numbers down the side may count anything.
 	} else if h.parts == nil {
 		b.irregular = to - from - len(b.days)

@@ -123,13 +123,9 @@ func (f *finder) dateOf(l label) (day, bool) {
 func (v *view) trimToMonth(h *header, end int) {
 	month, year := v.monthAbove(h)
 	for n := len(h.labels) - 1; month != 0 && n >= 28 && h.labels[n] == (label{count: n + 1, vague: true}); n-- {
-		if _, exists := (label{year: cmp.Or(year, leapYear+1), month: month, count: n + 1}).date(); exists {
+		_, exists := label{year: cmp.Or(year, leapYear+1), month: month, count: n + 1}.date()
+		if exists || slices.ContainsFunc(v.column(h.columns[n], h.last, end), func(cell string) bool { return !isIdle(cell) }) {
 			return
-		}
-		for line := h.last + 1; line < end; line++ {
-			if !isIdle(v.cell(line, h.columns[n])) {
-				return
-			}
 		}
 		h.columns, h.labels = h.columns[:n], h.labels[:n]
 	}

@@ -164,31 +164,25 @@ func (f *finder) fewestDays(usual int) int {
 	return usual
 }
 
-// strayNames finds people's rows above a sheet's first days, where a header may have gone unrecognised.
-func (h *history) strayNames() (rows []string) {
+func (h *history) noteAside(rows []string) {
+	var sheets, strays []string
 	for _, s := range h.sheets {
 		i := slices.IndexFunc(h.blocks, func(b *block) bool { return b.at.Sheet == s.Name })
+		if i < 0 && len(s.Rows) > 0 {
+			sheets = append(sheets, s.Name)
+		}
+		// A person's row above the first days may stand under a header that went unrecognised.
 		for line := 0; i >= 0 && h.reading.Layout == Across && line < h.blocks[i].at.Row-1; line++ {
 			name := s.At(line, h.blocks[i].at.Column-1)
 			if slices.ContainsFunc(h.blocks[i].rows, func(r row) bool { return r.name == name && name != "" }) {
-				rows = append(rows, fmt.Sprintf("%s on line %d", name, line+1))
+				strays = append(strays, fmt.Sprintf("%s on line %d", name, line+1))
 			}
-		}
-	}
-	return rows
-}
-
-func (h *history) noteAside(rows []string) {
-	var sheets []string
-	for _, s := range h.sheets {
-		if len(s.Rows) > 0 && !slices.ContainsFunc(h.blocks, func(b *block) bool { return b.at.Sheet == s.Name }) {
-			sheets = append(sheets, s.Name)
 		}
 	}
 	if sheets != nil {
 		h.note("Sheets with no roster: %s.", table.Listed(sheets))
 	}
-	if rows = append(h.strayNames(), rows...); rows != nil {
+	if rows = append(strays, rows...); rows != nil {
 		h.note("%s left aside, as totals, keys or notes: %s.", map[bool]string{false: "Rows", true: "Columns"}[h.reading.Layout == Down], table.Listed(rows))
 	}
 }

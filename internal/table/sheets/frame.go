@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"elicit/internal/axes"
 	"elicit/internal/fault"
 	"elicit/internal/table"
 	"elicit/model"
@@ -45,7 +46,7 @@ func frameOf(p *model.Problem) *frame {
 	for _, array := range p.Arrays {
 		axis := slices.IndexFunc(array.Axes, func(x model.Axis) bool { return x.Weekdays() != nil })
 		if axis < 0 {
-			axis = slices.IndexFunc(array.Axes, func(x model.Axis) bool { return isHeading(x.Name, dayWords) })
+			axis = slices.IndexFunc(array.Axes, func(x model.Axis) bool { return axes.Mentions(x.Name, dayWords...) })
 		}
 		if axis >= 0 && len(array.Axes) > 1 && array.Shape[axis] > 1 && (array.Axes[axis].Dates() == nil || slices.IsSorted(array.Axes[axis].Labels)) {
 			f := &frame{problem: p, array: array, axis: axis, byName: map[string]int{}, left: map[model.Var]bool{}, period: periodOf(array.Axes[axis], array.Shape[axis])}
@@ -159,11 +160,11 @@ func Redate(p *model.Problem, start string) (*model.Problem, error) {
 	case first.weekday() != f.start.weekday():
 		return nil, f.otherWeekday(first)
 	}
-	axes := slices.Clone(f.array.Axes)
-	axes[f.axis].Labels = period{byDate, first, f.offsets}.labels()
+	dated := slices.Clone(f.array.Axes)
+	dated[f.axis].Labels = period{byDate, first, f.offsets}.labels()
 	spec := *p.Spec()
 	spec.Variables, spec.Known = slices.Clone(spec.Variables), nil
-	spec.Variables[slices.IndexFunc(spec.Variables, func(v model.VariableSpec) bool { return v.Name == f.array.Name })].Axes = axes
+	spec.Variables[slices.IndexFunc(spec.Variables, func(v model.VariableSpec) bool { return v.Name == f.array.Name })].Axes = dated
 	for _, c := range p.Known { // By index, since they may name the old dates.
 		spec.Known = append(spec.Known, p.Format(c))
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
+	"elicit/internal/axes"
 	"elicit/internal/fault"
 	"elicit/internal/text"
 )
@@ -116,7 +117,7 @@ func holdPeople(blocks []*block) (people, several bool) {
 		}
 	}
 	first := blocks[0]
-	shifts := isHeading(first.heading, shiftWords) || slices.ContainsFunc(first.rows, func(r row) bool { return isHeading(r.name, shiftNames) })
+	shifts := axes.Mentions(first.heading, shiftWords...) || slices.ContainsFunc(first.rows, func(r row) bool { return axes.Mentions(r.name, shiftNames...) })
 	people = !namesPeople(first.heading) && (shifts && 5*twice <= names || several && 20*twice <= names)
 	return people, several
 }

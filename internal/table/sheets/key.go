@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"elicit/internal/axes"
 	"elicit/internal/table"
 )
 
@@ -78,9 +79,9 @@ func unitOf(heading string) float64 {
 	switch {
 	case len(heading) < 3 || strings.ContainsAny(heading, "0123456789"):
 		return 0
-	case isHeading(heading, []string{"minutes", "mins", "min", "minuten"}):
+	case axes.Mentions(heading, "minute", "min", "minuten"):
 		return 1
-	case isHeading(heading, []string{"hours", "hrs", "stunden", "heures", "horas"}):
+	case axes.Mentions(heading, "hours", "hrs", "stunden", "heures", "horas"):
 		return 60
 	}
 	return 0

@@ -1,10 +1,12 @@
 package sheets
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"time"
 
+	"elicit/internal/axes"
 	"elicit/internal/table"
 	"elicit/internal/text"
 )
@@ -23,7 +25,7 @@ func (v *view) list() (*block, error) {
 	}
 	b := &block{at: v.place(c.header, c.date), heading: v.cell(c.header, c.people[0]), dating: byDate}
 	people, worked := gathering{}, map[day]bool{}
-	split := v.splitter(v.column(c.people[0], c.header))
+	split := v.splitter(v.column(c.people[0], c.header, v.height))
 	today, shifts := day(0), 0
 	for line := c.header + 1; line < v.height; line++ {
 		cell := v.cell(line, c.date)
@@ -100,11 +102,10 @@ func (v *view) peopleOn(line int, c listColumns, split func(string) []string) (p
 // It goes on to the end of the last week over weekdays on which nobody ever works.
 func daysCovered(worked map[day]bool) (days []day) {
 	var open [7]bool
-	var sorted []day
-	for d := range worked {
-		open[d.weekday()], sorted = true, append(sorted, d)
+	sorted := slices.Sorted(maps.Keys(worked))
+	for _, d := range sorted {
+		open[d.weekday()] = true
 	}
-	slices.Sort(sorted)
 	for i, d := range sorted {
 		days = append(days, d)
 		last := i == len(sorted)-1
@@ -127,12 +128,12 @@ func (v *view) listColumns() (c listColumns, ok bool) {
 		switch heading := v.cell(c.header, col); {
 		case v.frame.names(heading) && col != c.date: // A column for each is a grid.
 			return c, false
-		case col != c.date && (dates[col] > 0 || dates[c.date] == 0) && isHeading(heading, []string{"to", "until", "end", "through", "bis"}):
+		case col != c.date && (dates[col] > 0 || dates[c.date] == 0) && axes.Mentions(heading, "to", "until", "end", "through", "bis"):
 			c.until = col
 		case heading == "" || col == c.date || dates[col] > 0 || isAside(heading) || v.mostly(col, c.header, v.isWeekday):
-		case isHeading(heading, periodWords) && namesPeople(v.cell(c.header, col+1)): // A staff number before the name.
+		case axes.Mentions(heading, periodWords...) && namesPeople(v.cell(c.header, col+1)): // A staff number before the name.
 		case namePart.MatchString(heading) && c.people != nil: // The rest of the name.
-		case isHeading(heading, shiftWords) && c.shift < 0:
+		case axes.Mentions(heading, shiftWords...) && c.shift < 0:
 			c.shift = col
 		case namesPeople(heading) && v.samePost(c, col):
 			c.people = append(c.people, col)
@@ -157,7 +158,7 @@ func (v *view) dateColumn(dates []int) (header, col int) {
 				if dates[i]++; dates[i] == 1 {
 					first[i] = line
 				}
-			} else if col < 0 && line < 10 && isHeading(cell, dayWords) {
+			} else if col < 0 && line < 10 && axes.Mentions(cell, dayWords...) {
 				header, col = line, i
 			}
 		}
@@ -195,10 +196,10 @@ func (v *view) settle(c *listColumns, others []int) bool {
 		return true
 	}
 	// With no column of shifts, Nurse 1 and Nurse 2 are the people of a grid.
-	if len(c.people) > 1 || slices.ContainsFunc(others, func(col int) bool { return isHeading(v.cell(c.header, col), personWords) }) && c.people != nil {
+	if len(c.people) > 1 || slices.ContainsFunc(others, func(col int) bool { return axes.Mentions(v.cell(c.header, col), personWords...) }) && c.people != nil {
 		return false
 	}
-	if start := slices.IndexFunc(others, func(col int) bool { return isHeading(v.cell(c.header, col), []string{"start", "from", "time"}) }); start >= 0 && c.people != nil {
+	if start := slices.IndexFunc(others, func(col int) bool { return axes.Mentions(v.cell(c.header, col), "start", "from", "time") }); start >= 0 && c.people != nil {
 		c.shift = others[start]
 		return true
 	}
@@ -233,20 +234,4 @@ func (v *view) clashes(c listColumns, col int) (n int) {
 
 func (v *view) isWeekday(cell string) bool {
 	return v.calendar.labels[cell].weekdays != 0 && len(cell) > 1
-}
-
-// column returns the filled cells under a header.
-func (v *view) column(col, header int) (cells []string) {
-	for line := header + 1; line < v.height; line++ {
-		if cell := v.cell(line, col); cell != "" {
-			cells = append(cells, cell)
-		}
-	}
-	return cells
-}
-
-// mostly reports whether most of a column's filled cells pass a test.
-func (v *view) mostly(col, header int, is func(string) bool) bool {
-	cells := v.column(col, header)
-	return 10*count(cells, is) > 9*len(cells)
 }

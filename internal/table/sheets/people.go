@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"elicit/internal/axes"
 	"elicit/internal/table"
 	"elicit/internal/text"
 )
@@ -155,7 +156,7 @@ func areRosters(blocks []*block, layout Layout) bool {
 			return true
 		}
 		// Rows headed Week are solutions, and orders come when they come.
-		if b.dating != byDate && isHeading(b.heading, periodWords) && !namesPeople(b.heading) || layout == Down && 10*b.irregular > len(b.days) {
+		if b.dating != byDate && axes.Mentions(b.heading, periodWords...) && !namesPeople(b.heading) || layout == Down && 10*b.irregular > len(b.days) {
 			return false
 		}
 		rows = append(rows, b.rows...)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"elicit/internal/axes"
 	"elicit/internal/fault"
 	"elicit/internal/text"
 	"elicit/internal/ui/words"
@@ -85,7 +86,7 @@ func (h *history) cut(t *timeline, f *frame) (rosters []*roster, err error) {
 			continue
 		}
 		if r == nil || r.start != start {
-			r = &roster{start: start, dating: t.dating, cells: make([][]cell, len(f.rows))}
+			r = &roster{start: start, dating: t.dating, cells: slices.Collect(slices.Chunk(make([]cell, f.array.Len()), len(f.offsets)))}
 			if rosters, h.cells = append(rosters, r), h.cells+f.array.Len(); h.cells > MaxCells {
 				return nil, tooLarge(h.file)
 			}
@@ -107,18 +108,11 @@ type slot struct {
 	index int
 }
 
-func (s slot) cell(row int, f *frame) *cell {
-	if s.cells[row] == nil {
-		s.cells[row] = make([]cell, len(f.offsets))
-	}
-	return &s.cells[row][s.index]
-}
-
 // lay puts a block's cells in their rosters.
 func (h *history) lay(b *block, f *frame, slots map[day]slot) error {
 	for _, d := range b.days {
 		for row := 0; slots[d].roster != nil && !b.listed && row < len(f.rows); row++ {
-			slots[d].cell(row, f).known = true
+			slots[d].cells[row][slots[d].index].known = true
 		}
 	}
 	for _, r := range b.rows {
@@ -128,7 +122,7 @@ func (h *history) lay(b *block, f *frame, slots map[day]slot) error {
 				WithHint("add the name to the problem's labels, or leave it out with --skip").Suggesting(r.name, f.rows)
 		}
 		for _, e := range r.cells {
-			if err := h.put(e, r.name, slots[e.day], row, f); err != nil {
+			if err := h.put(e, r.name, slots[e.day], row); err != nil {
 				return err
 			}
 		}
@@ -136,14 +130,14 @@ func (h *history) lay(b *block, f *frame, slots map[day]slot) error {
 	return nil
 }
 
-func (h *history) put(e entry, name string, s slot, row int, f *frame) error {
+func (h *history) put(e entry, name string, s slot, row int) error {
 	if s.roster == nil {
 		if e.text == "" || isOff(e.text) {
 			return nil
 		}
 		return e.at.fault(h.file, "%s is on a %s, and the problem has no such day", e.at.Cell(), e.day.weekday()).WithHint("add the day to the problem's labels")
 	}
-	c := s.cell(row, f)
+	c := &s.cells[row][s.index]
 	if c.filled() && e.text != "" && identity(c.text) != identity(e.text) {
 		return e.at.fault(h.file, "%s has both %q in %s and %q in %s on one day", name, text.Clip(c.text), c.at.Cell(), text.Clip(e.text), e.at.Cell()).
 			WithHint("keep one; tell namesakes apart, and give a double shift a code of its own")
@@ -163,7 +157,7 @@ func (h *history) describe(timelines []*timeline, rosters []*roster, f *frame, o
 	if reading.People == nil {
 		reading.People = f.rows
 	}
-	if reading.ByShift, reading.noun = isHeading(f.heading, shiftWords), nounOf(f.heading); namesPeople(reading.noun) {
+	if reading.ByShift, reading.noun = axes.Mentions(f.heading, shiftWords...), nounOf(f.heading); namesPeople(reading.noun) {
 		reading.noun = "person"
 	}
 	if len(rosters) > 0 && allDated(timelines) {

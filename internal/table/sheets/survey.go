@@ -3,6 +3,7 @@ package sheets
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"elicit/internal/table"
@@ -13,19 +14,14 @@ import (
 type Outline struct {
 	// Rows are the people, or the shifts if the cells hold people. Days are those of the next period, where there are dates.
 	Rows, Days model.Axis
-	// Cells are the distinct cells, but for days off and leave.
-	Cells []Tally
+	// Levels are the distinct cells, but for days off and leave. Where gives the first place of each, by its Row.
+	Levels []table.Level
+	Where  []string
 	// Off says that there are days off: empty cells, or a word such as "off".
 	Off, ByShift bool
 	// Minutes has the length of each shift that a key gives, by its cell.
 	Minutes map[string]int
 	Notes   []string
-}
-
-// A Tally is a cell's text, how often it stands, and where first.
-type Tally struct {
-	Text, Where string
-	Count       int
 }
 
 // Survey outlines the rosters in a file, with no problem to go by. It returns nil for a table with a solution a row.
@@ -43,17 +39,23 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 	}
 	people, cells := map[string]bool{}, map[string]int{}
 	for _, b := range h.blocks {
-		outline.Off = outline.Off || !b.listed
 		for _, r := range b.rows {
 			if !people[identity(r.name)] {
 				people[identity(r.name)], outline.Rows.Labels = true, append(outline.Rows.Labels, r.name)
 			}
-			for _, e := range r.cells {
-				if !key.leave[e.text] {
-					outline.tally(e, cells, filepath.Base(f.Name))
-				}
-			}
+			outline.Off = outline.Off || !b.listed || slices.ContainsFunc(r.cells, func(e entry) bool { return e.text == "" || isOff(e.text) })
 		}
+	}
+	for _, e := range entries(h.blocks) {
+		if isOff(e.text) || table.Missing(e.text) || key.leave[e.text] {
+			continue
+		}
+		if _, seen := cells[e.text]; !seen {
+			level := table.LevelOf(e.text)
+			level.Row, cells[e.text] = len(outline.Levels), len(outline.Levels)
+			outline.Levels, outline.Where = append(outline.Levels, level), append(outline.Where, e.at.In(filepath.Base(f.Name)))
+		}
+		outline.Levels[cells[e.text]].Uses++
 	}
 	next, why := h.nextPeriod()
 	outline.Days = model.Axis{Name: "day", Labels: next.labels()}
@@ -66,19 +68,6 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 		outline.Rows.Left = leavers(joined(h.timelines(), 0), outline.Rows.Labels, max(next.span(), 14))
 	}
 	return outline, nil
-}
-
-func (o *Outline) tally(e entry, places map[string]int, file string) {
-	if e.text == "" || isOff(e.text) {
-		o.Off = true
-		return
-	}
-	if _, seen := places[e.text]; !seen && !table.Missing(e.text) {
-		places[e.text], o.Cells = len(o.Cells), append(o.Cells, Tally{Text: e.text, Where: e.at.In(file)})
-	}
-	if i, ok := places[e.text]; ok {
-		o.Cells[i].Count++
-	}
 }
 
 // nextPeriod returns the period after the last roster and, if its length is a guess, the grounds.

@@ -2,7 +2,6 @@ package sheets
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -93,10 +92,10 @@ func joined(timelines []*timeline, span int) []*timeline {
 }
 
 // A workload is each person's running total of shifts along a timeline.
-type workload [][]int
+type workload map[string][]int
 
 func (t *timeline) workload() workload {
-	totals := map[string][]int{}
+	totals := workload{}
 	if t.length() > MaxCells/max(1, len(t.blocks[0].rows)) {
 		return nil
 	}
@@ -109,15 +108,12 @@ func (t *timeline) workload() workload {
 			totals[name][e.day-t.first()+1] = 1
 		}
 	}
-	var w workload
-	for _, name := range slices.Sorted(maps.Keys(totals)) {
-		total := totals[name]
+	for _, total := range totals {
 		for i := range total[1:] {
 			total[i+1] += total[i]
 		}
-		w = append(w, total)
 	}
-	return w
+	return totals
 }
 
 // unevenness is the mean squared change in a person's shifts from one period to the next, if periods start at an offset.

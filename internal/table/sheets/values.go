@@ -32,10 +32,7 @@ func (v *valueReader) solution(r *roster) (Solution, error) {
 	places := make([]Place, f.array.Len())
 	for row, vars := range f.vars {
 		for _, i := range r.days {
-			var c cell
-			if r.cells[row] != nil {
-				c = r.cells[row][i]
-			}
+			c := r.cells[row][i]
 			value, err := v.value(c)
 			switch {
 			case err != nil:

@@ -70,3 +70,19 @@ func (v *view) filled(line int) (n int) {
 	}
 	return n
 }
+
+// column returns the filled cells under a header, up to a line.
+func (v *view) column(col, header, end int) (cells []string) {
+	for line := header + 1; line < end && col >= 0; line++ {
+		if cell := v.cell(line, col); cell != "" {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
+// mostly reports whether most of a column's filled cells pass a test.
+func (v *view) mostly(col, header int, is func(string) bool) bool {
+	cells := v.column(col, header, v.height)
+	return 10*count(cells, is) > 9*len(cells)
+}

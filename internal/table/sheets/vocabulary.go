@@ -5,18 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"elicit/internal/axes"
 	"elicit/internal/table"
 	"elicit/internal/text"
 )
 
 // Words by which a sheet says what a row, a column or a cell is.
 var (
-	personWords = strings.Fields(`nurse nurses staff employee employees person people who worker member crew doctor agent
+	personWords = strings.Fields(`nurse staff employee person people who worker member crew doctor agent
 		mitarbeiter mitarbeiterin pflegekraft infirmier infirmière empleado medewerker`)
 	rowNouns   = strings.Fields("nurse employee worker crew doctor agent shift machine line product period room")
-	dayWords   = strings.Fields("day days date datum")
-	shiftWords = strings.Fields("shift shifts duty schicht dienst poste turno")
-	shiftNames = strings.Fields("early late night nights morning afternoon evening früh spät nacht matin soir nuit call backup")
+	dayWords   = strings.Fields("day date datum")
+	shiftWords = strings.Fields("shift duty schicht dienst poste turno")
+	shiftNames = strings.Fields("early late night morning afternoon evening früh spät nacht matin soir nuit call backup")
 	asideWords = strings.Fields(`total totals sum count cover key code codes legend note notes comment comments remark remarks week wk kw
 		summe gesamt legende légende bemerkung bemerkungen`)
 	periodWords = strings.Fields("week wk kw date period roster rota id no row solution")
@@ -36,14 +37,9 @@ func nounOf(heading string) string {
 	return "person"
 }
 
-// isHeading reports whether any word of a heading is one of these.
-func isHeading(heading string, words []string) bool {
-	return slices.ContainsFunc(table.Words(text.Fold(heading)), func(word string) bool { return slices.Contains(words, word) })
-}
-
 // namesPeople reports whether a heading stands over people's names, as "Staff name" does and "Product name" does not.
 func namesPeople(heading string) bool {
-	return isHeading(heading, personWords) || plainName.MatchString(heading) || namePart.MatchString(heading)
+	return axes.Mentions(heading, personWords...) || plainName.MatchString(heading) || namePart.MatchString(heading)
 }
 
 var (

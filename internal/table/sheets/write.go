@@ -71,19 +71,14 @@ func tabulate(p *model.Problem, solutions []model.Assignment) (rows [][]written,
 	}
 	f := frameOf(p)
 	if f == nil || f.array.Len() < len(p.Variables) {
-		var header []written
+		flat := make([][]written, 1+len(solutions))
 		for v := range model.Var(len(p.Variables)) {
-			header = append(header, heading(p.Label(v)))
-		}
-		rows = append(rows, header)
-		for _, a := range solutions {
-			var row []written
-			for v := range model.Var(len(p.Variables)) {
-				row = append(row, value(a, v))
+			flat[0] = append(flat[0], heading(p.Label(v)))
+			for i, a := range solutions {
+				flat[i+1] = append(flat[i+1], value(a, v))
 			}
-			rows = append(rows, row)
 		}
-		return rows, false
+		return flat, false
 	}
 	for _, a := range solutions {
 		rows = append(rows, nil, f.header())
