@@ -10,7 +10,6 @@ import (
 	"elicit/events"
 	"elicit/internal/constraint/coverage"
 	"elicit/internal/constraint/solve"
-	"elicit/internal/constraint/versionspace"
 	"elicit/model"
 )
 
@@ -25,30 +24,38 @@ const (
 // complete questions suggest that a needs b and excludes c. Neither can be broken alone with a yes, so this breaks both.
 // It also parts the options that have always gone together. An option is a variable with two values, of which the first is off.
 func (d *Design) swaps() part {
-	var cubes []model.Assignment
+	var queue []swap
 	listed := false
 	return func(ctx context.Context) (Probe, bool, error) {
 		if !listed {
 			on, yeses := d.options()
-			cubes, listed = append(d.alternatives(on, yeses), d.splits(on)...), true
+			queue, listed = append(d.alternatives(on, yeses), d.splits(on)...), true
 		}
-		for tries := 0; len(cubes) > 0 && tries < triesPerCall; tries++ {
-			cube := cubes[0]
-			cubes = cubes[1:]
-			kept := d.learned(func(t *target) bool { return !t.Rejects(cube) })
-			tried := func(q *versionspace.Question) bool {
-				return q.Asked.Step == events.ExceptionProbe && q.Values.Contains(cube) && !rejects(kept, q.Values)
+		for tries := 0; len(queue) > 0 && tries < triesPerCall; tries++ {
+			s := queue[0]
+			queue = queue[1:]
+			kept, tried := d.learned(func(t *target) bool { return !t.Rejects(s.values) }), 0
+			for _, q := range d.Space.Questions() {
+				if q.Asked.Step == events.ExceptionProbe && q.Values.Contains(s.values) && !rejects(kept, q.Values) {
+					tried++
+				}
 			}
-			if slices.ContainsFunc(d.Space.Questions(), tried) {
+			if tried > s.turn {
 				continue
 			}
-			a, outcome, err := d.bare.Find(ctx, solve.Options{Fixed: cube, Assume: kept, Prefer: solve.Low, Seed: d.Rand.Uint64(), Budget: solve.Quick})
+			a, outcome, err := d.bare.Find(ctx, solve.Options{Fixed: s.values, Assume: kept, Prefer: directions[s.turn], Seed: d.Rand.Uint64(), Budget: solve.Quick})
 			if outcome == solve.Found && !d.asked.Has(a) || err != nil {
 				return Probe{Values: a, Step: events.ExceptionProbe}, true, err
 			}
 		}
-		return Probe{}, len(cubes) > 0, nil
+		return Probe{}, len(queue) > 0, nil
 	}
+}
+
+// A swap is values that break several constraints at once. Its first turn is among the lowest other values, and a second among the highest.
+type swap struct {
+	values model.Assignment
+	turn   int
 }
 
 // options returns the complete yeses, by their places among the questions, and for each option those that have it on.
@@ -74,17 +81,17 @@ func (d *Design) options() (on []*bitset.BitSet, yeses *bitset.BitSet) {
 }
 
 // alternatives lists each breach of a clause on options, with one more option on that might stand in for those that are off.
-func (d *Design) alternatives(on []*bitset.BitSet, yeses *bitset.BitSet) (cubes []model.Assignment) {
+func (d *Design) alternatives(on []*bitset.BitSet, yeses *bitset.BitSet) (swaps []swap) {
 	breaches := coverage.NewBreaches(d.problem, d.learned(nil))
 	for _, c := range d.learned(nil) {
 		if slices.ContainsFunc(c.Scope, func(v model.Var) bool { return on[v] == nil }) {
 			continue
 		}
 		if ways := breaches.Of(c); len(ways) == 1 {
-			cubes = append(cubes, d.standIns(ways[0], on, yeses)...)
+			swaps = append(swaps, d.standIns(ways[0], on, yeses)...)
 		}
 	}
-	return cubes
+	return swaps
 }
 
 func (d *Design) isOn(b model.Binding) bool {
@@ -93,7 +100,7 @@ func (d *Design) isOn(b model.Binding) bool {
 
 // standIns adds to a breach each option that no yes has beside those that are needed, or those that need them.
 // An option that is never on fits every clause, so it is tried only where exactly one is needed, and only then on.
-func (d *Design) standIns(way model.Assignment, on []*bitset.BitSet, yeses *bitset.BitSet) (cubes []model.Assignment) {
+func (d *Design) standIns(way model.Assignment, on []*bitset.BitSet, yeses *bitset.BitSet) (swaps []swap) {
 	needing, needed, uses := yeses.Clone(), bitset.New(0), uint(0)
 	for _, b := range way {
 		if d.isOn(b) {
@@ -108,15 +115,17 @@ func (d *Design) standIns(way model.Assignment, on []*bitset.BitSet, yeses *bits
 		if _, inWay := way.Value(model.Var(v)); uses > 0 && seen != nil && !inWay && (exactlyOne || seen.Any()) && seen.IntersectionCardinality(either) == 0 {
 			cube := append(slices.Clone(way), model.Binding{Var: model.Var(v), Value: d.problem.Variables[v].Domain.Max()})
 			cube.Sort()
-			cubes = append(cubes, cube)
+			if swaps = append(swaps, swap{values: cube}); len(way) > 2 { // A real group of alternatives is worth more.
+				swaps = append(swaps, swap{cube, 1})
+			}
 		}
 	}
-	return cubes
+	return swaps
 }
 
 // splits lists ways to part the options that are alike in every yes, where few examples bear that out.
 // An option may come or go only with several others, so no breach of one constraint would show that it can.
-func (d *Design) splits(on []*bitset.BitSet) (cubes []model.Assignment) {
+func (d *Design) splits(on []*bitset.BitSet) (swaps []swap) {
 	groups, firsts := map[string][]model.Var{}, []string(nil)
 	for v, yeses := range on {
 		if yeses == nil {
@@ -144,10 +153,10 @@ func (d *Design) splits(on []*bitset.BitSet) (cubes []model.Assignment) {
 					cube[i].Value = domain.Max()
 				}
 			}
-			cubes = append(cubes, cube)
+			swaps = append(swaps, swap{values: cube})
 		}
 	}
-	return cubes
+	return swaps
 }
 
 // parts lists subsets of a group by their members' places: all if they are few, and otherwise pairs and runs,

@@ -174,7 +174,7 @@ func (l *Learner) between(ctx context.Context, t *task) (model.Assignment, error
 	agreed, differing := without(no, without(no, yes)), l.accepted.byRarity(without(yes, no))
 	chunks := chunksOf(differing)
 	for t.chunk < len(chunks) {
-		fixed := model.Assignment(slices.Concat(chunks[t.chunk], agreed))
+		fixed := slices.Concat(agreed, chunks[t.chunk])
 		fixed.Sort()
 		t.chunk++
 		a, outcome, err := l.solver.Find(ctx, solve.Options{Fixed: fixed, Hint: no, Nearest: true, Seed: l.rng.Uint64(), Budget: solve.Quick})
