@@ -121,10 +121,8 @@ func (e *Expr) Write(text func(string), own func(*Expr) bool) {
 	switch {
 	case own(e):
 		return
-	case e.Op == OpNumber:
-		text(strconv.Itoa(e.Value))
-	case e.Op == OpName:
-		text(strconv.Quote(e.Name))
+	case e.Op == OpNumber || e.Op == OpName:
+		text(Literal{e.Name, e.Value}.Quoted())
 	case e.binding() == bindsAtom:
 		text(e.Op.String() + "(")
 		closing = ")"

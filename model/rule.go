@@ -118,6 +118,13 @@ func (p *Problem) Unfold(r *Rule) (trees []*Expr, err error) {
 	return trees, err
 }
 
+// Turns gives the value of each binder in each turn that is not skipped, as far as the rule can be grounded.
+func (p *Problem) Turns(r *Rule) map[*Binder][]Value {
+	g := grounder{problem: p, rule: r, budget: new(MaxGroundingSteps), taken: map[*Binder][]Value{}}
+	_ = g.each(r.Loop, r.Body, func(*Expr) error { return nil })
+	return g.taken
+}
+
 func (p *Problem) unfold(r *Rule, budget *int, visit func(*Expr) error) error {
 	return (&grounder{problem: p, rule: r, budget: budget}).each(r.Loop, r.Body, visit)
 }

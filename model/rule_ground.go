@@ -31,6 +31,7 @@ type grounder struct {
 	rule    *Rule
 	values  []*Expr // Of the binders in force, by level.
 	budget  *int
+	taken   map[*Binder][]Value // Filled in unless it is nil.
 }
 
 // A beyondError makes a loop skip its turn.
@@ -64,6 +65,9 @@ func (g *grounder) each(l *Loop, body *Formula, visit func(*Expr) error) error {
 		}
 		if err != nil || e == nil {
 			return err
+		}
+		for i := 0; g.taken != nil && i < len(l.Binders); i++ {
+			g.taken[l.Binders[i]] = append(g.taken[l.Binders[i]], g.values[l.Binders[i].level].Value)
 		}
 		return visit(e)
 	})

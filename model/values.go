@@ -23,6 +23,14 @@ func (l Literal) String() string {
 	return strconv.Itoa(l.Number)
 }
 
+// Quoted is the value as an expression writes it.
+func (l Literal) Quoted() string {
+	if l.Name != "" {
+		return strconv.Quote(l.Name)
+	}
+	return l.String()
+}
+
 // MarshalJSON writes a number or a string.
 func (l Literal) MarshalJSON() ([]byte, error) { return l.appendJSON(nil), nil }
 

@@ -18,23 +18,19 @@ func writeDOT(d *document) error {
 		d.line("  v%d [label=%s];", v, dotString(d.problem.Label(model.Var(v))))
 	}
 	boxes := 0
-	box := func(label string, scope []model.Var) {
+	for _, c := range d.grouped() {
+		label := d.problem.FormatLabelled(c)
+		if len(c.Scope) == 2 {
+			d.line("  v%d -- v%d [label=%s];", c.Scope[0], c.Scope[1], dotString(label))
+			continue
+		} else if c.AllDiffer() {
+			label = "all different"
+		}
 		d.line("  c%d [shape=box, label=%s];", boxes, dotString(label))
-		for _, v := range scope {
+		for _, v := range c.Scope {
 			d.line("  c%d -- v%d;", boxes, v)
 		}
 		boxes++
-	}
-	groups, rest := d.problem.Cliques(d.network)
-	for _, group := range groups {
-		box("all different", group)
-	}
-	for _, c := range rest {
-		if label := d.problem.FormatLabelled(c); len(c.Scope) == 2 {
-			d.line("  v%d -- v%d [label=%s];", c.Scope[0], c.Scope[1], dotString(label))
-		} else {
-			box(label, c.Scope)
-		}
 	}
 	d.line("}")
 	return nil

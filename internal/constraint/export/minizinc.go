@@ -46,9 +46,12 @@ func writeMiniZinc(d *document) error {
 	for _, e := range conditions {
 		constraints = append(constraints, miniZincNotation.spell(e, n))
 	}
+	goal := "satisfy"
+	if cost != nil {
+		goal = "minimize " + miniZincNotation.spell(cost, n)
+	}
 	d.line("%% %s", d.title())
-	if slices.ContainsFunc(constraints, func(c string) bool { return strings.Contains(c, "alldifferent(") }) ||
-		cost != nil && strings.Contains(miniZincNotation.spell(cost, n), "alldifferent(") {
+	if slices.ContainsFunc(append(constraints, goal), func(c string) bool { return strings.Contains(c, "alldifferent(") }) {
 		d.line(`include "alldifferent.mzn";`)
 	}
 	if len(n.values) > 0 {
@@ -70,11 +73,7 @@ func writeMiniZinc(d *document) error {
 	for _, c := range constraints {
 		d.line("constraint %s;", c)
 	}
-	if cost == nil {
-		d.line("\nsolve satisfy;")
-	} else {
-		d.line("\nsolve minimize %s;", miniZincNotation.spell(cost, n))
-	}
+	d.line("\nsolve %s;", goal)
 	return nil
 }
 

@@ -47,29 +47,23 @@ func (n *names) local(name string) string {
 func newNames(p *model.Problem, lex lexicon) *names {
 	n := &names{}
 	var wanted []string
-	for v, variable := range p.Variables {
-		d := declaration{name: variable.Name, domain: variable.Domain}
-		if array := variable.Array; array != nil {
-			if array.First != model.Var(v) {
-				continue
-			}
-			d.name, d.shape = array.Name, array.Shape
-		}
-		n.declarations, wanted = append(n.declarations, d), append(wanted, d.name)
+	for _, spec := range p.Spec().Variables {
+		wanted = append(wanted, spec.Name)
 	}
 	ids := lex.identifiers(append(wanted, p.ValueNames()...))
-	n.values = ids[len(n.declarations):]
-	at := -1
-	for v, variable := range p.Variables {
-		if variable.Array == nil || variable.Array.First == model.Var(v) {
-			at++
-			n.declarations[at].id = ids[at]
+	n.values = ids[len(wanted):]
+	for i, name := range wanted {
+		rest := p.Variables[len(n.variables):]
+		d := declaration{id: ids[i], name: name, domain: rest[0].Domain}
+		if array := rest[0].Array; array == nil {
+			n.variables = append(n.variables, d.id)
+		} else {
+			for _, cell := range rest[:array.Len()] {
+				n.variables = append(n.variables, d.id+"["+numbers(cell.Index, lex.between)+"]")
+			}
+			d.shape = array.Shape
 		}
-		id := ids[at]
-		if variable.Array != nil {
-			id += "[" + numbers(variable.Index, lex.between) + "]"
-		}
-		n.variables = append(n.variables, id)
+		n.declarations = append(n.declarations, d)
 	}
 	return n
 }

@@ -26,7 +26,7 @@ type notation struct {
 
 // spell writes a tree over variables.
 func (style notation) spell(e *model.Expr, n *names) string {
-	p := printer{notation: style, names: n, slot: func(v int) string { return n.variable(model.Var(v)) }}
+	p := printer{notation: style, names: n}
 	p.write(e)
 	return p.String()
 }
@@ -52,7 +52,6 @@ type printer struct {
 	strings.Builder
 	notation
 	names *names
-	slot  func(int) string
 }
 
 func (p *printer) write(e *model.Expr) {
@@ -61,8 +60,8 @@ func (p *printer) write(e *model.Expr) {
 		p.call(&model.Expr{Args: cells}, [2]string{p.tally, "], "})
 		p.write(value)
 		p.WriteByte(')')
-	case e.Op == model.OpSlot:
-		p.WriteString(p.slot(e.Slot))
+	case e.Op == model.OpSlot: // One with a name stands for text that is spelt already.
+		p.WriteString(cmp.Or(e.Name, p.names.variable(model.Var(e.Slot))))
 	case e.Op == model.OpName && !p.codes:
 		p.WriteString(p.names.value(e.Value))
 	case len(e.Args) == 0:

@@ -3,7 +3,6 @@ package induce
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"elicit/model"
@@ -26,11 +25,7 @@ func (g *grammar) aggregate(set group) {
 // fewValues spells the values of a small domain, the last first, since the first so often means none.
 func (g *grammar) fewValues() (values []string) {
 	for i := g.domain.Len() - 1; i >= 0 && g.domain.Len() <= smallDomain; i-- {
-		if value := g.domain.Literal(g.domain.At(i)); g.domain.Named() {
-			values = append(values, strconv.Quote(value.Name))
-		} else {
-			values = append(values, value.String())
-		}
+		values = append(values, g.domain.Literal(g.domain.At(i)).Quoted())
 	}
 	return values
 }

@@ -155,6 +155,7 @@ type candidate struct {
 	Line
 	box    *box
 	stated []int
+	worth  int // How many constraints it covers, and twice that if it does on any size.
 }
 
 // cover takes the best of the rules that the items suggest, and of the others those that mostly say something new.
@@ -169,17 +170,13 @@ func (l *lifter) cover(items []*item) {
 			if slices.Sort(c.stated); len(c.stated) > 0 && (len(b.items) > 1 || t.plain) {
 				c.stated = slices.Compact(c.stated)
 				c.Text, c.pinned = b.write(l.problem)
+				c.worth = l.gain(c.stated) * (2 - min(1, len(c.pinned)))
 				candidates = append(candidates, c)
 			}
 		}
 	}
-	worth := func(c *candidate) int { return l.gain(c.stated) * (2 - min(1, len(c.pinned))) }
-	worths := make(map[*candidate]int, len(candidates))
-	for _, c := range candidates {
-		worths[c] = worth(c)
-	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(worths[b], worths[a]), cmp.Compare(len(a.box.params), len(b.box.params)))
+		return cmp.Or(cmp.Compare(b.worth, a.worth), cmp.Compare(len(a.box.params), len(b.box.params)))
 	})
 	for _, c := range candidates {
 		fresh := 0

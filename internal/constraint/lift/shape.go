@@ -144,7 +144,7 @@ func (s *shaper) own(e *model.Expr) bool {
 		s.cell(model.Var(e.Slot))
 	case e.Op.Comparison() && len(e.Args[1].Args) == 0 && !isCell(e.Args[1]):
 		left, right := e.Args[0], e.Args[1]
-		constant := part{kind: boundPart, text: literal(right), value: right.Value}
+		constant := part{kind: boundPart, text: model.Literal{Name: right.Name, Number: right.Value}.Quoted(), value: right.Value}
 		if isCell(left) && s.problem.Variables[left.Slot].Array != nil && e.Op <= model.OpNe {
 			constant.kind, constant.array = valuePart, s.problem.Variables[left.Slot].Array
 		}
@@ -154,11 +154,6 @@ func (s *shaper) own(e *model.Expr) bool {
 		return s.loops == nil && s.fold(e)
 	}
 	return true
-}
-
-func literal(e *model.Expr) (text string) {
-	e.Write(func(piece string) { text = piece }, isCell)
-	return text
 }
 
 func (s *shaper) cell(v model.Var) {

@@ -39,8 +39,8 @@ type param struct {
 
 type link struct{ param, offset int }
 
-// readings lists the ways to read a shape. In the first, the indices of each axis move together.
-func readings(p *model.Problem, s *shape) []reading {
+// readings lists the ways to read a shape. In the first, the indices of each axis move together, as they do in all unless its class is loose.
+func readings(p *model.Problem, s *shape, loose map[string]bool) []reading {
 	all := []reading{{links: make([]link, len(s.holes))}}
 	var done []string
 	for _, h := range s.holes {
@@ -50,7 +50,7 @@ func readings(p *model.Problem, s *shape) []reading {
 		done = append(done, h.axis.class)
 		var longer []reading
 		for _, r := range all {
-			longer = append(longer, r.extensions(s, h.axis.class)...)
+			longer = append(longer, r.extensions(s, h.axis.class, loose[h.axis.class])...)
 		}
 		all = longer[:min(len(longer), maxTemplates)]
 	}
@@ -63,7 +63,7 @@ func readings(p *model.Problem, s *shape) []reading {
 }
 
 // extensions reads the holes of one class of axes: as offsets from one parameter, as two free ones, or as several in order.
-func (r reading) extensions(s *shape, class string) []reading {
+func (r reading) extensions(s *shape, class string, loose bool) []reading {
 	var holes, indices []int
 	for k, h := range s.holes {
 		if h.axis.class == class {
@@ -72,10 +72,10 @@ func (r reading) extensions(s *shape, class string) []reading {
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(indices)))
 	all := []reading{r.extended(s, holes, distinct[:1], func(int) int { return 0 })}
-	if len(holes) == 2 {
+	if loose && len(holes) == 2 {
 		all = append(all, r.extended(s, holes, indices, func(n int) int { return n }))
 	}
-	if len(distinct) > 1 && len(distinct) <= maxOrdered {
+	if loose && len(distinct) > 1 && len(distinct) <= maxOrdered {
 		inOrder := r.extended(s, holes, distinct, func(n int) int { return slices.Index(distinct, indices[n]) })
 		for k := len(r.params) + 1; k < len(inOrder.params); k++ {
 			inOrder.order = append(slices.Clip(inOrder.order), [2]int{k - 1, k})
@@ -143,10 +143,30 @@ func tupleKey(tuple []int) string {
 	return string(key)
 }
 
-func templatesOf(p *model.Problem, items []*item) (templates []*template) {
-	byKey := map[string]*template{}
+// looseClasses finds the classes of axes along which cells lie at other distances in some items than in others.
+func looseClasses(items []*item) map[string]bool {
+	type place struct {
+		class string
+		hole  int
+	}
+	loose, gaps := map[string]bool{}, map[place]int{}
 	for _, it := range items {
-		for n, r := range readings(p, it.shape()) {
+		for k, h := range it.shape().holes {
+			first := slices.IndexFunc(it.shape().holes, func(other hole) bool { return other.axis.class == h.axis.class })
+			key, gap := place{h.axis.class, k}, h.index-it.shape().holes[first].index
+			if earlier, ok := gaps[key]; ok && earlier != gap {
+				loose[h.axis.class] = true
+			}
+			gaps[key] = gap
+		}
+	}
+	return loose
+}
+
+func templatesOf(p *model.Problem, items []*item) (templates []*template) {
+	byKey, loose := map[string]*template{}, looseClasses(items)
+	for _, it := range items {
+		for n, r := range readings(p, it.shape(), loose) {
 			key := r.keyOf(it.shape())
 			t := byKey[key]
 			if t == nil {

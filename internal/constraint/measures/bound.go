@@ -57,11 +57,7 @@ func (s *Slice) condition(c Condition) string {
 	if s.Domain == nil {
 		return ""
 	}
-	value := s.Domain.Literal(s.Domain.At(int(c.Value)))
-	text := value.String()
-	if value.Name != "" {
-		text = strconv.Quote(value.Name)
-	}
+	text := s.Domain.Literal(s.Domain.At(int(c.Value))).Quoted()
 	switch {
 	case c.Other && c.None:
 		return "only " + text
