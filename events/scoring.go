@@ -63,7 +63,7 @@ type Scoring struct {
 	BestFit bool `json:"best_fit,omitempty"`
 	// Thorough spends more on trying every set.
 	Thorough bool `json:"thorough,omitempty"`
-	// Grow extends the best sets past the size up to which all were tried.
+	// Grow extends the best sets past the size up to which all were tried, or looks for more terms of a fit.
 	Grow bool `json:"grow,omitempty"`
 	// Folds has a bit for each fold of cross-validation to score. Fold 0 is the whole table.
 	Folds uint8 `json:"folds,omitempty"`

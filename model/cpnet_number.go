@@ -7,11 +7,13 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/currency"
+
 	"elicit/internal/text"
 )
 
-// quantity matches a number with its currency or its unit, as in $1,200 or 16 GB.
-var quantity = regexp.MustCompile(`^(\p{Sc}?) ?(-?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?(?:e[-+]?\d+)?) ?([^\d]*)$`)
+// quantity matches a number with its currency or its unit, as in $1,200, EUR 20 or 16 GB.
+var quantity = regexp.MustCompile(`^(?:([A-Z]{0,2}\p{Sc})|([A-Z]{3}))? ?(-?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?(?:e[-+]?\d+)?) ?([^\d]*)$`)
 
 // ParseQuantity reads a number with its currency or its unit, if it has one.
 func ParseQuantity(value string) (number float64, unit string, ok bool) {
@@ -19,18 +21,26 @@ func ParseQuantity(value string) (number float64, unit string, ok bool) {
 	if match == nil {
 		return 0, "", false
 	}
-	number, err := strconv.ParseFloat(strings.ReplaceAll(match[2], ",", ""), 64)
-	return number, match[1] + match[3], err == nil
+	number, err := strconv.ParseFloat(strings.ReplaceAll(match[3], ",", ""), 64)
+	if code := match[2]; code != "" && err == nil {
+		_, err = currency.ParseISO(code) // SKU 20 is a name.
+	}
+	if err != nil {
+		return 0, "", false
+	}
+	return number, match[1] + match[2] + match[4], true
 }
 
 // Numbers returns the values as numbers, and their unit. It is nil unless they are different numbers of one unit, and two or more.
+// "Free" is 0.
 func (a Attribute) Numbers() (numbers []float64, unit string) {
-	for i, value := range a.Values {
+	met := false
+	for _, value := range a.Values {
 		number, own, ok := ParseQuantity(value)
-		if !ok || i > 0 && own != unit {
+		if !ok && !strings.EqualFold(value, "free") || ok && met && own != unit {
 			return nil, ""
 		}
-		numbers, unit = append(numbers, number), own
+		numbers, unit, met = append(numbers, number), cmp.Or(own, unit), met || ok
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(numbers)))) < max(2, len(numbers)) {
 		return nil, ""

@@ -22,8 +22,6 @@ type Strengths struct {
 	Parents []int
 	// Utilities has a row for each context, with a number for each value.
 	Utilities [][]float64
-	// Spread is how far one person's utilities typically lie from these. It is 0 if that is not known.
-	Spread float64
 }
 
 // Utility sums an outcome's strengths, which the net must have.
@@ -62,13 +60,29 @@ func (n *CPNet) Effects() [][]float64 {
 }
 
 // Importance returns each attribute's share in the utility that lies between the worst values and the best.
+// It is taken context by context, since a preference that turns round with a parent matters, and adds nothing on average.
 func (n *CPNet) Importance() []float64 {
-	var shares []float64
-	for _, effects := range n.Effects() {
-		shares = append(shares, slices.Max(effects))
+	shares := make([]float64, len(n.Strengths))
+	for attribute, effects := range n.Effects() {
+		rows := n.Strengths[attribute].Utilities
+		for _, row := range rows {
+			floats.AddScaled(effects, -1/float64(len(rows)), row)
+		}
+		for _, row := range rows {
+			within := floats.AddTo(make([]float64, len(row)), effects, row)
+			shares[attribute] += (slices.Max(within) - slices.Min(within)) / float64(len(rows))
+		}
 	}
 	floats.Scale(1/max(floats.Sum(shares), 1e-9), shares)
 	return shares
+}
+
+// ByImportance lists the attributes, the one that matters most first.
+func (n *CPNet) ByImportance() []int {
+	shares, order := n.Importance(), make([]int, len(n.Strengths))
+	floats.Scale(-1, shares)
+	floats.ArgsortStable(shares, order)
+	return order
 }
 
 // Admit gives a numeric attribute one more value, if the net has strengths. Utilities run straight between the
@@ -147,16 +161,12 @@ func (p Preference) with(value int, place Place) Preference {
 
 // strengthsElement is how an attribute's declaration in XML holds its strengths. Other programs pass over it.
 type strengthsElement struct {
-	Spread    float64  `xml:"SPREAD"`
 	Parents   []string `xml:"PARENT"`
 	Utilities []string `xml:"UTILITIES"`
 }
 
 func (s Strengths) writeXML(out io.Writer, escaped Attributes) {
 	fmt.Fprint(out, " <STRENGTHS>\n")
-	if s.Spread > 0 {
-		fmt.Fprintf(out, "  <SPREAD>%.4f</SPREAD>\n", s.Spread)
-	}
 	for _, parent := range s.Parents {
 		fmt.Fprintf(out, "  <PARENT>%s</PARENT>\n", escaped[parent].Name)
 	}
@@ -169,10 +179,10 @@ func (s Strengths) writeXML(out io.Writer, escaped Attributes) {
 func (as Attributes) parseStrengths(attribute int, e *strengthsElement) (Strengths, *fault.Input) {
 	wrong := fault.Inputf("the strengths of %q are missing or malformed", as[attribute].Name).
 		WithHint("every attribute has <STRENGTHS> or none has: its <PARENT>s in the order declared, and for each of their contexts <UTILITIES>, a number for each value")
-	if e == nil || !(e.Spread >= 0 && e.Spread < 1e9) {
+	if e == nil {
 		return Strengths{}, wrong
 	}
-	s := Strengths{Spread: e.Spread}
+	var s Strengths
 	for _, name := range e.Parents {
 		parent := as.Index(strings.TrimSpace(name))
 		if parent < 0 || parent == attribute || len(s.Parents) > 0 && parent <= s.Parents[len(s.Parents)-1] {

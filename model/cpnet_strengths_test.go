@@ -16,7 +16,7 @@ func fares() *model.CPNet {
 	net.Tables[0].Rules[0] = model.Order{0, 2, 1}
 	net.Tables[1] = model.CPTable{Parents: []int{0}, Rules: map[model.Context]model.Order{0: {0, 1}, 1: {1, 0}, 2: {0, 1}}}
 	net.Strengths = []model.Strengths{
-		{Utilities: [][]float64{{0, -50, -1}}, Spread: 0.5},
+		{Utilities: [][]float64{{0, -50, -1}}},
 		{Parents: []int{0}, Utilities: [][]float64{{0.25, 0}, {0, 0.25}, {0.5, 0}}},
 	}
 	return net
@@ -39,6 +39,15 @@ func TestStrengthsSurviveXML(t *testing.T) {
 		if _, err := throughXML(t, fares(), strings.NewReplacer(change...)); err == nil || !strings.Contains(err.Error(), "malformed") {
 			t.Errorf("%q gave %v", change, err)
 		}
+	}
+}
+
+func TestAPreferenceThatTurnsRoundMatters(t *testing.T) {
+	net := fares()
+	net.Strengths[0].Utilities = [][]float64{{0, 0, 1}}
+	net.Strengths[1].Utilities = [][]float64{{3, -3}, {-3, 3}, {0, 0}}
+	if got := net.Importance(); math.Abs(got[1]-0.8) > 1e-9 || net.ByImportance()[0] != 1 {
+		t.Errorf("got %v", got)
 	}
 }
 

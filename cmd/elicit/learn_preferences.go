@@ -84,7 +84,7 @@ func (p *preferenceStart) learn(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	interview, err := swaps.NewInterview(problem.Spec())
+	interview, err := swaps.NewInterview(events.Started{Problem: problem.Spec()})
 	if err != nil {
 		return fault.Locate(err, p.input, 0)
 	}

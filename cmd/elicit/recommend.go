@@ -64,24 +64,33 @@ func runRecommend(ctx context.Context, app *app, file string, f recommendFlags) 
 		return fault.Inputf("--all needs --problem and --constraints").WithHint("--top lists the best few")
 	}
 	net, fixed, constraints, err := f.read(app, file)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case net.Strengths != nil && !f.all:
-		return recommendStrongest(ctx, app, net, fixed, constraints, f)
-	case constraints != nil:
-		return recommendFeasible(ctx, app, net, fixed, constraints, f)
 	}
 	var choices []dominance.Choice
-	for choice := range net.Ranked(fixed) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if choices = append(choices, choice); len(choices) >= f.top {
-			break
+	var ending dominance.Ending
+	weighed := net.Strengths != nil && !f.all
+	switch {
+	case weighed:
+		choices, ending, err = net.Strongest(ctx, constraints, fixed, max(f.top, 1), f.budget)
+	case f.all:
+		choices, ending, err = net.Undominated(ctx, constraints, fixed, math.MaxInt, f.budget)
+	case constraints != nil:
+		choices, ending, err = net.Undominated(ctx, constraints, fixed, cmp.Or(f.top, defaultUndominated), f.budget)
+	default:
+		for choice := range net.Ranked(fixed) {
+			if choices, err = append(choices, choice), ctx.Err(); err != nil || len(choices) >= f.top {
+				break
+			}
 		}
 	}
-	return writeChoices(app, net, choices, "", f.json)
+	if err != nil {
+		return err
+	}
+	if err := writeChoices(app, net, choices, ending, f.json); err != nil || ending == "" {
+		return err
+	}
+	return qualify(app, net, choices, ending, weighed)
 }
 
 // read returns the net, with the numbers that the flags and the problem name. The constraints are nil if there is no problem.
@@ -120,52 +129,26 @@ func (f recommendFlags) read(app *app, file string) (net *dominance.Net, fixed m
 	return net, fixed, constraints, err
 }
 
-const noneFeasible = "No outcome is feasible. `elicit solve`, with the same --fix, shows constraints in conflict."
-
-func recommendStrongest(ctx context.Context, app *app, net *dominance.Net, fixed model.Outcome, constraints *dominance.Constraints, f recommendFlags) error {
-	choices, ending, err := net.Strongest(ctx, constraints, fixed, max(f.top, 1), f.budget)
-	if err != nil {
-		return err
-	}
-	switch err := writeChoices(app, net, choices, ending, f.json); {
-	case err != nil:
-		return err
-	case ending == dominance.OutOfBudget:
+// qualify says what a list that was searched for does and does not show.
+func qualify(app *app, net *dominance.Net, choices []dominance.Choice, ending dominance.Ending, weighed bool) error {
+	switch {
+	case ending == dominance.OutOfBudget && weighed:
 		app.say("These are the best that were found before the budget ran out. A larger --budget may find better ones.")
 		return exitStopped
-	case len(choices) == 0:
-		app.say(noneFeasible)
-		return exitCollapsed
-	case len(choices[0].Gaps) > 0:
-		app.say("Best first, by the strengths. They are estimates, and in part a guess on: %s.", strings.Join(describeGaps(net, choices[0].Gaps), "; "))
-	case len(choices) > 1:
-		app.say("Best first, by the strengths, which are estimates.")
-	}
-	return nil
-}
-
-func recommendFeasible(ctx context.Context, app *app, net *dominance.Net, fixed model.Outcome, constraints *dominance.Constraints, f recommendFlags) error {
-	most := cmp.Or(f.top, defaultUndominated)
-	if f.all {
-		most = math.MaxInt
-	}
-	choices, ending, err := net.Undominated(ctx, constraints, fixed, most, f.budget)
-	if err != nil {
-		return err
-	}
-	switch err := writeChoices(app, net, choices, ending, f.json); {
-	case err != nil:
-		return err
 	case ending == dominance.OutOfBudget:
 		app.say("Undecided whether there are more: the budget ran out. What is listed is certain.")
 		return exitStopped
 	case len(choices) == 0:
-		app.say(noneFeasible)
+		app.say("No outcome is feasible. `elicit solve`, with the same --fix, shows constraints in conflict.")
 		return exitCollapsed
+	case weighed && len(choices[0].Gaps) > 0:
+		app.say("Best first, by the strengths. They are estimates, and in part a guess on: %s.", strings.Join(describeGaps(net, choices[0].Gaps), "; "))
+	case weighed && len(choices) > 1:
+		app.say("Best first, by the strengths, which are estimates.")
 	case len(choices) > 1:
 		app.say("The list is unordered: by the rules, none of these beats another.")
 	}
-	if ending == dominance.Enough {
+	if ending == dominance.Enough && !weighed {
 		app.say("There may be more that nothing feasible beats; --all lists them.")
 	}
 	return nil

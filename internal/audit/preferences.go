@@ -44,7 +44,7 @@ func newPreferenceAudit(ledger *events.Ledger) (*preferenceAudit, error) {
 		return a, nil
 	}
 	var err error
-	if a.interview, err = swaps.InterviewOf(ledger.Start); err == nil && a.interview.Feasible {
+	if a.interview, err = swaps.NewInterview(ledger.Start); err == nil && a.interview.Feasible {
 		_, err = utility.Believe(a.interview, ledger)
 	}
 	return a, err
@@ -130,21 +130,20 @@ func (a *preferenceAudit) addArcs(e events.Structured) error {
 	}
 	a.structure, a.parents, a.net = e, parents, swaps.Unruled(attributes, parents)
 	a.stated, a.validation, a.recounted, a.closed = make([][]events.StatedRule, len(attributes)), nil, nil, false
-	return a.checkArcs()
+	return checkArcs(a.net, a.ledger.Start.Settings)
 }
 
-func (a *preferenceAudit) checkArcs() error {
-	settings := a.ledger.Start.Settings
-	for attribute, table := range a.net.Tables {
-		name := a.net.Attributes[attribute].Name
+func checkArcs(net *model.CPNet, settings events.Settings) error {
+	for attribute, table := range net.Tables {
+		name := net.Attributes[attribute].Name
 		if settings.MaxParents != nil && len(table.Parents) > *settings.MaxParents {
 			return fmt.Errorf("%q has %d parents, and the bound is %d", name, len(table.Parents), *settings.MaxParents)
 		}
-		if _, ok := a.net.Attributes.Contexts(table.Parents); !ok {
+		if _, ok := net.Attributes.Contexts(table.Parents); !ok {
 			return fmt.Errorf("%q has too many parents for its contexts to be numbered", name)
 		}
 	}
-	if _, err := a.net.Acyclic(); err != nil && !settings.AllowCycles {
+	if _, err := net.Acyclic(); err != nil && !settings.AllowCycles {
 		return errors.New(err.Msg)
 	}
 	return nil
@@ -177,7 +176,7 @@ func (a *preferenceAudit) checkEnding(status events.Status) error {
 	if a.net == nil {
 		return errors.New("the session ends with no net")
 	}
-	if err := a.checkArcs(); err != nil {
+	if err := checkArcs(a.net, a.ledger.Start.Settings); err != nil {
 		return err
 	}
 	data := a.data()
@@ -212,8 +211,7 @@ func recount(data *swaps.Data, net *model.CPNet) []PreferenceTable {
 		for _, rule := range count.Rules {
 			net.Tables[attribute].Set(rule.Context, rule.Known)
 		}
-		contexts, _ := net.Attributes.Contexts(net.Tables[attribute].Parents)
-		tables[attribute] = PreferenceTable{net.Attributes[attribute], count.Rules, int64(contexts) - int64(len(count.Rules)), count.Agreement, false}
+		tables[attribute] = newPreferenceTable(net, attribute, count, false)
 	}
 	return tables
 }
@@ -245,11 +243,7 @@ func (a *preferenceAudit) result() *PreferenceResult {
 		r.Net = data.Fit(parents, swaps.Part{})
 		r.Tables, r.Exact, r.UpTo, r.provisional = recount(data, r.Net), false, 0, true
 	}
-	var agreement events.Accuracy
-	for _, table := range r.Tables {
-		agreement = agreement.Plus(table.Agreement)
-	}
-	r.Swaps, r.Agreeing, r.Agreement, r.Arcs = agreement.Total(), agreement.Right, agreement.Share(), r.Net.Arcs()
+	r.sumUp()
 	r.Wide = data.JudgeWide(r.Net, swaps.Part{}, swaps.Part{})
 	for _, entry := range a.ledger.Entries() {
 		if entry.Verdict() == events.Skip {

@@ -50,11 +50,7 @@ func (r *PreferenceResult) StrengthNotes() []string {
 	if r.Net.Strengths == nil {
 		return nil
 	}
-	effects, order, shares := r.Net.Effects(), []int{}, r.Net.Importance()
-	for attribute := range effects {
-		order = append(order, attribute)
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(shares[b], shares[a]) })
+	effects, order, shares := r.Net.Effects(), r.Net.ByImportance(), r.Net.Importance()
 	var listed []string
 	for _, attribute := range order[:min(len(order), mostListed)] {
 		listed = append(listed, fmt.Sprintf("%s %.0f%%", model.Printable(r.Net.Attributes[attribute].Name), 100*shares[attribute]))

@@ -53,12 +53,24 @@ type PreferenceResult struct {
 // A PreferenceTable has the rules for one attribute.
 type PreferenceTable struct {
 	Attribute model.Attribute
-	Rules     []swaps.Rule
+	swaps.Count
 	// Unknown counts the contexts that have no rule.
-	Unknown   int64
-	Agreement events.Accuracy
+	Unknown int64
 	// weighed says that the rules are read off utilities.
 	weighed bool
+}
+
+func newPreferenceTable(net *model.CPNet, attribute int, count swaps.Count, weighed bool) PreferenceTable {
+	contexts, _ := net.Attributes.Contexts(net.Tables[attribute].Parents)
+	return PreferenceTable{net.Attributes[attribute], count, int64(contexts) - int64(len(count.Rules)), weighed}
+}
+
+func (r *PreferenceResult) sumUp() {
+	var agreement events.Accuracy
+	for _, table := range r.Tables {
+		agreement = agreement.Plus(table.Agreement)
+	}
+	r.Swaps, r.Agreeing, r.Agreement, r.Arcs = agreement.Total(), agreement.Right, agreement.Share(), r.Net.Arcs()
 }
 
 // ReadTest reads a table with the columns of the one that was learned from.
@@ -178,10 +190,21 @@ func (r *PreferenceResult) Notes() []string {
 	default:
 		notes = r.swapNotes()
 	}
+	if r.HeldOut().Total() > 0 {
+		notes = append(notes, r.unauditedNote())
+	}
 	if !r.table.Reading.Plain() {
 		notes = append(notes, r.table.Reading.String())
 	}
 	return notes
+}
+
+// unauditedNote names what only a learner could repeat.
+func (r *PreferenceResult) unauditedNote() string {
+	if r.People() > 0 {
+		return "The learner's own, and not audited: the search, the cross-validation, and how far people differ."
+	}
+	return "The learner's own, and not audited: the search and the cross-validation."
 }
 
 func (r *PreferenceResult) swapNotes() []string {

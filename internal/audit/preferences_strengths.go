@@ -37,13 +37,11 @@ func newWeighing(table *swaps.Data, e events.Weighed, fits map[int]events.Person
 	if w.pooled, err = utility.NewSpace(table).Verify(e.Fit, w.choices); err != nil {
 		return nil, err
 	}
-	for attribute, t := range w.pooled.Unruled().Tables {
-		if bound := settings.MaxParents; bound != nil && len(t.Parents) > *bound {
-			return nil, fmt.Errorf("%q has %d parents, and the bound is %d", table.Attributes[attribute].Name, len(t.Parents), *bound)
-		}
+	if err := checkArcs(w.pooled.Unruled(), settings); err != nil {
+		return nil, err
 	}
 	var heldOut int64
-	for fold := 1; fold <= swaps.Folds; fold++ {
+	for fold := 1; fold <= swaps.Folds && readsOff(settings); fold++ {
 		heldOut += int64(len(table.Choices(swaps.Only(fold), e.Pairs)))
 	}
 	if e.HeldOut.Pooled.Total() != heldOut || len(table.People) > 0 && e.HeldOut.Personal.Total() != heldOut {
@@ -77,12 +75,13 @@ func newWeighing(table *swaps.Data, e events.Weighed, fits map[int]events.Person
 // predicts reports whether held-out choices are two standard deviations more often right than by chance.
 func predicts(a events.Accuracy) bool { return a.Lead > 2*math.Sqrt(a.Weight) }
 
-// addStrengths gives a net that the swaps decided the utilities of all the rows, unless they predict nothing,
-// or order the swaps clearly worse than its rules do: then the preferences are no sum of a few terms.
+// addStrengths gives a net that the swaps decided the utilities of all the rows, unless the swaps predict nothing,
+// or the utilities order the swaps clearly worse than its rules do: then the preferences are no sum of a few terms.
 func (r *PreferenceResult) addStrengths(w *weighing) {
 	const clearly = 0.03
 	weighed := w.pooled.Net()
-	if predicts(w.HeldOut.Pooled) && reflect.DeepEqual(weighed.Attributes, r.Net.Attributes) && r.data.JudgeStrengths(weighed).Share() >= r.Agreement-clearly {
+	stronger := func(_ int, better, worse model.Outcome) bool { return weighed.Utility(better) > weighed.Utility(worse) }
+	if predicts(r.HeldOut()) && reflect.DeepEqual(weighed.Attributes, r.Net.Attributes) && r.data.JudgeBy(stronger).Share() >= r.Agreement-clearly {
 		r.Net = &model.CPNet{Attributes: r.Net.Attributes, Tables: r.Net.Tables, Strengths: weighed.Strengths}
 		r.weighing = w
 	}
@@ -90,21 +89,20 @@ func (r *PreferenceResult) addStrengths(w *weighing) {
 
 // readOff is the result whose rules are read off utilities. The comparisons only illustrate them.
 func (r *PreferenceResult) readOff(net *model.CPNet, comparisons *swaps.Data) {
-	r.Net, r.data, r.Arcs, r.Tables, r.Swaps, r.Agreeing = net, comparisons, net.Arcs(), nil, 0, 0
+	r.Net, r.data, r.Tables = net, comparisons, nil
 	for attribute, count := range comparisons.Recount(net) {
-		table := &net.Tables[attribute]
-		contexts, _ := net.Attributes.Contexts(table.Parents)
-		t := PreferenceTable{net.Attributes[attribute], nil, int64(contexts) - int64(len(table.Rules)), count.Agreement, true}
+		table, counted := &net.Tables[attribute], count.Rules
+		count.Rules = nil
 		for _, context := range table.Known() {
 			rule := swaps.Rule{StatedRule: events.StatedRule{Context: context, Order: table.Rules[context]}, Known: table.Preference(context)}
-			if len(count.Rules) > 0 && count.Rules[0].Context == context {
-				rule.Support, count.Rules = count.Rules[0].Support, count.Rules[1:]
+			if len(counted) > 0 && counted[0].Context == context {
+				rule.Support, counted = counted[0].Support, counted[1:]
 			}
-			t.Rules = append(t.Rules, rule)
+			count.Rules = append(count.Rules, rule)
 		}
-		r.Tables, r.Swaps, r.Agreeing = append(r.Tables, t), r.Swaps+count.Agreement.Total(), r.Agreeing+count.Agreement.Right
+		r.Tables = append(r.Tables, newPreferenceTable(net, attribute, count, true))
 	}
-	r.Agreement = float64(r.Agreeing) / float64(max(1, r.Swaps))
+	r.sumUp()
 }
 
 // weigh reads a result off an estimate, with some of the table's choices as its comparisons.
@@ -125,24 +123,10 @@ func (a *preferenceAudit) utilityResult() *PreferenceResult {
 	r := &PreferenceResult{Census: table.Census(), settings: a.ledger.Start.Settings, table: table, weighing: w, provisional: w == nil}
 	if w == nil {
 		r.readOff(model.NewCPNet(table.Attributes), table.Pairs(nil, table.Attributes))
-		return r
-	}
-	if r.weigh(w.pooled, w.choices, w.HeldOut.Pooled); w.panel != nil && r.Net.Strengths != nil {
-		// People's own weights are larger than the pooled ones, which blur their differences. The spread is put on the pooled scale.
-		population := w.panel.Estimate(w.Population.Mean, w.Population.Covariance)
-		scale := min(1, size(r.Net)/size(utility.Estimate{Design: population.Design, Weights: population.Weights}.Net()))
-		for attribute, deviation := range population.Deviations() {
-			r.Net.Strengths[attribute].Spread = deviation * scale
-		}
+	} else {
+		r.weigh(w.pooled, w.choices, w.HeldOut.Pooled)
 	}
 	return r
-}
-
-func size(net *model.CPNet) (sum float64) {
-	for _, effects := range net.Effects() {
-		sum += slices.Max(effects)
-	}
-	return max(sum, 1e-9)
 }
 
 // Rows counts the rows or options that were learned from.

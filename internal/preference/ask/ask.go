@@ -30,7 +30,7 @@ type Learner struct {
 
 // New returns the learner for a session that Validate accepts.
 func New(ledger *events.Ledger) (learning.Learner, error) {
-	interview, err := swaps.NewInterview(ledger.Start.Problem)
+	interview, err := swaps.NewInterview(ledger.Start)
 	if err != nil {
 		return nil, err
 	}

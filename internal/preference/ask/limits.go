@@ -14,7 +14,7 @@ const spareAnswers = 8
 
 // Validate refuses a problem or settings past the limits.
 func Validate(start events.Started) error {
-	interview, err := swaps.NewInterview(start.Problem)
+	interview, err := swaps.NewInterview(start)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ type Learner struct {
 
 // New returns the learner for a session that has just started.
 func New(ledger *events.Ledger) (learning.Learner, error) {
-	interview, err := swaps.InterviewOf(ledger.Start)
+	interview, err := swaps.NewInterview(ledger.Start)
 	return &Learner{ledger: ledger, interview: interview}, err
 }
 

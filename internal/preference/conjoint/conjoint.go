@@ -16,15 +16,16 @@ import (
 const batch = 128
 
 // Learn returns the strengths, or nil while it waits for results, which gives all of a call's results or none.
-// It starts from the terms that are given, and makes about as many pairs of ratings or rankings as they say.
+// It makes about as many pairs of ratings or rankings as the given fit says. Beside a net that another algorithm has
+// learned and cross-validated, it only weighs that fit's terms.
 func Learn(data *swaps.Data, settings events.Settings, given *events.Fit, results func([]events.Scoring, *events.Fit) []events.Scored) *events.Weighed {
-	job := events.Scoring{Step: events.FitFold, Most: len(data.Attributes)}
+	job := events.Scoring{Step: events.FitFold, Most: len(data.Attributes), Grow: settings.Algorithm == events.FitUtility, Folds: 1}
 	if settings.MaxParents != nil {
 		job.Most = *settings.MaxParents
 	}
-	var jobs []events.Scoring
-	for fold := range swaps.Folds + 1 {
-		job.Folds = 1 << fold
+	jobs := []events.Scoring{job}
+	for job.Grow && len(jobs) <= swaps.Folds {
+		job.Folds <<= 1
 		jobs = append(jobs, job)
 	}
 	folds := results(jobs, given)

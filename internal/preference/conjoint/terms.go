@@ -67,7 +67,7 @@ func fitPooled(data *swaps.Data, folds swaps.FoldSet, job events.ScoringRequeste
 	all := data.Choices(folds, job.Fit.Pairs)
 	s := &selection{data: data, space: utility.NewSpace(data), choices: thin(all, mostChoices), scale: firstScale, bound: job.Most}
 	for fold := 1; fold <= swaps.Folds; fold++ {
-		if only := swaps.Only(fold); folds&only != 0 {
+		if only := swaps.Only(fold); job.Grow && folds&only != 0 {
 			s.splits = append(s.splits, [2][]swaps.Choice{thin(data.Choices(folds&^only, job.Fit.Pairs), mostChoices), thin(data.Choices(only, job.Fit.Pairs), mostChoices)})
 		}
 	}
@@ -80,7 +80,10 @@ func fitPooled(data *swaps.Data, folds swaps.FoldSet, job events.ScoringRequeste
 			design = wider
 		}
 	}
-	best := s.addTerms(s.rescale(s.fit(design, nil)))
+	best := &candidate{Design: design}
+	if job.Grow {
+		best = s.addTerms(s.rescale(s.fit(design, nil)))
+	}
 	s.choices = all
 	best = s.rescale(s.fit(best.Design, best.weights))
 	best.weights, best.step = best.observations.Mode(utility.Prior(best.Size, s.scale), best.weights, utility.Tolerance/1000)

@@ -17,10 +17,8 @@ func (n *Net) Strongest(ctx context.Context, c *Constraints, fixed model.Outcome
 		c = &Constraints{links: make([]*link, len(fixed)), witness: model.Assignment{}}
 	}
 	b := bounder{walk: walk{prover: n.newProver(ctx, budget), Constraints: c, given: fixed, most: most, ending: Complete}}
-	b.at, b.sequence = slices.Clone(fixed), slices.Clone(n.order)
 	// The attributes that matter most come first, where their choice cuts the most.
-	importance := n.Importance()
-	slices.SortStableFunc(b.sequence, func(a, b int) int { return cmp.Compare(importance[b], importance[a]) })
+	b.at, b.sequence = slices.Clone(fixed), n.ByImportance()
 	if b.feasible() {
 		b.setTolls()
 		b.branch(0)

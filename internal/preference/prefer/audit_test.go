@@ -38,6 +38,7 @@ Agreement on wider pairs: 1.0000 (1 of 1), by a ranking that is consistent with 
 Cross-validated accuracy: 0.8913 (41 of 46) in 5 folds, 0.8889 on swaps and 1.0000 on wider pairs; chance is 0.5000.
 Search: exact; no acyclic net with up to 1 parent each scores better, allowing for overfitting.
 Rows used: 45 differing in one attribute, 1 differing in several. Not used: 1 with a missing cell.
+The learner's own, and not audited: the search and the cross-validation.
 `
 	if got := words(dinners(t).finish()); got != want {
 		t.Errorf("got\n%s", got)
@@ -156,7 +157,7 @@ func restate(s *session, log []events.Event, structure events.Structured, change
 	var data *swaps.Data
 	var stored swaps.Stored
 	if ledger := must(audited(log)).Ledger(); s.data == nil {
-		interview := must(swaps.NewInterview(ledger.Start.Problem))
+		interview := must(swaps.NewInterview(ledger.Start))
 		for _, entry := range ledger.Entries() {
 			must(0, interview.Add(entry.Question))
 		}

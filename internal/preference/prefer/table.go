@@ -127,8 +127,8 @@ func (l *tableLearner) Advance(ctx context.Context, room int, emit learning.Emit
 	return nil
 }
 
-// firstFit is what the strengths start from, or nil if the net gets none. Beside a net from swaps they have its arcs,
-// and come from a sample of a rated table, so that they add little to the time.
+// firstFit is what the strengths start from, or nil if the net gets none. Beside a net from swaps they have its arcs and
+// every curve, and come from a sample of a rated table, so that they add little to the time.
 func (l *tableLearner) firstFit() *events.Fit {
 	const mostRows = 100_000
 	data, s := l.stored.Data, l.ledger.Start.Settings
@@ -141,6 +141,7 @@ func (l *tableLearner) firstFit() *events.Fit {
 	}
 	fit := &events.Fit{Pairs: utility.FewestPairs}
 	for child, table := range l.net.Tables {
+		fit.Terms = append(fit.Terms, events.Term{Child: child, Parent: utility.None, Bent: child})
 		for _, parent := range table.Parents {
 			fit.Terms = append(fit.Terms, events.Term{Child: child, Parent: parent, Bent: utility.None})
 		}

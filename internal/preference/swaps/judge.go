@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"elicit/events"
-	"elicit/internal/text"
 	"elicit/model"
 )
 
@@ -23,15 +22,25 @@ func (d *Data) Judge(net *model.CPNet, part Part) (accuracy events.Accuracy) {
 	return accuracy
 }
 
-// JudgeStrengths counts how a net's strengths order the swaps.
-func (d *Data) JudgeStrengths(net *model.CPNet) (accuracy events.Accuracy) {
+// sides returns a swap's two outcomes.
+func (d *Data) sides(attribute int, s Swap) (first, second model.Outcome) {
+	first, second = d.unpack(s.At), d.unpack(s.At)
+	first[attribute], second[attribute] = int(s.A), int(s.B)
+	return first, second
+}
+
+// JudgeBy counts how a relation orders the swaps.
+func (d *Data) JudgeBy(prefers func(attribute int, better, worse model.Outcome) bool) (accuracy events.Accuracy) {
 	for attribute := range d.Attributes {
 		for _, s := range d.Swaps(attribute, Part{}) {
-			first, second := d.unpack(s.At), d.unpack(s.At)
-			if first[attribute], second[attribute] = int(s.A), int(s.B); net.Utility(first) < net.Utility(second) {
-				s.Wins, s.Losses = s.Losses, s.Wins
+			switch first, second := d.sides(attribute, s); {
+			case prefers(attribute, first, second):
+				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Wins, accuracy.Wrong+s.Losses
+			case prefers(attribute, second, first):
+				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Losses, accuracy.Wrong+s.Wins
+			default:
+				accuracy.Unknown += s.Wins + s.Losses
 			}
-			accuracy.Right, accuracy.Wrong = accuracy.Right+s.Wins, accuracy.Wrong+s.Losses
 		}
 	}
 	return accuracy
@@ -75,21 +84,21 @@ func verdict(ranking *Ranking, better, worse model.Outcome) events.Accuracy {
 // Test counts how a net learned from d orders every pair of a table from ReadTest, or every swap of a rated one.
 // A tie, a missing cell and a value that d never had all count as unknown. A guess is put to the test like any other order.
 func (d *Data) Test(net *model.CPNet, test *Data) (accuracy events.Accuracy) {
-	translate := d.translator(test)
-	for attribute := range test.Attributes {
-		for _, s := range test.Swaps(attribute, Part{}) {
-			first, second := test.unpack(s.At), test.unpack(s.At)
-			first[attribute], second[attribute] = int(s.A), int(s.B)
-			switch first, second = translate(first), translate(second); {
-			case first != nil && second != nil && net.Order(attribute, first).Prefers(first[attribute], second[attribute]):
-				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Wins, accuracy.Wrong+s.Losses
-			case first != nil && second != nil && net.Order(attribute, first).Prefers(second[attribute], first[attribute]):
-				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Losses, accuracy.Wrong+s.Wins
-			default:
-				accuracy.Unknown += s.Wins + s.Losses
+	places := test.Places(d.Attributes)
+	translate := func(o model.Outcome) (own model.Outcome) {
+		for attribute, value := range o {
+			place := places[attribute][value]
+			if place == model.Nowhere || place.From != place.To {
+				return nil
 			}
+			own = append(own, place.From)
 		}
+		return own
 	}
+	accuracy = test.JudgeBy(func(attribute int, better, worse model.Outcome) bool {
+		better, worse = translate(better), translate(worse)
+		return better != nil && worse != nil && net.Order(attribute, better).Prefers(better[attribute], worse[attribute])
+	})
 	if len(test.wideRows) > 0 {
 		ranking := d.Ranking(net, Part{})
 		for _, row := range test.wideRows {
@@ -100,28 +109,4 @@ func (d *Data) Test(net *model.CPNet, test *Data) (accuracy events.Accuracy) {
 		accuracy.Unknown += int64(test.Rows()+test.Incomplete) - accuracy.Total()
 	}
 	return accuracy
-}
-
-// translator matches the values of a table with the same attributes by name. The function that
-// it returns gives nil for an outcome with a value that d never had.
-func (d *Data) translator(other *Data) func(model.Outcome) model.Outcome {
-	values := make([][]int, len(d.Attributes))
-	for attribute, a := range d.Attributes {
-		known := text.NewIndex(a.Values)
-		for _, name := range other.Attributes[attribute].Values {
-			value, ok := known.Find(name)
-			if !ok {
-				value = model.Unset
-			}
-			values[attribute] = append(values[attribute], value)
-		}
-	}
-	return func(outcome model.Outcome) model.Outcome {
-		for attribute, value := range outcome {
-			if outcome[attribute] = values[attribute][value]; outcome[attribute] == model.Unset {
-				return nil
-			}
-		}
-		return outcome
-	}
 }

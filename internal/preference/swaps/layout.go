@@ -24,7 +24,7 @@ func (r *reader) layOut() (err error) {
 		return fault.Inputf("--order ranks the labels of a rating column, and none is named").WithHint("name it with --score")
 	}
 	paired := len(named) == 0 && slices.ContainsFunc(r.Header, pairHeading.MatchString)
-	if err := r.markColumns(paired); err != nil {
+	if err := r.markColumns(); err != nil {
 		return err
 	}
 	if r.person, err = r.take(&r.Person, noColumn); err != nil {
@@ -49,10 +49,8 @@ func (r *reader) layOut() (err error) {
 }
 
 // markColumns notes the columns to ignore and to keep. Pairs and tasks may also ignore an attribute by its own name.
-func (r *reader) markColumns(paired bool) error {
-	if r.taken = map[int]bool{}; r.kept == nil {
-		r.kept = map[int]bool{}
-	}
+func (r *reader) markColumns() error {
+	r.taken = map[int]bool{}
 	for i, name := range slices.Concat(r.Ignore, r.Keep) {
 		column, err := r.Column(name)
 		isStem := func(heading string) bool {
@@ -63,7 +61,7 @@ func (r *reader) markColumns(paired bool) error {
 			r.taken[column] = true
 		case err == nil:
 			r.kept[column] = true
-		case !paired && !slices.ContainsFunc(r.Header, isStem):
+		case !slices.ContainsFunc(r.Header, isStem):
 			return err
 		}
 	}
@@ -74,7 +72,7 @@ func (r *reader) layOutRated() (err error) {
 	if r.Layout = RatedRows; r.Score != "" {
 		r.rating, err = r.take(&r.Score, noColumn)
 	} else if r.rating, err = r.take(&r.Rank, r.first(func(column int) bool { return r.named(column, rankHeading) })); err == nil && r.rating == noColumn {
-		return r.unnamed()
+		return r.layOutRankings()
 	}
 	if err != nil {
 		return err
@@ -107,43 +105,28 @@ func (r *reader) layOutRated() (err error) {
 
 // layOutPairs leaves out the columns that are neither better nor worse, since they describe no outcome.
 func (r *reader) layOutPairs() error {
-	const none = noColumn
 	r.Layout, r.survey = PairRows, r.person != noColumn
 	for row := 0; r.survey && row < r.Len(); row++ {
 		r.options = append(r.options, option{row: row, task: int32(row), rating: 1}, option{row: row, side: 1, task: int32(row)})
 	}
-	places := map[string]int{}
+	w := &wideLayout{labels: []string{"better", "worse"}}
 	for column, heading := range r.Header {
-		match := pairHeading.FindStringSubmatch(heading)
-		if match == nil {
-			continue
-		}
-		key, side := table.Key(match[2]), slices.Index([]string{"better", "worse"}, table.Key(match[1]))
-		if _, seen := places[key]; !seen {
-			places[key], r.attributes = len(r.attributes), append(r.attributes, source{match[2], []int{none, none}})
-		}
-		columns := r.attributes[places[key]].columns
-		if side < 0 || columns[side] != none {
+		if match := pairHeading.FindStringSubmatch(heading); match != nil && !w.add(match[2], match[1], column) {
 			return r.headerFault("the column %q is too like another", heading).WithHint("rename one of them")
 		}
-		columns[side] = column
 	}
-	ignored := map[int]bool{}
-	for _, name := range r.Ignore {
-		if place, ok := places[table.Key(name)]; ok {
-			ignored[slices.Max(r.attributes[place].columns)] = true
-		} else if column, err := r.Column(name); err == nil {
-			ignored[column] = true
-		} else {
-			return err
-		}
-	}
-	r.attributes = slices.DeleteFunc(r.attributes, func(s source) bool { return ignored[s.columns[0]] || ignored[s.columns[1]] })
+	r.attributes = slices.DeleteFunc(w.attributes, r.ignores)
 	for _, s := range r.attributes {
-		if slices.Contains(s.columns, none) {
+		if slices.Contains(s.columns, noColumn) {
 			return r.headerFault("the column %q has no partner", r.Header[slices.Max(s.columns)]).
 				WithHint("each attribute has two columns, better.%[1]s and worse.%[1]s", model.Printable(s.name))
 		}
 	}
 	return nil
+}
+
+// ignores reports whether the options leave an attribute out, by its own name or by one of its columns.
+func (r *reader) ignores(s source) bool {
+	return slices.ContainsFunc(r.Ignore, func(name string) bool { return table.Key(name) == table.Key(s.name) }) ||
+		slices.ContainsFunc(s.columns, func(column int) bool { return r.taken[column] })
 }

@@ -53,9 +53,9 @@ type Interview struct {
 	Asked []Comparison
 }
 
-// NewInterview takes a problem's variables as the attributes.
-func NewInterview(spec *model.ProblemSpec) (*Interview, error) {
-	problem, err := spec.Compile()
+// NewInterview takes the variables of a session's problem as the attributes.
+func NewInterview(start events.Started) (*Interview, error) {
+	problem, err := start.Problem.Compile()
 	if err != nil {
 		return nil, err
 	}
@@ -73,16 +73,7 @@ func NewInterview(spec *model.ProblemSpec) (*Interview, error) {
 			attributes[i].Values = append(attributes[i].Values, problem.Literal(model.Var(i), v.Domain.At(j)).String())
 		}
 	}
-	return &Interview{Problem: problem, Attributes: attributes}, attributes.Validate()
-}
-
-// InterviewOf returns a session's interview.
-func InterviewOf(start events.Started) (*Interview, error) {
-	interview, err := NewInterview(start.Problem)
-	if err == nil {
-		interview.Feasible = start.Settings.Algorithm == events.FindBest
-	}
-	return interview, err
+	return &Interview{Problem: problem, Attributes: attributes, Feasible: start.Settings.Algorithm == events.FindBest}, attributes.Validate()
 }
 
 // Assignment gives the problem's variables an outcome's values.

@@ -46,10 +46,10 @@ func parsePrefLib(file string, content []byte) (*Data, error) {
 			}
 		}
 	}
+	d.dropUnused()
 	if len(d.Choices(AllFolds, 1)) == 0 {
 		return nil, fault.Inputf("there is nothing to compare: no line ranks one alternative above another").At(file, 0).WithHint("check that the file is whole")
 	}
-	d.Reading.Attributes = d.Attributes.Names()
 	return d, fault.Locate(d.Attributes.Validate(), file, 0)
 }
 

@@ -137,8 +137,7 @@ func (d *Data) samples(r *Ranking, part Part) []sample {
 		swaps := d.Swaps(attribute, part)
 		for i := 0; i < len(swaps); i += max(stride, len(swaps)*len(d.Attributes)/mostPairs) {
 			s := swaps[i]
-			first, second := d.unpack(s.At), d.unpack(s.At)
-			first[attribute], second[attribute] = int(s.A), int(s.B)
+			first, second := d.sides(attribute, s)
 			add(first, second, float64(s.Wins)*float64(s.Weight), float64(s.Losses)*float64(s.Weight))
 		}
 	}

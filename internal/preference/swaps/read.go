@@ -29,7 +29,7 @@ func ParseTable(file string, content []byte, options Options) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{Table: t, Reading: Reading{Options: options}, learning: true}
+	r := reader{Table: t, Reading: Reading{Options: options}, learning: true, kept: map[int]bool{}}
 	if err := r.layOut(); err != nil {
 		return nil, err
 	}
@@ -59,8 +59,7 @@ func (d *Data) ReadTest(path string, options Options) (*Data, error) {
 		options.Person = "" // Other people are predicted by the population.
 	}
 	options.Ignore, options.Keep = nil, nil
-	r := reader{Table: t, Reading: Reading{Options: options, Declined: d.Reading.Declined}, survey: d.Survey()}
-	r.kept = map[int]bool{}
+	r := reader{Table: t, Reading: Reading{Options: options, Declined: d.Reading.Declined}, survey: d.Survey(), kept: map[int]bool{}}
 	for _, a := range d.Attributes {
 		if column, err := t.Column(a.Name); err == nil {
 			r.kept[column] = true
@@ -70,17 +69,16 @@ func (d *Data) ReadTest(path string, options Options) (*Data, error) {
 		return nil, err
 	}
 	all := r.attributes
-	r.attributes, r.nameOptions = nil, r.Layout == TaskRows && d.Attributes.Index(r.Choice) >= 0
+	r.attributes = nil
 	for _, a := range d.Attributes {
 		i := slices.IndexFunc(all, func(s source) bool { return s.name == a.Name })
 		if i < 0 {
 			i = slices.IndexFunc(all, func(s source) bool { return table.Key(s.name) == table.Key(a.Name) })
 		}
-		if i >= 0 {
-			r.attributes = append(r.attributes, all[i])
-		} else if !r.nameOptions || a.Name != r.Choice {
+		if i < 0 {
 			return nil, r.headerFault("the test table has no column for %q", a.Name).WithHint("give it the columns of the table to learn from")
 		}
+		r.attributes = append(r.attributes, all[i])
 	}
 	return r.read()
 }
@@ -101,11 +99,10 @@ type reader struct {
 	options    []option
 	incomplete int
 	labels     []string
-	// nameOptions says that the labels are names, and so an attribute.
-	nameOptions bool
 }
 
 // A source is an attribute's column on each side: its only one, its better and its worse one, or one for each option.
+// With no columns, its values are the options' labels, such as bus and train.
 type source struct {
 	name    string
 	columns []int
@@ -133,7 +130,7 @@ func (r *reader) read() (d *Data, err error) {
 		return nil, err
 	}
 	d.Reading = r.Reading
-	d.Reading.Columns, d.Reading.Attributes = r.Header, d.Attributes.Names()
+	d.Reading.Columns = r.Header
 	if d.Rows() == 0 || !d.comparable() {
 		return nil, r.nothingToCompare(d)
 	}

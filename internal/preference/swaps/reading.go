@@ -35,6 +35,7 @@ const (
 	PairRows    Layout = "pairs"
 	OptionRows  Layout = "options"
 	TaskRows    Layout = "tasks"
+	RankingRows Layout = "rankings"
 	PrefLibFile Layout = "preflib"
 )
 
@@ -47,9 +48,8 @@ type Reading struct {
 	// Declined says that some tasks have no chosen row, and so every task has "none" as one more option.
 	Declined bool `json:"declined,omitempty"`
 
-	// Columns is the table's header, and Attributes names what describes an option.
-	Columns    []string `json:"-"`
-	Attributes []string `json:"-"`
+	// Columns is the table's header.
+	Columns []string `json:"-"`
 }
 
 // A LeftOut is a column that was recognised as no attribute.
@@ -58,17 +58,13 @@ type LeftOut struct {
 	Why    string `json:"why"`
 }
 
-// Recognise says how ParseTable reads a file. If it cannot, the reading still has the file's columns.
-func Recognise(file string, content []byte, options Options) (Reading, error) {
-	d, err := ParseTable(file, content, options)
-	if err == nil {
-		return d.Reading, nil
-	}
-	reading := Reading{Options: options}
-	if t, unread := table.Parse(file, content); unread == nil {
+// Unread is the reading of a file that ParseTable refuses: the options as they were given, and its columns if it has any.
+func Unread(file string, content []byte, options Options) *Reading {
+	reading := &Reading{Options: options}
+	if t, err := table.Parse(file, content); err == nil {
 		reading.Columns = t.Header
 	}
-	return reading, err
+	return reading
 }
 
 // Plain reports whether the table needed no interpreting: rated rows or pairs, with nothing recognised in them.
@@ -89,6 +85,8 @@ func (r Reading) String() string {
 		parts = append(parts, "a better and a worse outcome in each row")
 	case PrefLibFile:
 		parts = append(parts, "rankings in PrefLib's format")
+	case RankingRows:
+		parts = append(parts, "a ranking in each row, with 1 under the best alternative")
 	case TaskRows:
 		tell("a task in each row, with the chosen option under %q", r.Choice)
 	default:

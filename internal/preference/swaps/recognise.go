@@ -16,9 +16,9 @@ var (
 	rankHeading   = role(`rank(ing)?`)
 	taskHeading   = role(`choice|(choice)?(task|set|question|ques|scenario|situation|trial|ch|obs|case|q)`)
 	optionHeading = role(`alt|alternative|option|concept|position|profile|card`)
-	personHeading = role(`respondent|resp|participant|person|rater|panell?ist|judge|reviewer|voter`)
+	personHeading = role(`respondent|resp|participant|person|rater|panell?ist|judge|reviewer|voter|sysresp|responseid`)
 	// These may also be attributes, as in "subject: history". They name people if their values hold digits.
-	memberHeading = role(`id|subject|subj|user|customer|consumer|individual|uuid|responseid`)
+	memberHeading = role(`id|subject|subj|user|customer|consumer|individual|uuid|caseid`)
 	serialHeading = role(`|id|row|index|obs|record|response|unnamed0`)
 	dateCell      = regexp.MustCompile(`^\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}\b`)
 	dateHeading   = regexp.MustCompile(`(?i)\b(date|timestamp)\b`)
@@ -119,7 +119,7 @@ func serial(levels []table.Level) bool {
 // unnamed refuses a table in which nothing says what was preferred, and names the flag that it looks to need.
 func (r *reader) unnamed() *fault.Input {
 	err := r.headerFault("the table has no better.NAME and worse.NAME columns, and no rating column is named")
-	if choice := r.first(func(column int) bool { return r.taskColumn(column) != noColumn || r.findOptions(column) != nil }); choice != noColumn {
+	if choice := r.first(r.holdsChoices); choice != noColumn {
 		return err.WithHint("if %[1]q says what was chosen, add --choice %[1]q; for a rated table, name the ratings with --score", r.Header[choice])
 	}
 	rating := r.first(func(column int) bool { return r.named(column, role(`rating|score|overall|stars|liking`)) })
@@ -127,6 +127,16 @@ func (r *reader) unnamed() *fault.Input {
 		rating = len(r.Header) - 1
 	}
 	return err.WithHint("for a rated table, name it, as in --score %q; for choices, use --choice", r.Header[rating])
+}
+
+// holdsChoices reports whether a column could be read as saying what was chosen.
+func (r *reader) holdsChoices(column int) bool {
+	w := r.findOptions(column)
+	if w == nil {
+		return r.taskColumn(column) != noColumn
+	}
+	_, err := r.chosenSides(column, w)
+	return err == nil
 }
 
 // groups numbers the rows' combinations of values in some columns, as they first appear. A blank cell repeats the one above it.
@@ -162,6 +172,9 @@ func (r *reader) taskColumn(choice int) int {
 	}
 	fits := func(column int, declined bool) bool {
 		tasks, count := r.groups(cmp.Or(r.person+1, r.personColumn()+1)-1, column)
+		if declined {
+			tasks, count = restarted(tasks, count, chosen)
+		}
 		choices := tally(tasks, count, chosen)
 		return 2*count <= r.Len() && slices.Max(choices) == 1 && (declined || slices.Min(choices) == 1)
 	}
@@ -177,19 +190,48 @@ func (r *reader) marks(column int) ([]int32, error) {
 	if err != nil {
 		return nil, err
 	}
-	chosen := func(l table.Level) bool {
-		return slices.Contains([]string{"1", "true", "yes", "y", "t", "x", "✓", "chosen"}, strings.ToLower(l.Text))
+	if marks := r.marksByNumber(column, levels, byRow); marks != nil {
+		return marks, nil
 	}
-	for _, level := range levels {
-		if !chosen(level) && !slices.Contains([]string{"", "0", "false", "no", "n", "f", "-"}, strings.ToLower(level.Text)) {
+	for i, level := range levels {
+		levels[i].Number = 0
+		if mark := strings.ToLower(level.Text); slices.Contains([]string{"1", "true", "yes", "y", "t", "x", "✓", "chosen"}, mark) {
+			levels[i].Number = 1
+		} else if !slices.Contains([]string{"", "0", "false", "no", "n", "f", "-"}, mark) {
 			return nil, r.Fault(level.Row, "%q under %q does not say whether the row was chosen", level.Text, r.Header[column]).
 				WithHint("write 1 in the chosen row and 0 in the others")
 		}
 	}
 	for row, level := range byRow {
-		if byRow[row] = 0; chosen(levels[level]) {
-			byRow[row] = 1
-		}
+		byRow[row] = int32(levels[level].Number)
 	}
 	return byRow, nil
+}
+
+// marksByNumber reads a column that gives the chosen option's number, in all the rows of a task or in its first.
+// It is nil unless another column numbers the options from 1, and each of those numbers is given.
+func (r *reader) marksByNumber(column int, levels []table.Level, byRow []int32) (marks []int32) {
+	numbered := r.first(func(c int) bool { return c != column && r.named(c, optionHeading) })
+	if numbered == noColumn {
+		return nil
+	}
+	options, places := r.distinct(numbered)
+	stray := func(l table.Level) bool {
+		return l.Text != "" && !(l.Number >= 0 && l.Number <= float64(len(options)+1))
+	}
+	if len(options) < 2 || !serial(options) || options[0].Number != 1 || slices.ContainsFunc(levels, stray) || slices.ContainsFunc(options, func(o table.Level) bool {
+		return !slices.ContainsFunc(levels, func(l table.Level) bool { return l.Number == o.Number })
+	}) {
+		return nil
+	}
+	marks, chosen := make([]int32, len(places)), 0.0
+	for row, place := range places {
+		if given := levels[byRow[row]].Number; given > 0 || place == 0 {
+			chosen = given
+		}
+		if chosen == options[place].Number {
+			marks[row] = 1
+		}
+	}
+	return marks
 }

@@ -3,6 +3,7 @@ package swaps
 import (
 	"cmp"
 	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -48,24 +49,26 @@ func (d *Data) addOption(task, person, rating, label int32, line int) {
 	d.ratings, d.lines = append(d.ratings, rating), append(d.lines, int32(line))
 }
 
-// setCells stores a survey's cells, and drops the values that none of them has. A missing one becomes one more than the last value.
-func (d *Data) setCells(cells []int32) {
+// absent is a survey's missing cell until dropUnused has run.
+const absent = math.MaxUint16
+
+// dropUnused drops the values that no cell of a survey has. A missing cell becomes one more than the last value.
+func (d *Data) dropUnused() {
 	n := len(d.Attributes)
-	d.cells = make([]uint16, len(cells))
 	for attribute, a := range d.Attributes {
-		used, codes := map[int32]bool{}, map[int32]uint16{}
-		for i := attribute; i < len(cells); i += n {
-			used[cells[i]] = true
+		used, codes := map[uint16]bool{}, map[uint16]uint16{}
+		for i := attribute; i < len(d.cells); i += n {
+			used[d.cells[i]] = true
 		}
 		var values []string
 		for value, name := range a.Values {
-			if used[int32(value)] {
-				codes[int32(value)], values = uint16(len(values)), append(values, name)
+			if used[uint16(value)] {
+				codes[uint16(value)], values = uint16(len(values)), append(values, name)
 			}
 		}
-		d.Attributes[attribute].Values, codes[missing] = values, uint16(len(values))
-		for i := attribute; i < len(cells); i += n {
-			d.cells[i] = codes[cells[i]]
+		d.Attributes[attribute].Values, codes[absent] = values, uint16(len(values))
+		for i := attribute; i < len(d.cells); i += n {
+			d.cells[i] = codes[d.cells[i]]
 		}
 	}
 }

@@ -25,8 +25,8 @@ func (r *reader) layOutChoices(choice int) error {
 	if r.Task == "" {
 		recognised = r.taskColumn(choice)
 	}
-	wide := r.findOptions(choice)
-	if wide != nil && recognised == noColumn {
+	chosen, unmarked := r.marks(choice)
+	if wide := r.findOptions(choice); wide != nil && recognised == noColumn && (r.Task == "" || unmarked != nil) {
 		return r.layOutTaskRows(choice, wide)
 	}
 	task, err := r.take(&r.Task, recognised)
@@ -35,15 +35,12 @@ func (r *reader) layOutChoices(choice int) error {
 	} else if task == noColumn {
 		return r.headerFault("%q says what was chosen, and nothing says from what", r.Header[choice]).
 			WithHint("if a row is an option, name the column of its task with --task; if a row is a task, end each heading in its option's label, as in price_A")
+	} else if unmarked != nil {
+		return unmarked
 	}
+	r.Layout = OptionRows
 	tasks, count := r.groups(r.asker(), task)
-	chosen, err := r.marks(choice)
-	if err != nil {
-		return err
-	}
-	if r.Layout = OptionRows; slices.Max(tally(tasks, count, chosen)) > 1 {
-		tasks, count = runs(tasks) // Each person's tasks may be numbered afresh.
-	}
+	tasks, count = restarted(tasks, count, chosen)
 	choices, lastRows := make([]int32, count), make([]int, count)
 	for row, task := range tasks {
 		if choices[task], lastRows[task] = choices[task]+chosen[row], row; choices[task] > 1 {
@@ -69,15 +66,18 @@ func tally(tasks []int32, count int, chosen []int32) []int32 {
 	return choices
 }
 
-// runs numbers each run of equal values.
-func runs(values []int32) (byRow []int32, count int) {
-	for row, value := range values {
-		if row == 0 || value != values[row-1] {
-			count++
-		}
-		byRow = append(byRow, int32(count-1))
+// restarted makes a task of each run of rows, if some number has several chosen ones: each person's tasks may be numbered afresh.
+func restarted(tasks []int32, count int, chosen []int32) (byRow []int32, runs int) {
+	if slices.Max(tally(tasks, count, chosen)) <= 1 {
+		return tasks, count
 	}
-	return byRow, count
+	for row, task := range tasks {
+		if row == 0 || task != tasks[row-1] {
+			runs++
+		}
+		byRow = append(byRow, int32(runs-1))
+	}
+	return byRow, runs
 }
 
 // asker is the column that says whose task a row is in, whether or not each person gets a model.
@@ -175,70 +175,59 @@ func (r *reader) readOptions() (*Data, error) {
 	n := len(r.attributes)
 	d := &Data{Attributes: make(model.Attributes, n), Labels: r.labels, Incomplete: r.incomplete}
 	slices.SortStableFunc(r.options, func(a, b option) int { return cmp.Compare(a.task, b.task) })
-	cells := slices.Repeat([]int32{missing}, n*len(r.options))
+	d.cells = slices.Repeat([]uint16{absent}, n*len(r.options))
 	for attribute, s := range r.attributes {
-		values, sides, err := r.values(s)
-		if err != nil {
+		values, cell := r.labels, func(o option) int32 { return int32(o.side) }
+		if s.columns == nil {
+			d.Labels = nil
+		} else if own, sides, err := r.values(s); err == nil {
+			values, cell = own, func(o option) int32 { return sides[o.side][o.row] }
+		} else {
 			return nil, err
 		}
-		d.Attributes[attribute].Name, d.Attributes[attribute].Values = s.name, values
+		d.Attributes[attribute] = model.Attribute{Name: s.name, Values: values}
 		for i, o := range r.options {
-			if o.side != noSide {
-				cells[i*n+attribute] = sides[o.side][o.row]
+			if o.side != noSide && cell(o) != missing {
+				d.cells[i*n+attribute] = uint16(cell(o))
 			}
 		}
 	}
-	if r.nameOptions {
-		d.Attributes, cells = r.withLabels(d.Attributes, cells)
-		d.Labels = nil
-	}
-	if r.Choice != "" {
-		r.blankNone(d.Attributes, cells)
-	}
-	d.setCells(cells)
 	people, _ := r.groups(r.person)
 	for _, o := range r.options {
-		if r.person != noColumn && int(people[o.row]) >= len(d.People) {
-			d.People = r.people(people)
-		}
 		d.addOption(o.task, people[o.row], o.rating, min(o.label, int32(max(0, len(d.Labels)-1))), r.Line(o.row))
 	}
-	return d, nil
-}
-
-// people lists the names that groups numbered.
-func (r *reader) people(byRow []int32) (names []string) {
-	levels, codes := r.distinct(r.person)
-	for row, person := range byRow {
-		if int(person) == len(names) {
-			names = append(names, levels[codes[row]].Text)
+	if r.person != noColumn {
+		levels, codes := r.distinct(r.person)
+		for row, person := range people {
+			if int(person) == len(d.People) {
+				d.People = append(d.People, levels[codes[row]].Text)
+			}
 		}
 	}
-	return names
+	if r.Choice != "" {
+		r.blankNone(d)
+	}
+	d.dropUnused()
+	return d, nil
 }
 
 var noneWords = []string{"none", "0", "-", "neither", "no", "nothing", "no choice", "none of these", "opt out", "opt-out", "optout"}
 
 // blankNone empties the cells of a "none of these" that is written as zeros or as "none": one such option, in nearly every task.
-func (r *reader) blankNone(attributes model.Attributes, cells []int32) {
-	n := len(attributes)
-	var found []int
-	tasks := 0
+func (r *reader) blankNone(d *Data) {
+	var found [][]uint16
 	for i, o := range r.options {
-		if i == 0 || o.task != r.options[i-1].task {
-			tasks++
+		outcome, empty := d.Outcome(int32(i)), o.side != noSide
+		for attribute, value := range outcome {
+			empty = empty && (value == absent || slices.Contains(noneWords, strings.ToLower(d.Attributes[attribute].Values[value])))
 		}
-		empty := true
-		for attribute, value := range cells[i*n : i*n+n] {
-			empty = empty && (value == missing || slices.Contains(noneWords, strings.ToLower(attributes[attribute].Values[value])))
-		}
-		if empty && o.side != noSide {
-			found = append(found, i)
+		if empty {
+			found = append(found, outcome)
 		}
 	}
-	if n > 1 && 10*len(found) >= 9*tasks && len(found) <= tasks {
-		for _, i := range found {
-			copy(cells[i*n:], slices.Repeat([]int32{missing}, n))
+	if n, tasks := len(d.Attributes), d.Tasks(); n > 1 && 10*len(found) >= 9*tasks && len(found) <= tasks {
+		for _, outcome := range found {
+			copy(outcome, slices.Repeat([]uint16{absent}, n))
 		}
 	}
 }

@@ -51,6 +51,9 @@ func TestEveryLayoutOfASurveyGivesTheSameChoices(t *testing.T) {
 		"tasks interleaved":     "task,choice,price,stops\n1,1,10,0\n2,0,30,1\n3,1,20,0\n1,0,20,1\n2,1,10,1\n3,0,20,1\n3,0,30,0\n",
 		"a row a task":          "price_A,stops_A,price_B,stops_B,price_C,stops_C,choice" + fmt.Sprintf(rows, "A", "b"),
 		"numbered options":      "price1,stops1,price2,stops2,price3,stops3,choice" + fmt.Sprintf(rows, "choice1", "choice2"),
+		"numbers for letters":   "price_A,stops_A,price_B,stops_B,price_C,stops_C,choice" + fmt.Sprintf(rows, "1", "2"),
+		"a word and a number":   "alt1.price,alt1.stops,alt2.price,alt2.stops,alt3.price,alt3.stops,choice" + fmt.Sprintf(rows, "1", "2"),
+		"the option's number":   "task,alt,choice,price,stops\n1,1,1,10,0\n1,2,1,20,1\n2,1,2,30,1\n2,2,2,10,1\n1,1,3,30,0\n1,2,0,20,1\n1,3,,20,0\n",
 		"labels first":          "A price,A stops,B price,B stops,C price,C stops,chosen" + fmt.Sprintf(rows, "Option A", "Option B"),
 		"labels in brackets":    "price (A),stops (A),price (B),stops (B),price (C),stops (C),choice" + fmt.Sprintf(rows, "A", "B"),
 		"options not available": "priceA,stopsA,priceB,stopsB,priceC,stopsC,avC,choice\n10,0,20,1,0,0,0,A\n30,1,10,1,0,0,0,B\n20,0,20,1,30,0,1,A\n",
@@ -89,31 +92,56 @@ func TestRatingsAndRankingsAreComparedWithinAPerson(t *testing.T) {
 	}{
 		{"t.csv", "respondent,soup,stars\nAnn,pea,9\nAnn,leek,8\nAnn,miso,7\nBo,miso,2\nBo,pea,1\n", Options{Score: "stars"}},
 		{"t.csv", "who,soup,rank\nAnn,pea,1\nAnn,leek,2\nAnn,miso,3\nBo,miso,1\nBo,pea,2\n", Options{Person: "who"}},
-		{"t.toi", "# ALTERNATIVE NAME 1: leek\n# ALTERNATIVE NAME 2: pea\n# ALTERNATIVE NAME 3: miso\r\n1: 2,1,3\n1: 3, 2\n4: {1,2}\n", Options{}},
+		{"t.csv", "respondent,leek,miso,pea\n1,2,3,1\n2,,1,2\n", Options{}},
+		{"t.toi", "# ALTERNATIVE NAME 9: fish\n# ALTERNATIVE NAME 1: leek\n# ALTERNATIVE NAME 2: pea\n# ALTERNATIVE NAME 3: miso\r\n1: 2,1,3\n1: 3, 2\n4: {1,2}\n", Options{}},
 	} {
-		if d, err := ParseTable(c.name, []byte(c.file), c.options); err != nil || wordChoices(d) != want {
+		if d, err := ParseTable(c.name, []byte(c.file), c.options); err != nil || wordChoices(d) != want || len(d.Attributes[0].Values) != 3 {
 			t.Errorf("%q: got %v, %v", c.file, err, d)
 		}
 	}
 }
 
 func TestTheReadingSaysWhatWasRecognised(t *testing.T) {
-	r := must(Recognise("t.csv", []byte(optionRows), Options{}))
-	if r.Layout != OptionRows || r.Choice != "chosen" || r.Task != "task" || r.Person != "" || len(r.LeftOut) != 3 || !slices.Equal(r.Attributes, []string{"price", "stops"}) {
+	d := must(ParseTable("t.csv", []byte(optionRows), Options{}))
+	r := d.Reading
+	if r.Layout != OptionRows || r.Choice != "chosen" || r.Task != "task" || r.Person != "" || len(r.LeftOut) != 3 || !slices.Equal(d.Attributes.Names(), []string{"price", "stops"}) {
 		t.Errorf("got %#v", r)
 	}
-	if again := must(Recognise("t.csv", []byte(optionRows), r.Options)); again.String() != r.String() {
+	if again := must(ParseTable("t.csv", []byte(optionRows), r.Options)).Reading; again.String() != r.String() {
 		t.Errorf("its own options gave %v", again)
 	}
 	const dated = "day,size,stars\n28/10/2026,big,2\n29/10/2026,small,1\n28/10/2026,small,1\n"
-	if r := must(Recognise("t.csv", []byte(dated), Options{Score: "stars"})); !slices.Equal(r.Attributes, []string{"size"}) {
+	if d := must(ParseTable("t.csv", []byte(dated), Options{Score: "stars"})); !slices.Equal(d.Attributes.Names(), []string{"size"}) {
+		t.Errorf("got %#v", d.Attributes)
+	}
+	if d := must(ParseTable("t.csv", []byte(dated), Options{Score: "stars", Keep: []string{"day"}})); len(d.Attributes) != 2 {
+		t.Errorf("got %#v", d.Attributes)
+	}
+	if r := Unread("t.csv", []byte(dated), Options{}); len(r.Columns) != 3 {
 		t.Errorf("got %#v", r)
 	}
-	if r := must(Recognise("t.csv", []byte(dated), Options{Score: "stars", Keep: []string{"day"}})); len(r.Attributes) != 2 {
-		t.Errorf("got %#v", r)
+}
+
+func TestAmountsAreNumbersHoweverTheyAreWritten(t *testing.T) {
+	for cells, want := range map[string][]float64{
+		"9,50 €|12 €|1.245 €":        {9.5, 12, 1245},
+		"$950|$1,245|Free":           {0, 950, 1245},
+		"EUR 9.5|EUR 12|EUR 1 245":   {9.5, 12, 1245},
+		"$5 a month|free|$7 a month": {0, 5, 7},
+		"SKU 1|SKU 2|SKU 3":          nil,
+		"512 GB|1 TB|2 TB":           nil,
+	} {
+		d := must(ParseTable("t.csv", []byte("price;stars\n"+strings.Replace(strings.Replace(cells, "|", ";1\n", 1), "|", ";2\n", 1)+";3\n"), Options{Score: "stars"}))
+		if got, unit := d.Attributes[0].Numbers(); strings.EqualFold(unit, "free") || !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+			t.Errorf("%s: got %v", cells, d.Attributes)
+		}
 	}
-	if r, err := Recognise("t.csv", []byte(dated), Options{}); err == nil || len(r.Columns) != 3 {
-		t.Errorf("got %#v, %v", r, err)
+}
+
+func TestNumberedAttributesAreNoOptions(t *testing.T) {
+	d := must(ParseTable("t.csv", []byte("set,y,x1,x2\n1,1,10,0\n1,0,20,1\n"), Options{Choice: "y", Task: "set"}))
+	if got := wordChoices(d); got != "10/0 20/1" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -131,6 +159,9 @@ func TestBadSurveysNameTheCauseAndTheFlag(t *testing.T) {
 		{"t.csv", strings.Replace(optionRows, "7,2,1,0", "7,2,1,1", 1), Options{Task: "task"}, "t.csv:5: this task has two chosen rows", "--person"},
 		{"t.csv", "choice,price\n1,10\n1,20\n", Options{}, "nothing says from what", "--task"},
 		{"t.csv", "choice,price_A,price_B\nA,1,2\nD,2,1\n", Options{}, `t.csv:3: the choice "D"`, "none"},
+		{"t.csv", "choice,price1,price2\n0,1,2\n1,2,1\n", Options{}, "t.csv:2: the choice 0 may mean none", "label"},
+		{"t.csv", "brand_A,brand_B,Q1\nx,y,A\ny,x,B\n", Options{}, "no rating column", `--choice "Q1"`},
+		{"t.csv", "price;stars\n475 €;1\n1.245 €;2\n", Options{Score: "stars"}, "could be 1.245 or 1245", "thousands"},
 		{"t.csv", optionRows, Options{Choice: "price", Task: "task"}, `t.csv:2: "10" under "price"`, "write 1"},
 		{"t.csv", optionRows, Options{Choice: "chosen", Score: "price"}, "cannot both", "--rank"},
 		{"t.csv", string(blocks), Options{Score: "stars"}, "numbers blocks", `--person "Teilnehmer"`},

@@ -2,6 +2,7 @@ package swaps
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 
 	"elicit/internal/table"
 	"elicit/internal/text"
-	"elicit/model"
 )
 
 // A wideLayout is a table with a task in each row: each attribute has a column for each option.
@@ -28,7 +28,7 @@ func (r *reader) findOptions(choice int) *wideLayout {
 	}
 	var labels []string
 	for _, level := range levels {
-		labels = append(labels, level.Text, lastWord(level.Text)) // "Option B" may stand for B.
+		labels = append(labels, level.Text, lastWord(level.Text), letter(level)) // "Option B" or 2 may stand for B.
 	}
 	w := r.matchLabels(choice, labels)
 	// An option that nobody chose has columns too: one with a place for its label, or several.
@@ -43,12 +43,9 @@ func (r *reader) findOptions(choice int) *wideLayout {
 		}
 	}
 	w = r.matchLabels(choice, labels)
-	shared := false
-	for i, s := range w.attributes {
-		shared = shared || len(slices.DeleteFunc(slices.Clone(s.columns), func(c int) bool { return c == noColumn })) > 1
-		w.attributes[i].columns = slices.Concat(s.columns, slices.Repeat([]int{noColumn}, len(w.labels)-len(s.columns)))
-	}
-	if !shared {
+	if !slices.ContainsFunc(w.attributes, func(s source) bool {
+		return len(slices.DeleteFunc(slices.Clone(s.columns), func(c int) bool { return c == noColumn })) > 1
+	}) {
 		return nil
 	}
 	return w
@@ -74,10 +71,22 @@ func lastWord(s string) string {
 	return words[len(words)-1]
 }
 
-var separators = regexp.MustCompile(`^[\s._:()\[\]-]+|[\s._:()\[\]-]+$`)
+// letter is A for 1, B for 2 and so on. For any other value it is empty.
+func letter(level table.Level) string {
+	if n := int(level.Number); float64(n) == level.Number && n >= 1 && n <= 26 {
+		return string(rune('A' + n - 1))
+	}
+	return ""
+}
 
-// cutLabel takes an option's label off the end of a heading, or off its start: price_A, priceA, price (A), price1 or A_price.
+var (
+	separators = regexp.MustCompile(`^[\s._:()\[\]-]+|[\s._:()\[\]-]+$`)
+	optionWord = regexp.MustCompile(`(?i)^(?:alternative|alt|option|concept|profile)[\s._-]?((?:\d+|[a-z])[\s._:-])`)
+)
+
+// cutLabel takes an option's label off the end of a heading, or off its start: price_A, priceA, price (A), price1, A_price or alt1.price.
 func cutLabel(heading, label string) (stem string, ok bool) {
+	heading = optionWord.ReplaceAllString(heading, "$1")
 	runes, size := []rune(strings.TrimRight(heading, ")]")), len([]rune(label))
 	at := len(runes) - size
 	if size == 0 || at < 1 {
@@ -98,10 +107,6 @@ func cutLabel(heading, label string) (stem string, ok bool) {
 	return stem, stem != ""
 }
 
-func (w *wideLayout) find(stem string) int {
-	return slices.IndexFunc(w.attributes, func(s source) bool { return table.Key(s.name) == table.Key(stem) })
-}
-
 func (w *wideLayout) has(column int) bool {
 	return slices.ContainsFunc(w.attributes, func(s source) bool { return slices.Contains(s.columns, column) })
 }
@@ -110,29 +115,32 @@ func (w *wideLayout) side(label string) int {
 	return slices.IndexFunc(w.labels, func(l string) bool { return text.Fold(l) == text.Fold(label) })
 }
 
-func (w *wideLayout) add(stem, label string, column int) {
+// add gives an attribute its column on one side, and reports whether it had none there.
+func (w *wideLayout) add(stem, label string, column int) bool {
 	if w.side(label) < 0 {
 		w.labels = append(w.labels, label)
+		for i, s := range w.attributes {
+			w.attributes[i].columns = append(s.columns, noColumn)
+		}
 	}
-	if w.find(stem) < 0 {
-		w.attributes = append(w.attributes, source{name: stem})
+	i := slices.IndexFunc(w.attributes, func(s source) bool { return table.Key(s.name) == table.Key(stem) })
+	if i < 0 {
+		i, w.attributes = len(w.attributes), append(w.attributes, source{stem, slices.Repeat([]int{noColumn}, len(w.labels))})
 	}
-	s, side := &w.attributes[w.find(stem)], w.side(label)
-	for len(s.columns) <= side {
-		s.columns = append(s.columns, noColumn)
-	}
-	s.columns[side] = column
+	columns, side := w.attributes[i].columns, w.side(label)
+	was := columns[side]
+	columns[side] = column
+	return was == noColumn
 }
 
 // layOutTaskRows makes an option of each label that a row has cells for, and one more if "none" is ever the choice.
 func (r *reader) layOutTaskRows(choice int, w *wideLayout) error {
 	r.Layout, r.labels = TaskRows, w.labels
-	r.nameOptions = slices.ContainsFunc(w.labels, func(label string) bool { return !anonymous(label) })
 	available := slices.Repeat([]int{noColumn}, len(w.labels))
 	for _, s := range w.attributes {
 		if availableHeading.MatchString(table.Key(s.name)) {
 			available = s.columns
-		} else if !slices.ContainsFunc(r.Ignore, func(name string) bool { return table.Key(name) == table.Key(s.name) }) {
+		} else if !r.ignores(s) {
 			r.attributes = append(r.attributes, s)
 		}
 	}
@@ -161,6 +169,9 @@ func (r *reader) layOutTaskRows(choice int, w *wideLayout) error {
 			}
 		}
 	}
+	if slices.ContainsFunc(w.labels, func(label string) bool { return !anonymous(label) }) {
+		r.attributes = append(r.attributes, source{name: r.Choice})
+	}
 	return nil
 }
 
@@ -181,7 +192,7 @@ func (r *reader) chosenSides(choice int, w *wideLayout) ([]int, error) {
 	}
 	sides := make([]int, len(levels))
 	for i, level := range levels {
-		sides[i] = cmp.Or(w.side(level.Text)+1, w.side(lastWord(level.Text))+1) - 1
+		sides[i] = cmp.Or(w.side(level.Text)+1, w.side(lastWord(level.Text))+1, w.side(letter(level))+1) - 1
 		switch {
 		case isMissing(level):
 			sides[i] = len(w.labels)
@@ -193,6 +204,13 @@ func (r *reader) chosenSides(choice int, w *wideLayout) ([]int, error) {
 				WithHint(`mend the cell; write "none" where no option was chosen`)
 		}
 	}
+	// Choices of 0, 1 and 2 among the options 1, 2 and 3 would otherwise pass for choices of none, 1 and 2.
+	for i, level := range levels {
+		if sides[i] == noSide && !isName(level) && r.learning && (!slices.Contains(sides, 0) || !slices.Contains(sides, len(w.labels)-1)) {
+			return nil, r.Fault(level.Row, "the choice %s may mean none, or the choices may be numbered otherwise than the options %s", level.Text, text.Clip(strings.Join(w.labels, ", "))).
+				WithHint(`write each choice as its option's label, and "none" where no option was chosen`)
+		}
+	}
 	chosen := make([]int, len(byRow))
 	for row, level := range byRow {
 		chosen[row] = sides[level]
@@ -200,11 +218,35 @@ func (r *reader) chosenSides(choice int, w *wideLayout) ([]int, error) {
 	return chosen, nil
 }
 
-// withLabels adds the options' names, such as bus and train, as one more attribute.
-func (r *reader) withLabels(attributes model.Attributes, cells []int32) (model.Attributes, []int32) {
-	var wider []int32
-	for i, o := range r.options {
-		wider = append(append(wider, cells[i*len(attributes):(i+1)*len(attributes)]...), int32(o.side))
+// layOutRankings reads a ranking in each row: a column for each alternative, which holds its place. It refuses any other table.
+func (r *reader) layOutRankings() error {
+	var columns []int
+	var places [][]float64
+	for column, name := range r.Header {
+		levels, byRow := r.distinct(column)
+		if r.taken[column] || r.named(column, personHeading) || r.named(column, memberHeading) || levels == nil ||
+			slices.ContainsFunc(levels, func(l table.Level) bool {
+				return !isMissing(l) && !(l.Number >= 1 && l.Number <= float64(len(r.Header)))
+			}) {
+			continue
+		}
+		columns, r.labels, places = append(columns, column), append(r.labels, name), append(places, nil)
+		for _, level := range byRow {
+			places[len(places)-1] = append(places[len(places)-1], levels[level].Number)
+		}
 	}
-	return append(attributes, model.Attribute{Name: r.Choice, Values: r.labels}), wider
+	for row := range r.Len() {
+		var given []float64
+		for side := range columns {
+			if place := places[side][row]; !math.IsNaN(place) {
+				given, r.options = append(given, place), append(r.options, option{row: row, side: side, task: int32(row), rating: int32(len(r.Header)) - int32(place)})
+			}
+		}
+		slices.Sort(given)
+		if n := len(given); len(columns) < 3 || n > 0 && (given[n-1] != float64(n) || len(slices.Compact(given)) < n) {
+			return r.unnamed()
+		}
+	}
+	r.Layout, r.survey, r.attributes = RankingRows, true, []source{{name: "alternative"}}
+	return nil
 }

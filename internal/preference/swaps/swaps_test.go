@@ -192,7 +192,7 @@ func storedExamples() []*Data {
 func TestStoredDataComesBackWhole(t *testing.T) {
 	for _, d := range storedExamples() {
 		stored := d.Encode()
-		d.Reading.Columns, d.Reading.Attributes = nil, nil
+		d.Reading.Columns = nil
 		if back, err := Load(stored); err != nil || !reflect.DeepEqual(back, d) {
 			t.Errorf("got %+v, %v", back, err)
 		}

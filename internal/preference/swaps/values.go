@@ -32,7 +32,7 @@ func (r *reader) values(s source) (values []string, sides [][]int32, err error) 
 			levels[side], sides[side] = []table.Level{{}}, make([]int32, r.Len())
 			continue
 		}
-		if levels[side], sides[side], err = r.Levels(column); err != nil {
+		if levels[side], sides[side], err = r.Quantities(column); err != nil {
 			return nil, nil, err
 		}
 		if err := cmp.Or(r.checkNumbers(column, levels[side], sides[side]), r.cut(s.name, levels[side])); err != nil {

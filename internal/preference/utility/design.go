@@ -24,28 +24,25 @@ const (
 // None is the parent of a term that has none, and says that neither attribute of a term is bent.
 const None = -1
 
-// A block is a run of weights: one attribute's own, or a term's.
+// A block is a run of weights: the products of two attributes' vectors. One attribute alone is paired with a constant.
 type block struct {
 	events.Term
 	start int
 	// bases are those of the attributes, the lower first, so that a term can change its direction and keep its weights.
-	attributes []int
-	bases      []basis
+	attributes [2]int
+	bases      [2]basis
 }
 
-func (b block) size() int {
-	if len(b.bases) == 1 {
-		return b.bases[0].size
-	}
-	return b.bases[0].size * b.bases[1].size
+func (s *Space) alone(t events.Term, own basis) block {
+	constant := basis{1, slices.Repeat([][]entry{{{0, 1}}}, len(s.Attributes[t.Child].Values))}
+	return block{Term: t, attributes: [2]int{t.Child, t.Child}, bases: [2]basis{own, constant}}
 }
+
+func (b block) size() int { return b.bases[0].size * b.bases[1].size }
 
 // appendTo appends the block's features, given its attributes' vectors.
 func (b block) appendTo(features, first, second []entry) []entry {
 	for _, e := range first {
-		if len(b.bases) == 1 {
-			features = append(features, entry{b.start + e.column, e.value})
-		}
 		for _, f := range second {
 			features = append(features, entry{b.start + e.column*b.bases[1].size + f.column, e.value * f.value})
 		}
@@ -55,9 +52,6 @@ func (b block) appendTo(features, first, second []entry) []entry {
 
 // at returns the block's features for an outcome of the space's attributes.
 func (b block) at(features []entry, o model.Outcome) []entry {
-	if len(b.bases) == 1 {
-		return b.appendTo(features, b.bases[0].rows[o[b.Child]], nil)
-	}
 	return b.appendTo(features, b.bases[0].rows[o[b.attributes[0]]], b.bases[1].rows[o[b.attributes[1]]])
 }
 
@@ -73,7 +67,7 @@ type Design struct {
 func (s *Space) Design(terms []events.Term) (*Design, error) {
 	d := &Design{Space: s, Terms: terms, Size: 1 + len(s.data.Labels)}
 	for attribute, f := range s.factors {
-		d.add(block{Term: events.Term{Child: attribute, Parent: None, Bent: None}, attributes: []int{attribute}, bases: []basis{f.own}})
+		d.add(s.alone(events.Term{Child: attribute, Parent: None, Bent: None}, f.own))
 	}
 	for i, term := range terms {
 		b, ok := s.block(term)
@@ -105,22 +99,20 @@ func (d *Design) add(b block) {
 }
 
 func (s *Space) block(t events.Term) (b block, ok bool) {
-	b = block{Term: t, attributes: []int{min(t.Child, t.Parent), max(t.Child, t.Parent)}}
-	if t.Parent == None {
-		b.attributes = b.attributes[1:]
+	switch {
+	case t.Child < 0 || t.Parent < None || max(t.Child, t.Parent) >= len(s.factors) || t.Child == t.Parent:
+		return b, false
+	case t.Parent == None:
+		b = s.alone(t, s.factors[t.Child].bend)
+		return b, b.size() > 0 && t.Bent == t.Child
 	}
-	for _, attribute := range b.attributes {
-		switch {
-		case attribute < 0 || attribute >= len(s.factors):
-			return b, false
-		case attribute == t.Bent:
-			b.bases = append(b.bases, s.factors[attribute].bend)
-		default:
-			b.bases = append(b.bases, s.factors[attribute].contrast)
+	b = block{Term: t, attributes: [2]int{min(t.Child, t.Parent), max(t.Child, t.Parent)}}
+	for side, attribute := range b.attributes {
+		if b.bases[side] = s.factors[attribute].contrast; attribute == t.Bent {
+			b.bases[side] = s.factors[attribute].bend
 		}
 	}
-	straightArc := t.Bent == None && t.Parent != None
-	return b, b.size() > 0 && t.Child != t.Parent && t.Child != None && (straightArc || slices.Contains(b.attributes, t.Bent))
+	return b, b.size() > 0 && slices.Contains([]int{None, t.Child, t.Parent}, t.Bent)
 }
 
 // Unruled returns the net with the terms' arcs, and no rules.
@@ -176,11 +168,7 @@ func (d *Design) featurer(data *swaps.Data) func(features []entry, at int32) []e
 			}
 		}
 		for i, b := range d.blocks {
-			var second []entry
-			if len(b.bases) > 1 {
-				second = vectors[i][1][outcome[b.attributes[1]]]
-			}
-			features = b.appendTo(features, vectors[i][0][outcome[b.attributes[0]]], second)
+			features = b.appendTo(features, vectors[i][0][outcome[b.attributes[0]]], vectors[i][1][outcome[b.attributes[1]]])
 		}
 		return features
 	}

@@ -127,9 +127,22 @@ func (o *Observation) Chances(buffer, weights []float64) (chances []float64, log
 // LogLikelihood is that of the weights.
 func (os Observations) LogLikelihood(weights []float64) float64 { return os.expand(weights, nil, nil) }
 
+// centre fills rows with how each option's features differ from their mean under the chances, the preferred one first.
+func (o *Observation) centre(rows, chances []float64) []float64 {
+	width := len(o.columns)
+	rows = append(append(rows[:0], make([]float64, width)...), o.differences...)
+	for option := 1; option < len(chances); option++ {
+		floats.AddScaled(rows[:width], -chances[option], rows[option*width:][:width])
+	}
+	for option := 1; option < len(chances); option++ {
+		floats.Add(rows[option*width:][:width], rows[:width])
+	}
+	return rows
+}
+
 // expand returns the log-likelihood. Unless they are nil, it adds its gradient, and its curvature: the negated Hessian.
 func (os Observations) expand(weights, gradient, curvature []float64) (logLikelihood float64) {
-	var chances, mean, local, centred []float64
+	var chances, local, centred []float64
 	for i := range os {
 		o := &os[i]
 		var logChance float64
@@ -138,19 +151,13 @@ func (os Observations) expand(weights, gradient, curvature []float64) (logLikeli
 		if logLikelihood += weight * logChance; gradient == nil {
 			continue
 		}
-		mean, local = append(mean[:0], make([]float64, width)...), append(local[:0], make([]float64, width*width)...)
-		for option, chance := range chances[1:] {
-			floats.AddScaled(mean, chance, o.differences[option*width:][:width])
-		}
+		centred, local = o.centre(centred, chances), append(local[:0], make([]float64, width*width)...)
 		// The curvature is the covariance of the features under the chances.
 		for option, chance := range chances {
-			if centred = append(centred[:0], mean...); option > 0 {
-				floats.Sub(centred, o.differences[(option-1)*width:][:width])
-			}
-			blas64.Implementation().Dsyr(blas.Upper, width, weight*chance, centred, 1, local, max(1, width))
+			blas64.Implementation().Dsyr(blas.Upper, width, weight*chance, centred[option*width:], 1, local, max(1, width))
 		}
 		for j, a := range o.columns {
-			gradient[a] -= weight * mean[j]
+			gradient[a] += weight * centred[j]
 			for k, b := range o.columns[j:] {
 				curvature[int(min(a, b))*len(weights)+int(max(a, b))] += local[j*width+j+k]
 			}

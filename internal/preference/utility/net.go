@@ -12,8 +12,8 @@ import (
 	"elicit/model"
 )
 
-// sure is how many standard errors one value must lead another by, for their order to be no guess.
-const sure = 1
+// sure is how many standard errors one value must lead another by, for their order to be no guess: it is then right 19 times in 20.
+const sure = 1.645
 
 // An Estimate is a design's weights, and how far they may be off.
 type Estimate struct {
@@ -140,21 +140,4 @@ func (e Estimate) covary(first, second []entry) (sum float64) {
 		}
 	}
 	return sum
-}
-
-// Deviations returns, for each attribute, the typical standard deviation of a value's utility against the attribute's mean.
-func (e Estimate) Deviations() []float64 {
-	deviations := make([]float64, len(e.factors))
-	for attribute, b := range e.blocks[:len(e.factors)] {
-		rows, own, shared := b.bases[0].rows, 0.0, 0.0
-		for _, row := range rows {
-			features := b.appendTo(nil, row, nil)
-			own += e.covary(features, features) / float64(len(rows))
-			for _, other := range rows[:min(len(rows), MaxPersonal)] {
-				shared += e.covary(features, b.appendTo(nil, other, nil)) / float64(len(rows)*len(rows))
-			}
-		}
-		deviations[attribute] = math.Sqrt(max(0, own-shared))
-	}
-	return deviations
 }

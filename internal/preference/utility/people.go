@@ -76,36 +76,28 @@ func (os Observations) Posterior(prior Normal, start []float64, within float64) 
 	}
 	floats.Add(mode, step.Direction)
 	n := len(mode)
-	skew, mean, centred, spread := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
-	var chances []float64
+	skew, centred, spread := make([]float64, n), make([]float64, n), make([]float64, n)
+	var chances, rows []float64
 	for i := range os {
 		o := &os[i]
 		chances, _ = o.Chances(chances, mode)
-		clear(mean)
+		rows = o.centre(rows, chances)
+		clear(centred)
 		for option, chance := range chances {
-			o.addTo(mean, option, chance)
-		}
-		for option, chance := range chances {
-			floats.ScaleTo(centred, -1, mean)
-			o.addTo(centred, option, 1)
+			for j, column := range o.columns {
+				centred[column] = rows[option*len(o.columns)+j]
+			}
 			blas64.Symv(1, symmetric(covariance), vector(centred), 0, vector(spread))
 			floats.AddScaled(skew, -damping*float64(o.Weight)*chance*floats.Dot(centred, spread)/2, centred)
 		}
 	}
-	copy(mean, mode)
+	mean := slices.Clone(mode)
 	blas64.Symv(1, symmetric(covariance), vector(skew), 1, vector(mean))
 	return Posterior{mode, mean, covariance}, nil
 }
 
 // damping shortens the step from the mode to the mean, which the third derivatives overstate: taken whole, it makes a population spread without end.
 const damping = 0.7
-
-// addTo adds a multiple of how an option's features differ from the preferred one's.
-func (o *Observation) addTo(sum []float64, option int, times float64) {
-	for j := 0; option > 0 && j < len(o.columns); j++ {
-		sum[o.columns[j]] += times * o.differences[(option-1)*len(o.columns)+j]
-	}
-}
 
 // Exactly is so near a mode, in nats, that where the search began makes no difference.
 const Exactly = 1e-8

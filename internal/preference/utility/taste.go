@@ -174,10 +174,11 @@ func setRule(table *model.CPTable, context model.Context, utilities []float64, k
 	}
 }
 
-// PriorOf reads a population's strengths as the utilities to expect of one more person, in units of how much people differ.
+// PriorOf reads a population's strengths as the utilities to expect of one more person, in units of how much people differ,
+// which is taken to be as much as the values of an attribute do.
 // A value that the net does not know gets its attribute's average. It is nil if the net has no strengths for any of the attributes.
 func PriorOf(net *model.CPNet, attributes model.Attributes) (prior []float64) {
-	effects, matched, spread, size := net.Effects(), 0, 0.0, 0.0
+	effects, matched, size := net.Effects(), 0, 0.0
 	for _, a := range attributes {
 		utilities := make([]float64, len(a.Values))
 		if i := net.Attributes.Index(a.Name); i >= 0 && net.Strengths != nil {
@@ -187,7 +188,7 @@ func PriorOf(net *model.CPNet, attributes model.Attributes) (prior []float64) {
 					utilities[value] = effects[i][p.From] + p.Share*(effects[i][p.To]-effects[i][p.From]) - mean
 				}
 			}
-			matched, spread, size = matched+1, spread+net.Strengths[i].Spread, size+stat.PopStdDev(effects[i], nil)
+			matched, size = matched+1, size+stat.PopStdDev(effects[i], nil)
 		}
 		prior = append(prior, utilities...)
 	}
@@ -195,6 +196,6 @@ func PriorOf(net *model.CPNet, attributes model.Attributes) (prior []float64) {
 		return nil
 	}
 	// The deviation of two or three draws about their own mean is about three quarters of theirs.
-	floats.Scale(0.75*float64(matched)/cmp.Or(spread, size, 1), prior)
+	floats.Scale(0.75*float64(matched)/cmp.Or(size, 1), prior)
 	return prior
 }

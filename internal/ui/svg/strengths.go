@@ -15,8 +15,7 @@ import (
 func drawStrengths(c *canvas, net *model.CPNet) {
 	const longest, mostBars, mostAttributes = 260, 12, 20
 	effects, importance := net.Effects(), net.Importance()
-	order, labels, highest := layout.All(len(effects)), 0.0, 1e-9
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(importance[b], importance[a]) })
+	order, labels, highest := net.ByImportance(), 0.0, 1e-9
 	for attribute, a := range net.Attributes {
 		highest = max(highest, slices.Max(effects[attribute]))
 		for _, value := range a.Values {

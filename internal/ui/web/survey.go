@@ -25,8 +25,7 @@ func preferences(f form) (*session.Start, preview, error) {
 	}
 	data, err := swaps.ParseTable(file.name, file.data, options)
 	if err != nil {
-		reading, err := swaps.Recognise(file.name, file.data, options) // It still has the columns to choose from.
-		return nil, preview{Form: f, Survey: &reading}, err
+		return nil, preview{Form: f, Survey: swaps.Unread(file.name, file.data, options)}, err
 	}
 	start := session.New(events.Preferences)
 	read := preview{Form: f, Survey: &data.Reading, Reading: data.Reading.String(), Notes: []string{"Options differ in " + words.List(data.Attributes.Names())}}
