@@ -51,11 +51,16 @@ func (t *Table) fill(rows records) error {
 		return fault.Inputf("the table is empty").At(t.File, 0).WithHint("a table is a row of names with rows of values under it")
 	}
 	header := findHeader(head)
+	last := header.line
+	// Qualtrics puts two more rows under its header: each question's text, and its id.
+	if len(head) > 2 && strings.HasPrefix(head[2].cell(0), `{"ImportId":`) {
+		header, last = head[0], head[2].line
+	}
 	if err := t.setHeader(header); err != nil {
 		return err
 	}
 	for r, err := range rows {
-		if err == nil && r.line > header.line {
+		if err == nil && r.line > last {
 			err = t.add(r, header)
 		}
 		if err != nil {

@@ -54,6 +54,7 @@ func TestEveryLayoutOfASurveyGivesTheSameChoices(t *testing.T) {
 		"numbers for letters":   "price_A,stops_A,price_B,stops_B,price_C,stops_C,choice" + fmt.Sprintf(rows, "1", "2"),
 		"a word and a number":   "alt1.price,alt1.stops,alt2.price,alt2.stops,alt3.price,alt3.stops,choice" + fmt.Sprintf(rows, "1", "2"),
 		"the option's number":   "task,alt,choice,price,stops\n1,1,1,10,0\n1,2,1,20,1\n2,1,2,30,1\n2,2,2,10,1\n1,1,3,30,0\n1,2,0,20,1\n1,3,,20,0\n",
+		"three rows of header":  "price_A,stops_A,price_B,stops_B,price_C,stops_C,choice\na,b,c,d,e,f,Which?\n\"{\"\"ImportId\"\":1}\",,,,,," + fmt.Sprintf(rows, "A", "B"),
 		"labels first":          "A price,A stops,B price,B stops,C price,C stops,chosen" + fmt.Sprintf(rows, "Option A", "Option B"),
 		"labels in brackets":    "price (A),stops (A),price (B),stops (B),price (C),stops (C),choice" + fmt.Sprintf(rows, "A", "B"),
 		"options not available": "priceA,stopsA,priceB,stopsB,priceC,stopsC,avC,choice\n10,0,20,1,0,0,0,A\n30,1,10,1,0,0,0,B\n20,0,20,1,30,0,1,A\n",
