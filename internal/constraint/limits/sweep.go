@@ -94,5 +94,10 @@ func (s *Strategy) mostPacked(slice *measures.Slice) int {
 	if len(slice.Vars) == 1 {
 		return math.MaxInt
 	}
-	return max(1, mostRows/(s.ask.Room()+len(s.flights)))
+	alike := 0
+	for _, m := range s.limits.Classes[slice.Measures[0].Class] {
+		alike += min(1, s.progress(m.Slice))
+	}
+	workers := s.ask.Room() + len(s.flights)
+	return min(mostRows, (alike+workers-1)/workers)
 }
