@@ -47,12 +47,17 @@ func (d *Design) listTargets() (targets []target) {
 		}
 	}
 	for _, b := range d.Space.Limits.Stated() {
+		flat := b.Constraints()
 		if !b.Kind.Bans() || d.CompleteOnly {
 			targets = append(targets, target{Constraint: b.Constraint(), within: b.Slice.Vars, bound: true})
-			continue
+			flat = flat[d.Rand.IntN(len(flat)):][:1]
 		}
-		for _, c := range b.Constraints() { // A ban was learned at a few places, and may have exceptions at the others.
-			targets = append(targets, target{Constraint: c})
+		// A ban may have exceptions at the places where it was not learned. Any other narrow bound is broken in every way
+		// at one place, since its no may have been for a rule that only some of those ways break.
+		for _, c := range flat {
+			if !d.CompleteOnly && len(c.Scope) <= coverage.MaxWidth {
+				targets = append(targets, target{Constraint: c})
+			}
 		}
 	}
 	return targets

@@ -17,8 +17,8 @@ const (
 	drawnWays = 8
 	// samples is how many different samples like constraints share.
 	samples = 32
-	// maxWidth is the most variables of a constraint that has listed breaches, unless it is a clause.
-	maxWidth = 4
+	// MaxWidth is the most variables of a constraint that has listed breaches, unless it is a clause.
+	MaxWidth = 4
 )
 
 // Breaches lists the ways to break each learned constraint that are worth a question. It always lists the same.
@@ -33,8 +33,8 @@ type Breaches struct {
 // A likeness is all that such ways depend on. Where they are a sample, like constraints take turns at a few.
 type likeness struct {
 	relation *model.Relation
-	domains  [maxWidth]*model.Domain
-	ranks    [maxWidth]int
+	domains  [MaxWidth]*model.Domain
+	ranks    [MaxWidth]int
 	sample   uint64
 }
 
@@ -50,7 +50,7 @@ func NewBreaches(problem *model.Problem, learned []model.Constraint) *Breaches {
 // Of returns assignments of a constraint's variables that break it, and neither a known constraint nor one on fewer variables.
 // Where they are few it returns them all. Otherwise it returns enough to use every value, or else a sample.
 func (b *Breaches) Of(c model.Constraint) []model.Assignment {
-	if len(c.Scope) > maxWidth && !IsClause(c.Relation) {
+	if len(c.Scope) > MaxWidth && !IsClause(c.Relation) {
 		return nil
 	}
 	kept, _ := b.known.Neighbours(c)
@@ -58,10 +58,10 @@ func (b *Breaches) Of(c model.Constraint) []model.Assignment {
 		neighbours, _ := b.learned.Neighbours(c)
 		kept = append(kept, slices.DeleteFunc(neighbours, func(other model.Constraint) bool { return len(other.Scope) == len(c.Scope) })...)
 	}
-	kept = slices.DeleteFunc(kept, func(other model.Constraint) bool { return len(other.Scope) > maxWidth && !IsClause(other.Relation) })
+	kept = slices.DeleteFunc(kept, func(other model.Constraint) bool { return len(other.Scope) > MaxWidth && !IsClause(other.Relation) })
 	vars := slices.Sorted(slices.Values(c.Scope))
 	like := likeness{relation: c.Relation, sample: uint64(vars[0]+vars[len(vars)-1]) % samples}
-	if len(kept) > 0 || len(vars) > maxWidth {
+	if len(kept) > 0 || len(vars) > MaxWidth {
 		return b.list(c, kept, vars, like.sample)
 	}
 	for slot, v := range c.Scope {

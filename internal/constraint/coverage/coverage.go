@@ -62,7 +62,7 @@ func Measure(problem *model.Problem, network, learned []model.Constraint, answer
 
 	breaches, rejected := NewBreaches(problem, learned), setOf(answers.Noes)
 	for _, no := range answers.Noes {
-		if len(no) > maxWidth || len(no) == len(problem.Variables) {
+		if len(no) > MaxWidth || len(no) == len(problem.Variables) {
 			if c, alone := BrokenAlone(network, no); alone {
 				rejected.Add(no.On(c.Scope))
 			}

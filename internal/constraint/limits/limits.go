@@ -88,7 +88,7 @@ type move func(context.Context) (bool, error)
 // Next asks questions and draws conclusions until there is no room, or nothing to do before more answers come.
 func (s *Strategy) Next(ctx context.Context, ask Asker) error {
 	s.ask, s.searched = ask, s.prover.searches
-	s.readGiven()
+	s.take(s.space.Given())
 	for ctx.Err() == nil {
 		if s.limits.OpenCount() == 0 {
 			return s.trim(ctx)
@@ -124,8 +124,9 @@ func (s *Strategy) first(ctx context.Context, moves []move) (bool, error) {
 	return false, nil
 }
 
-func (s *Strategy) readGiven() {
-	s.given, s.givenOf = s.space.Given(), make([][]int, len(s.space.Problem().Variables))
+// take indexes the constraints that questions respect and proofs may use.
+func (s *Strategy) take(given []model.Constraint) {
+	s.given, s.givenOf = given, make([][]int, len(s.space.Problem().Variables))
 	for g, c := range s.given {
 		for _, v := range c.Scope {
 			s.givenOf[v] = append(s.givenOf[v], g)

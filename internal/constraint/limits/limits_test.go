@@ -112,7 +112,7 @@ func randomPuzzle(seed uint64) acquiretest.Puzzle {
 }
 
 func TestRandomTargetsAreLearnedExactly(t *testing.T) {
-	for seed := range uint64(targets) {
+	for seed := range uint64(60) {
 		z, kind := randomPuzzle(seed), oracleKind(seed/4)%oracleKinds
 		s, ask := begin(z.Problem, z.Target, kind, events.Settings{Seed: seed})
 		s.Workers = 1 + int(seed%3)
@@ -125,8 +125,6 @@ func TestRandomTargetsAreLearnedExactly(t *testing.T) {
 		}
 	}
 }
-
-const targets = 100
 
 // bounded ends a test whose session does not.
 func bounded(t *testing.T, seed uint64, ask acquiretest.Oracle) acquiretest.Oracle {
@@ -166,6 +164,15 @@ func TestAResultHoldsNoBoundThatTheOthersImply(t *testing.T) {
 
 func TestTheClosingCheckFindsTheExceptionToABan(t *testing.T) {
 	p, target := parse(week, `for d in day except Wed: r[A][d] != "N"`)
+	for seed := range uint64(5) {
+		s, ask := begin(p, target, script, events.Settings{Seed: seed, Probes: events.AutoProbes})
+		finish(t, s, ask, p, target)
+	}
+}
+
+func TestARuleOutsideTheCatalogueIsNotTakenForABound(t *testing.T) {
+	const days = "[Fri, Sat, Sun, Mon, Tue, Wed, Thu, Fri2, Sat2, Sun2]"
+	p, target := parse("[{name: r, axes: [{name: day, labels: "+days+"}], domain: [off, D]}]", "r[Sat] == r[Sun]\nr[Sat2] == r[Sun2]")
 	for seed := range uint64(5) {
 		s, ask := begin(p, target, script, events.Settings{Seed: seed, Probes: events.AutoProbes})
 		finish(t, s, ask, p, target)

@@ -122,6 +122,7 @@ func (s *Strategy) trim(ctx context.Context) error {
 	if s.trimmed == state {
 		return nil
 	}
+	s.take(s.space.WithoutBounds()) // What the result leaves out may have been left out for these very bounds.
 	stated := s.limits.Stated()
 	slices.SortStableFunc(stated, func(x, y measures.Bound) int { return rank(y.Measure) - rank(x.Measure) })
 	for _, b := range stated {

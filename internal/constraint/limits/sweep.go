@@ -32,15 +32,16 @@ func (s *Strategy) sweep(context.Context) (bool, error) {
 // greatest explains them all. So by turns it follows them, spreads the counts evenly, and asks about half the slice.
 func (s *Strategy) explore(slice *measures.Slice) bool {
 	cells, half := s.limits.Cells(nil), (len(slice.Vars)+1)/2
-	first := s.rng.IntN(3)
-	for _, way := range []int{first, (first + 1) % 3, (first + 2) % 3} {
+	const evenly, halfway, ways = 1, 2, 3
+	for _, way := range s.rng.Perm(ways) {
 		a, vars := aim{}, slice.Vars
-		if way == 1 {
+		switch way {
+		case evenly:
 			a = aim{even: slice, fullness: s.rng.Float64()}
-		} else if way == 2 {
+		case halfway:
 			vars = vars[s.rng.IntN(len(vars)-half+1):][:half]
 		}
-		if score, found := s.newDraft(a, cells, vars, s.start(slice)).anneal(s.rng); found && (way != 2 || score.gain >= 1 && score.risk < hopeless/2) &&
+		if score, found := s.newDraft(a, cells, vars, s.start(slice)).anneal(s.rng); found && (way != halfway || score.gain >= 1 && score.risk < hopeless/2) &&
 			s.put(cells, "sweep", slice) {
 			return true
 		}

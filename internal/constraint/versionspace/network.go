@@ -50,15 +50,20 @@ func (s *Space) coreOn(scope bias.Scope) []bias.Candidate {
 
 // Network is the known constraints, the core of the learned relations, the nogoods and the stated bounds.
 func (s *Space) Network() []model.Constraint {
-	network := slices.Clone(s.Problem().Known)
-	for _, c := range s.Core() {
-		network = append(network, s.Bias.Constraint(c))
-	}
-	network = append(network, slices.SortedStableFunc(slices.Values(s.clauses()), byVariables)...)
+	network := s.WithoutBounds()
 	for _, b := range s.Limits.Stated() {
 		network = append(network, b.Constraints()...)
 	}
 	return network
+}
+
+// WithoutBounds is the rest of the network.
+func (s *Space) WithoutBounds() []model.Constraint {
+	network := slices.Clone(s.Problem().Known)
+	for _, c := range s.Core() {
+		network = append(network, s.Bias.Constraint(c))
+	}
+	return append(network, slices.SortedStableFunc(slices.Values(s.clauses()), byVariables)...)
 }
 
 func byVariables(a, b model.Constraint) int {

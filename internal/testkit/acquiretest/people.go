@@ -113,6 +113,10 @@ func (p *person) limit(m *measures.Measure) int {
 	if _, known := p.limits[m]; !known {
 		levels := m.Top - m.Floor
 		level := m.Floor + sort.Search(levels, func(i int) bool { return p.holds(measures.Bound{Measure: m, Level: m.Floor + i}, false) })
+		// Only a shortest run has constraints on different numbers of cells, of which the longer may merely follow.
+		for m.Kind == measures.ShortestRun && !p.reasons && !p.holds(measures.Bound{Measure: m, Level: level}, true) {
+			level++
+		}
 		if p.limits[m] = m.Top; p.reasons || p.holds(measures.Bound{Measure: m, Level: level}, true) {
 			p.limits[m] = level
 		}
