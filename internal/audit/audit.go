@@ -40,7 +40,7 @@ type subject interface {
 }
 
 // New returns an audit that has seen no event.
-func New() *Audit { return &Audit{stamps: stamps{}} }
+func New() *Audit { return &Audit{} }
 
 // Add checks the next record. After a failure the audit takes no more.
 func (a *Audit) Add(record events.Record) error {

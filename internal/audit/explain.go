@@ -52,27 +52,29 @@ func (a *Audit) Explain(claim string) (*Explanation, error) {
 	}
 	for i := range explanation.Answers {
 		answer := &explanation.Answers[i]
-		at := a.stamps[answerKey{answer.Question.ID, answer.Source}]
-		answer.Seq, answer.Time = at.seq, at.time
+		for _, at := range a.stamps[answer.Question.ID-1] {
+			if at.source == answer.Source {
+				answer.Seq, answer.Time = at.seq, at.time
+			}
+		}
 	}
 	return explanation, nil
 }
 
-// stamps remembers where and when each answer was recorded.
-type stamps map[answerKey]stamp
-
-type answerKey struct {
-	question events.QuestionID
-	source   string
-}
+// stamps remembers where and when each answer was recorded. It is by question.
+type stamps [][]stamp
 
 type stamp struct {
-	seq  uint64
-	time time.Time
+	seq    uint64
+	time   time.Time
+	source string
 }
 
-func (s stamps) add(record events.Record) {
-	if answer, ok := record.Event.(events.Answered); ok {
-		s[answerKey{answer.Question, answer.Source}] = stamp{record.Seq, record.Time}
+func (s *stamps) add(record events.Record) {
+	switch e := record.Event.(type) {
+	case events.Asked:
+		*s = append(*s, nil)
+	case events.Answered:
+		(*s)[e.Question-1] = append((*s)[e.Question-1], stamp{record.Seq, record.Time, e.Source})
 	}
 }

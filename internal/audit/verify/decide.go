@@ -25,6 +25,9 @@ const (
 // follows reports whether nothing breaks the goal while it satisfies the premises, and a member of each choice.
 // A choice with no members is a no that the language cannot explain, and proves nothing.
 func (c *Checker) follows(goal model.Constraint, premises []model.Constraint, choices [][]model.Constraint) bool {
+	if slices.ContainsFunc(choices, func(choice []model.Constraint) bool { return len(choice) == 1 && same(choice[0], goal) }) {
+		return true
+	}
 	f := box.Breaking(goal, premises...)
 	for _, choice := range choices {
 		var others []box.Literal
@@ -33,10 +36,8 @@ func (c *Checker) follows(goal model.Constraint, premises []model.Constraint, ch
 				others = append(others, box.Literal{Constraint: member})
 			}
 		}
-		if len(others) > 0 {
+		if len(choice) > 0 {
 			f.Require(others...)
-		} else if len(choice) > 0 {
-			return true
 		}
 	}
 	tuples := 1

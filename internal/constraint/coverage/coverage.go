@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"elicit/internal/constraint/solve"
 	"elicit/model"
@@ -40,9 +41,16 @@ type Answers struct {
 }
 
 // Measure counts what the answers show of a network, and of the breaches of some of its learned constraints.
-func Measure(problem *model.Problem, network, learned []model.Constraint, answers Answers) Report {
+func Measure(problem *model.Problem, network, learned []model.Constraint, answers Answers) (r Report) {
+	var counting sync.WaitGroup
+	counting.Go(func() { r.countPairs(problem, network, answers) })
+	r.countBreaches(problem, network, learned, answers)
+	counting.Wait()
+	return r
+}
+
+func (r *Report) countPairs(problem *model.Problem, network []model.Constraint, answers Answers) {
 	pairs := NewPairs(problem)
-	var r Report
 	for _, yes := range answers.Yeses {
 		r.PairsShown += pairs.Show(yes)
 	}
@@ -59,7 +67,9 @@ func Measure(problem *model.Problem, network, learned []model.Constraint, answer
 		}
 	}
 	r.Pairs, r.Sampled = r.PairsShown+pairs.Open(), pairs.sampled
+}
 
+func (r *Report) countBreaches(problem *model.Problem, network, learned []model.Constraint, answers Answers) {
 	breaches, rejected := NewBreaches(problem, learned), setOf(answers.Noes)
 	for _, no := range answers.Noes {
 		if len(no) > MaxWidth || len(no) == len(problem.Variables) {
@@ -75,7 +85,6 @@ func Measure(problem *model.Problem, network, learned []model.Constraint, answer
 			}
 		}
 	}
-	return r
 }
 
 func unvaried(problem *model.Problem, yeses []model.Assignment) (count int) {
