@@ -19,11 +19,11 @@ func places(constraints []model.Constraint) (n int) {
 	return n
 }
 
-// relaxation relaxes the call's network, with a cost. It is nil if that takes more than about the given work.
-func (a *attempt) relaxation(objective model.Objective, work Budget) *relax.Model {
+// relaxation relaxes the call's network, with a cost and any constraints to break. It is nil if that takes more than about the given work.
+func (a *attempt) relaxation(objective model.Objective, work Budget, broken ...model.Constraint) *relax.Model {
 	c, fits := circuit.New(a.problem), true
 	constraints := slices.Concat(a.constraints, a.options.Assume)
-	size := places(slices.Concat(constraints, a.targets, slices.Concat(a.options.Choices...)))
+	size := places(slices.Concat(constraints, broken, slices.Concat(a.options.Choices...)))
 	room := min(int(work/literalWork)+freeSize*size, largestFormula)
 	c.Allow(room)
 	// anyOf says that one of some constraints holds, or with a sign of -1 that one is broken.
@@ -45,8 +45,8 @@ func (a *attempt) relaxation(objective model.Objective, work Budget) *relax.Mode
 	for _, choice := range a.options.Choices {
 		required = append(required, anyOf(1, choice...))
 	}
-	if len(a.targets) > 0 {
-		required = append(required, anyOf(-1, a.targets...))
+	for _, target := range broken {
+		required = append(required, anyOf(-1, target))
 	}
 	for _, b := range a.options.Fixed {
 		required = append(required, c.Is(b.Var, a.fixed[b.Var]))
@@ -59,9 +59,25 @@ func (a *attempt) relaxation(objective model.Objective, work Budget) *relax.Mode
 }
 
 // byCounting shows that the counts cannot be met, or else searches by how far each is from its limit.
+// A relaxation makes little of a choice between ways to fail, so each part of a target is a target of its own.
 func (a *attempt) byCounting(work Budget) ([]int, Outcome) {
+	if len(a.targets) == 0 {
+		return a.relaxAndRound(work)
+	}
+	parts := conjuncts(a.problem, a.targets)
+	a.targets, a.traced = parts, a.traced-(len(parts)-len(a.targets))
+	end := a.spent + work
+	return a.eachTarget(func(target *model.Constraint) ([]int, Outcome) {
+		if a.spent >= end {
+			return nil, Unknown
+		}
+		return a.relaxAndRound(work/Budget(len(parts)), *target)
+	})
+}
+
+func (a *attempt) relaxAndRound(work Budget, broken ...model.Constraint) ([]int, Outcome) {
 	start := a.spent
-	m := a.relaxation(nil, work)
+	m := a.relaxation(nil, work, broken...)
 	if m == nil {
 		return nil, Unknown
 	}

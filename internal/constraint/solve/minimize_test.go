@@ -162,3 +162,29 @@ func TestOneShiftTooFewIsProved(t *testing.T) {
 		}
 	}
 }
+
+// The others can take 37 of the 42 shifts, one a day, so the first person has time for 9 days off in a row, and not 10.
+func TestAShortageIsProvedForEachPartOfATarget(t *testing.T) {
+	shifts := func(person, from, days int) string {
+		var conditions []string
+		for cell := 3 * from; cell < 3*(from+days); cell++ {
+			conditions = append(conditions, fmt.Sprintf("x[%d] == %d", cell, person))
+		}
+		return "count(" + strings.Join(conditions, ", ") + ")"
+	}
+	rules := pairs(42, differ, func(i, j int) bool { return i/3 == j/3 })
+	for person, most := range []int{8, 8, 8, 8, 8, 5} {
+		rules = append(rules, fmt.Sprintf("%s <= %d", shifts(person, 0, 14), most))
+	}
+	in := parse(t, array(42, "0..5"), rules...)
+	for days, want := range map[int]Outcome{9: Found, 10: None} {
+		var windows []string
+		for from := range 15 - days {
+			windows = append(windows, shifts(0, from, days)+" >= 1")
+		}
+		o := Options{Assume: in.constraints, BreakOneOf: in.parse(t, strings.Join(windows, " && ")), Budget: 10 * Quick}
+		if _, outcome, err := New(in.problem, nil).Find(t.Context(), o); outcome != want || err != nil {
+			t.Errorf("%d days: got %v, %v", days, outcome, err)
+		}
+	}
+}
