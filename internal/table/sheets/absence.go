@@ -22,21 +22,23 @@ func (f *frame) findLeavers() {
 	}
 }
 
-// WithoutLeavers returns the rules and the given cells for a new roster. Those who have left are off, and their own rules lapse.
+// WithoutLeavers returns the rules and the given cells for a new roster. Those who have left are off, unless given, and their own rules lapse.
 func WithoutLeavers(p *model.Problem, network []model.Constraint, given model.Assignment) ([]model.Constraint, model.Assignment) {
 	f := frameOf(p)
 	if f == nil || len(f.left) == 0 {
 		return network, given
 	}
 	blank, _ := p.Blank(f.array.First)
-	given = slices.DeleteFunc(slices.Clone(given), func(b model.Binding) bool { return f.left[b.Var] })
+	fixed := slices.Clone(given)
 	for v := range f.left {
-		given = append(given, model.Binding{Var: v, Value: blank})
+		if _, ok := given.Value(v); !ok {
+			fixed = append(fixed, model.Binding{Var: v, Value: blank})
+		}
 	}
-	given.Sort()
+	fixed.Sort()
 	return slices.DeleteFunc(slices.Clone(network), func(c model.Constraint) bool {
 		return len(c.Scope) > 0 && !slices.ContainsFunc(c.Scope, func(v model.Var) bool { return !f.left[v] })
-	}), given
+	}), fixed
 }
 
 // leavers returns those of the people who have no cell in the last days that anyone has one.

@@ -45,7 +45,7 @@ func (v *view) date(h *header) (err error) {
 				WithHint("mend the date; a spreadsheet may have swapped a day and a month")
 		}
 	}
-	if h.dating == byDate {
+	if v.undated = h.dating != byDate; !v.undated {
 		v.latest = sorted[len(sorted)-1]
 	}
 	return err
@@ -82,7 +82,7 @@ func (v *view) firstDay(h *header) (day, dating) {
 	first.month, first.year = cmp.Or(first.month, month), year
 	// Days that start at 1 are a month's only if they stop with it.
 	last := label{year: cmp.Or(year, leapYear), month: first.month, count: slices.MaxFunc(h.labels, func(x, y label) int { return x.count - y.count }).count}
-	if _, fits := last.date(); fits || h.labels[0].month != 0 {
+	if _, fits := last.date(); fits && (year != 0 || !v.undated) || h.labels[0].month != 0 {
 		if d, ok := v.dateOf(first); ok && first.weekdays.allows(d) {
 			return d, byDate
 		}

@@ -23,7 +23,7 @@ var (
 // A key is what a file says of its codes outside the rosters.
 type key struct {
 	minutes lengths
-	leave   map[string]bool
+	leave   map[string]bool // By identity.
 }
 
 // readKey looks for each code, and to its right a length, a range of times or a word for leave.
@@ -32,8 +32,8 @@ func (h *history) readKey() key {
 	k, codes, used := key{lengths{}, map[string]bool{}}, map[string]string{}, map[Place]bool{}
 	for r, e := range entries(h.blocks) {
 		used[r.at], used[e.at] = true, h.reading.Layout != List // A list may give the length on each row.
-		if _, seen := k.leave[e.text]; !seen {
-			codes[identity(e.text)], k.leave[e.text] = e.text, isLeave(e.text) && !h.reading.ByShift
+		if code := identity(e.text); codes[code] == "" {
+			codes[code], k.leave[code] = e.text, isLeave(e.text) && !h.reading.ByShift
 			k.minutes.add(e.text, minutesIn(e.text))
 		}
 	}
@@ -49,12 +49,12 @@ func (h *history) readKey() key {
 				}
 				if code := cmp.Or(codes[identity(cell)], codes[identity(firstWord.FindString(cell))]); code != "" {
 					k.minutes.add(code, lengthIn(row, col, units))
-					k.leave[code] = k.leave[code] || !slices.ContainsFunc(row[:col], isFilled) && meansLeave(row[col:])
+					k.leave[identity(code)] = k.leave[identity(code)] || !slices.ContainsFunc(row[:col], isFilled) && meansLeave(row[col:])
 				}
 			}
 		}
 	}
-	maps.DeleteFunc(k.minutes, func(code string, n int) bool { return n == 0 || k.leave[code] })
+	maps.DeleteFunc(k.minutes, func(_ string, n int) bool { return n == 0 })
 	return k
 }
 

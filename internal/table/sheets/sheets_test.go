@@ -134,6 +134,8 @@ func TestDraftsOfRosters(t *testing.T) {
 		{across(4, 10) + "Ann,1,2,,1\nBob,2,,1,2\nCy,1,1,2,2\nOn duty,3,2,2,3,0,0,0\n", sheets.Options{}, []string{"[Ann, Bob, Cy]"}},
 		{across(4, 10) + "Ann,E,sick,,A/L\nBob,L,E,RH,E\n", sheets.Options{}, []string{"[off, E, L]", `"sick" is read as leave`}},
 		{strings.Repeat("Class\nPeriod,Mon,Tue,Wed\n1,art,maths,art\n2,maths,art,art\n", 2), sheets.Options{}, []string{"2 rosters of 2 periods by 3 days"}},
+		{across(4, 10) + "Reds,home,away,home\nBlues,away,home,away\n", sheets.Options{}, []string{"[off, away, home]"}},
+		{"Name,Mon 1,Tue 2,Wed 3\nAnn,E,E,L\nJan,E\nName,Mon 8,Tue 9,Wed 10\nAnn,L,E,L\nJan,E\n", sheets.Options{}, []string{"[Mon, Tue, Wed]"}},
 		{"Date,Early,Late\n2027-01-04,amber,blue\n2027-01-05,blue,amber\n2027-01-06,amber,\n", sheets.Options{}, []string{"name: shift, labels: [Early, Late]", "[nobody, amber, blue]"}},
 		{across(4, 17) + "Ann,E,L\nBob,,,,,,,,L,E\n", sheets.Options{Period: 7}, []string{"2 rosters of 2 people by 7 days", "[2027-01-18, "}},
 		{across(4, 17) + "Ann,E,L\nBob,,,,,,,,L,E\n", sheets.Options{Start: "2027-01-06", Period: 7}, []string{"[2027-01-20, "}},

@@ -46,8 +46,9 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 			outline.Off = outline.Off || !b.listed || slices.ContainsFunc(r.cells, func(e entry) bool { return e.text == "" || isOff(e.text) })
 		}
 	}
+	filled := 0
 	for _, e := range entries(h.blocks) {
-		if isOff(e.text) || table.Missing(e.text) || key.leave[e.text] {
+		if filled++; isOff(e.text) || table.Missing(e.text) {
 			continue
 		}
 		if _, seen := cells[e.text]; !seen {
@@ -57,6 +58,8 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 		}
 		outline.Levels[cells[e.text]].Uses++
 	}
+	// Leave is the exception. What is commoner means something else, as Al does among names, or away beside home.
+	outline.Levels = slices.DeleteFunc(outline.Levels, func(l table.Level) bool { return key.leave[identity(l.Text)] && 4*l.Uses <= filled })
 	next, why := h.nextPeriod()
 	outline.Days = model.Axis{Name: "day", Labels: next.labels()}
 	if why != "" {

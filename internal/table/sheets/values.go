@@ -88,7 +88,7 @@ func (v *valueReader) parse(cell string) (model.Value, bool) {
 		return blank, hasBlank
 	case cell == anyShift && domain.Len() == 2:
 		return domain.At(0) + domain.At(1) - blank, hasBlank
-	case !v.key().leave[cell]:
+	case !v.key().leave[identity(cell)]:
 		return 0, false
 	case v.open && hasBlank:
 		v.note("%q is read as %s.", cell, p.Literal(first, blank))

@@ -43,6 +43,8 @@ type view struct {
 	height, width int
 	// from is the sheet's column that a turned view shows first. Those before it come last.
 	from int
+	// undated says that the last header had no dates, so that a Jan under it is a person.
+	undated bool
 }
 
 func (v *view) inSheet(line, col int) (row, column int) {

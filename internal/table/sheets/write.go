@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -80,17 +81,17 @@ func tabulate(p *model.Problem, solutions []model.Assignment) (rows [][]written,
 		}
 		return flat, false
 	}
+	blank, _ := p.Blank(f.array.First)
 	for _, a := range solutions {
 		rows = append(rows, nil, f.header())
 		for i, name := range f.rows {
-			if f.left[f.vars[i][0]] {
-				continue
-			}
 			row := []written{heading(name)}
 			for _, v := range f.vars[i] {
 				row = append(row, value(a, v))
 			}
-			rows = append(rows, row)
+			if !f.left[f.vars[i][0]] || slices.ContainsFunc(a.On(f.vars[i]), func(b model.Binding) bool { return b.Value != blank }) {
+				rows = append(rows, row)
+			}
 		}
 	}
 	return rows[1:], true
