@@ -22,7 +22,8 @@ func places(constraints []model.Constraint) (n int) {
 // relaxation relaxes the call's network, with a cost and any constraints to break. It is nil if that takes more than about the given work.
 func (a *attempt) relaxation(objective model.Objective, work Budget, broken ...model.Constraint) *relax.Model {
 	c, fits := circuit.New(a.problem), true
-	constraints := slices.Concat(a.constraints, a.options.Assume)
+	constraints := slices.Concat(a.constraints, conjuncts(a.problem, a.options.Assume))
+	constraints = append(constraints, cliques(a.problem, constraints)...)
 	size := places(slices.Concat(constraints, broken, slices.Concat(a.options.Choices...)))
 	room := min(int(work/literalWork)+freeSize*size, largestFormula)
 	c.Allow(room)
@@ -56,6 +57,20 @@ func (a *attempt) relaxation(objective model.Objective, work Budget, broken ...m
 		return nil
 	}
 	return relax.New(a.problem, c, required, cost, int(work)+diagramWork*size, a.spend)
+}
+
+// cliques returns an alldifferent for each group of variables that differ pair by pair. Pairs alone would let three variables
+// have half of a value each.
+func cliques(problem *model.Problem, constraints []model.Constraint) (groups []model.Constraint) {
+	cliques, _ := problem.Cliques(constraints)
+	for _, members := range cliques {
+		cells := make([]*model.Expr, len(members))
+		for i, x := range members {
+			cells[i] = model.Cell(x)
+		}
+		groups = append(groups, problem.MustConstrain(model.Apply(model.OpAllDifferent, cells...)))
+	}
+	return groups
 }
 
 // byCounting shows that the counts cannot be met, or else searches by how far each is from its limit.

@@ -172,7 +172,7 @@ func TestAShortageIsProvedForEachPartOfATarget(t *testing.T) {
 		}
 		return "count(" + strings.Join(conditions, ", ") + ")"
 	}
-	rules := pairs(42, differ, func(i, j int) bool { return i/3 == j/3 })
+	rules := pairs(42, differ, func(i, j int) bool { return i/3 == j/3 || i+1 == j })
 	for person, most := range []int{8, 8, 8, 8, 8, 5} {
 		rules = append(rules, fmt.Sprintf("%s <= %d", shifts(person, 0, 14), most))
 	}
