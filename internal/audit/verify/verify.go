@@ -134,7 +134,12 @@ func (c *Checker) exhausted(e events.Exhausted) error {
 			choices = append(choices, suspects)
 		}
 	}
-	if !c.allFollow(goals, slices.Concat(c.problem.Known, c.nogoods, c.concluded), choices) {
+	premises := slices.Concat(c.problem.Known, c.nogoods, c.concluded)
+	if len(c.nogoods) > 0 && c.allFollow(goals, premises, nil) {
+		c.established.add(goals...) // A result need not state what the nogoods imply.
+		return nil
+	}
+	if !c.allFollow(goals, premises, choices) {
 		return errors.New("the answers are not shown to settle every complete assignment")
 	}
 	c.established.add(goals...)

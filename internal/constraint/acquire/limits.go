@@ -13,7 +13,9 @@ func (t *turn) findBounds() (bool, error) {
 		return false, nil
 	}
 	if t.bounds == nil {
-		t.bounds = limits.New(strategy.Env{Space: t.space, Settings: t.settings(), Rand: t.rng})
+		settings := t.settings()
+		settings.Rules = t.suits(events.Question{Form: events.Rule})
+		t.bounds = limits.New(strategy.Env{Space: t.space, Settings: settings, Rand: t.rng})
 	}
 	if t.space.Limits.OpenCount() > 0 && t.stopAtSkips() {
 		return true, nil

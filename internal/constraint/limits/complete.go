@@ -137,7 +137,8 @@ func (s *Strategy) beyond(cells measures.Cells, allowed []int) (passed []*measur
 // presumeBan bans a value from a slice once no other bound accounts for all the noes that have it there. In a complete
 // question a value always comes in some run and beside some others, so the ban is never the only suspect.
 func (s *Strategy) presumeBan(ban measures.Bound, rival func(versionspace.Suspect) bool) bool {
-	e, noes, blamed := events.Bounded{Bound: ban.String()}, s.beliefs.clauses[ban.Measure], map[*measures.Measure]int{}
+	noes := slices.DeleteFunc(slices.Clone(s.beliefs.clauses[ban.Measure]), func(no *versionspace.LimitClause) bool { return !s.space.Complete(no.Question) })
+	e, blamed := events.Bounded{Bound: ban.String()}, map[*measures.Measure]int{}
 	harmless := map[*measures.Measure]bool{} // At its tightest, it says just what the ban does.
 	for _, no := range noes {
 		e.Because = append(e.Because, no.Question.ID())

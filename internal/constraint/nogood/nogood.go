@@ -158,6 +158,10 @@ func (l *Learner) begin() bool {
 		}
 	}
 	switch {
+	case smallest != nil && l.complete() && !l.space.Complete(smallest):
+		// It is from before the oracle changed, and can only be taken as it is.
+		l.left[smallest] = true
+		l.tasks = append(l.tasks, &task{no: smallest, skips: 2*maxSkips + 1})
 	case smallest != nil:
 		l.tasks = append(l.tasks, &task{noes: []*versionspace.Question{smallest}, no: smallest, focus: l.about[smallest]})
 		delete(l.about, smallest)
@@ -179,8 +183,10 @@ func (l *Learner) advance(ctx context.Context, t *task, ask Asker) (done bool, e
 		return true, nil
 	case t.no == nil:
 		question, err = l.pose(ctx, t.needed, nil)
-	case t.no.Verdict != events.No || l.space.Blame(t.no) != nil || l.accepted.contains(t.no.Values):
-		l.left[t.no] = l.accepted.contains(t.no.Values)
+	case t.no.Verdict != events.No || l.space.Blame(t.no) != nil:
+		return true, nil
+	case l.accepted.contains(t.no.Values) || t.skips >= maxSkips && l.space.Accepted(t.no.Values) != nil:
+		l.left[t.no] = true
 		return true, nil
 	default:
 		step = stepShrink

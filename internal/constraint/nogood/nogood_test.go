@@ -191,7 +191,10 @@ func TestALanguageOfLongClausesFromCompleteQuestions(t *testing.T) {
 	p := written(t, `variables: [{name: f, shape: [12], domain: 0..1}]
 language: ["a == 0 || b == 0", "a == 1 || b == 0", "a == 1 || b == 0 || c == 0", "a == 1 || b == 1 || c == 0"]`,
 		"f[0] == 0 || f[1] == 0", "f[2] == 1 || f[3] == 0", "f[0] == 1 || f[1] == 1 || f[5] == 0", "f[7] == 1 || f[8] == 0 || f[9] == 0")
-	p.wantRight(t, must(p.start(t, events.Settings{CompleteOnly: true}, 5).Run(t.Context(), p.oracle()))(t))
+	r := must(p.start(t, events.Settings{CompleteOnly: true}, 5).Run(t.Context(), p.oracle()))(t)
+	if p.wantRight(t, r); len(r.Constraints.Network) != len(p.Target) {
+		t.Errorf("got %q", p.lines(r))
+	}
 }
 
 func TestMistakesAndSkipsAreSurvived(t *testing.T) {

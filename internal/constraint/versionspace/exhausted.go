@@ -65,7 +65,12 @@ func (s *Space) exhaust(e events.Exhausted, fresh bool) error {
 		proof.Answers = append(proof.Answers, clause.Question)
 	}
 	for _, c := range candidates {
-		if s.open.Has(c) {
+		switch {
+		case !s.open.Has(c):
+		case !s.Unbounded() && len(s.nogoods) > 0 && len(s.pending) == 0: // The nogoods imply it, and say it better.
+			s.implied.Add(c.Scope, bias.Bit(c.Index))
+			s.prove(c, &Proof{By: proof.By, ByKnown: s.clauses()})
+		default:
 			s.learned = append(s.learned, c)
 			s.hold(c, new(proof))
 		}
