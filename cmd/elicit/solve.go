@@ -208,15 +208,14 @@ func showConflict(ctx context.Context, app *app, problem *model.Problem, network
 }
 
 func csvWriter(out io.Writer, problem *model.Problem) func(int, model.Assignment) error {
-	w := table.NewWriter(out)
-	return func(before int, a model.Assignment) (err error) {
+	return func(before int, a model.Assignment) error {
 		var header, row []string
 		for _, v := range problem.Values(a) {
 			header, row = append(header, v.Variable), append(row, v.Value.String())
 		}
 		if before == 0 {
-			err = w.Write(header)
+			return table.Write(out, header, row)
 		}
-		return errors.Join(err, w.Write(row), w.Flush())
+		return table.Write(out, row)
 	}
 }

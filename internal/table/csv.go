@@ -75,31 +75,18 @@ func csvRecords(file, content string, separator rune) records {
 	}
 }
 
-// A Writer writes CSV in which no cell can run as a formula. Parse reads the cells back as they were.
-type Writer struct {
-	csv *csv.Writer
-	row []string
-}
-
-// NewWriter returns a Writer, which must be flushed.
-func NewWriter(w io.Writer) *Writer { return &Writer{csv: csv.NewWriter(w)} }
-
-// Write writes a row.
-func (w *Writer) Write(cells []string) error {
-	w.row = w.row[:0]
-	for _, cell := range cells {
-		if couldRun(cell) {
-			cell = "'" + cell
+// Write writes rows as CSV in which no cell can run as a formula. Parse reads the cells back as they were.
+func Write(w io.Writer, rows ...[]string) error {
+	guarded := make([][]string, len(rows))
+	for i, row := range rows {
+		for _, cell := range row {
+			if couldRun(cell) {
+				cell = "'" + cell
+			}
+			guarded[i] = append(guarded[i], cell)
 		}
-		w.row = append(w.row, cell)
 	}
-	return w.csv.Write(w.row)
-}
-
-// Flush writes what is buffered.
-func (w *Writer) Flush() error {
-	w.csv.Flush()
-	return w.csv.Error()
+	return csv.NewWriter(w).WriteAll(guarded)
 }
 
 // couldRun reports whether a spreadsheet might take a cell for a formula.

@@ -253,8 +253,7 @@ func TestColumnForgivesCaseAndPunctuation(t *testing.T) {
 func TestWrittenCellsStayTextAndReadBack(t *testing.T) {
 	cells := []string{"=1+1", "+cmd", "-x", "@sum", "'=a", "-3", "it's", "a,b"}
 	var out bytes.Buffer
-	w := table.NewWriter(&out)
-	if err := errors.Join(w.Write(strings.Fields("a b c d e f g h")), w.Write(cells), w.Flush()); err != nil {
+	if err := table.Write(&out, strings.Fields("a b c d e f g h"), cells); err != nil {
 		t.Fatal(err)
 	}
 	if want := "a,b,c,d,e,f,g,h\n'=1+1,'+cmd,'-x,'@sum,''=a,-3,it's,\"a,b\"\n"; out.String() != want {

@@ -88,12 +88,16 @@ func (r record) passing(level int, set map[int]bool) int {
 // observe measures each solution. A slice with empty cells, such as the row of someone absent, counts only for what it shows.
 func observe(class []*measures.Measure, solutions []measures.Cells, slips int) (rows []record, pooled record) {
 	pooled = newRecord()
+	fewest := len(class[0].Slice.Vars)
+	for _, m := range class {
+		for _, cells := range solutions {
+			fewest = min(fewest, len(unset(m.Slice, cells)))
+		}
+	}
 	for _, m := range class {
 		row := newRecord()
 		for i, cells := range solutions {
-			cells = staffed(m.Slice, cells)
-			unset := func(v model.Var) bool { return cells[v] == measures.Unset }
-			if _, level := m.Level(cells); level > m.Floor || !slices.ContainsFunc(m.Slice.Vars, unset) {
+			if level, tells := levelOf(m, cells, fewest); tells {
 				row.add(level, i, slips)
 				pooled.add(level, i, slips)
 			}
@@ -103,17 +107,29 @@ func observe(class []*measures.Measure, solutions []measures.Cells, slips int) (
 	return rows, pooled
 }
 
-// staffed takes whoever a day's cells leave out for off. Else a ward that ever had a leaver would show no cover at all.
-func staffed(s *measures.Slice, cells measures.Cells) measures.Cells {
-	unset := slices.DeleteFunc(slices.Clone(s.Vars), func(v model.Var) bool { return cells[v] != measures.Unset })
-	if s.Timed || s.Domain == nil || s.Blank == measures.Unset || len(unset) == 0 || len(unset) == len(s.Vars) {
-		return cells
+func unset(s *measures.Slice, cells measures.Cells) (vars []model.Var) {
+	for _, v := range s.Vars {
+		if cells[v] == measures.Unset {
+			vars = append(vars, v)
+		}
+	}
+	return vars
+}
+
+// levelOf takes whoever a day's cells leave out for off, or a ward that ever had a leaver would show no cover at all.
+// A day with more absent than the fewest shows how low cover may be, but not how high.
+func levelOf(m *measures.Measure, cells measures.Cells, fewest int) (level int, tells bool) {
+	s, absent := m.Slice, unset(m.Slice, cells)
+	lost, shown := m.Level(cells)
+	if absent == nil || s.Timed || s.Domain == nil || s.Blank == measures.Unset || len(absent) == len(s.Vars) {
+		return shown, shown > m.Floor || absent == nil
 	}
 	cells = slices.Clone(cells)
-	for _, v := range unset {
+	for _, v := range absent {
 		cells[v] = s.Blank
 	}
-	return cells
+	_, level = m.Level(cells)
+	return level, len(absent) == fewest || level > lost
 }
 
 // The levels that chance gives a class come from so many measurements, of at most so many random solutions.

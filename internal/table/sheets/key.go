@@ -22,19 +22,19 @@ var (
 
 // A key is what a file says of its codes outside the rosters.
 type key struct {
-	minutes lengths
+	minutes map[string]int
 	leave   map[string]bool // By identity.
 }
 
 // readKey looks for each code, and to its right a length, a range of times or a word for leave.
 // A code may be such a range or word itself. One that is given two lengths gets none.
 func (h *history) readKey() key {
-	k, codes, used := key{lengths{}, map[string]bool{}}, map[string]string{}, map[Place]bool{}
+	k, codes, used := key{map[string]int{}, map[string]bool{}}, map[string]string{}, map[Place]bool{}
 	for r, e := range entries(h.blocks) {
 		used[r.at], used[e.at] = true, h.reading.Layout != List // A list may give the length on each row.
 		if code := identity(e.text); codes[code] == "" {
 			codes[code], k.leave[code] = e.text, isLeave(e.text) && !h.reading.ByShift
-			k.minutes.add(e.text, minutesIn(e.text))
+			k.setLength(e.text, minutesIn(e.text))
 		}
 	}
 	for _, s := range h.sheets {
@@ -48,7 +48,7 @@ func (h *history) readKey() key {
 					continue
 				}
 				if code := cmp.Or(codes[identity(cell)], codes[identity(firstWord.FindString(cell))]); code != "" {
-					k.minutes.add(code, lengthIn(row, col, units))
+					k.setLength(code, lengthIn(row, col, units))
 					k.leave[identity(code)] = k.leave[identity(code)] || !slices.ContainsFunc(row[:col], isFilled) && meansLeave(row[col:])
 				}
 			}
@@ -64,14 +64,11 @@ func meansLeave(line []string) bool {
 	return len(line) <= 4 && len(words) > 1 && len(words[1]) > 2 && isLeave(words[1])
 }
 
-// lengths are minutes by code, and 0 where they conflict.
-type lengths map[string]int
-
-func (l lengths) add(code string, minutes int) {
-	if known, ok := l[code]; minutes > 0 && ok && known != minutes {
-		l[code] = 0
+func (k key) setLength(code string, minutes int) {
+	if known, ok := k.minutes[code]; minutes > 0 && ok && known != minutes {
+		k.minutes[code] = 0
 	} else if minutes > 0 {
-		l[code] = minutes
+		k.minutes[code] = minutes
 	}
 }
 

@@ -33,15 +33,14 @@ func Write(w io.Writer, name string, p *model.Problem, solutions ...model.Assign
 		return writeWorkbook(w, rows, isRoster)
 	}
 	_, err := io.WriteString(w, "\ufeff") // Without the mark, Excel does not take the text for UTF-8.
-	out := table.NewWriter(w)
 	for _, row := range rows {
 		cells := make([]string, len(rows[0]))
 		for i, c := range row {
 			cells[i] = c.text
 		}
-		err = errors.Join(err, out.Write(cells))
+		err = errors.Join(err, table.Write(w, cells))
 	}
-	return errors.Join(err, out.Flush())
+	return err
 }
 
 // A written cell is text, unless it is a number or a date.
