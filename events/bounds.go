@@ -16,7 +16,8 @@ type Bounded struct {
 	By []string `json:"by,omitempty"`
 }
 
-// Widened records that measures are looked for in every array from here on, and not only in those that look like plans.
+// Widened records that measures are looked for in every array from here on, and not only in those that look like plans,
+// and relations among quantities too.
 type Widened struct{}
 
 func (Bounded) Kind() string { return "measure.bounded" }
