@@ -103,12 +103,8 @@ func (p Preference) Prefers(a, b int) bool { return slices.Contains(p.Above(b), 
 
 // Guessed lists each place in the order whose value is not known to be preferred to the next.
 func (p Preference) Guessed() (places []int) {
-	linked := make(map[Link]bool, len(p.Links))
-	for _, link := range p.Links {
-		linked[link] = true
-	}
 	for place := 0; p.Links != nil && place+1 < len(p.Order); place++ {
-		if !linked[Link{p.Order[place], p.Order[place+1]}] {
+		if !slices.Contains(p.Links, Link{p.Order[place], p.Order[place+1]}) {
 			places = append(places, place)
 		}
 	}

@@ -148,12 +148,7 @@ func (r *PreferenceResult) utilityNotes() []string {
 	if r.weighing == nil {
 		return append(notes, "Search: unfinished; no strengths have been fitted yet.")
 	}
-	held := r.weighing.HeldOut
-	note := fmt.Sprintf("Cross-validated accuracy: %s in %d folds", wordAccuracy(r.HeldOut()), swaps.Folds)
-	if r.People() > 0 {
-		note += fmt.Sprintf(" by each person's own model, and %.4f by one for all", held.Pooled.Share())
-	}
-	notes = append(append(notes, r.StrengthNotes()...), r.withChance(note))
+	notes = append(append(notes, r.StrengthNotes()...), r.validationNote())
 	if r.Net.Strengths == nil {
 		notes = append(notes, "The strengths predict too little to be trusted, and are left out.")
 	}
@@ -175,7 +170,18 @@ func (r *PreferenceResult) utilityNotes() []string {
 		fmt.Sprintf("Used: %s. Rows with a missing cell, not used: %d.", used, r.table.Incomplete))
 }
 
-func (r *PreferenceResult) withChance(note string) string {
+func (r *PreferenceResult) validationNote() string {
+	note := fmt.Sprintf("Cross-validated accuracy: %s in %d folds", wordAccuracy(r.HeldOut()), swaps.Folds)
+	if v := r.CrossValidated; v != nil {
+		if v.Tested < v.Folds {
+			note += fmt.Sprintf(", %d of them tested", v.Tested)
+		}
+		if v.Swaps.Total() > 0 && v.Wide.Total() > 0 {
+			note += fmt.Sprintf(", %.4f on swaps and %.4f on wider pairs", v.Swaps.Share(), v.Wide.Share())
+		}
+	} else if r.People() > 0 {
+		note += fmt.Sprintf(" by each person's own model, and %.4f by one for all", r.weighing.HeldOut.Pooled.Share())
+	}
 	if note += fmt.Sprintf("; chance is %.4f", r.Chance()); !r.BeatsChance() {
 		note += ". Allowing for the amount of data, that is no better than chance"
 	}

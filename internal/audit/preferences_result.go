@@ -190,21 +190,15 @@ func (r *PreferenceResult) Notes() []string {
 	default:
 		notes = r.swapNotes()
 	}
-	if r.HeldOut().Total() > 0 {
-		notes = append(notes, r.unauditedNote())
+	if r.People() > 0 {
+		notes = append(notes, "The learner's own, and not audited: the search, the cross-validation, and how far people differ.")
+	} else if r.HeldOut().Total() > 0 {
+		notes = append(notes, "The learner's own, and not audited: the search and the cross-validation.")
 	}
 	if !r.table.Reading.Plain() {
 		notes = append(notes, r.table.Reading.String())
 	}
 	return notes
-}
-
-// unauditedNote names what only a learner could repeat.
-func (r *PreferenceResult) unauditedNote() string {
-	if r.People() > 0 {
-		return "The learner's own, and not audited: the search, the cross-validation, and how far people differ."
-	}
-	return "The learner's own, and not audited: the search and the cross-validation."
 }
 
 func (r *PreferenceResult) swapNotes() []string {
@@ -226,18 +220,6 @@ func (r *PreferenceResult) swapNotes() []string {
 
 func wordAccuracy(a events.Accuracy) string {
 	return fmt.Sprintf("%.4f (%d of %d)", a.Share(), a.Right, a.Total())
-}
-
-func (r *PreferenceResult) validationNote() string {
-	v := r.CrossValidated
-	note := fmt.Sprintf("Cross-validated accuracy: %s in %d folds", wordAccuracy(r.HeldOut()), v.Folds)
-	if v.Tested < v.Folds {
-		note += fmt.Sprintf(", %d of them tested", v.Tested)
-	}
-	if v.Swaps.Total() > 0 && v.Wide.Total() > 0 {
-		note += fmt.Sprintf(", %.4f on swaps and %.4f on wider pairs", v.Swaps.Share(), v.Wide.Share())
-	}
-	return r.withChance(note)
 }
 
 func (r *PreferenceResult) searchNote() string {

@@ -79,7 +79,7 @@ func predicts(a events.Accuracy) bool { return a.Lead > 2*math.Sqrt(a.Weight) }
 // or the utilities order the swaps clearly worse than its rules do: then the preferences are no sum of a few terms.
 func (r *PreferenceResult) addStrengths(w *weighing) {
 	const clearly = 0.03
-	weighed := w.pooled.Net()
+	weighed := w.pooled.Net(0)
 	stronger := func(_ int, better, worse model.Outcome) bool { return weighed.Utility(better) > weighed.Utility(worse) }
 	if predicts(r.HeldOut()) && reflect.DeepEqual(weighed.Attributes, r.Net.Attributes) && r.data.JudgeBy(stronger).Share() >= r.Agreement-clearly {
 		r.Net = &model.CPNet{Attributes: r.Net.Attributes, Tables: r.Net.Tables, Strengths: weighed.Strengths}
@@ -105,9 +105,9 @@ func (r *PreferenceResult) readOff(net *model.CPNet, comparisons *swaps.Data) {
 	r.sumUp()
 }
 
-// weigh reads a result off an estimate, with some of the table's choices as its comparisons.
-func (r *PreferenceResult) weigh(estimate utility.Estimate, choices []swaps.Choice, held events.Accuracy) {
-	net, table := estimate.Net(), r.weighing.table
+// weigh reads a result off an estimate's net, with some of the table's choices as its comparisons.
+func (r *PreferenceResult) weigh(net *model.CPNet, choices []swaps.Choice, held events.Accuracy) {
+	table := r.weighing.table
 	if !predicts(held) {
 		net.Strengths = nil
 	}
@@ -124,7 +124,7 @@ func (a *preferenceAudit) utilityResult() *PreferenceResult {
 	if w == nil {
 		r.readOff(model.NewCPNet(table.Attributes), table.Pairs(nil, table.Attributes))
 	} else {
-		r.weigh(w.pooled, w.choices, w.HeldOut.Pooled)
+		r.weigh(w.pooled.Net(utility.SureAmong(len(table.Attributes))), w.choices, w.HeldOut.Pooled)
 	}
 	return r
 }
@@ -160,7 +160,7 @@ func (r *PreferenceResult) For(name string) (*PreferenceResult, error) {
 	}
 	own := *r
 	own.person = w.table.People[person]
-	own.weigh(w.panel.Estimate(w.people[person].Mean, w.people[person].Covariance), swaps.Of(slices.Clone(w.choices), person, 1), w.HeldOut.Personal)
+	own.weigh(w.panel.Estimate(w.people[person].Mean, w.people[person].Covariance).Net(utility.Sure), swaps.Of(slices.Clone(w.choices), person, 1), w.HeldOut.Personal)
 	return &own, nil
 }
 

@@ -12,32 +12,25 @@ import (
 
 // Shortlist ranks scored sets, the empty one among them, and drops each that does no better
 // than the empty set or than itself less one parent.
-func Shortlist(scores map[events.ParentSet]int64) events.Shortlist {
-	type scored struct {
-		set   events.ParentSet
-		score int64
-	}
-	floor := scores[0]
-	kept := []scored{{0, floor}}
+func Shortlist(scores map[events.ParentSet]int64) (list events.Shortlist) {
+	list.Sets = []events.ParentSet{0}
 	for set, score := range scores {
-		useful := score > floor
+		useful := score > scores[0]
 		for parent := range set.All {
-			if !useful {
+			if smaller, ok := scores[set&^events.SetOf(parent)]; ok && smaller >= score {
+				useful = false
 				break
 			}
-			smaller, ok := scores[set&^events.SetOf(parent)]
-			useful = !ok || smaller < score
 		}
 		if useful {
-			kept = append(kept, scored{set, score})
+			list.Sets = append(list.Sets, set)
 		}
 	}
-	slices.SortFunc(kept, func(a, b scored) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.set.Len(), b.set.Len()), cmp.Compare(a.set, b.set))
+	slices.SortFunc(list.Sets, func(a, b events.ParentSet) int {
+		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a.Len(), b.Len()), cmp.Compare(a, b))
 	})
-	var list events.Shortlist
-	for _, s := range kept {
-		list.Sets, list.Scores = append(list.Sets, s.set), append(list.Scores, s.score)
+	for _, set := range list.Sets {
+		list.Scores = append(list.Scores, scores[set])
 	}
 	return list
 }

@@ -189,7 +189,7 @@ func (s *selection) directions(base *candidate, term events.Term) (designs []*ut
 
 // claims counts the attributes of a design's last term whose every rule holds whatever their children are.
 func claims(design *utility.Design, weights []float64) (whole int) {
-	net := utility.Estimate{Design: design, Weights: weights, Covariance: make([]float64, design.Size*design.Size)}.Net()
+	net := utility.Estimate{Design: design, Weights: weights, Covariance: make([]float64, design.Size*design.Size)}.Net(0)
 	last := design.Terms[len(design.Terms)-1]
 	for _, attribute := range []int{last.Child, last.Parent} {
 		if table := net.Tables[attribute]; table.Partial == nil && len(table.Rules) == len(net.Strengths[attribute].Utilities) {

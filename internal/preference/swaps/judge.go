@@ -55,56 +55,43 @@ func (d *Data) Covers(other *Data) bool {
 
 // JudgeWide counts how a net's ranking, fitted to one part of the data, orders the pairs in
 // another that differ in several attributes.
-func (d *Data) JudgeWide(net *model.CPNet, training, part Part) (accuracy events.Accuracy) {
-	rows := d.wide(part)
+func (d *Data) JudgeWide(net *model.CPNet, training, part Part) events.Accuracy {
+	return d.judgeWide(net, training, d.wide(part), d.unpack)
+}
+
+// judgeWide takes the rows of any table of pairs, and gets their outcomes, which are nil where the net has no such value.
+func (d *Data) judgeWide(net *model.CPNet, training Part, rows []int32, outcome func(at int32) model.Outcome) (a events.Accuracy) {
 	if len(rows) == 0 {
-		return accuracy
+		return a
 	}
 	ranking := d.Ranking(net, training)
 	for _, row := range rows {
-		accuracy = accuracy.Plus(verdict(ranking, d.unpack(2*row), d.unpack(2*row+1)))
+		lead := 0.0
+		if better, worse := outcome(2*row), outcome(2*row+1); ranking != nil && better != nil && worse != nil {
+			lead = ranking.Compare(better, worse)
+		}
+		switch {
+		case lead > 0:
+			a.Right++
+		case lead < 0:
+			a.Wrong++
+		default:
+			a.Unknown++
+		}
 	}
-	return accuracy
-}
-
-func verdict(ranking *Ranking, better, worse model.Outcome) events.Accuracy {
-	lead := 0.0
-	if ranking != nil && better != nil && worse != nil {
-		lead = ranking.Compare(better, worse)
-	}
-	switch {
-	case lead > 0:
-		return events.Accuracy{Right: 1, Lead: 1, Weight: 1}
-	case lead < 0:
-		return events.Accuracy{Wrong: 1, Lead: -1, Weight: 1}
-	}
-	return events.Accuracy{Unknown: 1}
+	a.Lead, a.Weight = float64(a.Right-a.Wrong), float64(a.Right+a.Wrong)
+	return a
 }
 
 // Test counts how a net learned from d orders every pair of a table from ReadTest, or every swap of a rated one.
 // A tie, a missing cell and a value that d never had all count as unknown. A guess is put to the test like any other order.
 func (d *Data) Test(net *model.CPNet, test *Data) (accuracy events.Accuracy) {
-	places := test.Places(d.Attributes)
-	translate := func(o model.Outcome) (own model.Outcome) {
-		for attribute, value := range o {
-			place := places[attribute][value]
-			if place == model.Nowhere || place.From != place.To {
-				return nil
-			}
-			own = append(own, place.From)
-		}
-		return own
-	}
+	translate := test.translator(d.Attributes, false)
 	accuracy = test.JudgeBy(func(attribute int, better, worse model.Outcome) bool {
 		better, worse = translate(better), translate(worse)
 		return better != nil && worse != nil && net.Order(attribute, better).Prefers(better[attribute], worse[attribute])
 	})
-	if len(test.wideRows) > 0 {
-		ranking := d.Ranking(net, Part{})
-		for _, row := range test.wideRows {
-			accuracy = accuracy.Plus(verdict(ranking, translate(test.unpack(2*row)), translate(test.unpack(2*row+1))))
-		}
-	}
+	accuracy = accuracy.Plus(d.judgeWide(net, Part{}, test.wideRows, func(at int32) model.Outcome { return translate(test.unpack(at)) }))
 	if !test.Rated {
 		accuracy.Unknown += int64(test.Rows()+test.Incomplete) - accuracy.Total()
 	}

@@ -125,6 +125,32 @@ func (r *reader) layOutPairs() error {
 	return nil
 }
 
+// layOutRankings reads a ranking in each row: a column for each alternative, which holds its place. It refuses any other table.
+func (r *reader) layOutRankings() error {
+	last, places := float64(len(r.Header)), make([][]int32, r.Len())
+	for column, name := range r.Header {
+		levels, byRow := r.distinct(column)
+		if r.taken[column] || r.named(column, personHeading) || r.named(column, memberHeading) ||
+			slices.ContainsFunc(levels, func(l table.Level) bool { return !isMissing(l) && !(l.Number >= 1 && l.Number <= last) }) {
+			continue
+		}
+		for row, level := range byRow {
+			if place := levels[level].Number; place >= 1 {
+				places[row] = append(places[row], int32(place))
+				r.options = append(r.options, option{row: row, side: len(r.labels), task: int32(row), rating: int32(last - place)})
+			}
+		}
+		r.labels = append(r.labels, name)
+	}
+	if len(r.labels) < 3 || slices.ContainsFunc(places, func(given []int32) bool {
+		return !slices.Equal(slices.Sorted(slices.Values(given)), count(len(given) + 1)[1:])
+	}) {
+		return r.unnamed()
+	}
+	r.Layout, r.survey, r.attributes = RankingRows, true, []source{{name: "alternative"}}
+	return nil
+}
+
 // ignores reports whether the options leave an attribute out, by its own name or by one of its columns.
 func (r *reader) ignores(s source) bool {
 	return slices.ContainsFunc(r.Ignore, func(name string) bool { return table.Key(name) == table.Key(s.name) }) ||

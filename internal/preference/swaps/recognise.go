@@ -193,17 +193,17 @@ func (r *reader) marks(column int) ([]int32, error) {
 	if marks := r.marksByNumber(column, levels, byRow); marks != nil {
 		return marks, nil
 	}
+	marks := make([]int32, len(levels))
 	for i, level := range levels {
-		levels[i].Number = 0
 		if mark := strings.ToLower(level.Text); slices.Contains([]string{"1", "true", "yes", "y", "t", "x", "✓", "chosen"}, mark) {
-			levels[i].Number = 1
+			marks[i] = 1
 		} else if !slices.Contains([]string{"", "0", "false", "no", "n", "f", "-"}, mark) {
 			return nil, r.Fault(level.Row, "%q under %q does not say whether the row was chosen", level.Text, r.Header[column]).
 				WithHint("write 1 in the chosen row and 0 in the others")
 		}
 	}
 	for row, level := range byRow {
-		byRow[row] = int32(levels[level].Number)
+		byRow[row] = marks[level]
 	}
 	return byRow, nil
 }

@@ -171,26 +171,33 @@ func (d *Data) graded(options []int32, person int32, partners int) iter.Seq[Choi
 // Pairs returns choices as pairs over other attributes, which have these ones' names. A number becomes the nearest of its attribute's values.
 // An option with a missing cell is in no pair.
 func (d *Data) Pairs(choices []Choice, attributes model.Attributes) *Data {
-	places := d.Places(attributes)
-	nearest := func(at int32) model.Outcome {
-		outcome := make(model.Outcome, len(attributes))
-		for attribute, value := range d.Outcome(at) {
-			if outcome[attribute] = places[attribute][value].Nearest(); outcome[attribute] == model.Unset {
-				return nil
-			}
-		}
-		return outcome
-	}
+	nearest := d.translator(attributes, true)
 	return FromPairs(attributes, func(yield func(Pair) bool) {
 		for _, choice := range choices {
 			line := d.lines[int(choice.Options[0])*d.Rows()/d.Outcomes()]
 			for _, other := range choice.Options[1:] {
-				if better, worse := nearest(choice.Options[0]), nearest(other); better != nil && worse != nil && !yield(Pair{better, worse, int(line)}) {
+				if better, worse := nearest(d.unpack(choice.Options[0])), nearest(d.unpack(other)); better != nil && worse != nil && !yield(Pair{better, worse, int(line)}) {
 					return
 				}
 			}
 		}
 	})
+}
+
+// translator returns a function that restates an outcome in other attributes, or gives nil if they lack one of its values.
+// With rounding, a number that they lack becomes the nearest that they have.
+func (d *Data) translator(attributes model.Attributes, rounding bool) func(model.Outcome) model.Outcome {
+	places := d.Places(attributes)
+	return func(o model.Outcome) model.Outcome {
+		other := make(model.Outcome, len(o))
+		for attribute, value := range o {
+			place := places[attribute][value]
+			if other[attribute] = place.Nearest(); place == model.Nowhere || place.From != place.To && !rounding {
+				return nil
+			}
+		}
+		return other
+	}
 }
 
 // Places finds each of the data's values, and then a missing one, among the values of other attributes with the same names.

@@ -2,7 +2,6 @@ package swaps
 
 import (
 	"cmp"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -216,37 +215,4 @@ func (r *reader) chosenSides(choice int, w *wideLayout) ([]int, error) {
 		chosen[row] = sides[level]
 	}
 	return chosen, nil
-}
-
-// layOutRankings reads a ranking in each row: a column for each alternative, which holds its place. It refuses any other table.
-func (r *reader) layOutRankings() error {
-	var columns []int
-	var places [][]float64
-	for column, name := range r.Header {
-		levels, byRow := r.distinct(column)
-		if r.taken[column] || r.named(column, personHeading) || r.named(column, memberHeading) || levels == nil ||
-			slices.ContainsFunc(levels, func(l table.Level) bool {
-				return !isMissing(l) && !(l.Number >= 1 && l.Number <= float64(len(r.Header)))
-			}) {
-			continue
-		}
-		columns, r.labels, places = append(columns, column), append(r.labels, name), append(places, nil)
-		for _, level := range byRow {
-			places[len(places)-1] = append(places[len(places)-1], levels[level].Number)
-		}
-	}
-	for row := range r.Len() {
-		var given []float64
-		for side := range columns {
-			if place := places[side][row]; !math.IsNaN(place) {
-				given, r.options = append(given, place), append(r.options, option{row: row, side: side, task: int32(row), rating: int32(len(r.Header)) - int32(place)})
-			}
-		}
-		slices.Sort(given)
-		if n := len(given); len(columns) < 3 || n > 0 && (given[n-1] != float64(n) || len(slices.Compact(given)) < n) {
-			return r.unnamed()
-		}
-	}
-	r.Layout, r.survey, r.attributes = RankingRows, true, []source{{name: "alternative"}}
-	return nil
 }

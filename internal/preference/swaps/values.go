@@ -35,7 +35,7 @@ func (r *reader) values(s source) (values []string, sides [][]int32, err error) 
 		if levels[side], sides[side], err = r.Quantities(column); err != nil {
 			return nil, nil, err
 		}
-		if err := cmp.Or(r.checkNumbers(column, levels[side], sides[side]), r.cut(s.name, levels[side])); err != nil {
+		if err := cmp.Or(r.checkNumbers(column, levels[side]), r.cut(s.name, levels[side])); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -128,26 +128,21 @@ func recode(byRow []int32, levels []table.Level, code func(table.Level) int) {
 }
 
 // checkNumbers refuses one lone name in a long column of numbers: it is a typo or a unit, not a value.
-func (r *reader) checkNumbers(column int, levels []table.Level, byRow []int32) error {
+func (r *reader) checkNumbers(column int, levels []table.Level) error {
 	const longColumn = 20
-	var names []table.Level
-	numbers, named := 0, make([]bool, len(levels))
-	for i, level := range levels {
-		named[i] = isName(level) && !isMissing(level)
-	}
-	for _, i := range byRow {
-		if !isName(levels[i]) {
-			numbers++
-		} else if named[i] {
-			if names = append(names, levels[i]); len(names) > 1 {
-				return nil
-			}
+	var name table.Level
+	numbers, names := 0, 0
+	for _, level := range levels {
+		if !isName(level) {
+			numbers += level.Uses
+		} else if !isMissing(level) {
+			name, names = level, names+level.Uses
 		}
 	}
-	if names == nil || numbers < longColumn {
+	if names != 1 || numbers < longColumn {
 		return nil
 	}
-	return r.Fault(names[0].Row, "%q is the only cell under %q that is not a number", text.Clip(names[0].Text), r.Header[column]).
+	return r.Fault(name.Row, "%q is the only cell under %q that is not a number", text.Clip(name.Text), r.Header[column]).
 		WithHint("write a number there, empty the cell, or delete the row")
 }
 
@@ -178,12 +173,7 @@ const fewRows = 3
 
 // checkUseful refuses a column that would leave the others with little or nothing to compare.
 func (r *reader) checkUseful(s source, values []table.Level, byRow []int32) error {
-	name, filled := s.name, len(byRow)
-	for _, value := range byRow {
-		if value == missing {
-			filled--
-		}
-	}
+	name, filled := s.name, len(slices.DeleteFunc(slices.Clone(byRow), func(value int32) bool { return value == missing }))
 	var err *fault.Input
 	switch {
 	case !r.learning || r.Layout == TaskRows || r.kept[s.columns[0]]:
@@ -226,9 +216,7 @@ func (r *reader) ratings() ([]int32, error) {
 func (r *reader) rankLabels(levels []table.Level, byRow []int32) error {
 	ranks := map[string]int{}
 	for rank, label := range r.Order {
-		if number, err := strconv.ParseFloat(strings.TrimSpace(label), 64); err == nil {
-			label = strconv.FormatFloat(number, 'f', -1, 64)
-		}
+		label = table.LevelOf(strings.TrimSpace(label)).Text
 		if _, repeated := ranks[text.Fold(label)]; repeated {
 			return fault.Inputf("--order has the label %q twice", label).WithHint("list each once, worst first")
 		}

@@ -66,35 +66,18 @@ func (d *Design) Observe(data *swaps.Data, choices []swaps.Choice) Observations 
 	return observations
 }
 
-// Varying holds all weights fixed but those listed, which are then numbered as the list has them.
-func (os Observations) Varying(free []int, weights []float64) Observations {
-	varying := make(Observations, len(os))
-	for i, o := range os {
-		others := len(o.Options) - 1
-		v := Observation{Choice: o.Choice, offsets: make([]float64, others)}
-		for option := range others {
-			for j, column := range o.columns {
-				difference := o.differences[option*len(o.columns)+j]
-				place := slices.Index(free, int(column))
-				if place < 0 {
-					v.offsets[option] += difference * weights[column]
-				} else if v.differences = append(v.differences, difference); option == 0 {
-					v.columns = append(v.columns, int32(place))
-				}
-			}
+// varying holds all weights fixed but those listed, which are then numbered as the list has them.
+func (o *Observation) varying(free []int, weights []float64) Observation {
+	v := Observation{Choice: o.Choice, offsets: make([]float64, len(o.Options)-1)}
+	for i, difference := range o.differences {
+		option, column := i/len(o.columns), o.columns[i%len(o.columns)]
+		if place := slices.Index(free, int(column)); place < 0 {
+			v.offsets[option] += difference * weights[column]
+		} else if v.differences = append(v.differences, difference); option == 0 {
+			v.columns = append(v.columns, int32(place))
 		}
-		varying[i] = v
 	}
-	return varying
-}
-
-// ByPerson sorts the observations among so many people.
-func (os Observations) ByPerson(people int) []Observations {
-	sorted := make([]Observations, people)
-	for _, o := range os {
-		sorted[o.Person] = append(sorted[o.Person], o)
-	}
-	return sorted
+	return v
 }
 
 // leads appends how far each other option's utility is above the preferred one's.

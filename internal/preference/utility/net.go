@@ -6,14 +6,21 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"elicit/events"
 	"elicit/internal/preference/swaps"
 	"elicit/model"
 )
 
-// sure is how many standard errors one value must lead another by, for their order to be no guess: it is then right 19 times in 20.
-const sure = 1.645
+// Sure is how many standard errors one value must lead another by, for their order to be no guess. Where a prior knows
+// something, as a population does of a person, that is enough.
+const Sure = 1
+
+// SureAmong raises that for so many attributes, of which some may not matter at all (Bonferroni's correction).
+func SureAmong(attributes int) float64 {
+	return -distuv.UnitNormal.Quantile(distuv.UnitNormal.CDF(-Sure) / float64(attributes))
+}
 
 // An Estimate is a design's weights, and how far they may be off.
 type Estimate struct {
@@ -61,24 +68,19 @@ func (e Estimate) dot(features []entry) (sum float64) {
 	return sum
 }
 
-// cells returns the features of each of an attribute's values in an outcome's context: its own, and its terms with its parents.
-func (d *Design) cells(attribute int, o model.Outcome) [][]entry {
-	cells := make([][]entry, len(d.Attributes[attribute].Values))
-	for value := range cells {
-		o[attribute] = value
-		for _, b := range d.blocks {
-			if b.Child == attribute {
-				cells[value] = b.at(cells[value], o)
-			}
+// cell returns the features that an attribute gives an outcome: its own, and its terms with its parents.
+func (d *Design) cell(attribute int, o model.Outcome) (features []entry) {
+	for _, b := range d.blocks {
+		if b.Child == attribute {
+			features = b.at(features, o)
 		}
 	}
-	return cells
+	return features
 }
 
 // Net reads rules and strengths off the weights. A rule orders an attribute's values by their utility, on average over
-// its children. One is known to be preferred to another if it leads whatever the children are, and by more than its error.
-// With no covariance, there are only strengths.
-func (e Estimate) Net() *model.CPNet {
+// its children. One is known to be preferred to another if it leads whatever the children are, and by so many standard errors.
+func (e Estimate) Net(sure float64) *model.CPNet {
 	net := e.Unruled()
 	o := make(model.Outcome, len(e.Attributes))
 	for attribute := range net.Tables {
@@ -89,14 +91,13 @@ func (e Estimate) Net() *model.CPNet {
 			for i, value := range e.Attributes.ContextValues(table.Parents, context) {
 				o[table.Parents[i]] = value
 			}
-			cells := e.cells(attribute, o)
-			utilities := make([]float64, len(cells))
-			for value, features := range cells {
-				utilities[value] = e.dot(features)
+			var cells [][]entry
+			var utilities []float64
+			for o[attribute] = range e.Attributes[attribute].Values {
+				cell := e.cell(attribute, o)
+				cells, utilities = append(cells, cell), append(utilities, e.dot(cell))
 			}
-			if strengths.Utilities = append(strengths.Utilities, utilities); e.Covariance == nil {
-				continue
-			}
+			strengths.Utilities = append(strengths.Utilities, utilities)
 			setRule(table, context, utilities, func(a, b int) bool {
 				lead, least := utilities[a]-utilities[b], 0.0
 				for _, child := range children {

@@ -21,8 +21,11 @@ type Panel struct {
 
 // Panel sorts a table's choices by person.
 func (e Estimate) Panel(choices []swaps.Choice) *Panel {
-	free := e.Personal()
-	return &Panel{e.Observe(e.data, choices).Varying(free, e.Weights).ByPerson(len(e.data.People)), e, free}
+	p := &Panel{make([]Observations, len(e.data.People)), e, e.Personal()}
+	for _, o := range e.Observe(e.data, choices) {
+		p.People[o.Person] = append(p.People[o.Person], o.varying(p.free, e.Weights))
+	}
+	return p
 }
 
 // Pooled returns the pooled values of the weights in which people differ.

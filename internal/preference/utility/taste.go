@@ -148,7 +148,7 @@ func (t *Taste) Net() *model.CPNet {
 		covary := func(a, b int) float64 { return t.covariance.Data[(offset+min(a, b))*t.covariance.N+offset+max(a, b)] }
 		net.Strengths = append(net.Strengths, model.Strengths{Utilities: [][]float64{utilities}})
 		setRule(&net.Tables[attribute], 0, utilities, func(a, b int) bool {
-			return utilities[a]-utilities[b] > sure*math.Sqrt(covary(a, a)+covary(b, b)-2*covary(a, b))
+			return utilities[a]-utilities[b] > Sure*math.Sqrt(covary(a, a)+covary(b, b)-2*covary(a, b))
 		})
 	}
 	return net
