@@ -13,6 +13,8 @@ import (
 
 // configurators measures learning with no language and default settings: from partial questions, and from complete ones with a history.
 func (b *bench) configurators() *table {
+	b.wholeCheck = true
+	defer func() { b.wholeCheck = false }()
 	const runs, mostSeconds, workers, delay = 3, 20, 8, 50 * time.Millisecond
 	t := newTable(1, "Problem", "Partial questions", "Seconds", "Complete questions", "Seconds", "Speed-up of eight workers")
 	add := func(name string, z puzzle, history string, partial, complete, speedUp float64) {

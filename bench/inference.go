@@ -95,7 +95,7 @@ func (b *bench) proofs() *table {
 		{array("sums-to-1439", 8, 1439, []string{"a + b <= c", "a + b + c <= 1440"}, "x[0] + x[1] <= x[2]", "x[3] + x[4] + x[5] <= 1440"), 0, 3},
 		{families.Golomb(12, 110), 0, 10},
 	} {
-		l := typical(b.lessons(b.puzzle(c.Instance), "--probes", "20"))
+		l := typical(b.lessons(b.puzzle(c.Instance)))
 		t.add(strings.TrimSpace(fmt.Sprint(c.Name, " ", b.verdict(l))), b.atMost(l.Questions, c.questions), b.atMost(l.Seconds, c.seconds))
 	}
 	return t

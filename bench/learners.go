@@ -5,7 +5,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 
 	"elicit/internal/constraint/acquire"
 	"elicit/internal/testkit/families"
+	"elicit/model"
 )
 
 // learners runs each algorithm on each family, with a program as the oracle.
@@ -33,6 +33,7 @@ func (b *bench) learners() *table {
 		{instance: families.Roster(70, 3, 5, 0, 1), plotted: true, seconds: 60, megabytes: 1000},
 		{instance: families.Sudoku(2, 2)},
 		{instance: families.Sudoku(3, 3), seconds: 2},
+		{instance: families.Sudoku(3, 3).Shuffled(1)},
 		{instance: families.Sudoku(4, 4), seconds: 20},
 		{instance: families.Queens(10)},
 		{instance: families.JobShop(10, 5, 1)},
@@ -79,8 +80,8 @@ func (b *bench) outside() *table {
 	t := newTable(1, "Problem", "Questions", "Seconds", "Peak MB")
 	for _, target := range b.outsideFiles("*.target") {
 		z := puzzle{strings.TrimSuffix(target, ".target") + ".json", target}
-		if _, err := os.Stat(strings.TrimSuffix(target, ".target") + ".past.csv"); err == nil {
-			continue // It has no language, and a section of its own.
+		if problem, err := model.ReadProblem(z.problem); err != nil || len(problem.Language) == 0 {
+			continue // It has a section of its own.
 		}
 		all := b.lessons(z)
 		name, l := strings.TrimSuffix(filepath.Base(target), ".target"), typical(all)

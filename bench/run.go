@@ -26,6 +26,8 @@ type bench struct {
 	scratch      string
 	data         string // The folder of outside inputs, or empty.
 	patience     time.Duration
+	// wholeCheck leaves the closing check its default size. Otherwise it has twenty questions, so that counts measure the learner.
+	wholeCheck bool
 
 	missed int
 	err    error
@@ -63,6 +65,9 @@ func (b *bench) exec(data string, args ...string) (r run) {
 	usage := filepath.Join(b.scratch, "usage.json")
 	cmd := exec.CommandContext(b.ctx, b.self, slices.Concat([]string{"measure", usage, b.patience.String(), b.elicit}, args)...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "ELICIT_DATA="+data), &stderr
+	if !b.wholeCheck {
+		cmd.Env = append(cmd.Env, "ELICIT_PROBES=20")
+	}
 	if slices.Contains(args, "--json") {
 		cmd.Stdout = &stdout
 	}
