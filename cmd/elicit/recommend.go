@@ -142,7 +142,11 @@ func qualify(app *app, net *dominance.Net, choices []dominance.Choice, ending do
 		app.say("No outcome is feasible. `elicit solve`, with the same --fix, shows constraints in conflict.")
 		return exitCollapsed
 	case weighed && len(choices[0].Gaps) > 0:
-		app.say("Best first, by the strengths. They are estimates, and in part a guess on: %s.", strings.Join(describeGaps(net, choices[0].Gaps), "; "))
+		var names []string
+		for _, gap := range choices[0].Gaps {
+			names = append(names, net.Attributes[gap.Attribute].Name)
+		}
+		app.say("Best first, by the strengths. They are estimates, and in part a guess on: %s.", strings.Join(names, ", "))
 	case weighed && len(choices) > 1:
 		app.say("Best first, by the strengths, which are estimates.")
 	case len(choices) > 1:

@@ -105,10 +105,7 @@ func CheckLimits(attributes model.Attributes) *fault.Input {
 			WithHint("keep those that matter; --ignore leaves a column out")
 	}
 	for _, a := range attributes {
-		if len(a.Values) <= MaxValues {
-			continue
-		}
-		if numbers, _ := a.Numbers(); numbers == nil {
+		if numbers, _ := a.Numbers(); len(a.Values) > MaxValues && numbers == nil {
 			return tooManyValues(a.Name)
 		}
 	}

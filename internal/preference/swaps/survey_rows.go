@@ -30,12 +30,13 @@ func (r *reader) layOutChoices(choice int) error {
 		return r.layOutTaskRows(choice, wide)
 	}
 	task, err := r.take(&r.Task, recognised)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if task == noColumn {
+	case task == noColumn:
 		return r.headerFault("%q says what was chosen, and nothing says from what", r.Header[choice]).
 			WithHint("if a row is an option, name the column of its task with --task; if a row is a task, end each heading in its option's label, as in price_A")
-	} else if unmarked != nil {
+	case unmarked != nil:
 		return unmarked
 	}
 	r.Layout = OptionRows

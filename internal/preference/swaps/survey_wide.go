@@ -118,8 +118,8 @@ func (w *wideLayout) side(label string) int {
 func (w *wideLayout) add(stem, label string, column int) bool {
 	if w.side(label) < 0 {
 		w.labels = append(w.labels, label)
-		for i, s := range w.attributes {
-			w.attributes[i].columns = append(s.columns, noColumn)
+		for i := range w.attributes {
+			w.attributes[i].columns = append(w.attributes[i].columns, noColumn)
 		}
 	}
 	i := slices.IndexFunc(w.attributes, func(s source) bool { return table.Key(s.name) == table.Key(stem) })

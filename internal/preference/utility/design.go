@@ -18,7 +18,8 @@ const (
 	// MaxPersonal bounds the weights in which people differ. They share the rest.
 	MaxPersonal = 48
 	// About MostPairs are made of a large table's ratings or rankings; or FewestPairs, where swaps give the rules.
-	FewestPairs, MostPairs = 5000, 100_000
+	MostPairs   = 100_000
+	FewestPairs = 5000
 )
 
 // None is the parent of a term that has none, and says that neither attribute of a term is bent.
