@@ -9,11 +9,15 @@ import (
 	"elicit/model"
 )
 
+// The work of one search, and of the last before a bound is given up. The audit allows twice that.
+const usualBudget, lastBudget = solve.Ample, 15 * solve.Ample
+
 // A prover keeps what makes one proof serve the next: a solver for each slice, and the proofs that carry over to like slices.
 type prover struct {
 	problem *model.Problem
 	// searches counts the calls of a solver.
 	searches    int
+	budget      solve.Budget
 	solvers     map[*measures.Slice]*solve.Solver
 	constraints map[measures.Bound]model.Constraint
 	lemmas      map[likeBound][][]likeBound
@@ -28,7 +32,7 @@ func likeness(b measures.Bound) likeBound {
 
 func newProver(problem *model.Problem) *prover {
 	return &prover{
-		problem: problem, solvers: map[*measures.Slice]*solve.Solver{},
+		problem: problem, budget: usualBudget, solvers: map[*measures.Slice]*solve.Solver{},
 		constraints: map[measures.Bound]model.Constraint{}, lemmas: map[likeBound][][]likeBound{},
 	}
 }
@@ -65,7 +69,7 @@ func (p *prover) attempt(ctx context.Context, goal measures.Bound, f *finding) (
 	if p.solvers[key] == nil {
 		p.solvers[key] = solve.New(p.problem, nil)
 	}
-	options := solve.Options{Assume: slices.Clone(f.given), BreakOneOf: []model.Constraint{p.constraint(goal)}, Hint: f.hint, Budget: 2 * solve.Ample}
+	options := solve.Options{Assume: slices.Clone(f.given), BreakOneOf: []model.Constraint{p.constraint(goal)}, Hint: f.hint, Budget: p.budget}
 	for _, b := range f.bounds {
 		options.Assume = append(options.Assume, p.constraint(b))
 	}

@@ -156,6 +156,8 @@ func (s *Strategy) start(slice *measures.Slice) measures.Cells {
 
 // settle takes the measures that no search has broken to the solver, until it finds a breach to ask about.
 func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
+	s.prover.budget = lastBudget
+	defer func() { s.prover.budget = usualBudget }()
 	// Until a slice has had a yes, its counts are suspects of the noes on all that crosses it.
 	for _, slice := range append(slices.DeleteFunc(slices.Clone(s.order), s.grounded), s.order...) {
 		open := s.open(slice)
