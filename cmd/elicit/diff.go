@@ -70,10 +70,10 @@ func diffNetworks(ctx context.Context, problem *model.Problem, networks [][]mode
 	decided := true
 	for i, network := range networks {
 		other := 1 - i
-		ctx, patience := withPatience(ctx, timeout)
+		ctx, limit := withRenewableTimeout(ctx, timeout)
 		a, outcome, err := solve.Difference(ctx, problem, network, networks[other], solve.Unlimited)
-		patience.end()
-		if err != nil && !errors.Is(context.Cause(ctx), errImpatient) {
+		limit.end()
+		if err != nil && !errors.Is(context.Cause(ctx), errTimedOut) {
 			return d, err
 		}
 		if decided = decided && outcome != solve.Unknown; outcome != solve.Found {

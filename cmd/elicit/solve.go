@@ -75,34 +75,34 @@ func runSolve(ctx context.Context, app *app, files []string, f solveFlags) error
 		return err
 	}
 	networks[0], given = sheets.WithoutLeavers(problem, networks[0], given)
-	ctx, patience := withPatience(ctx, f.timeout)
-	defer patience.end()
+	ctx, limit := withRenewableTimeout(ctx, f.timeout)
+	defer limit.end()
 	var outcome solve.Outcome
 	if f.cost != "" {
 		outcome, err = minimize(ctx, app, solve.Minimization{Problem: problem, Constraints: networks[0], Fixed: given}, f)
 	} else {
-		outcome, err = list(ctx, app, patience, problem, networks[0], given, f)
+		outcome, err = list(ctx, app, limit, problem, networks[0], given, f)
 	}
 	switch {
-	case errors.Is(context.Cause(ctx), errImpatient) && outcome == solve.Unknown:
+	case errors.Is(context.Cause(ctx), errTimedOut) && outcome == solve.Unknown:
 		app.say("Stopped: %v passed without a solution or a proof that none is left. A longer --timeout may do.", f.timeout)
 		return exitStopped
 	case err != nil || outcome != solve.None:
 		return err
 	}
-	patience.renew()
+	limit.renew()
 	return showConflict(ctx, app, problem, networks[0], given, fixed)
 }
 
 // list writes solutions. The outcome is None if there was none at all, and Unknown if the list was cut short.
-func list(ctx context.Context, app *app, patience patience, problem *model.Problem, network []model.Constraint, given model.Assignment, f solveFlags) (solve.Outcome, error) {
+func list(ctx context.Context, app *app, limit renewableTimeout, problem *model.Problem, network []model.Constraint, given model.Assignment, f solveFlags) (solve.Outcome, error) {
 	out := bufio.NewWriter(app.stdout)
 	write, found := solutionWriter(app, out, problem, f), 0
 	var failed error
 	options := solve.Options{Fixed: given, Seed: f.seed, Budget: solve.Unlimited}
 	outcome, err := solve.New(problem, network).Each(ctx, options, func(a model.Assignment) bool {
-		patience.pause() // A slow reader is no slow search.
-		defer patience.renew()
+		limit.pause() // A slow reader is no slow search.
+		defer limit.renew()
 		f.sheets.keep(a)
 		failed = write(found, a)
 		found++
@@ -180,7 +180,7 @@ func solutionWriter(app *app, out io.Writer, problem *model.Problem, f solveFlag
 func showConflict(ctx context.Context, app *app, problem *model.Problem, network []model.Constraint, given, fixed model.Assignment) error {
 	conflict, err := solve.MinimalConflict(ctx, problem, network, solve.Options{Fixed: given})
 	switch {
-	case errors.Is(context.Cause(ctx), errImpatient):
+	case errors.Is(context.Cause(ctx), errTimedOut):
 		app.say("There is no solution. A longer --timeout may find the constraints in conflict.")
 		return exitCollapsed
 	case err != nil:

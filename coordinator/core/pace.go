@@ -13,12 +13,12 @@ const (
 
 	// A worker is slow when an idle one would have done its task slowFactor times over.
 	// The measure is relative, so an oracle that is slow everywhere causes no repeats.
-	slowFactor  = 4
-	minPatience = 500 * time.Millisecond
-	// firstPatience allows for a program's start, and stands in for the pace of a worker that has none yet.
-	firstPatience = 3 * time.Second
-	// jobPatience is long because jobs differ in size, so that a slow one says little about its worker.
-	jobPatience = 10 * time.Second
+	slowFactor    = 4
+	minHedgeDelay = 500 * time.Millisecond
+	// firstHedgeDelay allows for a program's start, and stands in for the pace of a worker that has none yet.
+	firstHedgeDelay = 3 * time.Second
+	// jobHedgeDelay is long because jobs differ in size, so that a slow one says little about its worker.
+	jobHedgeDelay = 10 * time.Second
 	// PersonPatience is how long others wait for a person, who may have walked away.
 	PersonPatience = 5 * time.Minute
 )
@@ -41,12 +41,12 @@ func (w *seat) knownPace() time.Duration {
 	return w.pace
 }
 
-// patience is how long a task must take elsewhere before this idle worker should try it too.
-func patience(idle *seat) time.Duration {
+// hedgeDelay is how long a task must take elsewhere before this idle worker should try it too.
+func hedgeDelay(idle *seat) time.Duration {
 	if idle.results == 0 {
-		return firstPatience
+		return firstHedgeDelay
 	}
-	return max(minPatience, slowFactor*idle.pace)
+	return max(minHedgeDelay, slowFactor*idle.pace)
 }
 
 // hedge spends workers for which the learner had nothing on the tasks that hold it up.
@@ -56,17 +56,17 @@ func (s *Session) hedge() {
 	}
 	var usual time.Duration
 	for _, w := range s.seats {
-		if w.results > 0 && (usual == 0 || patience(w) < usual) {
-			usual = patience(w)
+		if w.results > 0 && (usual == 0 || hedgeDelay(w) < usual) {
+			usual = hedgeDelay(w)
 		}
 	}
 	for _, slow := range s.seats {
 		t := slow.task
-		if t == nil || !s.overdue(t, minPatience) {
+		if t == nil || !s.overdue(t, minHedgeDelay) {
 			continue
 		}
 		i := slices.IndexFunc(s.idle, func(w *seat) bool {
-			limit := patience(w)
+			limit := hedgeDelay(w)
 			if w.results == 0 {
 				limit = max(limit, usual)
 			}
@@ -90,12 +90,12 @@ func (s *Session) overdue(t *task, limit time.Duration) bool {
 		allowed := limit
 		switch {
 		case t.Job != nil:
-			allowed = max(limit, jobPatience)
+			allowed = max(limit, jobHedgeDelay)
 		case w.kind == wire.Person:
 			allowed = max(limit, PersonPatience)
 		case w.results == 0:
 			// Programs that start together on one machine slow each other down.
-			allowed = max(limit, firstPatience, 2*s.slowestStart)
+			allowed = max(limit, firstHedgeDelay, 2*s.slowestStart)
 		}
 		if max(s.now-w.since, w.knownPace()) <= allowed {
 			return false

@@ -125,10 +125,10 @@ func (s *Session) deliverable(t *task) error {
 func (s *Session) choose(t *task) *seat {
 	var best *seat
 	for _, w := range s.idle {
-		if s.suits(t, w) && (best == nil || best.knownPace() > patience(w)) {
+		if s.suits(t, w) && (best == nil || best.knownPace() > hedgeDelay(w)) {
 			best = w
 		}
-		if best != nil && best.knownPace() <= minPatience {
+		if best != nil && best.knownPace() <= minHedgeDelay {
 			break
 		}
 	}

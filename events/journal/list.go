@@ -49,7 +49,7 @@ func (j *Journal) List(ctx context.Context) ([]Summary, error) {
 
 // lastMessages returns the last message under each name, without its payload.
 func (j *Journal) lastMessages(ctx context.Context) (map[string]message, error) {
-	for start := time.Now(); time.Since(start) < patience; {
+	for start := time.Now(); time.Since(start) < retryLimit; {
 		if lasts, err := j.scanLast(ctx); !errors.Is(err, errStalled) {
 			return lasts, err
 		}

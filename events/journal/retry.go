@@ -17,8 +17,8 @@ import (
 const (
 	// attemptTimeout is short because a request to a dead leader is never answered, and repeats are harmless.
 	attemptTimeout = 2 * time.Second
-	// patience outlasts a cluster's elections and a broker's restart.
-	patience   = 30 * time.Second
+	// retryLimit outlasts a cluster's elections and a broker's restart.
+	retryLimit = 30 * time.Second
 	retryPause = 50 * time.Millisecond
 )
 
@@ -74,7 +74,7 @@ func (l *link) attempt() (context.Context, context.CancelFunc) {
 // retry repeats an attempt while the broker is away. It always finishes the attempt that it has
 // begun, so that cancelling does not leave a write in doubt.
 func (l *link) retry(ctx context.Context, attempt func(context.Context) error) error {
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(retryLimit)
 	for {
 		once, cancel := l.attempt()
 		err := attempt(once)

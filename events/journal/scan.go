@@ -34,7 +34,7 @@ type scan struct {
 }
 
 func (j *Journal) scan(ctx context.Context, config jetstream.ConsumerConfig) (*scan, error) {
-	config.AckPolicy, config.InactiveThreshold = jetstream.AckNonePolicy, patience
+	config.AckPolicy, config.InactiveThreshold = jetstream.AckNonePolicy, retryLimit
 	config.MemoryStorage, config.Replicas = true, 1
 	s := &scan{journal: j}
 	err := j.link.retry(ctx, func(ctx context.Context) error {

@@ -28,7 +28,7 @@ func (n *inference) apply(event events.Event) {
 // that broke a rule: left standing, they would refute it unasked.
 func (t *turn) conjecture() (bool, error) {
 	// An example that breaks a known constraint is a collapse, as in any session.
-	if !t.settings().Infer || t.inference.done || len(t.space.Defiant()) > 0 {
+	if !t.settings().Infer || t.inference.done || len(t.space.AgainstKnown()) > 0 {
 		for _, id := range t.inference.breaches {
 			t.withdraw(t.space.Question(id), "", events.Withdrawn{Reason: "it breaks a rule that nearly all the other examples keep"})
 		}

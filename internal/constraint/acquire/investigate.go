@@ -20,10 +20,10 @@ func (t *turn) investigate() (bool, error) {
 	if t.investigated {
 		return false, nil
 	}
-	if defiant := t.space.Defiant(); len(defiant) > 0 {
-		broken, _ := t.space.BrokenKnown(defiant[0].Values)
+	if againstKnown := t.space.AgainstKnown(); len(againstKnown) > 0 {
+		broken, _ := t.space.BrokenKnown(againstKnown[0].Values)
 		t.record(events.Ended{Status: events.Collapsed, Cause: events.KnownBroken, Reason: fmt.Sprintf("%s (%s) breaks the known constraint %s",
-			t.space.Testimony(defiant[0]).Source, defiant[0].ID(), t.space.Problem().Format(broken))})
+			t.space.Testimony(againstKnown[0]).Source, againstKnown[0].ID(), t.space.Problem().Format(broken))})
 		return true, nil
 	}
 	if rule, counterexample := t.space.BrokenRule(); rule != nil {

@@ -30,8 +30,8 @@ const (
 // It can take exponentially many noes to rule out every other network: a 4 by 4 Sudoku needs some 3,000.
 // So the learner gives up after a run of questions that settle no candidate, sooner if it has no solution yet.
 const (
-	patience      = 10_000
-	blindPatience = 1_000
+	maxFruitless        = 10_000
+	maxFruitlessUnaided = 1_000
 )
 
 type stepVerdict struct {
@@ -83,7 +83,7 @@ func (l *learner) Next(ctx context.Context, ask strategy.Asker) error {
 
 // choose returns an unsettled assignment. The outcome is None if there is none, other than in flight or skipped.
 func (l *learner) choose(ctx context.Context) (model.Assignment, string, solve.Outcome, error) {
-	if l.fruitless >= patience || l.fruitless >= blindPatience && len(l.solutions) == 0 {
+	if l.fruitless >= maxFruitless || l.fruitless >= maxFruitlessUnaided && len(l.solutions) == 0 {
 		return nil, "", solve.Unknown, nil
 	}
 	if len(l.solutions) > 0 && !l.stale {

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// roundGrowth is how much more patient each round is than the one before.
+	// roundGrowth is how much more work each round gets than the one before.
 	roundGrowth = 3
 	// firstTurn is clause learning's work in the first round, if it leads.
 	firstTurn = Quick / 2
@@ -114,11 +114,11 @@ func (a *attempt) find() (values []int, outcome Outcome, err error) {
 
 // turns lists one round. The method that leads sets the pace for the others.
 func (a *attempt) turns(scale int) []func() ([]int, Outcome) {
-	patience, work := firstPatience*roundGrowth*scale, firstTurn*Budget(scale)
+	failureLimit, work := firstFailureLimit*roundGrowth*scale, firstTurn*Budget(scale)
 	if !a.learningLeads {
 		start := a.spent
 		return []func() ([]int, Outcome){
-			func() ([]int, Outcome) { return a.byBacktracking(patience) },
+			func() ([]int, Outcome) { return a.byBacktracking(failureLimit) },
 			func() ([]int, Outcome) { work = a.spent - start; return a.byRepair(work) },
 			func() ([]int, Outcome) { return a.byLearning(2 * work) },
 		}
@@ -136,7 +136,7 @@ func (a *attempt) turns(scale int) []func() ([]int, Outcome) {
 	}
 	return append(turns,
 		func() ([]int, Outcome) { return nil, a.settle() },
-		func() ([]int, Outcome) { defer a.ration(work / 4)(); return a.byBacktracking(patience) },
+		func() ([]int, Outcome) { defer a.ration(work / 4)(); return a.byBacktracking(failureLimit) },
 		func() ([]int, Outcome) { return a.byRepair(work / 8) },
 	)
 }
@@ -196,11 +196,11 @@ func (a *attempt) eachTarget(method func(target *model.Constraint) ([]int, Outco
 	return nil, Unknown
 }
 
-func (a *attempt) byBacktracking(patience int) ([]int, Outcome) {
+func (a *attempt) byBacktracking(failureLimit int) ([]int, Outcome) {
 	return a.eachTarget(func(target *model.Constraint) ([]int, Outcome) {
 		return a.pursue(target, func() ([]int, Outcome) {
 			defer a.backtrack(a.mark())
-			if outcome := a.search.run(patience); outcome != Found {
+			if outcome := a.search.run(failureLimit); outcome != Found {
 				return nil, outcome
 			}
 			return a.fixedValues(), Found

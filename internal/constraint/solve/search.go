@@ -10,8 +10,8 @@ import (
 
 const (
 	unset = -1
-	// firstPatience is how many failures the first descent bears without getting any deeper.
-	firstPatience = 24
+	// firstFailureLimit is how many failures the first descent bears without getting any deeper.
+	firstFailureLimit = 24
 	// loyalRestarts is how many descents keep to the preferred order of values before others get a turn.
 	loyalRestarts = 6
 )
@@ -54,13 +54,13 @@ func newSearch(n *network, hint []int, prefer Order, random *rand.Rand) *search 
 	return s
 }
 
-// run restarts with growing patience until that passes the limit. Unless it finds a solution,
+// run restarts with a growing failure limit until that passes the limit. Unless it finds a solution,
 // it leaves the network as it was.
 func (s *search) run(limit int) Outcome {
 	start := s.mark()
-	for patience := max(firstPatience, limit/roundGrowth); patience <= limit; patience += patience / 4 {
+	for failureLimit := max(firstFailureLimit, limit/roundGrowth); failureLimit <= limit; failureLimit += failureLimit / 4 {
 		s.decisions = s.decisions[:0]
-		outcome := s.descend(patience)
+		outcome := s.descend(failureLimit)
 		if outcome == Found {
 			return Found
 		}
@@ -74,7 +74,7 @@ func (s *search) run(limit int) Outcome {
 }
 
 // descend goes on from a propagated state, and gives up after so many failures with no gain in depth.
-func (s *search) descend(patience int) Outcome {
+func (s *search) descend(failureLimit int) Outcome {
 	for failures, deepest := 0, 0; ; {
 		x := s.choose()
 		if x == unset {
@@ -96,7 +96,7 @@ func (s *search) descend(patience int) Outcome {
 				return Unknown
 			case len(s.decisions) == 0:
 				return None
-			case failures > patience:
+			case failures > failureLimit:
 				return Unknown
 			}
 		}

@@ -138,7 +138,7 @@ func (s *Solver) Each(ctx context.Context, o Options, yield func(model.Assignmen
 		return Unknown, ctx.Err()
 	}
 	walk := newSearch(&s.network, first, o.Prefer, a.random)
-	for outcome = walk.descend(firstPatience); outcome == Found; outcome = walk.next() {
+	for outcome = walk.descend(firstFailureLimit); outcome == Found; outcome = walk.next() {
 		values := s.fixedValues()
 		if err := a.verify(values); err != nil {
 			return Unknown, err

@@ -69,7 +69,7 @@ func (s *Space) holdsUnexplained(a model.Assignment) bool {
 // It reports false if that refuted something held, which calls for a rebuild.
 func (s *Space) accept(q *Question, undo *change) bool {
 	if s.BreaksKnown(q.Values) {
-		s.defiant = append(s.defiant, q)
+		s.againstKnown = append(s.againstKnown, q)
 	}
 	for _, no := range s.surprises {
 		if q.Values.Contains(no.Values) && !slices.Contains(s.contradicted, no) {

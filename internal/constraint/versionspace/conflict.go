@@ -97,8 +97,8 @@ func (s *Space) Refuters(terms []bias.Term) []*Question {
 	return chosen
 }
 
-// Defiant lists the yeses that break a known constraint.
-func (s *Space) Defiant() []*Question { return s.defiant }
+// AgainstKnown lists the yeses that break a known constraint.
+func (s *Space) AgainstKnown() []*Question { return s.againstKnown }
 
 // BrokenRule returns a rule that had a yes, and a yes that breaks one of its constraints; or nil twice.
 func (s *Space) BrokenRule() (rule, counterexample *Question) {
@@ -142,8 +142,8 @@ func (s *Space) Rules() []*Question { return s.rules }
 
 // Conflict returns a small set of answers that fit no network of the language, or nil if there is none.
 func (s *Space) Conflict() []*Question {
-	if len(s.defiant) > 0 {
-		return s.defiant[:1]
+	if len(s.againstKnown) > 0 {
+		return s.againstKnown[:1]
 	}
 	if rule, counterexample := s.BrokenRule(); rule != nil {
 		return []*Question{rule, counterexample}

@@ -16,14 +16,14 @@ type change struct {
 	pending         []*Clause
 	clauses         []Clause // What each of the pending ones was.
 
-	openCount, trail, defiant int
+	openCount, trail, againstKnown int
 }
 
 // fold draws the consequences of a question's verdict, where it had none.
 func (s *Space) fold(q *Question) {
 	var undo *change
 	if s.ledger.Start.Settings.Noise > 0 && !s.Unbounded() && len(s.nogoods) == 0 {
-		undo = &change{question: q, pending: slices.Clone(s.pending), openCount: s.openCount, trail: len(s.trail), defiant: len(s.defiant)}
+		undo = &change{question: q, pending: slices.Clone(s.pending), openCount: s.openCount, trail: len(s.trail), againstKnown: len(s.againstKnown)}
 		for _, clause := range s.pending {
 			undo.clauses = append(undo.clauses, *clause)
 		}
@@ -76,7 +76,7 @@ func (s *Space) takeBack(c *change) {
 		*clause = c.clauses[i]
 	}
 	delete(s.agenda.grants, c.question)
-	s.pending, s.openCount, s.trail, s.defiant = c.pending, c.openCount, s.trail[:c.trail], s.defiant[:c.defiant]
+	s.pending, s.openCount, s.trail, s.againstKnown = c.pending, c.openCount, s.trail[:c.trail], s.againstKnown[:c.againstKnown]
 }
 
 // Rewound reports whether this epoch began by going back to just before the verdict that fell.

@@ -64,7 +64,7 @@ type deductions struct {
 	unexplained  []*Question // Noes that no relation explains.
 	surprises    []*Question // Those of them that no bound does either.
 	contradicted []*Question // Those of the surprises that lie within a yes.
-	defiant      []*Question // Yeses that break a known constraint.
+	againstKnown []*Question // Yeses that break a known constraint.
 	openCount    int
 	trail        []bias.Scope
 	agenda       agenda

@@ -142,8 +142,22 @@ type chromium struct {
 
 func (c chromium) do(steps ...chromedp.Action[chromedp.Void]) { tabOf(c.t, c.ctx).do(steps...) }
 
-func (c chromium) open(link string)      { c.do(chromedp.Navigate(link)) }
-func (c chromium) point(selector string) { c.do(chromedp.Click(chromedp.CSS(selector))) }
+func (c chromium) open(link string) { c.do(chromedp.Navigate(link)) }
+
+// point looks for its element again if the page's stream replaces it between the look and the click.
+func (c chromium) point(selector string) {
+	ctx, cancel := context.WithTimeout(c.ctx, patience)
+	defer cancel()
+	for {
+		_, err := chromedp.Run(ctx, chromedp.Click(chromedp.CSS(selector)))
+		if err == nil {
+			return
+		}
+		if ctx.Err() != nil {
+			c.t.Fatalf("clicking %s: %v", selector, err)
+		}
+	}
+}
 
 func (c chromium) script(expression string) (string, error) {
 	return chromedp.Run(c.ctx, chromedp.Evaluate[string](expression))
