@@ -48,6 +48,11 @@ func (a *constraintAudit) qualify(r *ConstraintResult, status events.Status) {
 			learned = learned[:len(learned)-len(b.Constraints())]
 		}
 		r.Coverage = new(coverage.Measure(problem, r.Network, learned, answers))
+		if a.ledger.Start.Settings.CompleteOnly && space.Unbounded() {
+			for _, b := range coverage.Barred(problem, r.Network[len(problem.Known):]) {
+				r.Coverage.NeverAccepted = append(r.Coverage.NeverAccepted, problem.Variables[b.Var].Name+" = "+problem.Literal(b.Var, b.Value).String())
+			}
+		}
 		return
 	}
 	// A no on a constraint's own variables forces it only within the language. A surprise shows that to be too narrow

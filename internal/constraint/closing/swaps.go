@@ -131,13 +131,7 @@ func (d *Design) splits(on []*bitset.BitSet) (swaps []swap) {
 		if yeses == nil {
 			continue
 		}
-		examples := 0
-		for i := range yeses.EachSet() {
-			if d.Space.Questions()[i].Asked.Purpose == events.Example {
-				examples++
-			}
-		}
-		if key := fmt.Sprint(yeses.AppendTo(nil)); examples < trustedExamples {
+		if key := fmt.Sprint(yeses.AppendTo(nil)); d.examples(yeses) < trustedExamples {
 			if groups[key] = append(groups[key], model.Var(v)); len(groups[key]) == 2 {
 				firsts = append(firsts, key)
 			}

@@ -30,6 +30,8 @@ type Report struct {
 	BreachesShown int `json:"breaches_shown"`
 	// Unvaried counts the variables that have several values, and the same one in every yes.
 	Unvaried int `json:"unvaried,omitempty"`
+	// NeverAccepted lists the values, as "x = 1", that are barred on the evidence of complete questions, which cannot prove it.
+	NeverAccepted []string `json:"never_accepted,omitempty"`
 }
 
 // Full reports whether every pair and every breach has been shown.

@@ -30,9 +30,10 @@ type search struct {
 	// tries counts the questions that were built on each pair.
 	tries map[[2]uint]int
 	// design is the present pass over the solutions, and passed how far the nogoods had come when it began.
-	design    *closing.Design
-	passed    versionspace.Revision
-	breaching bool
+	design *closing.Design
+	passed versionspace.Revision
+	// pass counts the passes before it that changed nothing.
+	pass int
 	// asked counts its questions and passes.
 	asked int
 }
@@ -141,7 +142,7 @@ func (l *Learner) SearchSolutions(ctx context.Context, ask Asker) (busy bool, er
 	for l.catchUp(); err == nil; l.catchUp() {
 		changed := s.design == nil || s.passed != l.space.Revision() || l.Blind() && s.asked < maxBlind
 		switch {
-		case !changed && s.design.Done() && (s.breaching || l.Blind()):
+		case !changed && s.design.Done() && (s.pass == len(l.passes())-1 || l.Blind()):
 			return slices.ContainsFunc(l.space.InFlight(), func(q *versionspace.Question) bool { return q.Asked.Purpose == "" }), nil
 		case ask.Room() == 0:
 			return true, nil
@@ -150,16 +151,26 @@ func (l *Learner) SearchSolutions(ctx context.Context, ask Asker) (busy bool, er
 		case len(l.tasks)+len(l.space.InFlight()) > 0:
 			return true, nil
 		default:
-			plan := closing.Solutions
-			if s.breaching = !changed; s.breaching {
-				plan, err = closing.Breaches, l.prune(ctx, ask)
+			if s.pass++; changed {
+				s.pass = 0
+			} else if s.pass == 1 {
+				err = l.prune(ctx, ask)
 				l.catchUp()
 			}
-			s.design = plan(closing.Env{Space: l.space, Solver: l.solver, CompleteOnly: l.complete(), Rand: l.rng})
+			s.design = l.passes()[s.pass](closing.Env{Space: l.space, Solver: l.solver, CompleteOnly: l.complete(), Rand: l.rng})
 			s.passed, s.asked = l.space.Revision(), s.asked+1
 		}
 	}
 	return true, err
+}
+
+// passes lists the designs that must in turn change nothing. The last asks too much of a person.
+func (l *Learner) passes() []func(closing.Env) *closing.Design {
+	passes := []func(closing.Env) *closing.Design{closing.Solutions, closing.Breaches}
+	if l.complete() && !l.settings.Person {
+		return append(passes, closing.Unlocks)
+	}
+	return passes
 }
 
 func (l *Learner) follow(ctx context.Context, ask Asker) error {

@@ -2,6 +2,7 @@ package summary
 
 import (
 	"fmt"
+	"strings"
 
 	"elicit/events"
 	"elicit/internal/audit"
@@ -102,7 +103,10 @@ func Assurances(s *audit.Result) (sentences []string) {
 	}
 	if c.Coverage != nil {
 		sentences = append(sentences, covered(c.Coverage)...)
-		if n := c.Coverage.Unvaried; n > 0 && s.Settings.CompleteOnly {
+		if values := c.Coverage.NeverAccepted; len(values) > 0 {
+			say("Never accepted, but not shown to be impossible: %s.", firstOf(values))
+			say("The network forbids these values, and may be too strict. If one can be valid, add an example that has it to --examples.")
+		} else if n := c.Coverage.Unvaried; n > 0 && s.Settings.CompleteOnly {
 			say("The same in every yes: %s. Complete questions can miss a way to change one; an example that does would correct that.", words.Count(n, "variable"))
 		}
 	}
@@ -110,6 +114,15 @@ func Assurances(s *audit.Result) (sentences []string) {
 		say("The search for a solution ran out of budget and found none: the network may have no solution.")
 	}
 	return sentences
+}
+
+// firstOf lists as many values as a sentence can bear.
+func firstOf(values []string) string {
+	const most = 12
+	if len(values) <= most {
+		return strings.Join(values, ", ")
+	}
+	return fmt.Sprintf("%s, and %d more that --json lists", strings.Join(values[:most], ", "), len(values)-most)
 }
 
 // covered says what the answers have shown, and what that rules out.
