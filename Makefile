@@ -13,8 +13,10 @@ build:
 test:
 	go test $(RACE) ./...
 
+# The linter's cache holds absolute paths. Shared with another checkout, it reports that one's
+# files, and loses their nolint lines once they are gone.
 lint:
-	golangci-lint run ./...
+	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" golangci-lint run ./...
 
 # Only the tests behind the build tag. They need minizinc, prometheus, promtool, chromium
 # and docker-compose on PATH.
