@@ -42,6 +42,7 @@ var sections = []section{
 	{"surveys", (*bench).surveys},
 	{"best", (*bench).best},
 	{"commands", (*bench).commands},
+	{"million", (*bench).million},
 }
 
 // helpers are the jobs for which bench runs itself as a child.

@@ -66,9 +66,6 @@ func (o *outbox) Unsaved() []events.Event {
 // Saved reports that n more of the events from Unsaved are durable.
 func (o *outbox) Saved(n int) { o.saved += n }
 
-// Backlog counts the events that are recorded and not yet durable.
-func (o *outbox) Backlog() int { return o.recorded - o.saved }
-
 // Urgent reports whether a reply waits for the log, or soon would. Otherwise events can gather for a tick.
 func (o *outbox) Urgent() bool { return len(o.letters) > 0 || len(o.unsaved) > WriteBehind/4 }
 

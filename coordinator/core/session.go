@@ -38,6 +38,8 @@ type Session struct {
 
 	tasks map[int]*task
 	queue []*task // The open tasks that nobody holds.
+	// disagreements are the open tasks that ask for a ruling.
+	disagreements []*task
 
 	seats   []*seat // In order of arrival, so that no decision depends on a map's order.
 	byInbox map[string]*seat
@@ -93,6 +95,9 @@ func (s *Session) track(event events.Event) {
 	case events.Asked:
 		if e.Purpose != events.Example {
 			s.open(wire.Task{Question: &s.ledger.Entry(e.ID).Question}, e.For)
+		}
+		if t := s.tasks[int(e.ID)]; t != nil && e.Step == events.Disagreement {
+			s.disagreements = append(s.disagreements, t)
 		}
 	case events.ScoringRequested:
 		s.open(wire.Task{Job: &e, Table: s.ledger.Start.Table}, "")

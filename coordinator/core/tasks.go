@@ -50,7 +50,7 @@ func (s *Session) close(id int) {
 		return
 	}
 	delete(s.tasks, id)
-	s.queue = without(s.queue, t)
+	s.queue, s.disagreements = without(s.queue, t), without(s.disagreements, t)
 	for _, w := range t.holders {
 		w.task = nil
 		if w.kind == wire.Person {
@@ -86,13 +86,9 @@ func (s *Session) assign() {
 
 // showDisagreements gives a disagreement to every person who is free, since it concerns them all. The first ruling closes it.
 func (s *Session) showDisagreements() {
-	for _, id := range s.ledger.Open() {
-		t := s.tasks[int(id)]
-		if t == nil || len(t.holders) == 0 || s.ledger.Entry(id).Step != events.Disagreement {
-			continue
-		}
+	for _, t := range s.disagreements {
 		for _, w := range slices.Clone(s.idle) {
-			if w.kind == wire.Person {
+			if w.kind == wire.Person && len(t.holders) > 0 {
 				s.hand(t, w)
 				s.owe(w)
 			}

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -144,7 +143,7 @@ func (a *constraintAudit) explainRefutation(e *Explanation, constraint model.Con
 }
 
 func (a *constraintAudit) evidence(questions []*versionspace.Question) []Evidence {
-	questions = slices.Compact(slices.SortedFunc(slices.Values(questions), func(p, q *versionspace.Question) int { return cmp.Compare(p.ID(), q.ID()) }))
+	questions = versionspace.InOrder(questions)
 	answers := make([]Evidence, len(questions))
 	for i, q := range questions {
 		answers[i].Testimony = a.space.Testimony(q)

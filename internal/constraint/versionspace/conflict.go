@@ -48,7 +48,7 @@ func (s *Space) Against(no *Question) []*Question {
 	if yes := s.Accepted(no.Values); yes != nil {
 		return []*Question{yes}
 	}
-	return inOrder(append(s.Refuters(s.Refuted(no.Values)), s.Limits.Witnesses(no)...))
+	return InOrder(append(s.Refuters(s.Refuted(no.Values)), s.Limits.Witnesses(no)...))
 }
 
 // Refuted returns the refuted candidates that an assignment breaks.
@@ -93,8 +93,7 @@ func (s *Space) Refuters(terms []bias.Term) []*Question {
 		}
 		terms = slices.DeleteFunc(terms, func(t bias.Term) bool { return t.Mask.Empty() })
 	}
-	slices.SortFunc(chosen, func(a, b *Question) int { return int(a.ID() - b.ID()) })
-	return chosen
+	return InOrder(chosen)
 }
 
 // AgainstKnown lists the yeses that break a known constraint.

@@ -21,9 +21,7 @@ func (s *Space) Grounds(goals ...bias.Candidate) []*Question {
 			}
 		}
 	}
-	grounds = append(grounds, s.Refuters(cleared)...)
-	slices.SortFunc(grounds, func(a, b *Question) int { return int(a.ID() - b.ID()) })
-	return slices.Compact(grounds)
+	return InOrder(append(grounds, s.Refuters(cleared)...))
 }
 
 // proofsBehind yields the proofs of some candidates and of all their premises, each once.

@@ -187,10 +187,5 @@ func (l *Limits) Witnesses(no *Question) (witnesses []*Question) {
 			witnesses = append(witnesses, l.Of(m).Witness)
 		}
 	}
-	return inOrder(witnesses)
-}
-
-func inOrder(questions []*Question) []*Question {
-	slices.SortFunc(questions, func(a, b *Question) int { return int(a.ID() - b.ID()) })
-	return slices.Compact(questions)
+	return InOrder(witnesses)
 }

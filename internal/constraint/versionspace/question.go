@@ -38,6 +38,11 @@ type Question struct {
 // ID is the id of the first asking.
 func (q *Question) ID() events.QuestionID { return q.Asked.ID }
 
+// InOrder lists some questions in the order asked, each once.
+func InOrder(questions []*Question) []*Question {
+	return slices.Compact(slices.SortedFunc(slices.Values(questions), func(a, b *Question) int { return int(a.ID() - b.ID()) }))
+}
+
 // Margin is the verdict's lead.
 func (q *Question) Margin() int { return q.For - q.Against }
 
