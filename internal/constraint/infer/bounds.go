@@ -68,18 +68,21 @@ func (t *table) contracts(class []*measures.Measure, solutions []measures.Cells,
 		return nil
 	}
 	enough, alone := threshold(classes), threshold(classes*len(class))
-	common, byLevel := pooled.limit(chance, t.slips, []record{pooled}, enough*burden(class[0])), map[int][]row{}
+	common := pooled.limit(chance, t.slips, []record{pooled}, enough*burden(class[0]))
+	if m := class[0]; pooled.histogram[common] == 1 && !personal(m) && !capped(m) && !m.Kind.Bans() {
+		common++ // What one row did once is the end of a tail.
+	}
+	peaks := make([]int, len(class))
 	for i, m := range class {
-		levels := []int{common}
-		if len(records[i].histogram) > 0 {
-			own := records[i].limit(chance, t.slips, records, 2*alone*burden(m))
-			if own < common && standsApart(m, own, records[i], pooled, alone) {
-				levels = append(levels, own)
-			}
+		if peaks[i] = common; len(records[i].histogram) > 0 {
+			peaks[i] = records[i].limit(chance, t.slips, records, 2*alone*burden(m))
 		}
-		for _, level := range levels {
-			if level < m.Top {
-				byLevel[level] = append(byLevel[level], row{measures.Bound{Measure: m, Level: level}, records[i].pressure(level, chance)})
+	}
+	byLevel := map[int][]row{}
+	for i, own := range ownLimits(class[0], records, peaks, alone) {
+		for _, level := range slices.Compact([]int{common, min(common, own)}) {
+			if level < class[i].Top {
+				byLevel[level] = append(byLevel[level], row{measures.Bound{Measure: class[i], Level: level}, records[i].pressure(level, chance)})
 			}
 		}
 	}
@@ -98,43 +101,6 @@ func burden(m *measures.Measure) float64 {
 		return 1
 	}
 	return 3
-}
-
-// standsApart reports whether a row keeps a limit that is tighter than the common one. Dropping it lets illegal
-// solutions in where the row has a contract of its own, and keeping it shuts legal ones out where it has not.
-// So the likelier a contract is for the sort of measure, the less evidence it takes.
-func standsApart(m *measures.Measure, own int, row, pooled record, enough float64) bool {
-	const unlikely = 3 // The surprise of one chance in twenty.
-	seen, passed := row.atLeast(m.Floor), row.atLeast(own+1)
-	// The evidence is that it passed the level so seldom, going by how often the other rows do.
-	evidence := surprise(seen, passed, float64(pooled.atLeast(own+1)-passed)/float64(1+pooled.atLeast(m.Floor)-seen))
-	piled := 3*row.histogram[own] >= 2*seen
-	if m.Kind == measures.Total || m.Kind == measures.Count && (!m.Lower || !timeline(m.Slice)) {
-		return personal(m) || piled || evidence > unlikely
-	}
-	return personal(m) || piled && evidence > enough
-}
-
-// personal reports whether a measure is one that contracts usually state for each person:
-// the amount of work, weekends, barred shifts, and runs of work or of rest.
-func personal(m *measures.Measure) bool {
-	switch m.Kind {
-	case measures.Total, measures.Weekends, measures.Never:
-		return timeline(m.Slice)
-	case measures.Count: // Where shifts have a weight, contracts speak of that, and the count of days only follows.
-		return m.When.Other && timeline(m.Slice) && !has(m.Slice, measures.Total)
-	case measures.ShortestRun:
-		return m.When.Other
-	default:
-		return m.Kind == measures.LongestRun && m.When.Other && !m.When.None
-	}
-}
-
-// timeline reports whether a slice runs along time, as a person's row does and a day's column does not.
-func timeline(s *measures.Slice) bool { return has(s, measures.LongestRun) }
-
-func has(s *measures.Slice, kind measures.Kind) bool {
-	return slices.ContainsFunc(s.Measures, func(m *measures.Measure) bool { return m.Kind == kind })
 }
 
 // rank orders contracts so that, of two that say the same, the one that people would state comes first.

@@ -22,6 +22,8 @@ func (h histogram) atLeast(level int) (n int) {
 	return n
 }
 
+func (h histogram) len() int { return h.atLeast(math.MinInt) }
+
 // beyond is the chance of passing a level, once it is reached. It errs low where there is little to go by.
 func (h histogram) beyond(level int) float64 {
 	return float64(h.atLeast(level+1)) / float64(h.atLeast(level)+1)
@@ -61,7 +63,7 @@ func (r record) limit(chance histogram, slips int, class []record, enough float6
 		}
 		peers, passing := histogram{}, map[int]bool{}
 		for _, peer := range class {
-			if passed := peer.atLeast(level + 1); 4*passed <= peer.atLeast(math.MinInt) {
+			if passed := peer.atLeast(level + 1); 4*passed <= peer.len() {
 				peers[level], peers[level+1] = peers[level]+peer.histogram[level], peers[level+1]+passed
 				peer.passing(level, passing)
 			}
