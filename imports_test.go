@@ -15,8 +15,8 @@ import (
 var layers = [][]string{
 	{"model", "internal/fault", "internal/private", "internal/text", "internal/axes", "internal/table",
 		"internal/constraint/box", "internal/constraint/measures", "internal/constraint/solve", "internal/constraint/coverage",
-		"internal/constraint/export", "internal/constraint/lift", "internal/preference/dominance", "internal/ui/words", "internal/ui/layout",
-		"internal/ui/svg", "internal/testkit/families"},
+		"internal/constraint/export", "internal/constraint/lift", "internal/preference/dominance", "internal/ui/words", "internal/ui/lists",
+		"internal/testkit/families"},
 	{"events", "internal/constraint/bias", "internal/constraint/versionspace", "internal/preference/swaps",
 		"internal/preference/labernia", "internal/preference/utility", "internal/audit"},
 	{"internal/constraint", "internal/preference", "internal/session/learning", "internal/session/learners"},

@@ -1,4 +1,4 @@
-// Package html turns questions, answers and networks into the HTML that the web page and the audit report share.
+// Package html renders views and results as the HTML that the web page and the audit report share.
 package html
 
 import (
@@ -26,6 +26,7 @@ func Templates(own fs.FS, pattern string) func() *template.Template {
 		shared := template.New("").Funcs(template.FuncMap{
 			"count":   words.Count[int],
 			"capital": words.Capital,
+			"day":     words.Day,
 			"next":    func(i int) int { return i + 1 },
 			"moment":  func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 		})

@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"elicit/events"
+	"elicit/internal/ui/view"
 	"elicit/model"
 	"elicit/model/modeltest"
 )
@@ -31,18 +32,15 @@ func number(variable string, n int) model.NamedValue {
 }
 
 func TestAnAssignmentIsDrawnAsLabelledGrids(t *testing.T) {
-	q, err := Ask(ward(t), events.Question{Form: events.Assignment, Values: model.Values{
+	q := view.Ask(ward(t), events.Question{Form: events.Assignment, Values: model.Values{
 		{Variable: "duty[1][1][0]", Value: model.Literal{Name: "ann"}}, number("tall[3][20]", 0), number("tall[30][2]", 7), number("beds", 4),
 	}})
-	if err != nil {
-		t.Fatal(err)
-	}
 	var got []string
 	for _, g := range q.Grids {
-		got = append(got, fmt.Sprint(g.Name, g.Headings))
+		got = append(got, fmt.Sprint(g.Name(), g.Headings()))
 		for _, row := range g.Rows {
-			line := []string{row.Label}
-			for _, cell := range row.Cells {
+			line := []string{g.Label(row)}
+			for _, cell := range g.Cells(row) {
 				line = append(line, cmp.Or(cell.Value, "."))
 			}
 			got = append(got, strings.Join(line, " "))
@@ -57,9 +55,9 @@ func TestAnAssignmentIsDrawnAsLabelledGrids(t *testing.T) {
 func TestARepeatHasOneColourAndOtherValuesHaveOthers(t *testing.T) {
 	for _, domain := range []string{"1..4", "1..400"} {
 		p, _ := modeltest.Parse(t, "variables: [{name: x, shape: [2, 2], domain: "+domain+"}]")
-		rows := Lay(p, model.Assignment{{Var: 0, Value: 3}, {Var: 1, Value: 1}, {Var: 3, Value: 3}}).Grids[0].Rows
-		if repeat := rows[0].Cells[0].Colour; repeat != rows[1].Cells[1].Colour || repeat == rows[0].Cells[1].Colour || repeat == "plain" {
-			t.Errorf("%s: got %+v", domain, rows)
+		g := view.Lay(p, model.Assignment{{Var: 0, Value: 3}, {Var: 1, Value: 1}, {Var: 3, Value: 3}}).Grids[0]
+		if repeat := g.Cells(0)[0].Colour; repeat != g.Cells(1)[1].Colour || repeat == g.Cells(0)[1].Colour || repeat == "plain" {
+			t.Errorf("%s: got %+v", domain, g)
 		}
 	}
 }
@@ -67,12 +65,9 @@ func TestARepeatHasOneColourAndOtherValuesHaveOthers(t *testing.T) {
 func TestAConflictShowsEachAnswerAsText(t *testing.T) {
 	asked := events.Question{ID: 3, Form: events.Assignment, Values: model.Values{{Variable: "duty[0][0][0]", Value: model.Literal{Name: "<b>"}}}}
 	rule := events.Question{ID: 4, Form: events.Rule, Text: "Is <b> free?", Constraints: []string{`duty[0][0][0] != "<b>"`}}
-	q, err := Ask(ward(t), events.Question{Form: events.Conflict, Between: []events.Testimony{
+	q := view.Ask(ward(t), events.Question{Form: events.Conflict, Between: []events.Testimony{
 		{Question: asked, Verdict: events.Yes, Source: "<b>Ada"}, {Question: rule, Verdict: events.Yes, Source: "Bo"},
 	}})
-	if err != nil {
-		t.Fatal(err)
-	}
 	var page strings.Builder
 	own := fstest.MapFS{"page": {Data: []byte(`{{range .Between}}{{template "said" .}}{{end}}`)}}
 	if err := Templates(own, "page")().ExecuteTemplate(&page, "page", q); err != nil {

@@ -3,6 +3,7 @@ package html
 import (
 	"fmt"
 	"html/template"
+	"io"
 	"slices"
 	"strings"
 
@@ -37,15 +38,18 @@ type Network struct {
 type Rule struct{ Text, Support string }
 
 // Draw writes a result's picture as SVG.
-func Draw(result *audit.Result) (string, error) {
-	var drawn strings.Builder
-	var err error
+func Draw(w io.Writer, result *audit.Result) error {
 	if c := result.Constraints; c != nil {
-		err = svg.Constraints(&drawn, c.Problem, shown(result))
-	} else {
-		err = svg.CPNet(&drawn, result.Preferences.Net)
+		return svg.Constraints(w, c.Problem, shown(result))
 	}
-	return drawn.String(), err
+	return svg.CPNet(w, result.Preferences.Net)
+}
+
+// Inline sets a picture of package svg in a page. That package escapes all text, and fails only if its writer does.
+func Inline(draw func(io.Writer) error) template.HTML {
+	var drawn strings.Builder
+	_ = draw(&drawn)
+	return template.HTML(drawn.String())
 }
 
 // shown is the constraints to show: while a session goes on, the provisional ones too.
@@ -57,7 +61,7 @@ func shown(result *audit.Result) []model.Constraint {
 }
 
 // Show lays a result out for a person.
-func Show(result *audit.Result) (n Network, err error) {
+func Show(result *audit.Result) (n Network) {
 	n.Rulings = summary.Rulings(result)
 	if result.Constraints != nil {
 		n.constraints(result)
@@ -68,11 +72,9 @@ func Show(result *audit.Result) (n Network, err error) {
 		n.Rules, n.More = n.Rules[:mostRules], len(n.Rules)-mostRules
 	}
 	if result.Constraints == nil || n.Rules != nil && drawable(result.Constraints.Problem, shown(result)) {
-		var drawn string
-		drawn, err = Draw(result)
-		n.Picture = template.HTML(drawn) // Package svg escapes all text.
+		n.Picture = Inline(func(w io.Writer) error { return Draw(w, result) })
 	}
-	return n, err
+	return n
 }
 
 // drawable reports whether a picture adds to the words. One of a ward's counts and runs is only a tangle.
@@ -113,7 +115,7 @@ func (n *Network) constraints(result *audit.Result) {
 }
 
 func (n *Network) preferences(p *audit.PreferenceResult) {
-	n.Large, n.Notes, n.Figures = len(p.Net.Attributes) > mostShrunk/4, nil, p.Notes()
+	n.Large, n.Figures = len(p.Net.Attributes) > mostShrunk/4, p.Notes()
 	if p.Best != nil {
 		n.Notes, n.Figures = n.Figures, nil
 	} else if held := p.HeldOut(); held.Total() > 0 {

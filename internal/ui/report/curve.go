@@ -2,49 +2,43 @@ package report
 
 import (
 	"html/template"
-	"strings"
+	"io"
 
 	"elicit/events"
 	"elicit/internal/audit"
+	"elicit/internal/ui/html"
+	"elicit/internal/ui/lists"
 	"elicit/internal/ui/svg"
 )
 
-// Each reading rebuilds the network, which for a table means counting all its swaps.
-const (
-	readings        = 100
-	readingsOfTable = 12
-)
+// Each reading of the curve rebuilds the network, which takes as long as the log is, or for a table as long as counting its swaps.
+const fewestReadings, mostReadings, eventsToRead = 12, 100, 500_000
 
-// A curve is how much had been learned after each so many answers or scoring jobs.
-type curve []svg.Point
-
-func isResult(event events.Event) bool {
-	switch event.(type) {
+func isResult(record events.Record) bool {
+	switch record.Event.(type) {
 	case events.Answered, events.Scored:
 		return true
 	}
 	return false
 }
 
-// trace audits a log, and reads the curve on the way. A reading is taken just before a result, so that it
-// has all that the earlier ones led to.
-func trace(log []events.Record) (*audit.Audit, curve, error) {
-	total := 0
-	for _, record := range log {
-		if isResult(record.Event) {
-			total++
+// trace audits a log, and reads on the way how much had been learned after each so many answers or scoring jobs.
+// A reading is taken just before a result, so that it has all that the earlier ones led to.
+func trace(log []events.Record) (_ *audit.Audit, curve []svg.Point, _ error) {
+	checked, results, total := audit.New(), 0, len(lists.Filter(log, isResult))
+	read := func() {
+		if result, err := checked.Result(); err == nil { // The audit reports a failure again at the end.
+			curve = append(curve, svg.Point{X: float64(results), Y: learned(result)})
 		}
 	}
-	checked, results := audit.New(), 0
-	var c curve
 	for _, record := range log {
-		if isResult(record.Event) {
-			most := readings
+		if isResult(record) {
+			readings := min(max(fewestReadings, eventsToRead/len(log)), mostReadings)
 			if checked.Ledger().Start.Table != "" {
-				most = readingsOfTable
+				readings = fewestReadings
 			}
-			if results%(1+total/most) == 0 {
-				c.read(checked, results)
+			if results%(1+total/readings) == 0 {
+				read()
 			}
 			results++
 		}
@@ -52,37 +46,30 @@ func trace(log []events.Record) (*audit.Audit, curve, error) {
 			return nil, nil, err
 		}
 	}
-	c.read(checked, results)
-	return checked, c, nil
+	read()
+	return checked, curve, nil
 }
 
-func (c *curve) read(checked *audit.Audit, results int) {
-	result, err := checked.Result()
-	if err != nil {
-		return // The audit reports it again at the end.
+func learned(result *audit.Result) (amount float64) {
+	p := result.Preferences
+	if p == nil {
+		return float64(len(result.Constraints.All()))
 	}
-	point := svg.Point{X: float64(results)}
-	switch p := result.Preferences; {
-	case p == nil:
-		point.Y = float64(len(result.Constraints.All()))
-	case p.Asked:
-		for _, table := range p.Tables {
-			point.Y += float64(len(table.Rules))
-		}
-	default:
-		point.Y = 100 * p.Agreement
+	if !p.Asked {
+		return 100 * p.Agreement
 	}
-	*c = append(*c, point)
+	for _, table := range p.Tables {
+		amount += float64(len(table.Rules))
+	}
+	return amount
 }
 
-func (c curve) draw(start events.Started) (template.HTML, error) {
+func draw(curve []svg.Point, start events.Started) template.HTML {
 	x, y := "answers", "Constraints"
 	if start.Table != "" {
 		x, y = "scoring jobs", "Agreement, %"
 	} else if start.Subject == events.Preferences {
 		y = "Rules"
 	}
-	var drawn strings.Builder
-	err := svg.Curve(&drawn, c, x, y)
-	return template.HTML(drawn.String()), err // Package picture escapes all text.
+	return html.Inline(func(w io.Writer) error { return svg.Curve(w, curve, x, y) })
 }

@@ -4,90 +4,80 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"elicit/events"
 	"elicit/internal/audit"
-	"elicit/internal/ui/html"
+	"elicit/internal/ui/lists"
+	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 )
 
-// Of an assignment with more values than this, the report gives only the summary.
+// Of an assignment with more values than this, the report gives only the summary, as it does where that has them all.
 const mostValues = 256
 
-// explainAll explains each constraint of a network, or each attribute's rules.
-func explainAll(checked *audit.Audit, result *audit.Result) ([]*audit.Explanation, error) {
+// explain explains each constraint of a network, or each attribute's rules.
+func (r *report) explain(checked *audit.Audit) error {
 	var claims, sentences []string
-	if c := result.Constraints; c != nil {
-		sentence := words.Singly(c.Problem)
-		for _, constraint := range c.Network {
-			claims, sentences = append(claims, c.Problem.Format(constraint)), append(sentences, sentence(constraint))
-		}
+	c := r.Constraints
+	if c != nil {
+		claims, sentences = lists.Map(c.Network, c.Problem.Format), lists.Map(c.Network, words.Singly(c.Problem))
 	} else {
-		claims = result.Preferences.Net.Attributes.Names()
+		claims = r.Preferences.Net.Attributes.Names()
 		sentences = claims
 	}
-	explanations := make([]*audit.Explanation, len(claims))
 	for i, claim := range claims {
-		var err error
-		if explanations[i], err = checked.Explain(claim); err != nil {
-			return nil, err
+		e, err := checked.Explain(claim)
+		if err != nil {
+			return err
 		}
-		explanations[i].Claim = sentences[i]
-		if by := &explanations[i].By; *by != nil {
-			*by = words.Style(words.Sentences).Parsed(result.Constraints.Problem, *by)
+		if e.Claim = sentences[i]; len(e.By) > 0 {
+			e.By = words.Style(words.Sentences).Parsed(c.Problem, e.By)
 		}
+		r.Claims = append(r.Claims, e)
 	}
-	return explanations, nil
+	return nil
 }
 
 // A citation is a question's first answer, and its withdrawal if it had one.
 type citation struct {
-	html.Said
+	view.Said
 	Withdrawal events.Withdrawn
 }
 
-func cite(log []events.Record, ledger *events.Ledger, claims []*audit.Explanation) ([]citation, error) {
-	wanted := map[events.QuestionID]bool{}
-	for _, claim := range claims {
+func (r *report) cite(log []events.Record, ledger *events.Ledger) error {
+	if ledger.Start.Problem == nil {
+		return nil
+	}
+	problem, err := ledger.Start.Problem.Compile()
+	if err != nil {
+		return err
+	}
+	wanted, times, withdrawals := map[events.QuestionID]bool{}, map[events.QuestionID]time.Time{}, map[events.QuestionID]events.Withdrawn{}
+	for _, claim := range r.Claims {
 		for _, answer := range claim.Answers {
 			wanted[answer.Question.ID] = true
 		}
 	}
-	if ledger.Start.Problem == nil {
-		return nil, nil
-	}
-	problem, err := ledger.Start.Problem.Compile()
-	if err != nil {
-		return nil, err
-	}
-	cited := map[events.QuestionID]*citation{}
 	for _, record := range log {
 		switch e := record.Event.(type) {
 		case events.Answered:
-			entry := ledger.Entry(e.Question)
-			if cited[e.Question] != nil || !wanted[e.Question] && !entry.Withdrawn {
-				continue
-			}
-			said, err := html.Say(problem, entry.Question, e)
-			if err != nil {
-				return nil, err
-			}
-			if len(entry.Values) > mostValues {
-				said.Question.Grids, said.Question.Values = nil, nil
-			}
-			said.Time, said.Withdrawn = record.Time, entry.Withdrawn
-			cited[e.Question] = &citation{Said: said}
+			times[e.Question] = cmp.Or(times[e.Question], record.Time)
 		case events.Withdrawn:
-			if ledger.Entry(e.Question).Withdrawn { // Else it was reinstated.
-				cited[e.Question].Withdrawal = e
-			}
+			withdrawals[e.Question] = e
 		}
 	}
-	var list []citation
-	for _, id := range slices.Sorted(maps.Keys(cited)) {
-		list = append(list, *cited[id])
+	for _, entry := range ledger.Entries() {
+		if len(entry.Answers) > 0 && (wanted[entry.ID] || entry.Withdrawn) {
+			said := view.Say(problem, entry.Question, entry.Answers[0])
+			if n := len(entry.Values); n > mostValues || 0 < n && n <= view.MostInline {
+				said.Picture = view.Picture{}
+			}
+			said.Time, said.Withdrawn = times[entry.ID], entry.Withdrawn
+			r.Cited = append(r.Cited, citation{said, withdrawals[entry.ID]})
+		}
 	}
-	return list, nil
+	return nil
 }
 
 // A source is someone who answered.

@@ -3,6 +3,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"embed"
 	"html/template"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"elicit/internal/audit"
 	"elicit/internal/ui/html"
 	"elicit/internal/ui/summary"
+	"elicit/internal/ui/view"
 )
 
 //go:embed report.html
@@ -29,7 +31,7 @@ type report struct {
 
 	Network html.Network
 	// Conflict is the answers that cannot all be right.
-	Conflict []html.Said
+	Conflict []view.Said
 	Curve    template.HTML
 	Sources  []source
 	Claims   []*audit.Explanation
@@ -47,30 +49,19 @@ func Write(w io.Writer, log []events.Record) error {
 	if err != nil {
 		return err
 	}
-	r := report{Result: result, Started: log[0].Time, Style: template.CSS(html.Style + style), Sources: sources(checked.Ledger())}
-	if r.Network, err = html.Show(result); err != nil {
-		return err
+	ledger := checked.Ledger()
+	r := report{
+		Result: result, Started: log[0].Time, Style: template.CSS(html.Style + style),
+		Network: html.Show(result), Curve: draw(curve, ledger.Start), Sources: sources(ledger),
 	}
 	if c := result.Constraints; c == nil {
 		r.Network.Notes, r.Network.Figures = result.Preferences.Notes(), nil
 	} else {
-		r.Network.Notes = summary.Assurances(result)
-		if r.Conflict, err = html.Testimonies(c.Problem, c.Conflict); err != nil {
-			return err
-		}
-	}
-	if r.Curve, err = curve.draw(checked.Ledger().Start); err != nil {
-		return err
-	}
-	if r.Claims, err = explainAll(checked, result); err != nil {
-		return err
-	}
-	if r.Cited, err = cite(log, checked.Ledger(), r.Claims); err != nil {
-		return err
+		r.Network.Notes, r.Conflict = summary.Assurances(result), view.Testimonies(c.Problem, c.Conflict)
 	}
 	out := bufio.NewWriter(w)
-	if err := templates().ExecuteTemplate(out, "report", r); err != nil {
+	if err := cmp.Or(r.explain(checked), r.cite(log, ledger)); err != nil {
 		return err
 	}
-	return out.Flush()
+	return cmp.Or(templates().ExecuteTemplate(out, "report", r), out.Flush())
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"elicit/internal/audit"
+	"elicit/internal/ui/lists"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )
@@ -39,7 +40,7 @@ func Findings(r *audit.ConstraintResult) (findings []Finding) {
 			for _, rule := range sentences(r.Problem, r.Conjectured(alike), first.Model) {
 				findings = append(findings, Finding{
 					Text: rule.Text, Standing: standing, Held: first.Solutions - len(first.BrokenBy), Solutions: first.Solutions, BrokenBy: first.BrokenBy,
-					Surprise: math.Round(10*surprises(rule.Constraints)/math.Ln10) / 10, Constraints: formatAll(r.Problem, rule.Constraints), Model: first.Model,
+					Surprise: math.Round(10*surprises(rule.Constraints)/math.Ln10) / 10, Constraints: lists.Map(rule.Constraints, r.Problem.Format), Model: first.Model,
 				})
 			}
 			left = slices.DeleteFunc(left, alike)

@@ -8,8 +8,8 @@ import (
 	"elicit/internal/audit"
 	"elicit/internal/constraint/coverage"
 	"elicit/internal/ui/terminal"
+	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
-	"elicit/model"
 )
 
 const (
@@ -41,7 +41,10 @@ func (s Summary) writeConstraints(out page) {
 	writeSurprises(out, c)
 	if len(c.Conflict) > 0 {
 		out.line("These answers cannot all be right, if the oracle's rules are in the language:")
-		fmt.Fprintln(out, terminal.Indent(terminal.Testimonies(c.Problem, c.Conflict)))
+		for i, t := range c.Conflict {
+			out.line("  %d. %s", i+1, view.Quote(c.Problem, t))
+		}
+		out.line("")
 	}
 	if len(c.Unknown) > 0 {
 		out.line("Unknown, since the oracle could not tell:")
@@ -62,7 +65,7 @@ func writeSurprises(out page, c *audit.ConstraintResult) {
 			return
 		}
 		out.line("Surprise: %s was rejected (%s), and nothing in the language explains why.",
-			terminal.Values(c.Problem, surprise.Values), surprise.Question)
+			view.Line(c.Problem, surprise.Values), surprise.Question)
 		if len(surprise.Suggestions) > 0 {
 			out.line("Any one of these relations would:")
 			var rows [][]string
@@ -141,12 +144,4 @@ func covered(r *coverage.Report) (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("Ways to break one constraint that had a no: %d of the %d listed.", r.BreachesShown, r.Breaches))
 	}
 	return sentences
-}
-
-func formatAll(problem *model.Problem, constraints []model.Constraint) []string {
-	texts := make([]string, len(constraints))
-	for i, constraint := range constraints {
-		texts[i] = problem.Format(constraint)
-	}
-	return texts
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"elicit/internal/audit"
-	"elicit/internal/ui/terminal"
+	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )
@@ -28,7 +28,7 @@ func WriteExplanation(w io.Writer, e *audit.Explanation, problem *model.Problem,
 		out.line("")
 	}
 	for _, answer := range e.Answers {
-		out.line("  %s  %s", answer.Time.Local().Format(time.DateTime), terminal.Testimony(problem, answer.Testimony))
+		out.line("  %s  %s", answer.Time.Local().Format(time.DateTime), view.Quote(problem, answer.Testimony))
 	}
 	return out.Flush()
 }

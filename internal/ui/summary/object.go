@@ -4,6 +4,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/constraint/coverage"
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -76,8 +77,8 @@ func (s Summary) constraintMembers() *constraintMembers {
 	c := s.Constraints
 	m := &constraintMembers{
 		Constraints: len(c.Network), Probes: c.Probes, ProbesPassed: c.ProbesPassed,
-		Search: c.Search, Open: c.Open, Unknown: formatAll(c.Problem, c.Unknown), Conflict: c.Conflict,
-		Rules: Findings(c), Coverage: c.Coverage, Provisional: formatAll(c.Problem, c.Provisional),
+		Search: c.Search, Open: c.Open, Unknown: lists.Map(c.Unknown, c.Problem.Format), Conflict: c.Conflict,
+		Rules: Findings(c), Coverage: c.Coverage, Provisional: lists.Map(c.Provisional, c.Problem.Format),
 	}
 	if c.Proved {
 		m.Proviso = proviso

@@ -13,6 +13,7 @@ import (
 	"elicit/internal/session/learning"
 	"elicit/internal/text"
 	"elicit/internal/ui/terminal"
+	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 )
 
@@ -93,7 +94,7 @@ func Rulings(r *audit.Result) (sentences []string) {
 			about = q.ID.String()
 		}
 		said := func(t events.Testimony) string {
-			return t.Source + " said " + terminal.Verdict(q, t.Verdict, t.Amendment)
+			return t.Source + " said " + view.Testified(r.Constraints.Problem, t).Answer
 		}
 		sentences = append(sentences, fmt.Sprintf("To %s, %s and %s. %s ruled that %s is right, which withdrew %s.",
 			about, said(ruling.Upheld), said(ruling.Overruled), ruling.By, ruling.Upheld.Source, words.Count(len(ruling.Withdrawn), "answer")))

@@ -12,6 +12,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/rivo/uniseg"
 	"gonum.org/v1/gonum/spatial/r2"
 )
 
@@ -24,10 +25,11 @@ const (
 )
 
 // The colours are legible on both white and black.
-var palette = []string{"#3b82f6", "#f59e0b", "#10b981", "#ec4899", "#8b5cf6", "#06b6d4", "#ef4444", "#84cc16"}
+var palette = []string{"#3b82f6", "#f59e0b", "#10b981", "#ec4899", "#8b5cf6", "#06b6d4", "#ef4444", "#84cc16", "#a16207", "#0f766e", "#d946ef", "#f97316"}
 
 const (
 	inkStyle   = `class="ink" fill="#1c2330"`
+	boldStyle  = inkStyle + ` font-weight="600"`
 	faintStyle = `class="faint" fill="#5d6878"`
 	nodeStyle  = `class="node" fill="#fff" stroke="#8792a2"`
 	grey       = "#8792a2"
@@ -39,10 +41,6 @@ type shape struct {
 }
 
 func (s shape) grown(by float64) shape { return shape{s.at, r2.Add(s.half, r2.Vec{X: by, Y: by})} }
-
-func (s shape) overlaps(t shape) bool {
-	return math.Abs(s.at.X-t.at.X) < s.half.X+t.half.X && math.Abs(s.at.Y-t.at.Y) < s.half.Y+t.half.Y
-}
 
 // edge is where a line from the centre towards a point leaves the shape.
 func (s shape) edge(towards r2.Vec) r2.Vec {
@@ -82,25 +80,17 @@ func (c *canvas) box(s shape, radius float64, attributes string) {
 		s.at.X-s.half.X, s.at.Y-s.half.Y, 2*s.half.X, 2*s.half.Y, radius, attributes)
 }
 
-// An anchor is the part of a text that stands at its position.
-type anchor string
+// An anchor is how far along a text its position is.
+type anchor float64
 
-const (
-	start  anchor = "start"
-	middle anchor = "middle"
-	end    anchor = "end"
-)
+const start, middle, end anchor = 0, 0.5, 1
+
+var anchorNames = map[anchor]string{start: "start", middle: "middle", end: "end"}
 
 func (c *canvas) text(at r2.Vec, align anchor, attributes, text string) {
-	extent := shape{at, r2.Vec{X: textWidth(text) / 2, Y: lineHeight / 2}}
-	switch align {
-	case start:
-		extent.at.X += extent.half.X
-	case end:
-		extent.at.X -= extent.half.X
-	}
-	c.include(extent)
-	c.printf(`<text x="%.1f" y="%.1f" text-anchor="%s" %s>%s</text>`, at.X, at.Y+fontSize*0.35, align, attributes, escape(text))
+	width := textWidth(text)
+	c.include(shape{r2.Add(at, r2.Vec{X: width * float64(middle-align)}), r2.Vec{X: width / 2, Y: lineHeight / 2}})
+	c.printf(`<text x="%.1f" y="%.1f" text-anchor="%s" %s>%s</text>`, at.X, at.Y+fontSize*0.35, anchorNames[align], attributes, escape(text))
 }
 
 // arrowhead draws a tip that points away from a point.
@@ -141,15 +131,4 @@ func shorten(label string) string {
 }
 
 // textWidth is an estimate, since the viewer chooses the font.
-func textWidth(text string) float64 {
-	const firstWide = 0x2e80 // East Asian scripts and pictographs fill a square.
-	ems := 0.0
-	for _, r := range text {
-		if r >= firstWide {
-			ems++
-		} else {
-			ems += 0.6
-		}
-	}
-	return ems * fontSize
-}
+func textWidth(text string) float64 { return 0.6 * fontSize * float64(uniseg.StringWidth(text)) }

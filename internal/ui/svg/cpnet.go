@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"elicit/internal/ui/layout"
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -21,34 +22,45 @@ const (
 
 // CPNet draws a net with parents above their children. In a small net, each attribute shows its table.
 func CPNet(w io.Writer, net *model.CPNet) error {
-	cards, nodes := make([]card, len(net.Tables)), make([]*stop, len(net.Tables))
-	var arcs []arc
-	for attribute, table := range net.Tables {
-		cards[attribute] = card{title: net.Attributes[attribute].Name}
-		if len(net.Tables) <= mostCards {
-			cards[attribute].rows = tableRows(net, attribute)
-		}
-		nodes[attribute] = &stop{shape: cards[attribute].shape()}
-		for _, parent := range table.Parents {
-			arcs = append(arcs, arc{parent, attribute})
-		}
-	}
+	cards := make([]card, len(net.Tables))
 	order, cycle := net.Sorted()
 	if cycle != nil {
-		order = layout.All(len(nodes))
+		order = lists.Span(0, len(cards)-1)
 	}
+	var l layers
+	for i, attribute := range order {
+		k := &cards[attribute]
+		if k.title = net.Attributes[attribute].Name; len(cards) <= mostCards {
+			k.rows = tableRows(net, attribute)
+		}
+		for _, earlier := range order[:i] {
+			if slices.Contains(net.Tables[attribute].Parents, earlier) || slices.Contains(net.Tables[earlier].Parents, attribute) {
+				k.layer = max(k.layer, cards[earlier].layer+1)
+			}
+		}
+		k.shape = k.size()
+		l.add(&k.stop, len(cards))
+	}
+	var routes [][]*stop
+	var tooltips []string
+	for attribute, table := range net.Tables {
+		for _, parent := range table.Parents {
+			routes = append(routes, l.route(&cards[parent].stop, &cards[attribute].stop))
+			tooltips = append(tooltips, cards[attribute].title+" depends on "+cards[parent].title)
+		}
+	}
+	settle(l)
 	var c canvas
-	for i, route := range stack(nodes, order, arcs) {
-		tooltip := fmt.Sprintf("%s depends on %s", cards[arcs[i].to].title, cards[arcs[i].from].title)
-		c.group(`class="wire" stroke="`+grey+`" fill="`+grey+`" stroke-width="1.5"`, tooltip, func() { drawRoute(&c, route) })
+	for i, route := range routes {
+		c.group(`class="wire" `+fmt.Sprintf(lineStyle, grey), tooltips[i], func() { drawRoute(&c, route) })
 	}
-	for attribute, node := range nodes {
-		cards[attribute].draw(&c, node.shape)
+	for _, k := range cards {
+		k.draw(&c)
 	}
 	if net.Strengths != nil {
 		drawStrengths(&c, net)
 	}
-	return c.write(w, fmt.Sprintf("A preference network. Attributes: %d. Arcs: %d.", len(nodes), len(arcs)))
+	return c.write(w, fmt.Sprintf("A preference network. Attributes: %d. Arcs: %d.", len(cards), len(routes)))
 }
 
 func drawRoute(c *canvas, route []*stop) {
@@ -76,6 +88,7 @@ func drawRoute(c *canvas, route []*stop) {
 
 // A card is an attribute's name, above rows of conditions and rankings.
 type card struct {
+	stop
 	title string
 	rows  []row
 }
@@ -124,7 +137,7 @@ func (k card) indent() float64 {
 	return indent
 }
 
-func (k card) shape() shape {
+func (k card) size() shape {
 	if len(k.rows) == 0 {
 		return pill(shorten(k.title))
 	}
@@ -135,7 +148,8 @@ func (k card) shape() shape {
 	return shape{half: r2.Vec{X: width/2 + padding, Y: float64(1+len(k.rows))*lineHeight/2 + padding/2}}
 }
 
-func (k card) draw(c *canvas, s shape) {
+func (k card) draw(c *canvas) {
+	s := k.shape
 	c.group("", k.title, func() {
 		c.box(s, padding, nodeStyle)
 		if len(k.rows) == 0 {
@@ -143,7 +157,7 @@ func (k card) draw(c *canvas, s shape) {
 			return
 		}
 		at := r2.Add(r2.Sub(s.at, s.half), r2.Vec{X: padding, Y: (padding + lineHeight) / 2})
-		c.text(at, start, inkStyle+` font-weight="600"`, shorten(k.title))
+		c.text(at, start, boldStyle, shorten(k.title))
 		for _, r := range k.rows {
 			at.Y += lineHeight
 			c.text(at, start, faintStyle, r.condition)

@@ -5,19 +5,20 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/spatial/r2"
+	"elicit/internal/ui/lists"
 )
 
-const (
-	layerGap = 44
-	sweeps   = 6
-)
+const layerGap, nodeGap = 44, 16
 
 // A stop is a node, or a place where a long arc crosses a layer.
 type stop struct {
 	shape
 	layer      int
 	neighbours []*stop
+}
+
+func (s *stop) join(t *stop) {
+	s.neighbours, t.neighbours = append(s.neighbours, t), append(t.neighbours, s)
 }
 
 // reach is the room that a stop needs on each side. Arcs may run close together.
@@ -28,94 +29,80 @@ func (s *stop) reach() float64 {
 	return s.half.X + nodeGap/2
 }
 
-// An arc runs between two nodes, given by their positions in a list.
-type arc struct{ from, to int }
+// layers are rows of stops, from the top down.
+type layers [][]*stop
 
-// stack places nodes in layers, each below its neighbours that come earlier in the order,
-// and returns the stops on each arc's way, ends included.
-func stack(nodes []*stop, order []int, arcs []arc) [][]*stop {
-	layers := assignLayers(nodes, order, arcs)
-	routes := make([][]*stop, len(arcs))
-	for i, a := range arcs {
-		from, to := nodes[a.from], nodes[a.to]
-		step := cmp.Compare(to.layer, from.layer)
-		route := []*stop{from}
-		for layer := from.layer + step; layer != to.layer; layer += step {
-			crossing := &stop{layer: layer}
-			route, layers[layer] = append(route, crossing), append(layers[layer], crossing)
-		}
-		route = append(route, to)
-		for j, next := range route[1:] {
-			route[j].neighbours, next.neighbours = append(route[j].neighbours, next), append(next.neighbours, route[j])
-		}
-		routes[i] = route
+// add puts one of so many nodes in its layer, or in the first below that has room. That keeps the picture about as tall as it is wide.
+func (l *layers) add(node *stop, nodes int) {
+	widest := max(3, int(1.2*math.Sqrt(float64(nodes))))
+	for node.layer < len(*l) && len((*l)[node.layer]) >= widest {
+		node.layer++
 	}
+	if node.layer == len(*l) {
+		*l = append(*l, nil)
+	}
+	(*l)[node.layer] = append((*l)[node.layer], node)
+}
+
+// forest puts each node below the neighbour from which a breadth-first search reaches it.
+func forest(nodes []*stop) (l layers) {
+	seen := map[*stop]bool{}
+	var queue []*stop
+	visit := func(node *stop, layer int) {
+		if !seen[node] {
+			seen[node], node.layer, queue = true, layer, append(queue, node)
+			l.add(node, len(nodes))
+		}
+	}
+	for _, root := range nodes {
+		for visit(root, 0); len(queue) > 0; queue = queue[1:] {
+			for _, next := range queue[0].neighbours {
+				visit(next, queue[0].layer+1)
+			}
+		}
+	}
+	return l
+}
+
+// route joins two nodes through a stop in each layer between them, and returns the way, ends included.
+func (l layers) route(from, to *stop) []*stop {
+	way, step := []*stop{from}, cmp.Compare(to.layer, from.layer)
+	for layer := from.layer + step; layer != to.layer; layer += step {
+		crossing := &stop{layer: layer}
+		way, l[layer] = append(way, crossing), append(l[layer], crossing)
+	}
+	way = append(way, to)
+	for i, next := range way[1:] {
+		way[i].join(next)
+	}
+	return way
+}
+
+// settle gives the stops their places, and orders each layer by where its neighbours stand: the barycentre heuristic.
+func settle(l layers) {
+	const sweeps = 6
 	top := 0.0
-	for _, layer := range layers {
-		top += level(layer, top) + layerGap
+	for _, layer := range l {
+		half := slices.Max(lists.Map(layer, func(s *stop) float64 { return s.half.Y }))
+		for _, s := range layer {
+			s.at.Y, s.half.Y = top+half, cmp.Or(s.half.Y, half) // An arc crosses the whole layer.
+		}
+		top += 2*half + layerGap
 		pack(layer)
 	}
 	for range sweeps {
-		for _, layer := range layers {
-			untangle(layer)
-		}
-		slices.Reverse(layers)
-	}
-	return routes
-}
-
-// assignLayers fills no layer beyond a few nodes, so that the picture is about as tall as it is wide.
-func assignLayers(nodes []*stop, order []int, arcs []arc) [][]*stop {
-	widest := max(3, int(1.2*math.Sqrt(float64(len(nodes)))))
-	adjacent := make([][]int, len(nodes))
-	for _, a := range arcs {
-		adjacent[a.from], adjacent[a.to] = append(adjacent[a.from], a.to), append(adjacent[a.to], a.from)
-	}
-	var layers [][]*stop
-	placed := make([]bool, len(nodes))
-	for _, i := range order {
-		node := nodes[i]
-		for _, other := range adjacent[i] {
-			if placed[other] {
-				node.layer = max(node.layer, nodes[other].layer+1)
+		for _, layer := range l {
+			for _, s := range layer {
+				s.at.X = 0
+				for _, neighbour := range s.neighbours {
+					s.at.X += neighbour.at.X / float64(len(s.neighbours))
+				}
 			}
+			slices.SortStableFunc(layer, func(a, b *stop) int { return cmp.Compare(a.at.X, b.at.X) })
+			pack(layer)
 		}
-		for node.layer < len(layers) && len(layers[node.layer]) == widest {
-			node.layer++
-		}
-		if node.layer == len(layers) {
-			layers = append(layers, nil)
-		}
-		layers[node.layer], placed[i] = append(layers[node.layer], node), true
+		slices.Reverse(l)
 	}
-	return layers
-}
-
-// level sets a layer's top, and returns its height. An arc crosses the whole of it.
-func level(layer []*stop, top float64) float64 {
-	half := 0.0
-	for _, s := range layer {
-		half = max(half, s.half.Y)
-	}
-	for _, s := range layer {
-		if s.half == (r2.Vec{}) {
-			s.half.Y = half
-		}
-		s.at.Y = top + half
-	}
-	return 2 * half
-}
-
-// untangle orders a layer by where its stops' neighbours stand, which is the barycentre heuristic.
-func untangle(layer []*stop) {
-	for _, s := range layer {
-		s.at.X = 0
-		for _, neighbour := range s.neighbours {
-			s.at.X += neighbour.at.X / float64(len(s.neighbours))
-		}
-	}
-	slices.SortStableFunc(layer, func(a, b *stop) int { return cmp.Compare(a.at.X, b.at.X) })
-	pack(layer)
 }
 
 // pack pushes a layer's stops apart, keeping their order and their mean.

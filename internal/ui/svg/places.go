@@ -1,11 +1,15 @@
 package svg
 
 import (
-	"strings"
+	"fmt"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"elicit/internal/ui/layout"
+	"elicit/internal/ui/lists"
+	"elicit/internal/ui/view"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -14,57 +18,91 @@ const (
 	pitch     = 40
 	dotRadius = 4.5
 	panelGap  = 48
+	// Up to this many nodes stand in a ring, where they keep their places as the network grows.
+	largestRing = 14
 )
 
-// places says where each variable stands. An array of two or more axes keeps its own grid;
-// the other variables are labelled nodes, drawn near those that they share constraints with.
+// places is a canvas on which each variable has a place. An array of two or more axes keeps its own grid;
+// the other variables are labelled nodes.
 type places struct {
+	canvas
 	problem *model.Problem
 	shapes  []shape
+	// These count what has been drawn over a variable, and between two.
+	bands map[model.Var]int
+	lines map[[2]model.Var]int
 }
 
-func (p *places) inGrid(v model.Var) bool {
-	array := p.problem.Variables[v].Array
-	return array != nil && len(array.Shape) > 1
-}
+func (p *places) inGrid(v model.Var) bool { return len(p.problem.Variables[v].Index) > 1 }
 
-// arrange places the variables, and labels the grids' axes.
-func arrange(c *canvas, problem *model.Problem, ties [][]model.Var) *places {
-	p := &places{problem: problem, shapes: make([]shape, len(problem.Variables))}
+// arrange places the variables, with the members of each tie close together, and labels the grids' axes.
+func (p *places) arrange(ties [][]model.Var) {
 	left := 0.0
-	for _, array := range problem.Arrays {
+	for _, array := range p.problem.Arrays {
 		if p.inGrid(array.First) {
-			p.placeGrid(c, layout.Of(array), left)
-			left = c.bounds.Max.X + panelGap
+			p.placeGrid(view.Flat(array), left)
+			left = p.bounds.Max.X + panelGap
 		}
 	}
-	p.placeNodes(ties, left)
-	return p
+	_, loose := lists.Split(lists.Span(0, model.Var(len(p.shapes)-1)), p.inGrid)
+	nodes := lists.Map(loose, func(v model.Var) *stop { return &stop{shape: pill(p.label(v))} })
+	if len(nodes) <= largestRing {
+		ring(nodes)
+	} else {
+		for _, tie := range ties {
+			for _, v := range tie {
+				from, first := slices.BinarySearch(loose, tie[0])
+				if to, other := slices.BinarySearch(loose, v); first && other && from != to {
+					nodes[from].join(nodes[to])
+				}
+			}
+		}
+		settle(forest(nodes))
+	}
+	var extent canvas
+	for _, node := range nodes {
+		extent.include(node.shape)
+	}
+	for i, node := range nodes {
+		p.shapes[loose[i]] = shape{r2.Add(node.at, r2.Sub(r2.Vec{X: left}, extent.bounds.Min)), node.half}
+	}
 }
 
-func (p *places) placeGrid(c *canvas, s layout.Sheet, left float64) {
+// ring is wide enough that no two nodes touch.
+func ring(nodes []*stop) {
+	n, widest := float64(len(nodes)), 0.0
+	for _, node := range nodes {
+		widest = max(widest, node.half.X)
+	}
+	for i, node := range nodes {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / n)
+		node.at = r2.Vec{X: max(90, (n+1)*(widest+nodeGap)/3) * sin, Y: -max(80, n*14) * cos}
+	}
+}
+
+func (p *places) placeGrid(g view.Grid, left float64) {
 	indent := 0.0
-	for row := range s.Rows {
-		indent = max(indent, textWidth(shorten(s.RowLabel(row))))
+	for _, row := range g.Rows {
+		indent = max(indent, textWidth(shorten(g.Label(row))))
 	}
-	c.text(r2.Vec{X: left, Y: lineHeight / 2}, start, inkStyle+` font-weight="600"`, shorten(s.Array.Name))
-	corner := r2.Vec{X: left + indent + 8, Y: lineHeight}
-	for _, line := range s.Headings(layout.All(s.Columns)) {
-		corner.Y += drawHeadings(c, corner, line)
+	p.text(r2.Vec{X: left, Y: lineHeight / 2}, start, boldStyle, shorten(g.Array.Name))
+	corner := r2.Vec{X: math.Ceil(left+indent) + 8, Y: lineHeight} // Whole, so that a cell's neighbour is exactly a pitch away.
+	for _, line := range g.Headings() {
+		corner.Y += p.drawHeadings(corner, line)
 	}
-	for row := range s.Rows {
+	for _, row := range g.Rows {
 		y := corner.Y + (float64(row)+0.5)*pitch
-		c.text(r2.Vec{X: corner.X - 8, Y: y}, end, faintStyle, shorten(s.RowLabel(row)))
-		for column := range s.Columns {
+		p.text(r2.Vec{X: corner.X - 8, Y: y}, end, faintStyle, shorten(g.Label(row)))
+		for _, column := range g.Columns {
 			cell := shape{r2.Vec{X: corner.X + (float64(column)+0.5)*pitch, Y: y}, r2.Vec{X: dotRadius, Y: dotRadius}}
-			p.shapes[s.Var(row, column)] = cell
-			c.include(cell.grown(pitch/2 - dotRadius))
+			p.shapes[g.Var(row, column)] = cell
+			p.include(cell.grown(pitch/2 - dotRadius))
 		}
 	}
 }
 
 // drawHeadings draws one line of headings, staggered if they are wider than their columns, and returns its height.
-func drawHeadings(c *canvas, corner r2.Vec, line []layout.Heading) float64 {
+func (c *canvas) drawHeadings(corner r2.Vec, line []view.Heading) float64 {
 	steps := 1
 	for _, heading := range line {
 		steps = max(steps, 1+int(textWidth(shorten(heading.Label)))/(heading.Span*pitch))
@@ -77,58 +115,24 @@ func drawHeadings(c *canvas, corner r2.Vec, line []layout.Heading) float64 {
 	return float64(steps * lineHeight)
 }
 
-func (p *places) placeNodes(ties [][]model.Var, left float64) {
-	var nodes []shape
-	nodeOf := map[model.Var]int{}
-	for i := range p.shapes {
-		if v := model.Var(i); !p.inGrid(v) {
-			nodeOf[v] = len(nodes)
-			nodes = append(nodes, pill(p.label(v)))
-		}
-	}
-	var nodeTies [][]int
-	for _, tie := range ties {
-		var members []int
-		for _, v := range tie {
-			if node, ok := nodeOf[v]; ok {
-				members = append(members, node)
-			}
-		}
-		if len(members) > 1 {
-			nodeTies = append(nodeTies, members)
-		}
-	}
-	spread(nodes, nodeTies)
-
-	var extent canvas
-	for _, node := range nodes {
-		extent.include(node)
-	}
-	shift := r2.Sub(r2.Vec{X: left}, extent.bounds.Min)
-	for v, node := range nodeOf {
-		p.shapes[v] = shape{r2.Add(nodes[node].at, shift), nodes[node].half}
-	}
-}
-
 // label leaves out the array's name where every variable has it.
 func (p *places) label(v model.Var) string {
-	label := p.problem.Label(v)
-	if array := p.problem.Variables[v].Array; array != nil && array.Shape[0] == len(p.shapes) {
-		label = strings.TrimPrefix(layout.Of(array).Headings([]int{int(v)})[0][0].Label, "#")
+	if array := p.problem.Variables[v].Array; array != nil && array.Shape[0] == len(p.shapes) && array.Axes[0].Labels == nil {
+		return fmt.Sprint(int(v))
 	}
-	return shorten(label)
+	return shorten(words.Variable(p.problem, v))
 }
 
-func (p *places) drawVariables(c *canvas) {
+func (p *places) drawVariables() {
 	for i, s := range p.shapes {
 		v := model.Var(i)
-		c.group("", p.problem.Label(v), func() {
+		p.group("", words.Variable(p.problem, v), func() {
 			if p.inGrid(v) {
-				c.box(s, dotRadius, inkStyle)
+				p.box(s, dotRadius, inkStyle)
 				return
 			}
-			c.box(s, s.half.Y, nodeStyle)
-			c.text(s.at, middle, inkStyle, p.label(v))
+			p.box(s, s.half.Y, nodeStyle)
+			p.text(s.at, middle, inkStyle, p.label(v))
 		})
 	}
 }

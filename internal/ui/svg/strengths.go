@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"elicit/internal/ui/layout"
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -25,14 +25,14 @@ func drawStrengths(c *canvas, net *model.CPNet) {
 	at := r2.Vec{X: c.bounds.Min.X, Y: c.bounds.Max.Y + 2*lineHeight}
 	c.text(at, start, faintStyle, "What each value adds, over its attribute's worst")
 	for i, attribute := range order[:min(len(order), mostAttributes)] {
-		a, values := net.Attributes[attribute], layout.All(len(effects[attribute]))
+		a, values := net.Attributes[attribute], lists.Span(0, len(effects[attribute])-1)
 		if numbers, _ := a.Numbers(); len(numbers) > 2 {
 			slices.SortFunc(values, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
 		} else {
 			slices.SortStableFunc(values, func(a, b int) int { return cmp.Compare(effects[attribute][b], effects[attribute][a]) })
 		}
 		at.Y += 1.5 * lineHeight
-		c.text(at, start, inkStyle+` font-weight="600"`, fmt.Sprintf("%s, %.0f%%", shorten(a.Name), 100*importance[attribute]))
+		c.text(at, start, boldStyle, fmt.Sprintf("%s, %.0f%%", shorten(a.Name), 100*importance[attribute]))
 		for _, value := range values[:min(len(values), mostBars)] {
 			at.Y += lineHeight
 			left, half := at.X+labels+2*padding, max(1, longest*effects[attribute][value]/highest/2)

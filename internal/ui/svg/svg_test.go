@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -82,7 +83,7 @@ func TestACliqueIsOneGroup(t *testing.T) {
 	if d.classes["group"] != 1 || d.classes["constraint"] != 3 {
 		t.Errorf("drew %v, want one group and three constraints", d.classes)
 	}
-	for _, want := range []string{"Mon", "night", "all different", "a must be less than b"} {
+	for _, want := range []string{"Mon", "night", "all different", "Tue late must not be 3"} {
 		if !slices.Contains(d.texts, want) {
 			t.Errorf("%q is not among %q", want, d.texts)
 		}
@@ -128,16 +129,22 @@ func TestEveryVariableIsDrawn(t *testing.T) {
 func TestNodesNeverOverlap(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, size := range []int{3, 14, 15, 80} {
-		nodes, ties := make([]shape, size), make([][]int, 2*size)
-		for i := range nodes {
-			nodes[i] = pill(strings.Repeat("x", 1+random.IntN(20)))
+		var spec model.ProblemSpec
+		var ties [][]model.Var
+		for i := range size {
+			spec.Variables = append(spec.Variables, model.VariableSpec{Name: fmt.Sprint(strings.Repeat("x", 1+random.IntN(20)), i), Domain: model.Range(1, 2)})
+			ties = append(ties, []model.Var{model.Var(i), model.Var(random.IntN(size)), model.Var(random.IntN(size))}[:2+i%2])
 		}
-		for i := range ties {
-			ties[i] = random.Perm(size)[:2+i%2]
+		problem, err := spec.Compile()
+		if err != nil {
+			t.Fatal(err)
 		}
-		spread(nodes, ties)
-		for i, node := range nodes {
-			if slices.ContainsFunc(nodes[:i], node.overlaps) {
+		p := places{problem: problem, shapes: make([]shape, size)}
+		p.arrange(ties)
+		for i, s := range p.shapes {
+			if slices.ContainsFunc(p.shapes[:i], func(o shape) bool {
+				return math.Abs(s.at.X-o.at.X) < s.half.X+o.half.X && math.Abs(s.at.Y-o.at.Y) < s.half.Y+o.half.Y
+			}) {
 				t.Errorf("node %d of %d covers another", i, size)
 			}
 		}

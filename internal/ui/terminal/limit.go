@@ -46,7 +46,7 @@ func (p *Person) amend(ctx context.Context, limit events.Limit) (_ *events.Amend
 // fill asks until a line is empty, or is taken.
 func (p *Person) fill(ctx context.Context, prompt string, take func(string) bool) error {
 	for {
-		fmt.Fprintf(p.out, "%s\n> ", wrap(Text(prompt), Width(p.out)))
+		fmt.Fprintf(p.out, "%s> ", wrap(Text(prompt), Width(p.out)))
 		line, err := p.keyboard.line(ctx)
 		if err != nil || line == "" || take(line) {
 			return err

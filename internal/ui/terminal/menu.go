@@ -7,6 +7,8 @@ import (
 
 	"elicit/events"
 	"elicit/internal/oracle"
+	"elicit/internal/ui/lists"
+	"elicit/internal/ui/view"
 )
 
 // A choice is something that the person can do with a question.
@@ -18,47 +20,44 @@ type choice struct {
 	answer oracle.Answer
 	// instead is oracle.ErrUndo or oracle.ErrQuit, where the choice is no answer.
 	instead error
-	// lists shows a rule's constraints, and leaves the question open.
-	lists bool
+	// formulas shows a rule's constraints, and leaves the question open.
+	formulas bool
 	// amends goes on to ask for a limit's number, and who is exempt.
 	amends bool
 }
 
 type menu []choice
 
-func menuFor(q events.Question) menu {
-	var m menu
+func answering(verdict events.Verdict, meaning string, words ...string) choice {
+	return choice{words: words, meaning: meaning, answer: oracle.Answer{Verdict: verdict}}
+}
+
+// menuFor returns nil for a form of question that it does not know.
+func menuFor(q view.Question, hasFormulas bool) (m menu) {
 	switch q.Form {
 	case events.Comparison:
-		m = menu{
-			{words: []string{"1", "first"}, meaning: "the first", answer: oracle.Answer{Verdict: events.First}},
-			{words: []string{"2", "second"}, meaning: "the second", answer: oracle.Answer{Verdict: events.Second}},
-		}
+		m = menu{answering(events.First, "the first", "1", "first"), answering(events.Second, "the second", "2", "second")}
 	case events.Conflict:
-		for i, t := range q.Between {
-			id := t.Question.ID
-			m = append(m, choice{
-				words:   []string{strconv.Itoa(i + 1), id.String()},
-				meaning: id.String() + " is wrong", answer: oracle.Answer{Verdict: events.No, Mistaken: id},
-			})
+		for i, said := range q.Between {
+			m = append(m, answering(events.No, said.ID.String()+" is mistaken", strconv.Itoa(i+1), said.ID.String()))
+			m[i].answer.Mistaken = said.ID
 		}
-		m = append(m, choice{words: []string{"a", "all"}, meaning: "all are right", answer: oracle.Answer{Verdict: events.Yes}})
+		m = append(m, answering(events.Yes, "all are right", "a", "all"))
+	case events.Assignment, events.Rule:
+		m = menu{answering(events.Yes, "yes", "y", "yes"), answering(events.No, q.No(), "n", "no")}
 	default:
-		m = menu{
-			{words: []string{"y", "yes"}, meaning: "yes", answer: oracle.Answer{Verdict: events.Yes}},
-			{words: []string{"n", "no"}, meaning: "no", answer: oracle.Answer{Verdict: events.No}},
-		}
+		return nil
 	}
 	if l := q.Limit; l != nil && (l.Number != nil || len(l.Rows) > 1) {
-		amend := choice{words: []string{"o", "other"}, meaning: "yes, but not for all", answer: oracle.Answer{Verdict: events.Yes}, amends: true}
-		if l.Number != nil {
-			m[1].meaning, amend.meaning = "no limit", "other number or exceptions"
+		amend := answering(events.Yes, "yes, but not for all", "o", "other")
+		if amend.amends = true; l.Number != nil {
+			amend.meaning = "other number or exceptions"
 		}
 		m = append(m, amend)
 	}
-	m = append(m, choice{words: []string{"?", "s", "skip", "cannot tell"}, meaning: "cannot tell", answer: oracle.Answer{Verdict: events.Skip}})
-	if len(q.Constraints) > 0 {
-		m = append(m, choice{words: []string{"l", "list"}, meaning: "formulas", lists: true})
+	m = append(m, answering(events.Skip, "cannot tell", "?", "s", "skip", "cannot tell"))
+	if hasFormulas {
+		m = append(m, choice{words: []string{"l", "list"}, meaning: "formulas", formulas: true})
 	}
 	return append(m,
 		choice{words: []string{"u", "undo"}, meaning: "undo", instead: oracle.ErrUndo},
@@ -75,13 +74,9 @@ func (m menu) find(word string) (choice, bool) {
 
 // byKey reports whether one key is enough for every choice.
 func (m menu) byKey() bool {
-	return !slices.ContainsFunc(m, func(c choice) bool { return len(c.words[0]) > 1 })
+	return lists.All(m, func(c choice) bool { return len(c.words[0]) == 1 })
 }
 
 func (m menu) String() string {
-	items := make([]string, len(m))
-	for i, c := range m {
-		items[i] = "[" + c.words[0] + "] " + c.meaning
-	}
-	return strings.Join(items, "  ")
+	return strings.Join(lists.Map(m, func(c choice) string { return "[" + c.words[0] + "] " + c.meaning }), "  ")
 }

@@ -7,9 +7,13 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"elicit/events"
 	"elicit/internal/oracle"
+	"elicit/internal/ui/lists"
+	"elicit/internal/ui/view"
+	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
@@ -34,10 +38,10 @@ func (*Person) Kind() oracle.Kind { return oracle.Person }
 
 // Ask implements oracle.Oracle. The end of the input is a wish to stop, and never an answer.
 func (p *Person) Ask(ctx context.Context, q events.Question) (oracle.Answer, error) {
-	shown := view{p.problem, Width(p.out)}
-	text, err := shown.question(q)
-	if err != nil {
-		return oracle.Answer{}, err
+	shown := view.Ask(p.problem, q)
+	m, text := menuFor(shown, len(q.Constraints) > 0), drawing{Width(p.out), true}.question(shown)
+	if m == nil {
+		return oracle.Answer{}, fmt.Errorf("%s is a %q question, which this release cannot show", q.ID, q.Form)
 	}
 	repeat := ""
 	if slices.Contains(p.given, text) {
@@ -45,7 +49,7 @@ func (p *Person) Ask(ctx context.Context, q events.Question) (oracle.Answer, err
 	}
 	fmt.Fprintf(p.out, "\n── %s\n%s\n", Join(q.ID.String(), repeat, p.status()), text)
 	for {
-		chosen, err := p.choose(ctx, menuFor(q))
+		chosen, err := p.choose(ctx, m)
 		if err == nil && chosen.amends {
 			chosen.answer.Amendment, err = p.amend(ctx, *q.Limit)
 		}
@@ -54,11 +58,12 @@ func (p *Person) Ask(ctx context.Context, q events.Question) (oracle.Answer, err
 			return oracle.Answer{}, oracle.ErrQuit
 		case err != nil:
 			return oracle.Answer{}, err
-		case !chosen.lists:
+		case !chosen.formulas:
 			p.remember(text, chosen)
 			return chosen.answer, chosen.instead
 		}
-		fmt.Fprintf(p.out, "\n%s\n", Indent(shown.formulas(q.Constraints)))
+		formulas := lists.Map(words.Style(words.Formulas).Parsed(p.problem, q.Constraints), Text)
+		fmt.Fprintf(p.out, "\n%s\n\n", Indent(strings.Join(formulas, "\n")))
 	}
 }
 
@@ -72,7 +77,7 @@ func (p *Person) remember(question string, chosen choice) {
 
 func (p *Person) choose(ctx context.Context, m menu) (choice, error) {
 	for {
-		fmt.Fprintln(p.out, wrap(m.String(), Width(p.out)))
+		fmt.Fprint(p.out, wrap(m.String(), Width(p.out)))
 		if err := p.keyboard.discard(ctx); err != nil {
 			return choice{}, err
 		}

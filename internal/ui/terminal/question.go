@@ -2,136 +2,133 @@ package terminal
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/mitchellh/go-wordwrap"
 
-	"elicit/events"
-	"elicit/internal/text"
-	"elicit/internal/ui/words"
+	"elicit/internal/ui/lists"
+	"elicit/internal/ui/view"
 	"elicit/model"
 )
 
-// A view words questions about one problem, within a width.
-type view struct {
-	problem *model.Problem
-	width   int
+// Grid draws an assignment within a width: arrays as grids with labelled axes, other variables as
+// a list. Where an array is partly assigned, its assigned cells are marked with brackets.
+func Grid(problem *model.Problem, assignment model.Assignment, width int) string {
+	return drawing{width: width}.picture(view.Lay(problem, assignment))
 }
 
-func (v view) question(q events.Question) (string, error) {
-	switch q.Form {
-	case events.Assignment:
-		return v.assignment(q.Values)
-	case events.Rule:
-		return wrap(Paragraph(q.Text), v.width) + "\n", nil
-	case events.Comparison:
-		return "Which do you prefer?\n\n" + Indent(v.comparison(q)) + wrap(Paragraph(q.Text), v.width), nil
-	case events.Conflict:
-		return wrap(Text(q.Text), v.width) + "\n\n" + Indent(Testimonies(v.problem, q.Between)), nil
-	}
-	return "", fmt.Errorf("%s is a %q question, which this release cannot show", q.ID, q.Form)
+// A drawing renders views as text.
+type drawing struct {
+	width int
+	// totals adds up the weights, for someone who must judge them.
+	totals bool
 }
 
-func (v view) assignment(values model.Values) (string, error) {
-	assignment, err := v.problem.Assignment(values)
-	if err != nil {
-		return "", err
+func (d drawing) question(q view.Question) string {
+	text := wrap(q.Prompt, d.width)
+	if q.Note != "" {
+		text += wrap(q.Note, d.width)
 	}
-	ask := "Is this acceptable?"
-	if len(assignment) < len(v.problem.Variables) {
-		ask = "Is this acceptable so far? Judge only the values shown."
+	d.width -= gutter
+	if body := d.body(q); body != "" {
+		text += "\n" + Indent(body)
 	}
-	return ask + "\n\n" + Indent(Grid(v.problem, assignment, v.width-gutter)), nil
+	return text
 }
 
-// formulas lists a rule's constraints, with the labels of their arrays' axes.
-func (v view) formulas(texts []string) string {
-	var all strings.Builder
-	for _, formula := range words.Style(words.Formulas).Parsed(v.problem, texts) {
-		all.WriteString(Text(formula) + "\n")
-	}
-	return all.String()
-}
-
-func wrap(s string, width int) string { return wordwrap.WrapString(s, uint(width)) }
-
-// comparison sets two outcomes side by side, and marks where they differ.
-func (v view) comparison(q events.Question) string {
-	rows := [][]string{{"", "1", "2"}}
-	for i := range min(len(q.First), len(q.Second)) {
-		first, second := q.First[i].Value.String(), q.Second[i].Value.String()
-		if first != second {
-			first, second = "["+first+"]", "["+second+"]"
+// body is what stands under a prompt.
+func (d drawing) body(q view.Question) (text string) {
+	if q.First != nil {
+		rows := [][]string{{"", "1", "2"}}
+		for _, same := range q.Values {
+			rows = append(rows, []string{same.Label, same.Value, same.Value})
 		}
-		rows = append(rows, []string{label(v.problem, q.First[i].Variable), first, second})
-	}
-	return Table(rows)
-}
-
-// Testimonies lists who said what, numbered from 1.
-func Testimonies(problem *model.Problem, said []events.Testimony) string {
-	var list strings.Builder
-	for i, t := range said {
-		fmt.Fprintf(&list, "%d. %s\n", i+1, Testimony(problem, t))
-	}
-	return list.String()
-}
-
-// Testimony is one answer on one line: `q4: ward.csv:3 said yes to x = 1, y = 2`.
-func Testimony(problem *model.Problem, t events.Testimony) string {
-	q := t.Question
-	var said string
-	switch {
-	case q.Form == events.Comparison && t.Verdict != events.Skip:
-		better, worse := q.First, q.Second
-		if t.Verdict == events.Second {
-			better, worse = worse, better
+		for i, first := range q.First {
+			rows = append(rows, []string{first.Label, "[" + first.Value + "]", "[" + q.Second[i].Value + "]"})
 		}
-		said = fmt.Sprintf("preferred (%s) to (%s)", Values(problem, better), Values(problem, worse))
-	case q.Form == events.Assignment:
-		said = fmt.Sprintf("said %s to %s", t.Verdict, Values(problem, q.Values))
-	default:
-		said = fmt.Sprintf("said %s to “%s”", Verdict(q, t.Verdict, t.Amendment), text.OneLine(q.Text))
+		return Table(rows)
 	}
-	return Text(fmt.Sprintf("%s: %s %s", q.ID, t.Source, said))
-}
-
-// Verdict words an answer, with any change that it made to a limit.
-func Verdict(q events.Question, v events.Verdict, changed *events.Amendment) string {
-	switch {
-	case q.Limit != nil && q.Limit.Number != nil && v == events.No:
-		return "no limit"
-	case changed == nil:
-		return string(v)
+	for _, sentence := range q.Sentences {
+		text += wrap("- "+sentence, d.width)
 	}
-	said := "yes"
-	if changed.Number != nil {
-		said = strconv.Itoa(*changed.Number)
-	}
-	if len(changed.Exempt) > 0 {
-		said += ", but not for " + words.List(changed.Exempt)
-	}
-	return said
-}
-
-// Values is an assignment on one line, with the labels of its arrays' axes unless problem is nil.
-func Values(problem *model.Problem, values model.Values) string {
-	if problem != nil {
-		if assignment, err := problem.Assignment(values); err == nil {
-			return Text(words.Values(problem, assignment))
+	for i, said := range q.Between {
+		text += Text(fmt.Sprintf("%d. %s: %s said %s to %s", i+1, said.ID, said.Source, said.Answer, said.Summary)) + "\n"
+		if q.Disputed == nil || i > 0 {
+			text += Indent(drawing{d.width - gutter, true}.body(said.Question))
 		}
 	}
-	parts := make([]string, len(values))
-	for i, v := range values {
-		parts[i] = v.Variable + " = " + v.Value.String()
-	}
-	return Text(strings.Join(parts, ", "))
+	return text + d.picture(q.Picture)
 }
 
-func label(problem *model.Problem, name string) string {
-	if v, known := problem.Lookup(name); known {
-		return words.Variable(problem, v)
+func wrap(s string, width int) string { return wordwrap.WrapString(Paragraph(s), uint(width)) + "\n" }
+
+func (d drawing) picture(p view.Picture) string {
+	var parts []string
+	for _, g := range p.Grids {
+		parts = append(parts, d.bands(g)...)
 	}
-	return name
+	if d.totals {
+		p.Values = append(p.Values, lists.Map(p.Totals, func(t view.Value) view.Value { t.Label += ", in all"; return t })...)
+	}
+	if len(p.Values) > 0 {
+		parts = append(parts, Table(lists.Map(p.Values, func(v view.Value) []string { return []string{v.Label, v.Value} })))
+	}
+	return strings.Join(parts, "\n")
+}
+
+// bands leaves out the empty columns of a grid that is too wide, and then wraps what is left.
+func (d drawing) bands(g view.Grid) (bands []string) {
+	filled, cells := make([]bool, g.Width), 0
+	for _, row := range g.Rows {
+		for i, cell := range g.Cells(row) {
+			if cell.Value != "" {
+				filled[g.Columns[i]], cells = true, cells+1
+			}
+		}
+	}
+	draw := func(columns []int) table {
+		part := g
+		part.Columns = columns
+		return d.table(part, cells < g.Height*g.Width)
+	}
+	columns := g.Columns
+	if len(columns) > d.width || draw(columns).width() > d.width {
+		columns = slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return !filled[column] })
+	}
+	for len(columns) > 0 {
+		n := 1
+		for n < len(columns) && draw(columns[:n+1]).width() <= d.width {
+			n++
+		}
+		bands, columns = append(bands, draw(columns[:n]).String()), columns[n:]
+	}
+	return bands
+}
+
+func (d drawing) table(g view.Grid, partial bool) (t table) {
+	for _, headings := range g.Headings() {
+		line := []string{""}
+		for _, heading := range headings {
+			line = append(append(line, Text(heading.Label)), make([]string, heading.Span-1)...)
+		}
+		t = append(t, line)
+	}
+	t[0][0] = Text(g.Array.Name)
+	for _, row := range g.Rows {
+		line := []string{g.Label(row)}
+		for _, cell := range g.Cells(row) {
+			if cell.Value == "" {
+				cell.Value = " ·"
+			} else if partial {
+				cell.Value = "[" + cell.Value + "]"
+			}
+			line = append(line, cell.Value)
+		}
+		if d.totals {
+			line = append(line, lists.Map(g.Totals(row), func(t view.Value) string { return t.Value + " " + t.Label })...)
+		}
+		t = append(t, lists.Map(line, Text))
+	}
+	return t
 }

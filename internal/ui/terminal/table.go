@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"elicit/internal/ui/lists"
 )
 
 const gutter = 2
@@ -13,13 +15,7 @@ type table [][]string
 
 // Table aligns rows of users' text in columns.
 func Table(rows [][]string) string {
-	t := make(table, len(rows))
-	for i, row := range rows {
-		for _, cell := range row {
-			t[i] = append(t[i], Text(cell))
-		}
-	}
-	return t.String()
+	return table(lists.Map(rows, func(row []string) []string { return lists.Map(row, Text) })).String()
 }
 
 func (t table) columnWidths() []int {

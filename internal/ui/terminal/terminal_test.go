@@ -157,7 +157,7 @@ func TestRepliesThroughAPipe(t *testing.T) {
 		{rule, "l\nn\n", oracle.Answer{Verdict: events.No}, nil, "  beds != 6\n  beds != 7\n"},
 		{rule, "l\nn\n", oracle.Answer{Verdict: events.No}, nil, "roster[Mon][early][0] != roster[Tue][late][1]"},
 		{limit, "o\nsix\n6\nk, Q\nl,k\n", oracle.Answer{Verdict: events.Yes, Amendment: &events.Amendment{Number: new(6), Exempt: []string{"K", "L"}}}, nil, "“k, q” does not answer"},
-		{limit, "o\n5\n\n", oracle.Answer{Verdict: events.Yes}, nil, "[n] no limit"},
+		{limit, "o\n5\n\n", oracle.Answer{Verdict: events.Yes}, nil, "[n] no such limit"},
 		{comparison, "y\n2\n", oracle.Answer{Verdict: events.Second}, nil, "  main  fish   fish\n  wine  [red]  [white]\n"},
 		{conflict, "2\n", oracle.Answer{Verdict: events.No, Mistaken: 8}, nil, "1. q7: past.csv:4 said yes to Mon late post 0 = amber"},
 		{conflict, "3\na\n", oracle.Answer{Verdict: events.Yes}, nil, "2. q8: desk said no to “Must all differ?”"},

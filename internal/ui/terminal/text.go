@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"elicit/internal/ui/lists"
 )
 
 // Text makes a user's text safe to print on one line. Characters that would move the cursor, start
@@ -23,9 +25,5 @@ func Text(s string) string {
 
 // Paragraph is Text for a message whose line breaks and tabs are meant.
 func Paragraph(s string) string {
-	lines := strings.Split(strings.ReplaceAll(s, "\t", "  "), "\n")
-	for i, line := range lines {
-		lines[i] = Text(line)
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lists.Map(strings.Split(strings.ReplaceAll(s, "\t", "  "), "\n"), Text), "\n")
 }

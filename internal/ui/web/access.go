@@ -62,24 +62,16 @@ func (s *Server) token(purpose, name string) string {
 var errNoAccess = &refusal{http.StatusForbidden, "This link does not open anything here.",
 	"Its session may have been deleted. Use the whole link, or ask whoever shared it for a new one."}
 
-func (s *Server) admitHome(r *http.Request) error {
-	if !hmac.Equal([]byte(r.PathValue("token")), []byte(s.token("home", ""))) {
-		return errNoAccess
+// admit returns the session that a path opens. A forged token and a missing session look alike.
+func (s *Server) admit(ctx context.Context, path string) (session journal.Summary, err error) {
+	signed, err := base64.RawURLEncoding.DecodeString(strings.Trim(strings.TrimPrefix(path, "/s"), "/"))
+	name := string(signed[min(len(signed), signatureBytes):])
+	if err != nil || journal.CheckName(name) != nil {
+		return session, errNoAccess
 	}
-	return nil
-}
-
-// admit returns the session that a request's token opens. A forged token and a missing session look alike.
-func (s *Server) admit(r *http.Request) (journal.Summary, error) {
-	token := r.PathValue("token")
-	signed, err := base64.RawURLEncoding.DecodeString(token)
-	if err != nil || len(signed) < signatureBytes || journal.CheckName(string(signed[signatureBytes:])) != nil {
-		return journal.Summary{}, errNoAccess
-	}
-	session, err := s.journal.Stat(r.Context(), string(signed[signatureBytes:]))
-	if _, missing := errors.AsType[*journal.NotFoundError](err); missing ||
-		err == nil && !hmac.Equal([]byte("/s/"+token+"/"), []byte(s.pathOf(session))) {
-		return journal.Summary{}, errNoAccess
+	session, err = s.journal.Stat(ctx, name)
+	if _, missing := errors.AsType[*journal.NotFoundError](err); missing || err == nil && !hmac.Equal([]byte(path), []byte(s.pathOf(session))) {
+		return session, errNoAccess
 	}
 	return session, err
 }
@@ -87,19 +79,19 @@ func (s *Server) admit(r *http.Request) (journal.Summary, error) {
 // guard closes the page to other sites: they cannot post to it, frame it, learn its links, or reach it under their own name.
 func (s *Server) guard(next http.Handler) http.Handler {
 	next = http.NewCrossOriginProtection().Handler(next)
-	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
-		header := w.Header()
+	return s.handle(func(v *request) error {
+		header := v.w.Header()
 		header.Set("Content-Security-Policy", contentPolicy)
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")
-		if host := (&url.URL{Host: r.Host}).Hostname(); !s.answersTo(host) {
+		if host := (&url.URL{Host: v.r.Host}).Hostname(); !s.answersTo(host) {
 			return &refusal{http.StatusMisdirectedRequest, fmt.Sprintf("This server does not answer to the name %q.", host),
 				"Use the link that Elicit printed. Whoever runs it can give it this address as its URL."}
 		}
-		next.ServeHTTP(w, r)
+		next.ServeHTTP(v.w, v.r)
 		return nil
 	})
 }

@@ -75,6 +75,7 @@ func TestOversizedFormsAreRefused(t *testing.T) {
 
 	request := httptest.NewRequest(http.MethodPost, s.home+"constraints", io.LimitReader(blanks{}, web.MaxUpload+1))
 	request.ContentLength = web.MaxUpload + 1
+	request.Header.Set("Content-Type", "multipart/form-data; boundary=x")
 	response := httptest.NewRecorder()
 	s.ServeHTTP(response, request)
 	reply{status: response.Code, body: response.Body.String()}.expect(t, http.StatusRequestEntityTooLarge, "64 MiB")

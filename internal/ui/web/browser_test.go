@@ -86,8 +86,8 @@ func TestTwoPeopleGoFromUploadToDownloadThroughARestart(t *testing.T) {
 	}
 	for _, person := range []tab{ada, bo} {
 		person.awaitText("#turn", "finished")
-		person.awaitText("#network svg", boldName)
-		person.awaitText("#network .rules", boldName)
+		person.awaitText("#learned svg", boldName)
+		person.awaitText("#learned .rules", boldName)
 		person.await(`!document.querySelector("b")`)
 	}
 	if !slices.ContainsFunc(log.ledger().Entries(), func(e *events.Entry) bool { return e.AnsweredBy("Bo") }) {
@@ -203,7 +203,7 @@ func TestTwoPeopleWhoDisagreeSeeItAndOneRulingSettlesIt(t *testing.T) {
 	ada.look("disagreement")
 	bo.post("leave")
 	ada.press(log.truth(hers, id))
-	ada.awaitText("#network", "Ada ruled that Ada is right")
+	ada.awaitText("#learned", "Ada ruled that Ada is right")
 	ada.awaitText("#recent", "is mistaken")
 	ada.click("#who button")
 	ada.awaitText("#turn", "Who is answering?")
@@ -246,6 +246,6 @@ func TestEveryDeadEndHasAWayOn(t *testing.T) {
 	b.awaitText("#read-survey", "That is right")
 	b.look("survey")
 	b.click("#read-survey .start")
-	b.awaitText("#network", "leek over pea")
+	b.awaitText("#learned", "leek over pea")
 	b.look("survey-learned")
 }

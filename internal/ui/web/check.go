@@ -6,8 +6,11 @@ import (
 	"net/http"
 	"slices"
 
+	"elicit/events"
+	"elicit/internal/audit"
 	"elicit/internal/table/sheets"
-	"elicit/internal/ui/html"
+	"elicit/internal/ui/lists"
+	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )
@@ -17,85 +20,73 @@ const mostFaulty, mostBreaches = 10, 20
 
 // A checked file is how it was read, and what in it breaks the rules.
 type checked struct {
-	preview
+	*preview
 	Whole string
 	// Broken and Partial count the solutions that break a rule, and those with empty cells.
 	Broken, Partial int
 	Faulty          []faulty
-
-	faults []sheets.Fault
 }
 
 type faulty struct {
 	Name     string
-	Picture  html.Picture
+	Picture  view.Picture
 	Breaches []string
 	More     int
 }
 
-func (v *request) checkPage() error {
-	c, err := v.rules()
-	if err != nil {
-		return err
-	}
-	return respond(v.w, http.StatusOK, "check", map[string]any{"Session": v.session, "Whole": words.Whole(c.Problem)})
+// withRules serves a request on the session's rules, which must be final: what keeps only some of them is no solution.
+func withRules(serve func(*request, *audit.ConstraintResult) error) handler {
+	return inSession(func(v *request) error {
+		result, err := v.audit(v.r.Context())
+		if err != nil {
+			return err
+		}
+		if result.Constraints == nil || result.Status != events.Converged {
+			return &refusal{http.StatusConflict, "The rules are not settled yet.", "Go back, and answer the questions that are left."}
+		}
+		return serve(v, result.Constraints)
+	})
 }
 
-func (v *request) check(f form) error {
-	c, err := v.rules()
+func (v *request) checkPage(c *audit.ConstraintResult) error {
+	return v.show("check", map[string]any{"Whole": words.Whole(c.Problem)})
+}
+
+func (v *request) check(c *audit.ConstraintResult) error {
+	found := checked{preview: &preview{Form: v.form}, Whole: words.Whole(c.Problem)}
+	_, solutions, err := found.readSolutions(c.Problem)
 	if err != nil {
-		return err
+		return v.showPart("checked", found, err)
 	}
-	found := checked{preview: preview{Form: f}, Whole: words.Whole(c.Problem)}
-	file, err := f.table("solutions")
-	if err != nil {
-		return v.showPart(v.w, "checked", found, err)
-	}
-	found.Sheet = &sheets.Reading{}
-	options, err := f.sheetOptions()
-	var solutions *sheets.Solutions
-	if err == nil {
-		solutions, err = sheets.Read(file, c.Problem, options)
-	}
-	if err != nil {
-		return v.showPart(v.w, "checked", found, err)
-	}
-	found.understood(solutions.Reading)
+	var all []sheets.Fault
 	for s := range solutions.All {
-		found.add(c.Problem, c.Network, s, f.Has("download"))
+		if s.Partial {
+			found.Partial++
+		}
+		faults := s.Faults(c.Network)
+		if found.Broken += min(len(faults), 1); len(faults) > 0 && (found.Broken <= mostFaulty || v.Has("download")) {
+			found.Faulty, all = append(found.Faulty, describe(dated(c.Problem, s), s, faults)), append(all, faults...)
+		}
 	}
-	if f.Has("download") {
-		return attach(v.w, v.session+"-marked.xlsx", func(w io.Writer) error { return sheets.Mark(w, file, c.Problem, found.faults) })
+	if !v.Has("download") {
+		return v.showPart("checked", found, nil)
 	}
-	return v.showPart(v.w, "checked", found, nil)
+	return v.attach("marked.xlsx", func(w io.Writer) error { return sheets.Mark(w, found.file, c.Problem, all) })
 }
 
-// add checks one solution. Unless all are wanted, it words only the first few that are at fault.
-func (c *checked) add(problem *model.Problem, network []model.Constraint, s sheets.Solution, all bool) {
-	if s.Partial {
-		c.Partial++
-	}
-	faults := s.Faults(network)
-	if c.Broken += min(len(faults), 1); len(faults) == 0 || c.Broken > mostFaulty && !all {
-		return
-	}
-	p := dated(problem, s)
+// describe words a solution's faults, and gives each its text.
+func describe(p *model.Problem, s sheets.Solution, faults []sheets.Fault) faulty {
 	word := words.Singly(p)
 	var marked []model.Var
-	var broken []model.Constraint
-	for _, fault := range faults {
-		fault.Text, broken = word(fault.Constraint), append(broken, fault.Constraint)
+	for i, fault := range faults {
+		faults[i].Text = word(fault.Constraint)
 		places := fault.Places(p)
-		for _, v := range fault.Constraint.Scope {
-			if place, inSheet := s.Place(v); !inSheet || slices.Contains(places, place) {
-				marked = append(marked, v)
-			}
-		}
-		c.faults = append(c.faults, fault)
+		marked = append(marked, lists.Filter(fault.Constraint.Scope, func(v model.Var) bool {
+			place, inSheet := s.Place(v)
+			return !inSheet || slices.Contains(places, place)
+		})...)
 	}
-	rules := words.Sentences(p, broken)
-	c.Faulty = append(c.Faulty, faulty{
-		Name: words.Capital(cmp.Or(s.Name, "the one at "+s.Source)), Picture: html.Lay(p, s.Assignment, marked...),
-		Breaches: rules[:min(len(rules), mostBreaches)], More: max(0, len(rules)-mostBreaches),
-	})
+	rules := words.Sentences(p, lists.Map(faults, func(f sheets.Fault) model.Constraint { return f.Constraint }))
+	shown := min(len(rules), mostBreaches)
+	return faulty{words.Capital(cmp.Or(s.Name, "the one at "+s.Source)), view.Lay(p, s.Assignment, marked...), rules[:shown], len(rules) - shown}
 }

@@ -1,58 +1,59 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 
 	"elicit/events"
 	"elicit/internal/audit"
-	"elicit/internal/session"
 	"elicit/internal/ui/html"
+	"elicit/internal/ui/lists"
 	"elicit/internal/ui/report"
 	"elicit/internal/ui/words"
 )
 
-// A download is a file that is made from a session's log as it stands.
+// A download is a file that is made from a session's log as it stands, or from what the audit makes of it.
 type download struct {
 	File, Label string
-	write       func(*request, io.Writer) error
+	// only is the subject that it is for, if not both.
+	only  events.Subject
+	write func(*request, io.Writer) error
 }
 
+var downloads = []download{
+	{"rules.txt", "Rules in words", events.Constraints, audited(writeRules)},
+	{"network.txt", "Result", "", audited(func(w io.Writer, r *audit.Result) error { return r.WriteNetwork(w, false) })},
+	{"network.xml", "XML", events.Preferences, audited(func(w io.Writer, r *audit.Result) error { return r.WriteNetwork(w, true) })},
+	{"model.txt", "Model", events.Constraints, audited(func(w io.Writer, r *audit.Result) error { return r.WriteModel(w) })},
+	{problemJSON, "Problem", "", (*request).writeProblem},
+	{"picture.svg", "Picture", "", audited(html.Draw)},
+	{"report.html", "Audit report", "", (*request).writeReport},
+	{"log.jsonl", "Log", "", func(v *request, w io.Writer) error { return events.Write(w, v.journal.Read(v.r.Context(), v.session)) }},
+}
+
+const problemJSON = "problem.json"
+
 func downloadsOf(start events.Started) []download {
-	downloads := []download{{"network.txt", "Result", audited(func(w io.Writer, r *audit.Result) error { return r.WriteNetwork(w, false) })}}
-	if start.Subject == events.Preferences {
-		downloads = append(downloads, download{"network.xml", "XML", audited(func(w io.Writer, r *audit.Result) error { return r.WriteNetwork(w, true) })})
-	} else {
-		downloads = append(downloads, download{"model.txt", "Model", audited(func(w io.Writer, r *audit.Result) error { return r.WriteModel(w) })})
+	return lists.Filter(downloads, func(d download) bool {
+		return cmp.Or(d.only, start.Subject) == start.Subject && (d.File != problemJSON || start.Problem != nil)
+	})
+}
+
+func (v *request) download() error {
+	for _, d := range downloadsOf(v.started()) {
+		if d.File == v.r.PathValue("file") {
+			return v.attach(d.File, func(w io.Writer) error { return d.write(v, w) })
+		}
 	}
-	if start.Subject == events.Constraints {
-		downloads = slices.Insert(downloads, 0, download{"rules.txt", "Rules in words", audited(writeRules)})
-	}
-	if start.Problem != nil {
-		downloads = append(downloads, download{"problem.json", "Problem", func(_ *request, w io.Writer) error {
-			encoder := json.NewEncoder(w)
-			encoder.SetEscapeHTML(false)
-			encoder.SetIndent("", "  ")
-			return encoder.Encode(start.Problem)
-		}})
-	}
-	return append(downloads,
-		download{"picture.svg", "Picture", audited(writePicture)},
-		download{"report.html", "Audit report", writeReport},
-		download{"log.jsonl", "Log", func(v *request, w io.Writer) error { return events.Write(w, v.journal.Read(v.r.Context(), v.session)) }},
-	)
+	return &refusal{Status: http.StatusNotFound, Message: "This session has no such file."}
 }
 
 func audited(write func(io.Writer, *audit.Result) error) func(*request, io.Writer) error {
 	return func(v *request, w io.Writer) error {
-		checked, err := session.Audit(v.journal.Read(v.r.Context(), v.session), nil)
-		if err != nil {
-			return err
-		}
-		result, err := checked.Result()
+		result, err := v.audit(v.r.Context())
 		if err != nil {
 			return err
 		}
@@ -69,30 +70,19 @@ func writeRules(w io.Writer, result *audit.Result) error {
 	return err
 }
 
-func writePicture(w io.Writer, result *audit.Result) error {
-	svg, err := html.Draw(result)
-	if err == nil {
-		_, err = io.WriteString(w, svg)
-	}
-	return err
+func (v *request) writeProblem(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v.started().Problem)
 }
 
-func writeReport(v *request, w io.Writer) error {
+func (v *request) writeReport(w io.Writer) error {
 	var log []events.Record
 	for record, err := range v.journal.Read(v.r.Context(), v.session) {
-		if err != nil {
+		if log = append(log, record); err != nil {
 			return err
 		}
-		log = append(log, record)
 	}
 	return report.Write(w, log)
-}
-
-func (v *request) download() error {
-	downloads := downloadsOf(v.start())
-	i := slices.IndexFunc(downloads, func(d download) bool { return d.File == v.r.PathValue("file") })
-	if i < 0 {
-		return &refusal{Status: http.StatusNotFound, Message: "This session has no such file."}
-	}
-	return attach(v.w, v.session+"-"+downloads[i].File, func(w io.Writer) error { return downloads[i].write(v, w) })
 }

@@ -1,15 +1,10 @@
 package web
 
 import (
-	"html/template"
-
 	"elicit/coordinator"
 	"elicit/events"
-	"elicit/internal/audit"
 	"elicit/internal/preference/prefer"
 	"elicit/internal/session"
-	"elicit/internal/ui/html"
-	"elicit/internal/ui/words"
 )
 
 // An ending says why a session has ended, and offers the way on.
@@ -42,9 +37,13 @@ var endings = map[events.Cause]ending{
 	events.Disagreed:   {Title: "A disagreement is still open.", Why: "One ruling settles it.", Button: "Ask for a ruling again"},
 }
 
-func endingOf(end *events.Ended) ending {
+// Ending words the screen's End.
+func (s screen) Ending() ending {
+	end := s.End
 	switch {
-	case end == nil || end.Status == events.Converged:
+	case end.Status == events.Converged && s.FromTable:
+		return ending{Title: "This is what the table shows."}
+	case end.Status == events.Converged:
 		return ending{Title: "Nothing is left to ask."}
 	case end.Status == events.Conjectured:
 		return ending{"These rules come from past solutions alone.", "Some may be only habits, and others may be missing.", "confirm", "Go through them"}
@@ -58,30 +57,38 @@ func endingOf(end *events.Ended) ending {
 
 // resume carries a session on, with the step that its ending offered.
 func (v *request) resume() error {
-	step := v.r.PostFormValue("step")
 	var skipped []events.QuestionID
 	v.mu.Lock()
-	change := resumption(step, &v.ledger)
 	for _, entry := range v.ledger.Entries() {
-		if step == askSkipped && entry.Verdict() == events.Skip {
+		if v.Get("step") == askSkipped && entry.Verdict() == events.Skip {
 			skipped = append(skipped, entry.ID)
 		}
 	}
 	v.mu.Unlock()
-	for _, id := range skipped {
-		if err := v.withdraw(id); err != nil {
+	if skipped != nil && v.name == "" {
+		return errNotJoined
+	}
+	return v.resumeWithout(skipped...)
+}
+
+// resumeWithout first retracts the answers to some questions.
+func (v *request) resumeWithout(questions ...events.QuestionID) error {
+	for _, id := range questions {
+		if err := v.coordinator.Retract(v.r.Context(), v.session, events.Withdrawn{Question: id, By: v.name}); err != nil {
 			return err
 		}
 	}
-	if err := v.coordinator.Resume(v.r.Context(), v.session, change); err != nil {
+	v.mu.Lock()
+	change := resumption(v.Get("step"), &v.ledger)
+	v.mu.Unlock()
+	err := v.coordinator.Resume(v.r.Context(), v.session, change)
+	if err == nil && v.started().Table != "" {
+		err = v.score(v.session)
+	}
+	if err != nil {
 		return err
 	}
-	if v.start().Table != "" {
-		if err := v.score(v.session); err != nil {
-			return err
-		}
-	}
-	return v.back()
+	return v.redirect(v.path)
 }
 
 // resumption makes the change of settings that a step names.
@@ -115,26 +122,4 @@ func resumption(step string, ledger *events.Ledger) coordinator.Resumption {
 		return coordinator.Resumption{}
 	}
 	return coordinator.Resumption{Settings: &s}
-}
-
-// drawNext offers what only the audit can tell of an ending: the answers to reconsider, or what the rules are good for.
-func drawNext(result *audit.Result) (template.HTML, error) {
-	if !result.Finished {
-		return "", nil
-	}
-	next := map[string]any{"Converged": result.Status == events.Converged}
-	if result.Status == events.Converged && result.Settings.Algorithm == events.FindBest {
-		next["More"] = "compare"
-	}
-	if c := result.Constraints; c != nil {
-		suspects, err := html.Testimonies(c.Problem, c.Conflict)
-		if err != nil {
-			return "", err
-		}
-		next["Suspects"], next["Whole"] = history{Answers: suspects, Live: true}, words.Whole(c.Problem)
-		if c.Coverage != nil && !c.Coverage.Full() {
-			next["More"] = "check"
-		}
-	}
-	return draw("next", next)
 }

@@ -93,7 +93,7 @@ func TestASurveysColumnsAreChosenOnTheForm(t *testing.T) {
 	fields["score"], fields["ignore"] = "verdict", "comment"
 	plainWords(t, home.upload("preferences", fields).expect(t, http.StatusOK, "That is right").body)
 	delete(fields, "preview")
-	s.started(t, home.upload("preferences", fields)).await("network", "leek over pea")
+	s.started(t, home.upload("preferences", fields)).await("learned", "leek over pea")
 }
 
 func TestAFinishedSessionOffersMoreQuestions(t *testing.T) {
@@ -128,7 +128,7 @@ func TestInferredRulesCanBeGoneThrough(t *testing.T) {
 	start.InferFrom(problem, session.Examples(must(sheets.Read(file, problem, sheets.Options{}))(t), problem))
 	must(0, start.Submit(t.Context(), s.coordinator))(t)
 	ada := newVisitor(t, s.url+must(s.SessionPath(t.Context(), start.Name()))(t)).join("Ada")
-	ada.await("network", "firm: ")
+	ada.await("learned", "firm: ")
 	ada.offered(ada.await("turn", "unconfirmed"), "confirm")
 	ada.await("turn", "worked")
 }

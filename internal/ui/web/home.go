@@ -1,76 +1,128 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
-	"strings"
 
+	"elicit/events"
 	"elicit/events/journal"
 	"elicit/examples"
+	"elicit/internal/session"
+	"elicit/internal/ui/lists"
+	"elicit/worker"
 )
 
 const sessionsListed = 200
 
-func (s *Server) atHome(h handler) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		if err := s.admitHome(r); err != nil {
-			return err
-		}
-		return h(w, r)
-	}
-}
-
-func (s *Server) home(w http.ResponseWriter, r *http.Request) error {
+func (v *request) home() error {
 	type listed struct {
 		journal.Summary
 		Path string
 	}
-	all, err := s.journal.List(r.Context())
+	all, err := v.journal.List(v.r.Context())
 	if _, damaged := errors.AsType[*journal.DamagedError](err); damaged {
-		s.logger.Error("the store is damaged", "error", err) // The sessions that are whole still open.
+		v.logger.Error("the store is damaged", "error", err) // The sessions that are whole still open.
 	} else if err != nil {
 		return err
 	}
 	slices.SortFunc(all, func(a, b journal.Summary) int { return b.Updated.Compare(a.Updated) })
-	sessions := make([]listed, min(len(all), sessionsListed))
-	for i := range sessions {
-		sessions[i] = listed{all[i], s.pathOf(all[i])}
-	}
-	return respond(w, http.StatusOK, "home", map[string]any{
-		"Sessions": sessions, "More": len(all) - len(sessions), "Examples": examples.All(),
-	})
+	sessions := lists.Map(all[:min(len(all), sessionsListed)], func(s journal.Summary) listed { return listed{s, v.pathOf(s)} })
+	return v.respond(http.StatusOK, "home", map[string]any{"Sessions": sessions, "More": len(all) - len(sessions), "Examples": examples.All()})
 }
 
 // remove deletes a session, even one that people are answering.
-func (s *Server) remove(w http.ResponseWriter, r *http.Request) error {
-	if err := readForm(w, r); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(r.Context(), recordTimeout)
+// It is named by its link, so that a stale page cannot delete a later session of the same name.
+func (v *request) remove() error {
+	ctx, cancel := context.WithTimeout(v.r.Context(), recordTimeout)
 	defer cancel()
-	// It is named by its link, so that a stale page cannot delete a later session of the same name.
-	path := r.PostFormValue("session")
-	r.SetPathValue("token", strings.Trim(strings.TrimPrefix(path, "/s"), "/"))
-	session, err := s.admit(r)
+	doomed, err := v.admit(ctx, v.Get("session"))
 	if err != nil {
 		return err
 	}
-	s.scorers.drop(session.Session)
-	for { // Its coordinator takes a moment to let go.
-		err = s.coordinator.Conn().Delete(ctx, session.Session)
-		if _, busy := errors.AsType[*journal.BusyError](err); !busy {
-			break
+	v.scorers.drop(doomed.Session)
+	for ; err == nil; sleep(ctx, rejoinPause) { // Its coordinator takes a moment to let go.
+		if err = v.coordinator.Conn().Delete(ctx, doomed.Session); err == nil {
+			v.live.drop(v.pathOf(doomed))
+			return v.redirect(v.HomePath())
 		}
-		if err := s.coordinator.Stop(ctx, session.Session, "it is being deleted"); err != nil {
+		if _, busy := errors.AsType[*journal.BusyError](err); busy {
+			err = v.coordinator.Stop(ctx, doomed.Session, "it is being deleted")
+		}
+	}
+	return err
+}
+
+// startExample starts a session as if an example's files had been uploaded.
+func (v *request) startExample() error {
+	example, err := examples.Find(events.Subject(v.Get("subject")), v.Get("example"))
+	if err != nil {
+		return err
+	}
+	v.form = form{url.Values{"example": {example.Name}, "score": {example.Score}}, map[string]file{}}
+	inputs := map[string]string{"problem": example.Input}
+	if example.Score != "" {
+		inputs = map[string]string{"table": example.Input}
+	} else if example.FromSolutions {
+		inputs["solutions"] = example.Solutions
+	}
+	for field, name := range inputs {
+		data, err := examples.Files.ReadFile(name)
+		if v.files[field] = (file{name, data}); err != nil {
 			return err
 		}
-		sleep(ctx, rejoinPause)
+	}
+	return v.start(session.New(example.Subject))
+}
+
+// upload starts a session from files, or shows first how they read. The browser keeps them meanwhile, so the server holds nothing.
+func upload(subject events.Subject) handler {
+	return func(v *request) error { return v.start(session.New(subject)) }
+}
+
+func (v *request) start(start *session.Start) error {
+	read := &preview{Form: v.form}
+	err := read.prepare(start)
+	if v.Has("preview") {
+		return v.showPart("preview", read, err)
+	} else if err != nil {
+		return err
+	}
+	start.Session, start.Input = v.text("session"), cmp.Or(v.text("example"), v.files["problem"].name, v.files["solutions"].name, v.files["table"].name)
+	if err := start.Submit(v.r.Context(), v.coordinator); err != nil {
+		return err
+	}
+	path, err := v.SessionPath(v.r.Context(), start.Session)
+	if err == nil && start.Problem == nil {
+		err = v.score(start.Session)
 	}
 	if err != nil {
 		return err
 	}
-	s.live.drop(path)
-	return redirect(w, r, s.HomePath())
+	return v.redirect(path)
+}
+
+// A scorer works on one table for the page, since a serve need have no workers of its own.
+type scorer struct {
+	*Server
+	session string
+}
+
+// score gives a session a scorer, which outlives the request.
+func (s *Server) score(session string) error {
+	_, release, err := s.scorers.use(session, func() scorer { return scorer{s, session} })
+	if err == nil {
+		release()
+	}
+	return err
+}
+
+func (s scorer) run(ctx context.Context) {
+	config := worker.Config{Session: s.session, Source: worker.Names(1)[0], Logger: s.logger, Metrics: s.coordinator.Metrics()}
+	if err := worker.Run(ctx, s.coordinator.Conn().Work, config); err != nil {
+		s.logger.Error("scoring a table failed", "session", s.session, "error", err)
+	}
 }

@@ -3,12 +3,12 @@ package web
 import (
 	"cmp"
 	"context"
+	"html/template"
 	"net/http"
 	"sync"
 	"time"
 
 	"elicit/events"
-	"elicit/internal/audit"
 	"elicit/model"
 )
 
@@ -32,14 +32,11 @@ type liveSession struct {
 	seq     uint64
 	ledger  events.Ledger
 	problem *model.Problem // Nil where the session learns from a table.
-	history []answered
+	answers []answered
 	spoke   map[string]bool // By source.
 
 	undrawn []events.Record
-	panels  panels
-	// result is what the audit made of the log up to an event. It is nil if the audit failed.
-	result  *audit.Result
-	audited uint64
+	board   *board
 }
 
 // answered is when a source answered a question.
@@ -51,7 +48,7 @@ type answered struct {
 func (s *Server) newLiveSession(session string) *liveSession {
 	return &liveSession{
 		Server: s, session: session, respondents: newPool[*respondent](respondentLinger, MaxPeople, "people in this session"),
-		changed: make(chan struct{}), spoke: map[string]bool{},
+		changed: make(chan struct{}), spoke: map[string]bool{}, board: &board{parts: map[string]template.HTML{}},
 	}
 }
 
@@ -86,7 +83,7 @@ func (l *liveSession) add(record events.Record) (err error) {
 	}
 	l.seq, l.undrawn = record.Seq, append(l.undrawn, record)
 	if answer, ok := record.Event.(events.Answered); ok {
-		l.history, l.spoke[answer.Source] = append(l.history, answered{answer, record.Time}), true
+		l.answers, l.spoke[answer.Source] = append(l.answers, answered{answer, record.Time}), true
 	}
 	if l.ledger.Start.Problem != spec {
 		l.problem, err = l.ledger.Start.Problem.Compile()
@@ -94,7 +91,7 @@ func (l *liveSession) add(record events.Record) (err error) {
 	return err
 }
 
-func (l *liveSession) start() events.Started {
+func (l *liveSession) started() events.Started {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.ledger.Start

@@ -1,17 +1,18 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"html/template"
+	"maps"
 	"net/http"
 	"time"
 
 	"elicit/events"
-	"elicit/internal/ui/html"
-	"elicit/model"
+	"elicit/internal/ui/view"
 )
 
 const (
@@ -21,131 +22,100 @@ const (
 	keepAlive = 20 * time.Second
 )
 
-// A turn is all that decides what one visitor is asked, or told instead.
-type turn struct {
-	Name    string
-	End     *events.Ended
-	CanUndo bool
+// A screen is all that decides what one visitor sees.
+type screen struct {
+	Name     string
+	Question *view.Question
+	End      *events.Ended
+	CanUndo  bool
 	// Again says that the question repeats an earlier one, which might else pass for a page that is stuck.
 	Again bool
 	// FromTable says that nobody is asked anything.
 	FromTable bool
 
-	asking  *asking
-	problem *model.Problem
+	// waiting says that the visitor's next question is on its way, and left that their worker has stopped.
+	waiting, left bool
+	board         *board
 }
 
-// A snapshot is the changing parts of one visitor's page.
-type snapshot struct {
-	turn
-	panels
-}
-
-// snapshot runs under the live session's lock.
-func (v *request) snapshot(s *respondent) snapshot {
-	t := turn{Name: v.name, End: v.ledger.End, CanUndo: v.spoke[v.name], FromTable: v.problem == nil, problem: v.problem}
-	if s != nil && s.asking != nil && t.End == nil {
-		if entry := v.ledger.Entry(s.asking.question.ID); entry == nil || !entry.Withdrawn {
-			t.asking, t.Again = s.asking, entry != nil && entry.Repeats != 0 && v.ledger.Entry(entry.Repeats).AnsweredBy(v.name)
+// watch returns the visitor's screen once it is wanted, or else as it is after a time.
+func (v *request) watch(r *respondent, limit time.Duration, wanted func(screen) bool) (s screen, err error) {
+	err = v.awaitFor(v.r.Context(), limit, func() bool {
+		s = screen{Name: v.name, End: v.ledger.End, CanUndo: v.spoke[v.name], FromTable: v.problem == nil, board: v.board}
+		if s.waiting, s.left = r != nil && s.End == nil, r != nil && r.left; !s.waiting || r.question == nil {
+			return wanted(s)
 		}
+		entry := cmp.Or(v.ledger.Entry(r.question.ID), &events.Entry{}) // The question may come before its event does.
+		if !entry.Withdrawn {
+			s.Question, s.waiting = r.question, len(entry.Answers) > 0
+			s.Again = entry.Repeats != 0 && v.ledger.Entry(entry.Repeats).AnsweredBy(v.name)
+		}
+		return wanted(s)
+	})
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = nil
 	}
-	return snapshot{t, v.panels}
+	return s, err
 }
 
-// answered reports whether a question on show is only waiting to be replaced. It runs under the live session's lock.
-func (v *request) answered(a *asking) bool {
-	entry := v.ledger.Entry(a.question.ID)
-	return entry != nil && len(entry.Answers) > 0
-}
-
-func (t turn) draw() (template.HTML, error) {
-	card := struct {
-		turn
-		Question *html.Question
-		Ending   ending
-	}{turn: t, Ending: endingOf(t.End)}
-	if t.FromTable && t.End != nil && t.End.Status == events.Converged {
-		card.Ending.Title = "This is what the table shows."
-	}
-	if t.asking != nil && t.problem != nil {
-		question, err := html.Ask(t.problem, t.asking.question)
-		if err != nil {
-			return "", err
-		}
-		card.Question = &question
-	}
-	return draw("turn", card)
-}
-
-// changes returns the parts that differ from an earlier snapshot's, by the id of their element.
-func (s snapshot) changes(before *snapshot) (parts map[string]template.HTML, err error) {
-	parts = s.parts()
-	if before != nil {
-		for id, part := range before.parts() {
-			if parts[id] == part {
-				delete(parts, id)
-			}
-		}
-	}
-	if before == nil || s.turn != before.turn {
-		if parts["who"], err = draw("who", s.Name); err == nil {
-			parts["turn"], err = s.draw()
-		}
+// parts draws the changing parts of the page, by the id of their element.
+func (s screen) parts() (parts map[string]template.HTML, err error) {
+	parts = maps.Clone(s.board.parts)
+	if parts["who"], err = draw("who", s.Name); err == nil {
+		parts["turn"], err = draw("turn", s)
 	}
 	return parts, err
 }
 
-func (v *request) page() error {
-	s, release, err := v.respondent()
-	if err != nil {
-		return err
-	}
-	defer release()
-	var now snapshot
-	err = v.awaitFor(v.r.Context(), firstLook, func() bool {
-		now = v.snapshot(s)
-		return now.panels != panels{} && (s == nil || now.End != nil || now.asking != nil && !v.answered(now.asking))
-	})
-	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
-		return err
-	}
-	parts, err := now.changes(nil)
-	if err != nil {
-		return err
-	}
-	return respond(v.w, http.StatusOK, "session", map[string]any{"Session": v.session, "FromTable": now.FromTable, "Path": v.path, "Link": v.url + v.path, "Parts": parts})
-}
-
-// stream sends the parts of the page as they change, as server-sent events. It keeps the visitor's worker running.
-func (v *request) stream() error {
-	s, release, err := v.respondent()
-	if err != nil {
-		return err
-	}
-	defer release()
-	v.w.Header().Set("Content-Type", "text/event-stream")
-	v.w.Header().Set("X-Accel-Buffering", "no")
-	for before := (*snapshot)(nil); ; {
-		var now snapshot
-		left := false
-		err := v.awaitFor(v.r.Context(), keepAlive, func() bool {
-			now, left = v.snapshot(s), s != nil && s.left
-			return before == nil || now != *before || left
-		})
-		if errors.Is(err, errClosing) {
-			fmt.Fprint(v.w, "event: closed\ndata:\n\n")
+// withWorker keeps the visitor's worker running while a request is served. Someone who has not joined has none.
+func withWorker(serve func(*request, *respondent) error) handler {
+	return inSession(func(v *request) error {
+		if v.name == "" {
+			return serve(v, nil)
 		}
-		if left || err != nil && !errors.Is(err, context.DeadlineExceeded) {
-			return nil // The page reconnects, and is then told why.
-		}
-		parts, err := now.changes(before)
+		r, release, err := v.respondents.use(v.name, func() *respondent { return &respondent{live: v.liveSession, name: v.name} })
 		if err != nil {
 			return err
 		}
-		if !v.send(parts) {
+		defer release()
+		return serve(v, r)
+	})
+}
+
+func (v *request) page(r *respondent) error {
+	now, err := v.watch(r, firstLook, func(s screen) bool { return s.board.seq > 0 && !s.waiting })
+	if err != nil {
+		return err
+	}
+	parts, err := now.parts()
+	if err != nil {
+		return err
+	}
+	return v.show("session", map[string]any{"FromTable": now.FromTable, "Path": v.path, "Link": v.url + v.path, "Parts": parts})
+}
+
+// stream sends the parts of the page as they change, as server-sent events.
+func (v *request) stream(r *respondent) error {
+	v.w.Header().Set("Content-Type", "text/event-stream")
+	v.w.Header().Set("X-Accel-Buffering", "no")
+	var before screen
+	for sent := (map[string]template.HTML{}); ; {
+		now, err := v.watch(r, keepAlive, func(s screen) bool { return s != before })
+		if errors.Is(err, errClosing) {
+			fmt.Fprint(v.w, "event: closed\ndata:\n\n")
+		}
+		if err != nil || now.left {
+			return nil //nolint:nilerr // The page reconnects, and is then told why.
+		}
+		parts, err := now.parts()
+		if err != nil {
+			return err
+		}
+		maps.DeleteFunc(parts, func(id string, part template.HTML) bool { old, has := sent[id]; return has && old == part })
+		maps.Copy(sent, parts)
+		if before = now; !v.send(parts) {
 			return nil
 		}
-		before = &now
 	}
 }
 
@@ -153,10 +123,7 @@ func (v *request) stream() error {
 func (v *request) send(parts map[string]template.HTML) bool {
 	control := http.NewResponseController(v.w)
 	_ = control.SetWriteDeadline(time.Now().Add(2 * keepAlive)) // Not every writer has deadlines.
-	encoder := json.NewEncoder(v.w)
-	encoder.SetEscapeHTML(false)
-	fmt.Fprint(v.w, "data: ")
-	err := encoder.Encode(parts)
-	fmt.Fprint(v.w, "\n")
+	data, _ := json.Marshal(parts)                              // Strings always can be.
+	_, err := fmt.Fprintf(v.w, "data: %s\n\n", data)
 	return err == nil && control.Flush() == nil
 }

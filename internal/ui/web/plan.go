@@ -9,15 +9,16 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
-	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/axes"
 	"elicit/internal/constraint/solve"
 	"elicit/internal/fault"
 	"elicit/internal/table/sheets"
-	"elicit/internal/ui/html"
+	"elicit/internal/ui/lists"
+	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )
@@ -29,71 +30,39 @@ const (
 	planTime = 30 * time.Second
 )
 
-// rules returns the session's result, which must be final: what keeps some of the rules is no solution.
-func (v *request) rules() (c *audit.ConstraintResult, err error) {
-	var result *audit.Result
-	if err := v.await(v.r.Context(), func() bool { result = v.result; return v.audited == v.seq }); err != nil {
-		return nil, err
-	}
-	if result == nil || result.Constraints == nil || result.Status != events.Converged {
-		return nil, &refusal{http.StatusConflict, "The rules are not settled yet.", "Go back, and answer the questions that are left."}
-	}
-	return result.Constraints, nil
-}
-
-// A planForm takes what the next solution must keep, such as leave.
-type planForm struct {
-	Session, Whole string
-	// Start is the first day, if the problem has dates.
-	Start string
-	Cells html.Picture
-
-	problem *model.Problem
-}
-
-// A choice is a value that a cell can be given, and how the form posts that.
-type choice struct{ Label, Field string }
-
 // An input offers a cell its values. Where there are days off, it is one tick for that.
 type input struct {
-	Label   string
-	Tick    bool
-	Choices []choice
+	view.Value
+	Tick bool
+	// Choices are the labels of the values that it offers.
+	Choices map[model.Value]string
 }
 
-// Input is for the template.
-func (f planForm) Input(cell html.Value) input {
-	off, hasOff := axes.Off(f.problem, cell.Var)
-	in, domain := input{Label: cell.Label, Tick: hasOff && f.Whole == "roster"}, f.problem.Variables[cell.Var].Domain
-	for i := 0; i < domain.Len() && domain.Len() <= mostValuesToChoose; i++ {
-		if value := domain.At(i); !in.Tick || value == off {
-			in.Choices = append(in.Choices, choice{domain.Literal(value).String(), fmt.Sprint(cell.Var, " ", value)})
-		}
-	}
-	return in
-}
-
-func (v *request) planPage() error {
-	c, err := v.rules()
+// planPage takes what the next solution must keep, such as leave.
+func (v *request) planPage(c *audit.ConstraintResult) error {
+	p, err := sheets.Redate(c.Problem, v.Get("start"))
 	if err != nil {
 		return err
 	}
-	p, err := sheets.Redate(c.Problem, v.r.FormValue("start"))
-	if err != nil {
-		return err
+	if v.Has("empty") {
+		return v.attach("leave.xlsx", func(w io.Writer) error { return sheets.Write(w, ".xlsx", p, nil) })
 	}
-	if v.r.Form.Has("empty") {
-		return attach(v.w, v.session+"-leave.xlsx", func(w io.Writer) error { return sheets.Write(w, ".xlsx", p, nil) })
+	var all model.Assignment
+	for i := 0; i < len(p.Variables) && len(p.Variables) <= mostCellsToFill; i++ {
+		all = append(all, model.Binding{Var: model.Var(i), Value: p.Variables[i].Domain.Min()})
 	}
-	page := planForm{Session: v.session, Whole: words.Whole(p), Start: firstDay(p), problem: p}
-	if len(p.Variables) <= mostCellsToFill {
-		all := make(model.Assignment, len(p.Variables))
-		for i, variable := range p.Variables {
-			all[i] = model.Binding{Var: model.Var(i), Value: variable.Domain.Min()}
+	whole := words.Whole(p)
+	inputOf := func(cell view.Value) input {
+		off, hasOff := axes.Off(p, cell.Var)
+		in, domain := input{cell, hasOff && whole == "roster", map[model.Value]string{}}, p.Variables[cell.Var].Domain
+		for i := 0; i < domain.Len() && domain.Len() <= mostValuesToChoose; i++ {
+			if value := domain.At(i); !in.Tick || value == off {
+				in.Choices[value] = domain.Literal(value).String()
+			}
 		}
-		page.Cells = html.Lay(p, all)
+		return in
 	}
-	return respond(v.w, http.StatusOK, "plan", page)
+	return v.show("plan", map[string]any{"Whole": whole, "Start": firstDay(p), "Cells": view.Lay(p, all), "Input": inputOf})
 }
 
 func firstDay(p *model.Problem) string {
@@ -107,57 +76,74 @@ func firstDay(p *model.Problem) string {
 
 // A plan is a solution, or the fewest rules and given values that leave none.
 type plan struct {
-	Whole    string
-	Seed     int
-	Solution *html.Picture
-	Given    int
-	Rules    []string
-	Values   string
+	Whole       string
+	Seed, Given int
+	Solution    *view.Picture
+	Values      string
+	Clashing    []waiver
+	// Waived are the rules that were set aside for this one solution, as leave may need.
+	Waived []waiver
+}
+
+// A waiver is a rule in words, and the places of its constraints in the network.
+type waiver struct{ Text, Places string }
+
+func waivers(p *model.Problem, network, some []model.Constraint) []waiver {
+	texts := lists.Map(network, p.Format)
+	return lists.Map(words.Network(p, some), func(rule words.Rule) waiver {
+		places := lists.Map(rule.Constraints, func(c model.Constraint) string { return strconv.Itoa(slices.Index(texts, p.Format(c))) })
+		return waiver{rule.Text, strings.Join(places, ",")}
+	})
 }
 
 // plan solves. The same form gives the same solution, so a download is the one on show.
-func (v *request) plan(f form) error {
-	c, err := v.rules()
+func (v *request) plan(c *audit.ConstraintResult) error {
+	p, given, err := v.given(c.Problem)
 	if err != nil {
-		return err
+		return v.showPart("planned", nil, err)
 	}
-	p, given, err := f.given(c.Problem)
-	if err != nil {
-		return v.showPart(v.w, "planned", nil, err)
+	var kept, waived []model.Constraint
+	places := v.list("waive")
+	for i, constraint := range c.Network {
+		if slices.Contains(places, strconv.Itoa(i)) {
+			waived = append(waived, constraint)
+		} else {
+			kept = append(kept, constraint)
+		}
 	}
-	made := plan{Whole: words.Whole(p), Given: len(given)}
-	network, given := sheets.WithoutLeavers(p, c.Network, given)
-	made.Seed, _ = strconv.Atoi(cmp.Or(f.Get("download"), f.Get("seed"))) // Without one, the first.
+	made := plan{Whole: words.Whole(p), Given: len(given), Waived: waivers(p, c.Network, waived)}
+	network, given := sheets.WithoutLeavers(p, kept, given)
+	made.Seed, _ = strconv.Atoi(cmp.Or(v.Get("download"), v.Get("seed"))) // Without one, the first.
 	ctx, cancel := context.WithTimeout(v.r.Context(), planTime)
 	defer cancel()
 	solution, outcome, err := solve.Find(ctx, p, network, solve.Options{Fixed: given, Seed: uint64(made.Seed), Budget: solve.Unlimited})
 	switch {
-	case outcome == solve.Found && f.Has("download"):
-		return attach(v.w, v.session+"-next.xlsx", func(w io.Writer) error { return sheets.Write(w, ".xlsx", p, solution) })
+	case outcome == solve.Found && v.Has("download"):
+		return v.attach("next.xlsx", func(w io.Writer) error { return sheets.Write(w, ".xlsx", p, solution) })
 	case outcome == solve.Found:
-		made.Solution = new(html.Lay(p, solution, given.Vars()...))
+		made.Solution = new(view.Lay(p, solution, given.Vars()...))
 	case outcome == solve.None:
 		var conflict solve.Conflict
 		conflict, err = solve.MinimalConflict(ctx, p, network, solve.Options{Fixed: given})
-		made.Rules, made.Values = words.Sentences(p, conflict.Constraints), words.Values(p, conflict.Fixed)
+		made.Clashing, made.Values = waivers(p, c.Network, conflict.Constraints), words.Values(p, conflict.Fixed)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = &refusal{http.StatusUnprocessableEntity, fmt.Sprintf("No %s was found in %v, nor why there is none.", made.Whole, planTime), "Try again with less given."}
 	}
-	return v.showPart(v.w, "planned", made, err)
+	return v.showPart("planned", made, err)
 }
 
 // given returns the problem on the form's dates, and the values of its sheet and its cells. The cells win.
 func (f form) given(problem *model.Problem) (_ *model.Problem, given model.Assignment, err error) {
 	start := f.text("start")
-	for _, cell := range slices.DeleteFunc(f.Values["cell"], func(cell string) bool { return cell == "" }) {
+	for _, cell := range f.list("cell") {
 		var b model.Binding
 		if _, err := fmt.Sscan(cell, &b.Var, &b.Value); err != nil || b.Var < 0 || int(b.Var) >= len(problem.Variables) || !problem.Variables[b.Var].Domain.Has(b.Value) {
 			return nil, nil, fault.Inputf("the form has a cell that this session lacks").WithHint("reload the page")
 		}
 		given = append(given, b)
 	}
-	if f.has("given") {
+	if f.uploaded("given") {
 		file, err := f.table("given")
 		if err != nil {
 			return nil, nil, err

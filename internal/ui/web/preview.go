@@ -1,7 +1,6 @@
 package web
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -9,24 +8,99 @@ import (
 	"elicit/internal/fault"
 	"elicit/internal/preference/swaps"
 	"elicit/internal/session"
+	"elicit/internal/table"
 	"elicit/internal/table/draft"
 	"elicit/internal/table/sheets"
-	"elicit/internal/ui/html"
+	"elicit/internal/ui/lists"
+	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )
 
-// A preview says how some files were read, and has what the form needs to correct that.
+// A preview says how a form's files were read, as far as they could be, and has what the form needs to correct that.
 type preview struct {
 	Form    form
 	Reading string
-	Notes   []string
+	notes   []string
 	// Sheet is set for past solutions, and First is the first of them.
-	Sheet   *sheets.Reading
-	First   *html.Picture
-	Lengths []length
+	Sheet *sheets.Reading
+	file  *table.File
+	First *view.Picture
+	// Minutes has a drafted roster's shifts, since few files say how long they are.
+	Minutes map[string]int
 	// Survey is set for a table of preferences.
 	Survey *swaps.Reading
+}
+
+// prepare fills a session's start in from the form.
+func (p *preview) prepare(start *session.Start) (err error) {
+	f := p.Form
+	var problem *model.Problem
+	if f.uploaded("problem") {
+		if problem, err = model.ParseProblem(f.files["problem"].name, f.files["problem"].data); err != nil {
+			return err
+		}
+		p.Reading = "Read as a problem with " + words.Count(len(problem.Variables), "value") + " to fill in"
+	}
+	switch {
+	case start.Subject == events.Preferences && f.uploaded("table") == (problem != nil):
+		return fault.Inputf("preferences are learned from one file").WithHint("give either a table or a problem file")
+	case start.Subject == events.Preferences && problem == nil:
+		return p.readSurvey(start)
+	case f.uploaded("solutions"):
+		var solutions *sheets.Solutions
+		if problem, solutions, err = p.readSolutions(problem); err != nil {
+			return err
+		}
+		start.Examples = session.Examples(solutions, problem)
+	case problem == nil:
+		return fault.Inputf("no file was chosen").WithHint("give a spreadsheet, a problem file, or both")
+	case f.Has("best"):
+		start.Settings.Algorithm = events.FindBest
+	}
+	start.Ask(problem, true)
+	return nil
+}
+
+// readSolutions drafts a problem from them, if it is given none.
+func (p *preview) readSolutions(problem *model.Problem) (*model.Problem, *sheets.Solutions, error) {
+	file, err := p.Form.table("solutions")
+	if err != nil {
+		return nil, nil, err
+	}
+	p.Sheet, p.file = &sheets.Reading{}, file
+	options, err := p.Form.sheetOptions()
+	if err == nil && problem == nil {
+		problem, err = p.draft(file, options)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	solutions, err := sheets.Read(file, problem, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	p.Sheet, p.Reading, p.notes = &solutions.Reading, "Read as "+solutions.Reading.String(), append(p.notes, solutions.Reading.Notes...)
+	for first := range solutions.All {
+		p.First = new(view.Lay(dated(problem, first), first.Assignment))
+		break
+	}
+	return problem, solutions, nil
+}
+
+func (p *preview) draft(file *table.File, options sheets.Options) (*model.Problem, error) {
+	drafted, err := draft.New(file, options)
+	if err != nil {
+		return nil, err
+	}
+	p.notes, p.Minutes = drafted.Notes, map[string]int{}
+	v := drafted.Problem.Spec().Variables[0]
+	for _, value := range v.Domain.List {
+		if v.Blank != "" && !drafted.Reading.ByShift && drafted.Reading.Layout != sheets.Rows && value.Name != "" && value.Name != v.Blank {
+			p.Minutes[value.Name] = v.Weights["minutes"][value.Name]
+		}
+	}
+	return drafted.Problem, nil
 }
 
 func (f form) sheetOptions() (o sheets.Options, err error) {
@@ -48,94 +122,6 @@ func (f form) sheetOptions() (o sheets.Options, err error) {
 	return o, nil
 }
 
-// A length is a shift, and its minutes if they are known.
-type length struct {
-	Shift   string
-	Minutes int
-}
-
-// lengths lists a drafted roster's shifts, since few files say how long they are.
-func lengths(drafted *draft.Draft) (all []length) {
-	v := drafted.Problem.Spec().Variables[0]
-	for _, value := range v.Domain.List {
-		if v.Blank != "" && !drafted.Reading.ByShift && drafted.Reading.Layout != sheets.Rows && value.Name != "" && value.Name != v.Blank {
-			all = append(all, length{value.Name, v.Weights["minutes"][value.Name]})
-		}
-	}
-	return all
-}
-
-// problem reads the form's problem file. It returns nil if there is none.
-func (f form) problem() (*model.Problem, error) {
-	if !f.has("problem") {
-		return nil, nil
-	}
-	return model.ParseProblem(f.files["problem"].name, f.files["problem"].data)
-}
-
-func askAbout(subject events.Subject, problem *model.Problem, f form) (*session.Start, preview, error) {
-	start := session.New(subject)
-	if f.Has("best") {
-		start.Settings.Algorithm = events.FindBest
-	}
-	start.Ask(problem, true)
-	return start, preview{Form: f, Reading: "Read as a problem with " + words.Count(len(problem.Variables), "value") + " to fill in"}, nil
-}
-
-func constraints(f form) (*session.Start, preview, error) {
-	problem, err := f.problem()
-	switch {
-	case err != nil:
-		return nil, preview{}, err
-	case !f.has("solutions") && problem == nil:
-		return nil, preview{}, fault.Inputf("no file was chosen").WithHint("give a spreadsheet, a problem file, or both")
-	case !f.has("solutions"):
-		return askAbout(events.Constraints, problem, f)
-	}
-	read := preview{Form: f}
-	file, err := f.table("solutions")
-	if err != nil {
-		return nil, read, err
-	}
-	read.Sheet = &sheets.Reading{}
-	options, err := f.sheetOptions()
-	if err == nil && problem == nil {
-		var drafted *draft.Draft
-		if drafted, err = draft.New(file, options); err == nil {
-			problem, read.Notes, read.Lengths = drafted.Problem, drafted.Notes, lengths(drafted)
-		}
-	}
-	if err != nil {
-		return nil, read, err
-	}
-	solutions, err := sheets.Read(file, problem, options)
-	if err != nil {
-		return nil, read, err
-	}
-	read.understood(solutions.Reading)
-	for first := range solutions.All {
-		read.First = new(html.Lay(dated(problem, first), first.Assignment))
-		break
-	}
-	start, _, _ := askAbout(events.Constraints, problem, f)
-	start.Examples = session.Examples(solutions, problem)
-	return start, read, nil
-}
-
-func (p *preview) understood(reading sheets.Reading) {
-	p.Sheet, p.Reading, p.Notes = &reading, "Read as "+reading.String(), slices.Concat(p.Notes, reading.Notes)
-}
-
-// Remarks are the notes, in the page's words.
-func (p preview) Remarks() (remarks []string) {
-	for _, note := range p.Notes {
-		if remark := onPage(note); remark != "" {
-			remarks = append(remarks, remark)
-		}
-	}
-	return remarks
-}
-
 // dated returns the problem on a roster's own dates, if it has any.
 func dated(problem *model.Problem, roster sheets.Solution) *model.Problem {
 	if moved, err := sheets.Redate(problem, roster.Start); err == nil {
@@ -144,5 +130,32 @@ func dated(problem *model.Problem, roster sheets.Solution) *model.Problem {
 	return problem
 }
 
-// Ticked reports whether the form came with a box ticked.
-func (f form) Ticked(field, value string) bool { return slices.Contains(f.Values[field], value) }
+func (p *preview) readSurvey(start *session.Start) error {
+	f, file := p.Form, p.Form.files["table"]
+	options := swaps.Options{
+		Score: f.Get("score"), Rank: f.Get("rank"), Choice: f.Get("choice"), Task: f.Get("task"), Person: f.Get("person"),
+		Order: f.list("order"), Ignore: f.Values["ignore"], Keep: f.Values["keep"],
+	}
+	data, err := swaps.ParseTable(file.name, file.data, options)
+	if err != nil {
+		p.Survey = swaps.Unread(file.name, file.data, options)
+		return err
+	}
+	p.Survey, p.Reading, p.notes = &data.Reading, data.Reading.String(), []string{"Options differ in " + words.List(data.Attributes.Names())}
+	return start.LearnFrom(data)
+}
+
+// A role is a column's part in a survey: the field that names the column, and the one that was found.
+type role struct{ Field, Label, Found string }
+
+// Roles lists them for the form.
+func (p *preview) Roles() []role {
+	o := p.Survey.Options
+	found := map[string]string{"score": o.Score, "choice": o.Choice, "rank": o.Rank, "task": o.Task, "person": o.Person}
+	return lists.Map([]string{"score", "choice", "rank", "task", "person"}, func(field string) role { return role{field, controls[field], found[field]} })
+}
+
+// Remarks are the notes, in the page's words.
+func (p *preview) Remarks() []string {
+	return lists.Filter(lists.Map(p.notes, onPage), func(remark string) bool { return remark != "" })
+}

@@ -2,6 +2,9 @@
 //
 // The page has no state of its own. Each person is an ordinary worker, and all that is shown is a fold
 // of the session's log. A link's token is the only key, so a link outlives the server that signed it.
+//
+// A liveSession follows one log for all its visitors, and audits it into the board that they share. A visitor's screen is
+// that board and their respondent's question, and a stream sends them whichever parts of it change.
 package web
 
 import (
@@ -13,6 +16,7 @@ import (
 	"time"
 
 	"elicit/coordinator"
+	"elicit/events"
 	"elicit/events/journal"
 	"elicit/internal/ui/html"
 )
@@ -24,6 +28,8 @@ const (
 	MaxLive   = 200 // Sessions on show at once.
 	MaxTables = 16  // Learned at once.
 	maxForm   = 64 << 10
+
+	uploadTime = 5 * time.Minute
 
 	// A live session outlives its last visitor, so that a reload does not read the log again.
 	liveLinger = 2 * time.Minute
@@ -69,7 +75,7 @@ func New(c *coordinator.Coordinator, options Options) (*Server, error) {
 	}
 	s := &Server{
 		coordinator: c, journal: c.Conn().Journal, logger: c.Logger(), secret: options.Secret,
-		hosts: append([]string{"localhost"}, options.Hosts...), url: options.URL, uploads: make(chan struct{}, 2),
+		hosts: append([]string{"localhost"}, options.Hosts...), url: options.URL, uploads: make(chan struct{}, 2), tabs: tabs{open: map[string]tab{}},
 		live:    newPool[*liveSession](liveLinger, MaxLive, "sessions on show"),
 		scorers: newPool[scorer](scorerLinger, MaxTables, "tables being learned"),
 	}
@@ -87,30 +93,30 @@ func (s *Server) Close() {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, h := range map[string]handler{
-		"/":                    func(http.ResponseWriter, *http.Request) error { return errNoAccess },
-		"GET /static/view.css": serveStyle,
+		"/":                    func(*request) error { return errNoAccess },
+		"GET /static/view.css": (*request).style,
 
-		"GET /home/{token}/{$}":          s.atHome(s.home),
-		"POST /home/{token}/delete":      s.atHome(s.remove),
-		"POST /home/{token}/example":     s.atHome(s.startExample),
-		"POST /home/{token}/constraints": s.atHome(s.upload(constraints)),
-		"POST /home/{token}/preferences": s.atHome(s.upload(preferences)),
+		"GET /home/{token}/{$}":          atHome((*request).home),
+		"POST /home/{token}/delete":      atHome((*request).remove),
+		"POST /home/{token}/example":     atHome((*request).startExample),
+		"POST /home/{token}/constraints": atHome(upload(events.Constraints)),
+		"POST /home/{token}/preferences": atHome(upload(events.Preferences)),
 
-		"GET /s/{token}/{$}":             s.inSession((*request).page),
-		"GET /s/{token}/stream":          s.inSession((*request).stream),
-		"GET /s/{token}/answers":         s.inSession((*request).answers),
-		"GET /s/{token}/download/{file}": s.inSession((*request).download),
-		"GET /s/{token}/plan":            s.inSession((*request).planPage),
-		"POST /s/{token}/plan":           s.inSession(withFiles((*request).plan)),
-		"GET /s/{token}/check":           s.inSession((*request).checkPage),
-		"POST /s/{token}/check":          s.inSession(withFiles((*request).check)),
-		"POST /s/{token}/tab":            s.inSession((*request).tab),
-		"POST /s/{token}/join":           s.inSession((*request).join),
-		"POST /s/{token}/leave":          s.inSession((*request).leave),
-		"POST /s/{token}/answer":         s.inSession((*request).answer),
-		"POST /s/{token}/undo":           s.inSession((*request).undo),
-		"POST /s/{token}/retract":        s.inSession((*request).retract),
-		"POST /s/{token}/resume":         s.inSession((*request).resume),
+		"GET /s/{token}/{$}":             withWorker((*request).page),
+		"GET /s/{token}/stream":          withWorker((*request).stream),
+		"GET /s/{token}/answers":         inSession((*request).answersPage),
+		"GET /s/{token}/download/{file}": inSession((*request).download),
+		"GET /s/{token}/plan":            withRules((*request).planPage),
+		"POST /s/{token}/plan":           withRules((*request).plan),
+		"GET /s/{token}/check":           withRules((*request).checkPage),
+		"POST /s/{token}/check":          withRules((*request).check),
+		"POST /s/{token}/tab":            inSession((*request).tab),
+		"POST /s/{token}/join":           inSession((*request).join),
+		"POST /s/{token}/leave":          inSession((*request).leave),
+		"POST /s/{token}/answer":         joined((*request).answer),
+		"POST /s/{token}/undo":           joined((*request).undo),
+		"POST /s/{token}/retract":        joined((*request).retract),
+		"POST /s/{token}/resume":         inSession((*request).resume),
 	} {
 		mux.Handle(pattern, s.handle(h))
 	}
@@ -118,8 +124,8 @@ func (s *Server) routes() http.Handler {
 	return mux
 }
 
-func serveStyle(w http.ResponseWriter, _ *http.Request) error {
-	w.Header().Set("Content-Type", "text/css; charset=utf-8")
-	_, err := io.WriteString(w, html.Style)
+func (v *request) style() error {
+	v.w.Header().Set("Content-Type", "text/css; charset=utf-8")
+	_, err := io.WriteString(v.w, html.Style)
 	return err
 }

@@ -19,7 +19,7 @@ func TestAPersonTeachesANetworkAndCanTakeAnAnswerBack(t *testing.T) {
 		t.Fatal(ending)
 	}
 	checkNetwork(t, ada.get("download/network.txt").body)
-	ada.await("network", "rule")
+	ada.await("learned", "rule")
 	for _, path := range []string{"", "answers", "download/report.html", "download/picture.svg"} {
 		if page := ada.get(path).expect(t, http.StatusOK, boldName).body; strings.Contains(page, "<b>") || strings.Contains(page, "<i>") {
 			t.Errorf("%q takes a name for markup", path)
@@ -101,7 +101,7 @@ func TestPreferencesAreLearnedByAsking(t *testing.T) {
 	})).join("Ada")
 	ada.await("turn", "Which do you prefer?")
 	ada.finish(oracle.Net(net), "")
-	ada.await("network", "if main = fish, wine: white over red")
+	ada.await("learned", "if main = fish, wine: white over red")
 	if learned := must(model.ParseCPNet("net.xml", []byte(ada.get("download/network.xml").body)))(t); learned.Arcs() != 1 {
 		t.Errorf("the net has %d arcs", learned.Arcs())
 	}
@@ -146,7 +146,7 @@ func TestBadUploadsAreExplained(t *testing.T) {
 	} {
 		home.upload(c.path, c.fields).expect(t, c.status, c.want)
 	}
-	home.post("constraints").expect(t, http.StatusBadRequest, "cannot be read")
+	home.post("constraints").expect(t, http.StatusBadRequest, "No file was chosen")
 	home.post("example", "example", "rooster", "subject", "constraints").expect(t, http.StatusBadRequest, "roster")
 }
 

@@ -23,18 +23,18 @@ type tabs struct {
 	used time.Time
 }
 
+// A visitor is a name in a session.
+type visitor struct{ path, name string }
+
 type tab struct {
-	path, name string
-	seen       time.Time
+	visitor
+	seen time.Time
 }
 
 // edit runs under the lock, on the tabs that still report.
 func (t *tabs) edit(do func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.open == nil {
-		t.open = map[string]tab{}
-	}
 	maps.DeleteFunc(t.open, func(_ string, b tab) bool { return time.Since(b.seen) > tabLifetime })
 	do()
 }
@@ -42,28 +42,28 @@ func (t *tabs) edit(do func()) {
 func (t *tabs) touch() { t.edit(func() { t.used = time.Now() }) }
 
 // hold reports whether someone has a session open under a name.
-func (t *tabs) hold(path, name string) (held bool) {
+func (t *tabs) hold(v visitor) (held bool) {
 	t.edit(func() {
 		for _, b := range t.open {
-			held = held || b.path == path && b.name == name
+			held = held || b.visitor == v
 		}
 	})
 	return held
 }
 
-func (t *tabs) release(path, name string) {
+func (t *tabs) release(v visitor) {
 	t.edit(func() {
-		maps.DeleteFunc(t.open, func(_ string, b tab) bool { return b.path == path && b.name == name })
+		maps.DeleteFunc(t.open, func(_ string, b tab) bool { return b.visitor == v })
 	})
 }
 
 // tab takes a page's report that it is open, or has been closed.
 func (v *request) tab() error {
-	id := v.r.PostFormValue("tab")
+	id := v.Get("tab")
 	v.tabs.edit(func() {
 		delete(v.tabs.open, id)
-		if v.r.PostFormValue("state") == "open" && len(v.tabs.open) < maxTabs {
-			v.tabs.open[id] = tab{v.path, v.name, time.Now()}
+		if v.Get("state") == "open" && len(v.tabs.open) < maxTabs {
+			v.tabs.open[id] = tab{visitor{v.path, v.name}, time.Now()}
 		}
 	})
 	v.w.WriteHeader(http.StatusNoContent)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -67,7 +68,7 @@ func (r *roster) readDifferences(constraints []model.Constraint) (claims []claim
 	}
 	groups, rest := differences(r.Problem, constraints)
 	termsOf := func(vars []model.Var, who int) []term {
-		return each(vars, func(v model.Var) term { t, _ := r.term(v, model.OpEq, r.domain.At(who)); return t })
+		return lists.Map(vars, func(v model.Var) term { t, _ := r.term(v, model.OpEq, r.domain.At(who)); return t })
 	}
 	for _, g := range groups {
 		if slices.ContainsFunc(g.vars, func(v model.Var) bool { return r.places[v].Family != r.family }) {
@@ -104,10 +105,10 @@ func (r *roster) at(p phrase, t term, length int, l limit) claim {
 // forbidding words terms that cannot all hold.
 func (r *roster) forbidding(terms []term) (claim, bool) {
 	n, first, last := len(terms), terms[0], terms[len(terms)-1]
-	duties := each(terms, r.duty)
+	duties := lists.Map(terms, r.duty)
 	alike := len(slices.Compact(slices.Clone(duties))) == 1
 	onePerson, length := first.who == last.who, last.at-first.at+1
-	inARow := onePerson && length == n && len(groupBy(terms, func(t term) int { return t.at })) == n
+	inARow := onePerson && length == n && len(lists.Group(terms, func(t term) int { return t.at })) == n
 	switch inner := duties[min(1, n-1)]; {
 	case slices.ContainsFunc(duties, func(d duty) bool { return d.values == 0 }):
 		return claim{}, false
@@ -131,9 +132,9 @@ func (r *roster) forbidding(terms []term) (claim, bool) {
 	case onePerson && n == 2 && length > 1:
 		return r.at(r.succession(duties[0], duties[1], length-1), first, length, unlimited), true
 	case alike && duties[0].none:
-		return r.count(each(terms, term.negated), limit{1, unlimited.most})
+		return r.count(lists.Map(terms, term.negated), limit{1, unlimited.most})
 	case inARow:
-		steps := each(duties, r.oneDay)
+		steps := lists.Map(duties, r.oneDay)
 		return r.at(phrase{verb: has, before: strings.Join(steps, ", then ")}, first, n, unlimited), true
 	}
 	return r.count(terms, limit{unlimited.least, n - 1})

@@ -3,6 +3,7 @@ package words
 import (
 	"slices"
 
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -22,11 +23,11 @@ func take(clauses []clause, has, needs int) (taken, rest []clause) {
 func (c *configurator) fixed(clauses []clause) []clause {
 	always, clauses := take(clauses, 0, 1)
 	if always != nil {
-		c.say(always, "Always: %s", List(each(always, func(a clause) string { return c.name(a.needs[0]) })))
+		c.say(always, "Always: %s", List(lists.Map(always, func(a clause) string { return c.name(a.needs[0]) })))
 	}
 	never, clauses := take(clauses, 1, 0)
 	if never != nil {
-		c.say(never, "Never: %s", Either(each(never, func(n clause) string { return c.name(n.has[0]) })))
+		c.say(never, "Never: %s", Either(lists.Map(never, func(n clause) string { return c.name(n.has[0]) })))
 	}
 	return clauses
 }
@@ -93,16 +94,16 @@ func needEach(clauses []clause, choice clause) bool {
 func cliques(pairs []clause) [][]term {
 	var options []term
 	numbers := map[term]model.Var{}
-	edges := each(pairs, func(pair clause) [2]model.Var {
-		return [2]model.Var(each(pair.has, func(t term) model.Var {
+	edges := lists.Map(pairs, func(pair clause) [2]model.Var {
+		return [2]model.Var(lists.Map(pair.has, func(t term) model.Var {
 			if _, seen := numbers[t]; !seen {
 				numbers[t], options = model.Var(len(options)), append(options, t)
 			}
 			return numbers[t]
 		}))
 	})
-	return each(model.CliqueCover(edges), func(clique []model.Var) []term {
-		members := each(clique, func(n model.Var) term { return options[n] })
+	return lists.Map(model.CliqueCover(edges), func(clique []model.Var) []term {
+		members := lists.Map(clique, func(n model.Var) term { return options[n] })
 		slices.SortFunc(members, term.compare)
 		return members
 	})
@@ -113,11 +114,11 @@ func (c *configurator) needs(clauses []clause) {
 	const fewestShared = 3
 	simple, rest := take(clauses, 1, 1)
 	var lone []clause
-	for _, same := range groupBy(simple, func(s clause) term { return s.needs[0] }) {
+	for _, same := range lists.Group(simple, func(s clause) term { return s.needs[0] }) {
 		if len(same) < fewestShared {
 			lone = append(lone, same...)
 		} else {
-			c.say(same, "Each of %s needs %s", List(each(same, func(s clause) string { return c.name(s.has[0]) })), c.name(same[0].needs[0]))
+			c.say(same, "Each of %s needs %s", List(lists.Map(same, func(s clause) string { return c.name(s.has[0]) })), c.name(same[0].needs[0]))
 		}
 	}
 	sides := func(s clause) (subject []term, verb string, object term) {
@@ -126,9 +127,9 @@ func (c *configurator) needs(clauses []clause) {
 		}
 		return s.has, "need", s.needs[0]
 	}
-	for _, same := range groupBy(append(lone, rest...), func(s clause) string { subject, verb, _ := sides(s); return verb + keyOf(subject) }) {
+	for _, same := range lists.Group(append(lone, rest...), func(s clause) string { subject, verb, _ := sides(s); return verb + keyOf(subject) }) {
 		subject, verb, _ := sides(same[0])
-		objects := each(same, func(s clause) string { _, _, object := sides(s); return c.name(object) })
+		objects := lists.Map(same, func(s clause) string { _, _, object := sides(s); return c.name(object) })
 		if len(same) >= fewestShared {
 			c.say(same, "%s each of %s", c.subject(subject, verb), List(objects))
 			continue

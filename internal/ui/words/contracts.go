@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"elicit/internal/ui/lists"
 )
 
 // A statement is one phrase, and the limit that each of its subjects has. It makes one sentence.
@@ -34,7 +36,7 @@ func (r *roster) gather(claims []claim) (statements []statement) {
 	}
 	var standings []standing
 	banned := map[int]set{}
-	for _, same := range groupBy(claims, func(c claim) key { return key{c.phrase, c.limit, c.subject, ""} }) {
+	for _, same := range lists.Group(claims, func(c claim) key { return key{c.phrase, c.limit, c.subject, ""} }) {
 		s := standing{joined(same), r.when(same)}
 		standings = append(standings, s)
 		for i := range r.duties {
@@ -44,7 +46,7 @@ func (r *roster) gather(claims []claim) (statements []statement) {
 		}
 	}
 	standings = shortestStretches(standings)
-	for _, same := range groupBy(standings, func(s standing) key { return key{phrase: s.anywhere(), when: s.when} }) {
+	for _, same := range lists.Group(standings, func(s standing) key { return key{phrase: s.anywhere(), when: s.when} }) {
 		s := statement{phrase: same[0].phrase, when: same[0].when, subjects: r.people}
 		if before, ok := strings.CutSuffix(s.after, " in any 7 days"); ok && strings.HasPrefix(s.when, ", starting") {
 			s.after = before + " in a week"
@@ -52,11 +54,11 @@ func (r *roster) gather(claims []claim) (statements []statement) {
 		if s.ofDays {
 			s.subjects = r.days
 		}
-		bySubject := each(groupBy(same, func(s standing) int { return s.subject }), func(own []standing) claim {
-			return joined(each(own, func(s standing) claim { return s.claim }))
+		bySubject := lists.Map(lists.Group(same, func(s standing) int { return s.subject }), func(own []standing) claim {
+			return joined(lists.Map(own, func(s standing) claim { return s.claim }))
 		})
 		slices.SortFunc(bySubject, func(a, b claim) int { return cmp.Compare(a.subject, b.subject) })
-		s.contracts = groupBy(bySubject, func(c claim) limit { return c.limit })
+		s.contracts = lists.Group(bySubject, func(c claim) limit { return c.limit })
 		slices.SortStableFunc(s.contracts, func(a, b []claim) int { return cmp.Compare(len(b), len(a)) })
 		s.exempt = slices.DeleteFunc(without(s.all(), subjectsOf(bySubject)), func(who int) bool {
 			return s.contracts[0][0].least == unlimited.least && slices.ContainsFunc(s.needs[:], func(d set) bool { return d != 0 && d&^banned[who] == 0 })
@@ -81,13 +83,15 @@ func joined(claims []claim) claim {
 	return all
 }
 
-func subjectsOf(claims []claim) []int { return each(claims, func(c claim) int { return c.subject }) }
+func subjectsOf(claims []claim) []int {
+	return lists.Map(claims, func(c claim) int { return c.subject })
+}
 
 func (r *roster) when(claims []claim) string {
-	days := each(claims, func(c claim) int { return c.day })
+	days := lists.Map(claims, func(c claim) int { return c.day })
 	slices.Sort(days)
 	days = slices.Compact(days)
-	all, on := span(claims[0].first, claims[0].last), "on "
+	all, on := lists.Span(claims[0].first, claims[0].last), "on "
 	if claims[0].length > 1 {
 		on = "starting on "
 	}
@@ -126,7 +130,7 @@ func shortestStretches(standings []standing) []standing {
 	return standings
 }
 
-func (s statement) all() []int { return span(0, len(s.subjects.labels)-1) }
+func (s statement) all() []int { return lists.Span(0, len(s.subjects.labels)-1) }
 
 // general reports whether it is clearly shorter to say who is exempt than who is bound.
 func (s statement) general() bool {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -34,7 +35,7 @@ func (s speaker) sentence(c model.Constraint) string {
 func (s speaker) demand(e *model.Expr) string {
 	choices := e.Operands(model.OpOr)
 	if last := len(choices) - 1; last > 0 {
-		conditions := each(choices[:last], func(choice *model.Expr) string { return s.nested(negation(choice)) })
+		conditions := lists.Map(choices[:last], func(choice *model.Expr) string { return s.nested(negation(choice)) })
 		return fmt.Sprintf("if %s, then %s", List(conditions), s.condition(choices[last], true))
 	}
 	return s.condition(e, true)
@@ -48,7 +49,7 @@ func negation(e *model.Expr) *model.Expr {
 	case model.OpNot:
 		return e.Args[0]
 	case model.OpAnd:
-		return model.Apply(model.OpOr, each(e.Args, negation)...)
+		return model.Apply(model.OpOr, lists.Map(e.Args, negation)...)
 	}
 	return model.Apply(model.OpNot, e)
 }
@@ -66,9 +67,9 @@ func (s speaker) condition(e *model.Expr, must bool) string {
 	choose := func(is, mustBe string) string { return map[bool]string{false: is, true: mustBe}[must] }
 	switch e.Op {
 	case model.OpAnd:
-		return List(each(e.Operands(e.Op), s.nested))
+		return List(lists.Map(e.Operands(e.Op), s.nested))
 	case model.OpOr:
-		return "either " + Either(each(e.Operands(e.Op), s.nested))
+		return "either " + Either(lists.Map(e.Operands(e.Op), s.nested))
 	case model.OpNot:
 		return choose("it is not so that ", "it must not be that ") + s.nested(e.Args[0])
 	case model.OpAllDifferent:
@@ -91,9 +92,9 @@ func (s speaker) condition(e *model.Expr, must bool) string {
 
 func (s speaker) several(args []*model.Expr) string {
 	if slices.ContainsFunc(args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot || arg.Name != "" }) {
-		return List(each(args, s.value))
+		return List(lists.Map(args, s.value))
 	}
-	return variables(s.Problem, each(args, func(arg *model.Expr) model.Var { return model.Var(arg.Slot) }))
+	return variables(s.Problem, lists.Map(args, func(arg *model.Expr) model.Var { return model.Var(arg.Slot) }))
 }
 
 func (s speaker) value(e *model.Expr) string {
@@ -144,9 +145,9 @@ func (s speaker) count(conditions []*model.Expr) string {
 	if slices.ContainsFunc(conditions, func(c *model.Expr) bool {
 		return c.Op != first.Op || !c.Op.Comparison() || c.Args[0].Op != model.OpSlot || c.Args[1].Args != nil || c.Args[1].Op == model.OpSlot || c.Args[1].Value != first.Args[1].Value
 	}) {
-		return "the number that hold of (" + strings.Join(each(conditions, s.nested), "; ") + ")"
+		return "the number that hold of (" + strings.Join(lists.Map(conditions, s.nested), "; ") + ")"
 	}
-	cells := each(conditions, func(c *model.Expr) *model.Expr { return c.Args[0] })
+	cells := lists.Map(conditions, func(c *model.Expr) *model.Expr { return c.Args[0] })
 	not := map[bool]string{true: "not "}[first.Op == model.OpNe]
 	return fmt.Sprintf("the number of %s that are %s%s%s", strings.TrimPrefix(s.several(cells), "the "), not, comparisons[first.Op], s.value(first.Args[1]))
 }

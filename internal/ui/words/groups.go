@@ -3,6 +3,7 @@ package words
 import (
 	"slices"
 
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -16,7 +17,7 @@ type difference struct {
 func differences(p *model.Problem, constraints []model.Constraint) (groups []difference, rest []model.Constraint) {
 	cliques, others := p.Cliques(constraints)
 	for n, sources := range model.Sources(cliques, constraints) {
-		groups = append(groups, difference{cliques[n], each(sources, func(i int) model.Constraint { return constraints[i] })})
+		groups = append(groups, difference{cliques[n], lists.Map(sources, func(i int) model.Constraint { return constraints[i] })})
 	}
 	for _, c := range others {
 		if c.AllDiffer() {
@@ -33,7 +34,7 @@ func variables(p *model.Problem, vars []model.Var) string {
 	if text, ok := block(p, vars); ok {
 		return text
 	}
-	return List(each(vars, func(v model.Var) string { return Variable(p, v) }))
+	return List(lists.Map(vars, func(v model.Var) string { return Variable(p, v) }))
 }
 
 func block(p *model.Problem, vars []model.Var) (string, bool) {
@@ -44,9 +45,9 @@ func block(p *model.Problem, vars []model.Var) (string, bool) {
 	var parts []string
 	cells := 1
 	for axis, size := range array.Shape {
-		indices := slices.Compact(slices.Sorted(slices.Values(each(vars, func(v model.Var) int { return p.Variables[v].Index[axis] }))))
+		indices := slices.Compact(slices.Sorted(slices.Values(lists.Map(vars, func(v model.Var) int { return p.Variables[v].Index[axis] }))))
 		if cells *= len(indices); len(indices) < size {
-			part := axisOf(array, axis).list(indices, span(0, size-1))
+			part := axisOf(array, axis).list(indices, lists.Span(0, size-1))
 			if len(indices) == 1 {
 				part = place(array, axis, indices[0])
 			}
@@ -60,6 +61,6 @@ func axisOf(array *model.Array, axis int) dimension {
 	return dimension{
 		noun: axisName(array, axis), weekdays: array.Axes[axis].Weekdays(),
 		ordered: array.Axes[axis].Labels == nil || array.Axes[axis].Weekdays() != nil,
-		labels:  each(span(0, array.Shape[axis]-1), func(i int) string { return Label(array, axis, i) }),
+		labels:  lists.Map(lists.Span(0, array.Shape[axis]-1), func(i int) string { return Label(array, axis, i) }),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -98,7 +99,7 @@ func (t tally) counted() []term {
 	if slices.ContainsFunc(t.addends, func(a addend) bool { return a.amount != 1 || len(a.terms) != 1 }) {
 		return nil
 	}
-	return each(t.addends, func(a addend) term { return a.terms[0] })
+	return lists.Map(t.addends, func(a addend) term { return a.terms[0] })
 }
 
 // weightOf returns the weight whose total over all its variables a constraint limits, or nil.
@@ -116,7 +117,7 @@ func weightOf(p *model.Problem, c model.Constraint) *model.Weight {
 	for _, w := range p.Weights {
 		if !slices.ContainsFunc(c.Scope, func(v model.Var) bool {
 			d := p.Variables[v].Domain
-			return slices.ContainsFunc(span(0, d.Len()-1), func(i int) bool { return amounts[[2]int{int(v), i}] != w.Of(v, d.At(i)) })
+			return slices.ContainsFunc(lists.Span(0, d.Len()-1), func(i int) bool { return amounts[[2]int{int(v), i}] != w.Of(v, d.At(i)) })
 		}) {
 			return w
 		}

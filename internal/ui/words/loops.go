@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"elicit/internal/constraint/lift"
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -38,7 +39,7 @@ func expressionRules(p *model.Problem, constraints []model.Constraint) (rules []
 // loop words a rule as in "For each row i, the values in row i must all differ", unless it is too intricate for that.
 func (s speaker) loop(rule *model.Rule) (string, bool) {
 	l := &looper{speaker: s}
-	text := "For each " + List(each(rule.Loop.Binders, l.binder))
+	text := "For each " + List(lists.Map(rule.Loop.Binders, l.binder))
 	if rule.Loop.Where != nil {
 		text += " where " + s.condition(l.expr(rule.Loop.Where), false)
 	}
@@ -59,7 +60,7 @@ func (l *looper) binder(b *model.Binder) string {
 	switch {
 	case b.Array != nil:
 		d = axisOf(b.Array, b.Dimension)
-		all = span(0, len(d.labels)-1)
+		all = lists.Span(0, len(d.labels)-1)
 	case b.Domain != nil && len(b.Members) == b.Domain.Len():
 		return "value " + b.Name
 	default:
@@ -102,7 +103,7 @@ func (l *looper) expr(f *model.Formula) *model.Expr {
 		l.intricate = true
 		return model.Apply(model.OpEq, model.Number(0), model.Number(0))
 	}
-	return model.Apply(f.Op, each(f.Args, l.expr)...)
+	return model.Apply(f.Op, lists.Map(f.Args, l.expr)...)
 }
 
 func (l *looper) cell(f *model.Formula) *model.Expr {

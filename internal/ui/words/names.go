@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -68,13 +69,19 @@ func Label(array *model.Array, axis, index int) string {
 	if x.Labels == nil {
 		return axisName(array, axis) + " " + strconv.Itoa(index)
 	}
-	if date, err := time.Parse(time.DateOnly, x.Labels[index]); err == nil {
-		if len(x.Labels) > 365 {
-			return date.Format("Mon 2 Jan 2006")
-		}
+	label := x.Label(index)
+	if day := Day(label); day != label && len(x.Labels) > 365 {
+		return day + " " + label[:len("2006")]
+	}
+	return Day(label)
+}
+
+// Day words a label that is a date, as in "Mon 1 Feb". Any other stays as it is.
+func Day(label string) string {
+	if date, err := time.Parse(time.DateOnly, label); err == nil {
 		return date.Format("Mon 2 Jan")
 	}
-	return x.Label(index)
+	return label
 }
 
 func axisName(array *model.Array, axis int) string {
@@ -106,7 +113,7 @@ func Variable(p *model.Problem, v model.Var) string {
 }
 
 func placesOf(v *model.Variable) []string {
-	return each(span(0, len(v.Index)-1), func(axis int) string { return place(v.Array, axis, v.Index[axis]) })
+	return lists.Map(lists.Span(0, len(v.Index)-1), func(axis int) string { return place(v.Array, axis, v.Index[axis]) })
 }
 
 func cell(p *model.Problem, array *model.Array, places []string) string {
@@ -127,7 +134,7 @@ func Values(p *model.Problem, a model.Assignment) string {
 			name = func(v model.Var) string { return strings.Join(placesOf(&p.Variables[v])[1:], " ") }
 		}
 	}
-	return row + strings.Join(each(a, func(b model.Binding) string { return name(b.Var) + " = " + p.Literal(b.Var, b.Value).String() }), ", ")
+	return row + strings.Join(lists.Map(a, func(b model.Binding) string { return name(b.Var) + " = " + p.Literal(b.Var, b.Value).String() }), ", ")
 }
 
 // A dimension is what a rule may hold for each of: the people, or the days.
@@ -143,12 +150,12 @@ type dimension struct {
 func (d dimension) list(places, among []int) string {
 	const shortestRange = 3
 	if d.weekdays != nil {
-		days := groupBy(places, func(i int) time.Weekday { return d.weekdays[i] })
+		days := lists.Group(places, func(i int) time.Weekday { return d.weekdays[i] })
 		matching := slices.DeleteFunc(slices.Clone(among), func(i int) bool {
 			return !slices.ContainsFunc(days, func(same []int) bool { return d.weekdays[same[0]] == d.weekdays[i] })
 		})
 		if len(days) < len(places) && slices.Equal(matching, places) {
-			return List(each(days, func(same []int) string { return d.weekdays[same[0]].String() + "s" }))
+			return List(lists.Map(days, func(same []int) string { return d.weekdays[same[0]].String() + "s" }))
 		}
 	}
 	var names []string
@@ -165,14 +172,6 @@ func (d dimension) list(places, among []int) string {
 		places = places[n:]
 	}
 	return List(names)
-}
-
-// span lists the integers from first to last.
-func span(first, last int) (all []int) {
-	for i := first; i <= last; i++ {
-		all = append(all, i)
-	}
-	return all
 }
 
 // without returns the places that are not among the ascending others.

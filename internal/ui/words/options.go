@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"elicit/internal/axes"
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -49,7 +50,7 @@ func optionRules(p *model.Problem, constraints []model.Constraint) (rules []Rule
 			rest = append(rest, constraint)
 		}
 	}
-	c.needs(c.groups(c.fixed(each(merged(nogoods), c.clause))))
+	c.needs(c.groups(c.fixed(lists.Map(merged(nogoods), c.clause))))
 	return append(c.rules, totals...), rest
 }
 
@@ -104,7 +105,7 @@ func (c *configurator) name(t term) string {
 	if t.threshold {
 		return fmt.Sprint(name, map[set]string{upTo: " up to ", over: " over "}[t.values], t.who)
 	}
-	values := Either(each(t.values.members(), func(i int) string { return d.Literal(d.At(i)).String() }))
+	values := Either(lists.Map(t.values.members(), func(i int) string { return d.Literal(d.At(i)).String() }))
 	_, hasOff := axes.Off(c.Problem, v)
 	switch isSwitch := hasOff && d.Len() == 2 && c.chosen(t); {
 	case isSwitch && values == "with" && !isPlural(name):
@@ -119,7 +120,7 @@ func (c *configurator) name(t term) string {
 	return values + " " + name
 }
 
-func (c *configurator) names(terms []term) []string { return each(terms, c.name) }
+func (c *configurator) names(terms []term) []string { return lists.Map(terms, c.name) }
 
 // subject words options that are had together, and a verb that agrees with them.
 func (c *configurator) subject(terms []term, verb string) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"elicit/internal/axes"
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -36,7 +37,7 @@ type roster struct {
 
 func rostersOf(p *model.Problem) (rosters []*roster) {
 	places := axes.Locate(p)
-	for _, members := range groupBy(places, func(place axes.Place) *axes.Family { return place.Family }) {
+	for _, members := range lists.Group(places, func(place axes.Place) *axes.Family { return place.Family }) {
 		if f := members[0].Family; f != nil && !slices.Contains(f.At, -1) {
 			if r := (&roster{Problem: p, places: places, family: f, domain: p.Variables[f.At[0]].Domain}); r.recognise() {
 				rosters = append(rosters, r)
@@ -67,7 +68,7 @@ func (r *roster) dimension(axis int) dimension {
 
 // recognise tells the axes apart by their names and labels, and reports whether the array is a roster.
 func (r *roster) recognise() bool {
-	all := each(span(0, len(r.family.Axes)-1), r.dimension)
+	all := lists.Map(lists.Span(0, len(r.family.Axes)-1), r.dimension)
 	if r.dayAxis = slices.IndexFunc(all, func(d dimension) bool { return d.weekdays != nil }); r.dayAxis < 0 {
 		r.dayAxis = slices.IndexFunc(all, func(d dimension) bool { return axes.OfTime(d.noun) })
 	}
@@ -79,9 +80,9 @@ func (r *roster) recognise() bool {
 	}
 	r.days, r.whoAxis, r.vacancy = all[r.dayAxis], -1, r.domain.Len()
 	r.days.ordered = true
-	others := without(span(0, len(all)-1), []int{r.dayAxis})
+	others := without(lists.Span(0, len(all)-1), []int{r.dayAxis})
 	off, hasOff := axes.Off(r.Problem, r.family.At[0])
-	values := each(r.domain.Values(), func(v model.Value) string { return r.domain.Literal(v).String() })
+	values := lists.Map(r.domain.Values(), func(v model.Value) string { return r.domain.Literal(v).String() })
 	who := slices.IndexFunc(others, func(d int) bool { return axes.OfPeople(all[d].noun) })
 	shift := slices.IndexFunc(others, func(d int) bool { return axes.Mentions(all[d].noun+" "+all[d].labels[0], shiftNouns...) })
 	onCall := len(others) == 0 && (axes.OfPeople(r.family.Name) || axes.Mentions(r.family.Name, "oncall", "call"))
@@ -98,7 +99,7 @@ func (r *roster) recognise() bool {
 			r.people.noun = r.family.Name
 		}
 		if !r.domain.Named() {
-			r.people.labels = each(r.people.labels, func(n string) string { return cmp.Or(r.people.noun, "number") + " " + n })
+			r.people.labels = lists.Map(r.people.labels, func(n string) string { return cmp.Or(r.people.noun, "number") + " " + n })
 		}
 		r.dutiesAlong(all, others)
 	case len(others) <= 1 && (r.domain.Named() || hasOff):
@@ -122,7 +123,7 @@ func (r *roster) dutiesAlong(all []dimension, dutyAxes []int) {
 	for _, axis := range dutyAxes {
 		var longer []string
 		for _, duty := range r.duties[:min(len(r.duties), widestSet+1)] {
-			longer = append(longer, each(all[axis].labels, func(label string) string { return strings.TrimSpace(duty + " " + label) })...)
+			longer = append(longer, lists.Map(all[axis].labels, func(label string) string { return strings.TrimSpace(duty + " " + label) })...)
 		}
 		r.duties = longer
 	}
@@ -187,7 +188,7 @@ func (r *roster) names(values set) string {
 			}
 		}
 	}
-	return Either(append(names, each(values.members(), func(i int) string { return r.duties[i] })...))
+	return Either(append(names, lists.Map(values.members(), func(i int) string { return r.duties[i] })...))
 }
 
 // A verb is in the forms that follow "each", "they" and "last month, nobody".

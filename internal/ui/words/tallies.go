@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"elicit/internal/axes"
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -34,7 +35,7 @@ func (r *roster) readTally(c model.Constraint) (claim, bool) {
 
 // places returns the people and the days of some terms, each in order.
 func places(terms []term) (people, days []int) {
-	people, days = each(terms, func(t term) int { return t.who }), each(terms, func(t term) int { return t.at })
+	people, days = lists.Map(terms, func(t term) int { return t.who }), lists.Map(terms, func(t term) int { return t.at })
 	slices.Sort(people)
 	slices.Sort(days)
 	return slices.Compact(people), slices.Compact(days)
@@ -48,7 +49,7 @@ func (r *roster) count(terms []term, l limit) (claim, bool) {
 	}
 	daily := united(slices.Clone(terms))
 	if daily == nil || slices.ContainsFunc(daily, func(t term) bool { return r.duty(t) != r.duty(daily[0]) }) ||
-		cells != len(daily)*daily[0].values.len() || len(groupBy(terms, func(t term) int { return t.values.len() })) > 1 && r.dutyAxes != nil {
+		cells != len(daily)*daily[0].values.len() || len(lists.Group(terms, func(t term) int { return t.values.len() })) > 1 && r.dutyAxes != nil {
 		return claim{}, false
 	}
 	d := r.duty(daily[0])
@@ -88,7 +89,7 @@ func (r *roster) total(weight string, terms []term, l limit) (claim, bool) {
 
 // over places a limit on one person's days: all of them, a window, or any others.
 func (r *roster) over(p phrase, who int, days []int, l limit) claim {
-	all, n := span(0, len(r.days.labels)-1), len(days)
+	all, n := lists.Span(0, len(r.days.labels)-1), len(days)
 	switch {
 	case n == len(all):
 	case n == 1:
@@ -106,7 +107,7 @@ func (r *roster) over(p phrase, who int, days []int, l limit) claim {
 
 // cover places a limit on one day's people.
 func (r *roster) cover(p phrase, people, days []int, l limit) (claim, bool) {
-	if all := span(0, len(r.people.labels)-1); len(people) < len(all) {
+	if all := lists.Span(0, len(r.people.labels)-1); len(people) < len(all) {
 		p.after += " among " + r.people.list(people, all)
 	}
 	p.ofDays = true
@@ -126,12 +127,12 @@ func (r *roster) weekends(t tally, terms []term) (claim, bool) {
 	}
 	for _, a := range t.addends {
 		first := a.terms[0].at
-		whole := slices.DeleteFunc(span(max(first-1, 0), min(first+1, len(r.days.labels)-1)), func(day int) bool { return !weekend(day) })
+		whole := slices.DeleteFunc(lists.Span(max(first-1, 0), min(first+1, len(r.days.labels)-1)), func(day int) bool { return !weekend(day) })
 		if _, own := places(a.terms); a.amount != 1 || !slices.Equal(own, whole) {
 			return claim{}, false
 		}
 	}
-	p, all := r.counting(d), span(0, len(r.days.labels)-1)
+	p, all := r.counting(d), lists.Span(0, len(r.days.labels)-1)
 	if p.noun, p.after = "weekend", ""; !r.anyWork(d) {
 		p.after = " with " + r.oneDay(d)
 	}

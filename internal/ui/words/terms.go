@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -131,7 +132,7 @@ type nogood struct {
 }
 
 func (f frame) nogood(p *model.Problem, c model.Constraint) (nogood, bool) {
-	terms := each(f.anyOf(p, c.Expr(), false), term.negated)
+	terms := lists.Map(f.anyOf(p, c.Expr(), false), term.negated)
 	return nogood{terms, []model.Constraint{c}}, len(terms) > 0 && !slices.ContainsFunc(terms, func(t term) bool { return t.values == 0 })
 }
 
@@ -139,7 +140,7 @@ func (f frame) nogood(p *model.Problem, c model.Constraint) (nogood, bool) {
 func merged(nogoods []nogood) []nogood {
 	const mostMerged = 4
 	for fromLast := range mostMerged {
-		nogoods = each(groupBy(nogoods, func(n nogood) string {
+		nogoods = lists.Map(lists.Group(nogoods, func(n nogood) string {
 			terms := slices.Clone(n.terms)
 			if i := len(terms) - 1 - fromLast; i >= 0 && !terms[i].none && !terms[i].threshold {
 				terms[i].values = 0

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -40,7 +41,7 @@ func network(p *model.Problem, rosters []*roster, constraints []model.Constraint
 
 // Sentences is the text of each of a network's rules.
 func Sentences(p *model.Problem, constraints []model.Constraint) []string {
-	return each(Network(p, constraints), Rule.String)
+	return lists.Map(Network(p, constraints), Rule.String)
 }
 
 // Constraint words one constraint, and names the place that it is about.
@@ -50,13 +51,13 @@ func Constraint(p *model.Problem, c model.Constraint) string { return Singly(p)(
 func Singly(p *model.Problem) func(model.Constraint) string {
 	rosters := rostersOf(p)
 	return func(c model.Constraint) string {
-		return strings.Join(each(network(p, rosters, []model.Constraint{c}), Rule.String), ". ")
+		return strings.Join(lists.Map(network(p, rosters, []model.Constraint{c}), Rule.String), ". ")
 	}
 }
 
 // Formulas is what Sentences gives way to, for those who ask for the formula.
 func Formulas(p *model.Problem, constraints []model.Constraint) []string {
-	return each(constraints, p.FormatLabelled)
+	return lists.Map(constraints, p.FormatLabelled)
 }
 
 // A Style words a network, a line at a time: Sentences or Formulas.
@@ -98,36 +99,10 @@ func Limit(p *model.Problem, constraints []model.Constraint) Sighting {
 	return Sighting{Seen: "This has held so far: " + strings.Join(Sentences(p, constraints), ". ")}
 }
 
-func each[T, U any](items []T, f func(T) U) []U {
-	mapped := make([]U, len(items))
-	for i, item := range items {
-		mapped[i] = f(item)
-	}
-	return mapped
-}
-
-// groupBy sorts items by a key, and keeps the order in which both first appear.
-func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
-	places := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, seen := places[k]; !seen {
-			places[k], groups = len(groups), append(groups, nil)
-		}
-		groups[places[k]] = append(groups[places[k]], item)
-	}
-	return groups
-}
-
 // Whole is what to call a value for every variable.
 func Whole(p *model.Problem) string {
 	if slices.ContainsFunc(rostersOf(p), func(r *roster) bool { return r.shiftNoun != "" }) {
 		return "roster"
 	}
 	return "solution"
-}
-
-// Relation words a relation on its own, over a, b and so on.
-func Relation(r *model.Relation) string {
-	return speaker{}.demand(r.Expr().Substitute(func(slot int) *model.Expr { return spoken(string(rune('a' + slot%26))) }))
 }

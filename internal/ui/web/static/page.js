@@ -123,6 +123,9 @@ document.addEventListener("submit", async (event) => {
   if (edits !== form.edits) refresh(form);
 });
 
+// A server takes only so many fields, so a grid's cells go as one.
+document.addEventListener("formdata", ({ formData }) => formData.has("cell") && formData.set("cell", formData.getAll("cell").filter(Boolean)), true);
+
 // What a form shows always belongs to what it holds: a change reads the files again, or takes the old result away.
 function refresh(form) {
   const again = form.querySelector("[name=preview]");
