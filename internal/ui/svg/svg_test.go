@@ -83,7 +83,7 @@ func TestACliqueIsOneGroup(t *testing.T) {
 	if d.classes["group"] != 1 || d.classes["constraint"] != 3 {
 		t.Errorf("drew %v, want one group and three constraints", d.classes)
 	}
-	for _, want := range []string{"Mon", "night", "all different", "Tue late must not be 3"} {
+	for _, want := range []string{"Mon", "night", "all different", "Mon night must be less than Tue early"} {
 		if !slices.Contains(d.texts, want) {
 			t.Errorf("%q is not among %q", want, d.texts)
 		}
