@@ -87,6 +87,9 @@ func ParseValue(p *model.Problem, v model.Var, cell string) (model.Value, error)
 
 func parseValue(p *model.Problem, v model.Var, cell string, number float64) (model.Value, error) {
 	spelling := Unpunctuated(cell)
+	if _, ok := p.Variables[v].Domain.Parse(Meant(cell)); ok {
+		spelling = Meant(cell)
+	}
 	if !math.IsNaN(number) {
 		spelling = formatNumber(number)
 		spelling = cmp.Or(namesByNumber(p.Variables[v].Domain)[spelling], spelling)

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 
@@ -71,10 +70,4 @@ func (f *File) Workbook() (*excelize.File, error) {
 		}
 	}
 	return book, nil
-}
-
-// OpenWorkbook unpacks a workbook within MaxBytes.
-func OpenWorkbook(data []byte) (*excelize.File, error) {
-	// Equal limits keep the library from unpacking into temporary files, so there is nothing to close.
-	return excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
 }

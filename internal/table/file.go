@@ -39,13 +39,6 @@ func (r record) cell(col int) string {
 	return ""
 }
 
-func (r *record) set(col int, cell string) {
-	for len(r.cells) <= col {
-		r.cells = append(r.cells, "")
-	}
-	r.cells[col] = cell
-}
-
 // Open reads the file at path.
 func Open(path string) (*File, error) {
 	data, err := text.ReadFile(path, MaxBytes)

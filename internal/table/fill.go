@@ -131,7 +131,7 @@ func (t *Table) add(r, header record) error {
 
 var summaryWords = []string{"total", "totals", "grand total", "sum", "average", "mean"}
 
-// refuseTotals keeps a last row that sums up the others from passing for one of them.
+// refuseTotals keeps a last row that sums up the others, or a remark under them, from passing for one of them.
 func (t *Table) refuseTotals() error {
 	last := t.Len() - 1
 	for col, c := range t.columns {
@@ -141,6 +141,10 @@ func (t *Table) refuseTotals() error {
 		}
 		if last > 1 && slices.Contains(summaryWords, Key(cell)) && c.firstRow(int(c.codes[last])) == last {
 			return t.Fault(last, "the last row starts with %q, so it may sum up the others", cell).WithHint("delete it, or move it up if it is a row like the rest")
+		}
+		alone := !slices.ContainsFunc(t.columns, func(other *column) bool { return other != c && other.values[other.codes[last]] != "" })
+		if last > 1 && len(t.columns) > 2 && alone && c.firstRow(int(c.codes[last])) == last && len(strings.Fields(cell)) > 2 {
+			return t.Fault(last, "the last row has only %q, which may be a remark", text.Clip(cell)).WithHint("delete it, or move it up if it is a row like the rest")
 		}
 		break
 	}

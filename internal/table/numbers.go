@@ -117,8 +117,18 @@ var missingMarks = []string{"n/a", "na", "n.a.", "n/k", "nan", "null", "unknown"
 // Missing reports whether a cell among numbers says that its number is not known.
 func Missing(cell string) bool { return slices.Contains(missingMarks, strings.ToLower(cell)) }
 
+var marks = strings.Fields("x ✓ ✔ • * 1 y yes true")
+
+// IsMark reports whether a cell only ticks a box.
+func IsMark(cell string) bool { return slices.Contains(marks, strings.ToLower(cell)) }
+
 // Unpunctuated is a cell without the punctuation that ends a sentence or a list's item.
 func Unpunctuated(cell string) string { return cmp.Or(strings.TrimRight(cell, ".,;: "), cell) }
+
+// Meant is a cell as it would be written out with care: unpunctuated, and with yes and no for Y and N.
+func Meant(cell string) string {
+	return cmp.Or(map[string]string{"y": "yes", "n": "no"}[strings.ToLower(cell)], Unpunctuated(cell))
+}
 
 // Levels returns a column's distinct values in order of first appearance, and the index of each row's.
 // Spellings of one number are one level, as are names that differ only in letter case; the commonest stands for them.

@@ -121,6 +121,7 @@ func TestDoubtfulFilesAreRefusedWithTheirLine(t *testing.T) {
 		{workbook(t, sheet{"Cars", "A1", [][]any{{"a", "b"}, {1.234, "1.200"}}}), `t.csv:2: 1.200 under "b" could be 1.2 or 1200`},
 		{"a,b\n1,2\n3,#DIV/0!\n", "t.csv:3: #DIV/0! under"},
 		{"a,b\n1,2\n3,4\nTotal,6\n", "t.csv:4: the last row starts with"},
+		{"a,b,c\n1,2,3\n3,4,5\nSaved on Monday,,\n", "t.csv:4: the last row has only"},
 		{"a,b\n1,2\nJos\xe9,3\n", "t.csv:3: this is not UTF-8"},
 		{"a\n" + strings.Repeat(",", 2*table.MaxColumns), "t.csv:2: the row has more than the limit"},
 		{"Dear Sam,\n\nThank you for the rota, which came today.\nAnn\n", "t.csv: this is running text"},

@@ -81,6 +81,11 @@ func isSwitch(values []table.Level) bool {
 	return len(values) == 2 && (slices.Contains(opposites, [2]string{values[0].Text, values[1].Text}) || slices.Contains(opposites, [2]string{values[1].Text, values[0].Text}))
 }
 
+// isTicked reports whether columns have only a mark for an option that is chosen, and nothing for one that is not.
+func isTicked(values []table.Level, columns []*column) bool {
+	return len(values) == 1 && table.IsMark(values[0].Text) && slices.ContainsFunc(levelsOf(columns), func(l table.Level) bool { return l.Text == "" })
+}
+
 // withOpposite adds the other value of an option that was always on, or always off. That may be a rule, or chance.
 func withOpposite(values []table.Level) []table.Level {
 	for _, pair := range opposites {

@@ -30,7 +30,6 @@ type Draft struct {
 type column struct {
 	heading string
 	levels  []table.Level
-	byRow   []int32
 }
 
 // A group is the columns that become one scalar or one array.
@@ -82,11 +81,11 @@ func fromRows(f *table.File, o sheets.Options, name string) (*Draft, error) {
 		if slices.ContainsFunc(o.Skip, func(skip string) bool { return table.Key(skip) == table.Key(heading) }) {
 			continue
 		}
-		levels, byRow, err := t.Levels(col)
+		levels, _, err := t.Levels(col)
 		if err != nil {
 			return nil, err
 		}
-		columns = append(columns, &column{heading, levels, byRow})
+		columns = append(columns, &column{heading, levels})
 	}
 	if len(t.Header) == 1 && len(columns) == 1 && len(columns[0].levels) == t.Len() {
 		return nil, fault.Inputf("this is lines of text, not a table: there is one column, and no value repeats").At(t.File, 0).
@@ -125,16 +124,10 @@ func scalars(columns []*column) []group {
 
 func compose(t *table.Table, found []group) (spec *model.ProblemSpec, notes []string) {
 	spec = &model.ProblemSpec{}
-	var groups []group
-	var totals []*column
 	for _, g := range found {
 		values, doubts := newTally(levelsOf(g.columns)).values(func(l table.Level) string { return fmt.Sprintf("on line %d", t.Line(l.Row)) })
-		if reason := g.unfit(values); reason != "" {
+		if reason := g.unfit(values, len(found)); reason != "" {
 			notes = append(notes, fmt.Sprintf("Left out %q: %s.", g.spec.Name, reason))
-			continue
-		}
-		if g.isTotal(values) && len(found) > 3 {
-			totals = append(totals, g.columns[0])
 			continue
 		}
 		notes = append(notes, doubts...)
@@ -142,20 +135,13 @@ func compose(t *table.Table, found []group) (spec *model.ProblemSpec, notes []st
 			notes = append(notes, fmt.Sprintf("The values of %q count as names, not numbers, because of %q on line %d.", g.spec.Name, stray.Text, t.Line(stray.Row)))
 		}
 		g.spec.Domain = domainOf(withOpposite(values))
-		groups = append(groups, g)
+		if isTicked(values, g.columns) {
+			g.spec.Domain, g.spec.Blank = model.Names("no", values[0].Text), "no"
+		}
+		spec.Variables = append(spec.Variables, g.spec)
 		if axes := g.spec.Axes; len(axes) == 1 && axes[0].Weekdays() != nil {
 			notes = append(notes, "If the rows together are one roster or timetable, say so with --layout across.")
 		}
-	}
-	for _, total := range totals {
-		if apportion(total, groups) {
-			notes = append(notes, fmt.Sprintf("%q is a sum over the choices, so it became their weights.", total.heading))
-		} else {
-			notes = append(notes, fmt.Sprintf("Left out %q: it looks like a total, and the rows do not show what each choice adds. If it has a limit, add weights.", total.heading))
-		}
-	}
-	for _, g := range groups {
-		spec.Variables = append(spec.Variables, g.spec)
 	}
 	return spec, notes
 }
@@ -163,18 +149,24 @@ func compose(t *table.Table, found []group) (spec *model.ProblemSpec, notes []st
 // bookkeeping matches the Key of a heading that tells of a record, and not of what was chosen.
 var bookkeeping = regexp.MustCompile(`^(#|no|row|timestamp|notes?|comments?|remarks|(.+ )?(id|date)|(order|invoice|customer|client|buyer|dealer)( (no|nr|number|name|ref))?)$`)
 
-// unfit says why a group is no variable, or returns "".
-func (g group) unfit(values []table.Level) string {
+// outcome matches the Key of a heading that tells of what an order came to.
+var outcome = regexp.MustCompile(`(^| )(price|cost|total|amount|weight)( |$)`)
+
+// unfit says why a group, among so many, is no variable, or returns "".
+func (g group) unfit(values []table.Level, among int) string {
 	const fewRows, manyRows = 5, 12 // Fewer could count up, or all differ, by chance.
 	c := g.columns[0]
-	distinct := len(values) == len(c.byRow)
-	switch {
-	case len(values) == 0:
+	distinct := len(values) == len(c.levels) && !slices.ContainsFunc(c.levels, func(l table.Level) bool { return l.Uses > 1 })
+	if len(values) == 0 {
 		return "it is empty"
+	}
+	switch middle := values[len(values)/2]; {
 	case len(g.columns) > 1 || isSwitch(values):
 		return ""
 	case bookkeeping.MatchString(table.Key(c.heading)):
 		return "its heading suggests bookkeeping"
+	case among > 3 && len(values) >= fewRows && outcome.MatchString(table.Key(c.heading)) && (isNumber(middle) || quantity.MatchString(middle.Text)):
+		return "it looks like a total. If it has a limit, add what each choice adds to it as weights"
 	case distinct && len(values) >= fewRows && countsUp(c.levels):
 		return "it counts the rows"
 	case distinct && (model.Axis{Labels: []string{values[0].Text, values[len(values)-1].Text}}).Dates() != nil:

@@ -101,7 +101,7 @@ func TestDomainsAndNotes(t *testing.T) {
 }
 
 func TestSlipsAreMendedOrNoted(t *testing.T) {
-	d, rows, err := drafted(t, "early,late\nCoral,x\nCoral,y\nCoral,x\nCoral.,y\nCorla,x\nAmber,y\n")
+	d, rows, err := drafted(t, "early,late\nCoral,no\nCoral,yes\nCoral,no\nCoral.,Y\nCorla,no\nAmber,yes\n")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,18 +109,19 @@ func TestSlipsAreMendedOrNoted(t *testing.T) {
 	want := []string{
 		`"Coral." on line 5 is read as "Coral".`,
 		`"Corla" on line 6 counts as a value of its own: mend the cell if it means "Coral".`,
-		"Amber, Coral, Corla", `{"early":"Coral","late":"y"}`,
+		`"Y" on line 5 is read as "yes".`,
+		"Amber, Coral, Corla", `{"early":"Coral","late":"yes"}`,
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
 
-func TestOrdersBecomeOptionsWithWeights(t *testing.T) {
+func TestOrdersBecomeOptions(t *testing.T) {
 	orders := bytes.NewBufferString("Order no,Customer,engine,roof,http2,http3,radio,Price,Freight cost\n")
 	for i := range 24 {
 		engine, roof, http2, http3 := i%3, i/3%2, i/6%2, i/12
-		fmt.Fprintf(orders, "%d,C%d,%s,%s,%d,%d,1,%d,%d\n", 100+2*i, i%5, []string{"petrol", "diesel", "electric"}[engine], []string{"no", "yes"}[roof],
+		fmt.Fprintf(orders, "%d,C%d,%s,%s,%d,%d,1,%d,%d\n", 100+2*i, i%5, []string{"petrol", "diesel", "electric"}[engine], []string{"", "x"}[roof],
 			http2, http3, 9000+[]int{500, 0, 4000}[engine]+750*roof+20*http3, i*i%11)
 	}
 	d, _, err := drafted(t, orders.String())
@@ -129,11 +130,10 @@ func TestOrdersBecomeOptionsWithWeights(t *testing.T) {
 	}
 	var got []string
 	for _, v := range d.Problem.Spec().Variables {
-		got = append(got, fmt.Sprint(v.Name, " ", v.Domain, " ", v.Weights["price"]))
+		got = append(got, fmt.Sprint(v.Name, " ", v.Domain))
 	}
 	want := []string{
-		`engine ["diesel", "electric", "petrol"] map[diesel:9000 electric:13000 petrol:9500]`, `roof ["no", "yes"] map[yes:750]`,
-		"http2 0..1 map[]", "http3 0..1 map[1:20]", "radio 0..1 map[]",
+		`engine ["diesel", "electric", "petrol"]`, `roof ["no", "x"]`, "http2 0..1", "http3 0..1", "radio 0..1",
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, with %q", got, d.Notes)

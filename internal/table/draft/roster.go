@@ -13,7 +13,14 @@ import (
 
 // roster drafts the one variable of a file of rosters.
 func roster(o *sheets.Outline) (v model.VariableSpec, notes []string, err error) {
-	values, notes := newTally(o.Levels).values(func(l table.Level) string { return "at " + o.Where[l.Row] })
+	place := func(l table.Level) string { return "at " + o.Where[l.Row] }
+	values, notes := newTally(o.Levels).values(place)
+	people := newTally(o.People)
+	for _, person := range o.People {
+		if meant := people.likelyMeant(person); meant != "" {
+			notes = append(notes, fmt.Sprintf("%q %s has a row of its own: mend the cell if it means %q.", person.Text, place(person), meant))
+		}
+	}
 	if values == nil {
 		return v, nil, fault.Inputf("the rosters are empty").WithHint("give rosters that were worked")
 	}

@@ -39,11 +39,11 @@ func (t *tally) values(place func(table.Level) string) (values []table.Level, no
 	numeric := slices.ContainsFunc(t.levels, isNumber) &&
 		!slices.ContainsFunc(t.levels, func(l table.Level) bool { return !isInteger(l) && !table.Missing(l.Text) })
 	for _, level := range t.levels {
-		bare := table.Unpunctuated(level.Text)
+		bare := table.Meant(level.Text)
 		switch {
 		case numeric && !isNumber(level):
 			notes = append(notes, fmt.Sprintf("%q %s is read as a missing number.", level.Text, place(level)))
-		case bare != level.Text && t.of(bare) >= t.of(level.Text):
+		case bare != level.Text && t.of(bare) > 0:
 			notes = append(notes, fmt.Sprintf("%q %s is read as %q.", level.Text, place(level), bare))
 		default:
 			values = append(values, level)

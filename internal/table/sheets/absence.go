@@ -3,7 +3,6 @@ package sheets
 import (
 	"slices"
 
-	"elicit/internal/table"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )
@@ -42,10 +41,10 @@ func WithoutLeavers(p *model.Problem, network []model.Constraint, given model.As
 }
 
 // leavers returns those of the people who have no cell in the last days that anyone has one.
-func leavers(timelines []*timeline, people []string, days int) (left []string) {
+func leavers(timelines []*block, people []string, days int) (left []string) {
 	last, before, end := map[string]int{}, 0, 0
 	for _, t := range timelines {
-		for r, e := range entries(t.blocks) {
+		for r, e := range entries([]*block{t}) {
 			at, name := before+int(e.day-t.first()), identity(r.name)
 			last[name], end = max(last[name], at), max(end, at)
 		}
@@ -59,26 +58,25 @@ func leavers(timelines []*timeline, people []string, days int) (left []string) {
 	return left
 }
 
-// withoutEmpty drops the forms that nobody has filled in yet.
-func (h *history) withoutEmpty(rosters []*roster) []*roster {
-	before := len(rosters)
-	rosters = slices.DeleteFunc(rosters, func(r *roster) bool {
+// dropEmpty drops the forms that nobody has filled in yet.
+func (c *cutter) dropEmpty() {
+	before := len(c.rosters)
+	c.rosters = slices.DeleteFunc(c.rosters, func(r *roster) bool {
 		return !slices.ContainsFunc(r.cells, func(row []cell) bool { return slices.ContainsFunc(row, cell.filled) })
 	})
-	if len(rosters) < before {
-		h.note("Left out, since nobody works: %s.", words.Count(before-len(rosters), "roster"))
+	if len(c.rosters) < before {
+		c.note("Left out, since nobody works: %s.", words.Count(before-len(c.rosters), "roster"))
 	}
-	return rosters
 }
 
 // markAbsences keeps the empty cells of someone who has not joined yet, or has left, from passing for days off.
-func (h *history) markAbsences(rosters []*roster, f *frame) {
+func (c *cutter) markAbsences() {
 	var absent []string
-	for row, name := range f.rows {
+	for row, name := range c.rows {
 		var cells []*cell // Those of the rosters in which the person appears.
 		present := 0
-		for _, r := range rosters {
-			if len(rosters) > 1 && !slices.ContainsFunc(r.cells[row], cell.filled) {
+		for _, r := range c.rosters {
+			if len(c.rosters) > 1 && !slices.ContainsFunc(r.cells[row], cell.filled) {
 				clear(r.cells[row])
 			}
 			if slices.ContainsFunc(r.cells[row], func(c cell) bool { return c.known }) {
@@ -89,15 +87,13 @@ func (h *history) markAbsences(rosters []*roster, f *frame) {
 			}
 		}
 		if present > 0 {
-			h.reading.People = append(h.reading.People, name)
+			c.reading.People = append(c.reading.People, name)
 		}
-		if trimmed := present > 2 && trimEnds(cells); trimmed || present < len(rosters) && (present > 0 || !f.left[f.vars[row][0]]) {
+		if trimmed := present > 2 && trimEnds(cells); trimmed || present < len(c.rosters) && (present > 0 || !c.left[c.vars[row][0]]) {
 			absent = append(absent, name)
 		}
 	}
-	if absent != nil {
-		h.note("Absent for some of the time, which does not count as days off: %s.", table.Listed(absent))
-	}
+	c.noteList("Absent for some of the time, which does not count as days off: %s.", absent)
 }
 
 // trimEnds forgets the empty cells at either end, if they run for over a week and far longer than any in between.

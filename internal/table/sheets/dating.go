@@ -2,88 +2,54 @@ package sheets
 
 import (
 	"cmp"
-	"fmt"
 	"math/bits"
 	"slices"
 	"time"
+
+	"elicit/internal/fault"
 )
 
-// A dating is how much a sheet says about its days.
-type dating int
-
-const (
-	numbered dating = iota
-	byWeekday
-	byDate
-)
-
-// date gives a header's columns their days. Short labels count on from the first, whose month and year may be in a title.
-func (v *view) date(h *header) (err error) {
-	h.days = make([]day, len(h.labels))
-	h.days[0], h.dating = v.firstDay(h)
-	for i, l := range h.labels {
-		d, whole := l.date()
-		switch {
-		case whole && h.dating == byDate:
-		case i == 0:
-			d = h.days[0]
-		case l == h.labels[i-1] && (h.parts != nil && h.parts[i] != h.parts[0] || !l.follows(l)):
-			d = h.days[i-1]
-		default:
-			d = h.after(i)
+// date gives a header's columns their days. Short labels count on from the first, whose date a title may complete.
+func (v *view) date(h *header, title label) error {
+	all := h.columns
+	all[0].day, h.dating = v.firstDay(h, title)
+	for i := 1; i < len(all); i++ {
+		all[i].day = h.after(all[i-1], all[i])
+	}
+	// A title over weekdays may say on which date they start, or end.
+	for _, end := range []day{all[0].day, all[len(all)-1].day} {
+		if title.weekdays = 1 << end.weekday(); h.dating != byWeekday || all[0].count != 0 || title.count == 0 {
+			break
 		}
-		if h.days[i] = d; !l.weekdays.allows(d) && err == nil {
-			err = v.place(h.line, h.columns[i]).fault(v.file, "%s is a %s, and the sheet gives another weekday", d, d.weekday()).
-				WithHint("mend the date or the weekday; --dates says whether the day or the month comes first")
+		if d, ok := v.dateOf(title); ok {
+			for i := range all {
+				all[i].day, h.dating = all[i].day+d-end, byDate
+			}
 		}
 	}
-	sorted := slices.Compact(slices.Sorted(slices.Values(h.days)))
-	ordered := slices.IsSorted(h.days) || slices.IsSortedFunc(h.days, func(x, y day) int { return int(y - x) })
-	for i := 1; i < len(sorted) && !ordered && err == nil; i++ {
-		if sorted[i]-sorted[i-1] > 3 {
-			err = v.place(h.line, h.columns[slices.Index(h.days, sorted[i])]).fault(v.file, "the dates are out of order, and jump from %s to %s", sorted[i-1], sorted[i]).
-				WithHint("mend the date; a spreadsheet may have swapped a day and a month")
-		}
+	if h.dating != byDate {
+		return nil
 	}
-	if v.undated = h.dating != byDate; !v.undated {
-		v.latest = sorted[len(sorted)-1]
-	}
-	return err
+	v.latest = slices.MaxFunc(all, byDay).day
+	return v.checkDates(h)
 }
 
-// after returns the day of column i, which is the first after the column before that fits its label.
-func (h *header) after(i int) day {
-	l, d := h.labels[i], h.days[i-1]+1
-	switch before := h.labels[i-1]; {
-	case h.dating == byDate && l.count != 0 && l.count <= 31:
-		for d.time().Day() != l.count {
-			d++
-		}
-	case l.weekdays != 0:
-		for !l.weekdays.allows(d) {
-			d++
-		}
-	case l.count > before.count:
-		d += day(l.count - before.count - 1)
-	}
-	return d
-}
+func byDay(x, y column) int { return int(x.day - y.day) }
 
-func (v *view) firstDay(h *header) (day, dating) {
-	first := h.labels[0]
+func (v *view) firstDay(h *header, title label) (day, dating) {
+	first := h.columns[0].label
+	// The next day settles whether T is a Tuesday.
+	if next := h.columns[min(1, len(h.columns)-1)].weekdays; first.weekdays&(next>>1|next<<6) != 0 {
+		first.weekdays &= next>>1 | next<<6
+	}
 	if d, ok := first.date(); ok {
 		return d, byDate
 	}
-	// The next day settles whether T is a Tuesday.
-	if next := h.labels[min(1, len(h.labels)-1)].weekdays; first.weekdays&(next>>1|next<<6) != 0 {
-		first.weekdays &= next>>1 | next<<6
-	}
-	month, year := v.monthAbove(h)
-	first.month, first.year = cmp.Or(first.month, month), year
+	first.month, first.year = cmp.Or(first.month, title.month), title.year
 	// Days that start at 1 are a month's only if they stop with it.
-	last := label{year: cmp.Or(year, leapYear), month: first.month, count: slices.MaxFunc(h.labels, func(x, y label) int { return x.count - y.count }).count}
-	if _, fits := last.date(); fits && (year != 0 || !v.undated) || h.labels[0].month != 0 {
-		if d, ok := v.dateOf(first); ok && first.weekdays.allows(d) {
+	last := label{month: first.month, count: slices.MaxFunc(h.columns, func(x, y column) int { return x.count - y.count }).count}
+	if _, exists := last.in(cmp.Or(first.year, leapYear)); exists || h.columns[0].month != 0 {
+		if d, ok := v.dateOf(first); ok {
 			return d, byDate
 		}
 	}
@@ -93,59 +59,122 @@ func (v *view) firstDay(h *header) (day, dating) {
 	return firstOn(time.Weekday(bits.TrailingZeros8(uint8(first.weekdays)))), byWeekday
 }
 
-const leapYear = 2000
-
-// dateOf gives a label its day. With no year, that is the one nearest the latest date, or else the last on its weekday.
-func (f *finder) dateOf(l label) (day, bool) {
-	const halfYear, cycle = 183, 28
-	if l.year != 0 || l.month == 0 {
-		return l.date()
+// after returns a column's day: its date, or else the first day after the column before that fits its label.
+func (h *header) after(before, c column) day {
+	d := before.day + 1
+	switch date, whole := c.date(); {
+	case whole && h.dating == byDate:
+		return date
+	case c.label == before.label && (c.part != h.columns[0].part || !c.follows(c.label)):
+		return before.day
+	case h.dating == byDate && c.count != 0 && c.count <= 31:
+		for d.time().Day() != c.count {
+			d++
+		}
+	case c.weekdays != 0:
+		for !c.weekdays.allows(d) {
+			d++
+		}
+	case c.count > before.count:
+		d += day(c.count - before.count - 1)
 	}
-	if f.latest == 0 && l.weekdays == 0 {
-		f.yearless = "The dates have no year, so their weekdays are not known. --start, or a year in a title, gives it."
+	return d
+}
+
+// checkDates refuses dates that may have been mistyped, or read in the wrong order.
+func (v *view) checkDates(h *header) error {
+	for _, c := range h.columns {
+		if err := v.checkDate(c.label, c.day, v.place(h.line, c.index)); err != nil {
+			return err
+		}
+	}
+	if slices.IsSortedFunc(h.columns, byDay) || slices.IsSortedFunc(h.columns, func(x, y column) int { return byDay(y, x) }) {
+		return nil
+	}
+	sorted := slices.SortedStableFunc(slices.Values(h.columns), byDay)
+	for i, c := range sorted[1:] {
+		if c.day-sorted[i].day > 3 {
+			return v.fault(v.place(h.line, c.index), "the dates are out of order, and jump from %s to %s", sorted[i].day, c.day).
+				WithHint("mend the date; a spreadsheet may have swapped a day and a month")
+		}
+	}
+	return nil
+}
+
+// title looks for a date in the corner of a header, in the short lines above it, and in the sheet's name.
+// A cell that also stands under the header is a name, such as April.
+func (v *view) title(h *header, lines []int, first bool) (title label) {
+	const reach, longest = 4, 3
+	names, start := map[string]bool{}, h.columns[0].index
+	for col := range start {
+		for _, name := range v.column(col, lines) {
+			names[name] = true
+		}
+	}
+	consider := func(l label) {
+		if title.year = cmp.Or(title.year, l.year); title.month == 0 {
+			title.month, title.count = l.month, l.count
+		}
+	}
+	for line := h.last; line >= max(0, h.line-reach); line-- {
+		short := line >= h.line || v.filled(line) <= longest
+		for col := range start + 1 {
+			if cell := v.cell(line, col); !names[cell] && (short || col == start) {
+				consider(parseTitle(cell, v.reading.Dates))
+			}
+		}
+	}
+	name := parseTitle(v.Name, v.reading.Dates)
+	if !first {
+		name.count = 0
+	}
+	consider(name)
+	return title
+}
+
+// trimToMonth drops the last columns of a form for 31 days, which a shorter month leaves unused.
+func (v *view) trimToMonth(h *header, title label, lines []int) {
+	for n := len(h.columns); title.month != 0 && n > 28 && h.columns[n-1].label == (label{count: n, vague: true}); n-- {
+		title.count = n
+		if _, exists := title.in(leapYear + 1); exists || slices.ContainsFunc(v.column(h.columns[n-1].index, lines), isWork) {
+			return
+		}
+		h.columns = h.columns[:n-1]
+	}
+}
+
+// dateOf gives a label its day, if that has the label's weekday. With no year, it is the one nearest the latest date, or else the last on its weekday.
+func (h *history) dateOf(l label) (day, bool) {
+	const halfYear, cycle = 183, 28
+	if d, ok := l.date(); l.year != 0 || l.month == 0 {
+		return d, ok && l.weekdays.allows(d)
+	}
+	if h.latest == 0 && l.weekdays == 0 {
+		h.note("The dates have no year, so their weekdays are not known. --start, or a year in a title, gives it.")
 		return 0, false
 	}
-	limit := cmp.Or(f.latest, dayOf(time.Now())) + halfYear
-	for l.year = limit.time().Year(); l.year > limit.time().Year()-cycle; l.year-- {
-		switch d, exists := l.date(); {
+	limit := cmp.Or(h.latest, dayOf(time.Now())) + halfYear
+	for back := range cycle {
+		switch d, exists := l.in(limit.time().Year() - back); {
 		case !exists || d > limit:
-		case f.latest != 0:
-			return d, d >= f.latest-halfYear
+		case h.latest != 0:
+			return d, d >= h.latest-halfYear && l.weekdays.allows(d)
 		case l.weekdays.allows(d):
-			f.yearless = fmt.Sprintf("The dates have no year. By their weekdays it is taken to be %d at first; --start changes that.", l.year)
+			h.note("The dates have no year. By their weekdays it is taken to be %d at first; --start changes that.", d.time().Year())
 			return d, true
 		}
 	}
 	return 0, false
 }
 
-// trimToMonth drops the last columns of a form for 31 days, which a shorter month leaves unused.
-func (v *view) trimToMonth(h *header, end int) {
-	month, year := v.monthAbove(h)
-	for n := len(h.labels) - 1; month != 0 && n >= 28 && h.labels[n] == (label{count: n + 1, vague: true}); n-- {
-		_, exists := label{year: cmp.Or(year, leapYear+1), month: month, count: n + 1}.date()
-		if exists || slices.ContainsFunc(v.column(h.columns[n], h.last, end), func(cell string) bool { return !isIdle(cell) }) {
-			return
-		}
-		h.columns, h.labels = h.columns[:n], h.labels[:n]
+func (h *history) checkDate(l label, d day, at Place) error {
+	if l.doubtful {
+		return fault.Inputf("in %s, either the day or the month could come first", h.sheet(at).At(at.Row-1, at.Column-1)).At(h.file, 0).
+			WithHint("say which with --dates dmy or --dates mdy")
 	}
-}
-
-// monthAbove looks for a month and a year before a header's first day, in the lines above it, and in the sheet's name.
-func (v *view) monthAbove(h *header) (month, year int) {
-	const reach = 4
-	consider := func(title string) {
-		m, y := monthIn(title)
-		month, year = cmp.Or(month, m), cmp.Or(year, y)
+	if !l.weekdays.allows(d) && !l.wordy {
+		return h.fault(at, "%s is a %s, and the sheet gives another weekday", d, d.weekday()).
+			WithHint("mend the date or the weekday; --dates says whether the day or the month comes first")
 	}
-	for line := h.last; line >= max(0, h.line-reach); line-- {
-		for col := range h.columns[0] + 1 {
-			// Further up, a name such as April is the last block's.
-			if cell := v.cell(line, col); line >= h.line || v.filled(line) <= 2 || col == h.columns[0] {
-				consider(cell)
-			}
-		}
-	}
-	consider(v.Name)
-	return month, year
+	return nil
 }

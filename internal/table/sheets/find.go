@@ -1,11 +1,16 @@
 package sheets
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
+	"regexp"
 	"slices"
 
+	"elicit/internal/axes"
 	"elicit/internal/fault"
 	"elicit/internal/table"
+	"elicit/internal/text"
 )
 
 // Limits on a file of rosters.
@@ -17,172 +22,289 @@ const (
 	sampleCells = 100_000
 )
 
-// A finder looks for rosters in one file.
-type finder struct {
-	file     string
-	options  Options
-	frame    *frame // Nil where there is no problem yet.
-	calendar *calendar
-	// latest is the last date found, whose year a later header may leave out. yearless tells of dates that had none to go by.
-	latest   day
-	yearless string
-	// nameless is set by a run of dates, for the case that no roster comes of it.
-	nameless error
-}
-
 // A history is the rosters of a file, before they are cut into periods.
 type history struct {
-	file    string
-	sheets  []table.Cells
-	blocks  []*block
+	file   string
+	sheets []table.Cells
+	labels map[string]label
+	given  Options
+	frame  *frame // Nil where there is no problem yet.
+
+	blocks []*block
+	// sparse says that only shifts are written down. Otherwise someone with no row is absent.
+	sparse  bool
 	reading Reading
-	// given are the options as the user gave them.
-	given Options
-	// cells counts those of the rosters that have been cut.
-	cells int
+	// latest is the last date found, whose year a later one may leave out.
+	latest day
+	// suspicion says why what looked like a roster is none, for the case that no other is found.
+	suspicion error
 }
 
-func (h *history) note(format string, args ...any) {
-	h.reading.Notes = append(h.reading.Notes, fmt.Sprintf(format, args...))
+// A block is named rows under a run of days. Every layout comes down to these.
+type block struct {
+	at      Place
+	heading string // Of the names.
+	dating  dating
+	days    []day // In order.
+	rows    []row
+
+	// These matter only once a grid is taken for a roster.
+	badDate  error
+	sporadic bool
+	others   []other
+}
+
+// A row is a name and its cells. The name is a person's, or a shift's if the cells hold people.
+type row struct {
+	name  string
+	at    Place
+	cells []entry
+	// apart says that a blank line stands between it and the block's first rows.
+	apart    bool
+	likeness likeness
+}
+
+// An entry is a cell under a day.
+type entry struct {
+	day  day
+	text string
+	at   Place
+}
+
+func (e entry) filled() bool { return e.text != "" }
+
+// An other is a heading among the days that is no day, with its filled cells.
+type other struct {
+	entry
+	cells []string
+}
+
+func rowsOf(blocks []*block) iter.Seq[*row] {
+	return func(yield func(*row) bool) {
+		for _, b := range blocks {
+			for i := range b.rows {
+				if !yield(&b.rows[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// entries yields each filled cell with its row.
+func entries(blocks []*block) iter.Seq2[*row, *entry] {
+	return func(yield func(*row, *entry) bool) {
+		for r := range rowsOf(blocks) {
+			for i, e := range r.cells {
+				if e.filled() && !yield(r, &r.cells[i]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // findHistory returns nil and no error for a file with no rosters, unless the options say that it has some.
-func findHistory(file *table.File, o Options, frame *frame) (*history, error) {
-	look := func(limit int) (h *history, whole bool, err error) {
-		sheets, whole, err := file.Without(o.Skip).Cells(limit)
-		if err == nil && !whole && limit == MaxCells {
-			err = tooLarge(file.Name)
+func findHistory(file *table.File, o Options, frame *frame) (h *history, err error) {
+	for _, limit := range []int{sampleCells, MaxCells} {
+		h = &history{file: file.Name, given: o, frame: frame}
+		var whole bool
+		if h.sheets, whole, err = file.Without(o.Skip).Cells(limit); err != nil {
+			return nil, err
+		} else if !whole && limit == MaxCells {
+			return nil, tooLarge(file.Name)
 		}
-		if err != nil {
-			return nil, whole, err
+		if err = h.find(); whole || h.blocks == nil && err == nil && o.Layout == "" {
+			break
 		}
-		f := &finder{file: file.Name, options: o, frame: frame, calendar: newCalendar(sheets, o.Dates)}
-		frame.teach(f.calendar)
-		h, err = f.find(sheets)
-		return h, whole, err
 	}
-	h, whole, err := look(sampleCells)
-	if !whole && (h != nil || err != nil || o.Layout != "") {
-		h, _, err = look(MaxCells)
-	}
-	if h == nil && err == nil && o.Layout != "" {
-		err = fault.Inputf("no rosters were found in the layout %q", o.Layout).At(file.Name, 0).
+	switch {
+	case err != nil:
+		return nil, err
+	case h.blocks != nil:
+		return h, h.settle()
+	case o.Layout != "":
+		return nil, fault.Inputf("no rosters were found in the layout %q", o.Layout).At(file.Name, 0).
 			WithHint("a grid has names beside a run of dates or weekdays; a list has columns headed Date, Shift and Name")
 	}
-	return h, err
+	return nil, nil
 }
 
 func tooLarge(file string) error {
 	return fault.Inputf("the rosters take more than the limit of %d cells", MaxCells).At(file, 0).WithHint("keep the latest ones")
 }
 
-func (f *finder) find(sheets []table.Cells) (*history, error) {
-	for _, layout := range []Layout{Across, List, Down} {
-		if f.options.Layout != "" && f.options.Layout != layout {
-			continue
-		}
-		blocks, aside, err := f.blocksIn(sheets, layout)
-		if err != nil {
-			return nil, err
-		}
-		if len(blocks) == 0 {
-			continue
-		}
-		if f.calendar.doubt != "" && slices.ContainsFunc(blocks, func(b *block) bool { return b.dating == byDate }) {
-			return nil, fault.Inputf("in %s, either the day or the month could come first", f.calendar.doubt).At(f.file, 0).WithHint("say which with --dates dmy or --dates mdy")
-		}
-		h := &history{file: f.file, sheets: sheets, blocks: blocks, given: f.options, reading: Reading{Options: f.options}}
-		h.reading.Layout, h.reading.Dates = layout, f.calendar.order
-		if h.noteAside(aside); f.yearless != "" {
-			h.note("%s", f.yearless)
-		}
-		return h, f.settleRows(h)
+// find tries the layouts in turn. A short list, as of leave, gives way to rosters on the other sheets.
+func (h *history) find() (err error) {
+	o := h.given
+	h.labels, o.Dates = readLabels(h.sheets, o.Dates)
+	h.frame.teach(h.labels)
+	lines := 0
+	for _, s := range h.sheets {
+		lines += len(s.Rows)
 	}
-	return nil, f.nameless
+	for i, layout := range []Layout{Across, List, Down, List} {
+		if cmp.Or(h.given.Layout, layout) != layout || i == 3 && len(h.sheets) == 1 {
+			continue
+		}
+		o.Layout, h.latest = layout, 0
+		if start, given := parseISO(o.Start); given {
+			h.latest = start
+		}
+		h.reading, h.sparse = Reading{Options: o}, layout == List
+		h.blocks, err = h.blocksIn(layout)
+		listed := 0
+		for _, b := range h.blocks {
+			listed += len(h.sheet(b.at).Rows)
+		}
+		if err != nil || h.blocks != nil && (i != 1 || 2*listed >= lines) {
+			return err
+		}
+	}
+	return h.suspicion
 }
 
-func (f *finder) blocksIn(sheets []table.Cells, layout Layout) (blocks []*block, aside []string, err error) {
-	f.latest, f.yearless = 0, ""
-	if start, given := parseISO(f.options.Start); given {
-		f.latest = start
-	}
-	for _, s := range sheets {
-		v := &view{finder: f, Cells: s, height: len(s.Rows), width: s.Width}
-		var found []*block
-		switch layout {
-		case List:
-			var b *block
-			if b, err = v.list(); b != nil && len(b.rows) > 0 {
-				found = []*block{b}
-			}
-		case Down:
+func (h *history) blocksIn(layout Layout) (blocks []*block, err error) {
+	for _, s := range h.sheets {
+		v := &view{history: h, Cells: s, height: len(s.Rows), width: s.Width}
+		if layout == Down {
 			v.turned, v.height, v.width = true, v.width, v.height
-			fallthrough
-		default:
-			found = v.blocks()
 		}
-		if err != nil {
-			return nil, nil, err
+		if layout != List {
+			blocks = append(blocks, v.grids()...)
+		} else if found, err := v.list(); err != nil {
+			return nil, err
+		} else {
+			blocks = append(blocks, found...)
 		}
-		blocks = append(blocks, found...)
 	}
+	blocks = preferably(blocks, func(b *block) bool { return !axes.Mentions(b.at.Sheet, sideSheets...) })
 	if layout == List {
-		return blocks, nil, nil
+		return blocks, nil
 	}
-	if blocks, aside = f.keepPeople(blocks); f.options.Layout == "" && f.frame == nil && !areRosters(blocks, layout) {
-		return nil, nil, nil
+	stock := takeStock(blocks)
+	blocks = preferably(h.keepPeople(blocks, stock), func(b *block) bool {
+		return slices.ContainsFunc(b.rows, func(r row) bool { return slices.ContainsFunc(r.cells, entry.filled) })
+	})
+	if len(blocks) == 0 || h.given.Layout == "" && !h.frame.knowsAny(blocks) && !areRosters(blocks, layout) {
+		return nil, nil
 	}
 	for _, b := range blocks {
-		if b.badDate != nil {
-			return nil, nil, b.badDate
-		}
+		err = cmp.Or(err, b.badDate, h.checkOthers(b, stock))
 	}
-	return blocks, aside, nil
+	return blocks, err
 }
 
-func (f *finder) checkRow(r row) error {
-	if r.name == "" {
-		return r.at.fault(f.file, "there are shifts with no name in %s", r.at.Cell()).WithHint("write the name there, or clear them")
+// preferably returns the blocks that pass a test, or all of them if none does.
+func preferably(blocks []*block, is func(*block) bool) []*block {
+	if !slices.ContainsFunc(blocks, is) {
+		return blocks
 	}
-	for _, e := range append([]entry{{text: r.name, at: r.at}}, r.cells...) {
-		if err := table.RefuseError(e.text, "in a roster"); err != nil {
-			return e.at.fault(f.file, "%s: %w", e.at.Cell(), err)
+	return slices.DeleteFunc(blocks, func(b *block) bool { return !is(b) })
+}
+
+// settle leaves each block with rows for people, or for shifts, and nothing else.
+func (h *history) settle() error {
+	h.noteUnread()
+	if !h.sparse && h.inverted() {
+		h.invert()
+	}
+	var names, cells []*string
+	for _, b := range h.blocks {
+		b.rows = slices.DeleteFunc(b.rows, func(r row) bool { return h.skips(r.name) })
+	}
+	if h.blocks = slices.DeleteFunc(h.blocks, func(b *block) bool { return len(b.rows) == 0 }); len(h.blocks) == 0 {
+		return fault.Inputf("the rosters name nobody").At(h.file, 0).WithHint("give rosters that were worked")
+	}
+	for r := range rowsOf(h.blocks) {
+		if names = append(names, &r.name); r.name == "" {
+			return h.fault(r.at, "there are shifts with no name in %s", r.at.Cell()).WithHint("write the name there, or clear them")
+		} else if err := h.refuseError(entry{text: r.name, at: r.at}); err != nil {
+			return err
 		}
 	}
+	for _, e := range entries(h.blocks) {
+		if err := h.refuseError(*e); err != nil {
+			return err
+		}
+		cells = append(cells, &e.text)
+	}
+	const rarer = 4 // A shift that is often marked may be one of its own.
+	h.unmark(names, h.frame.names, 1)
+	h.unmark(cells, h.frame.hasValue, rarer)
 	return nil
 }
 
-func (f *finder) skips(name string) bool {
-	return slices.ContainsFunc(f.options.Skip, func(skip string) bool { return identity(skip) == identity(name) })
-}
+var remark = regexp.MustCompile(`\s*(\(.*\)|[*†?!]+)$`)
 
-// fewestDays is how many days make a header, unless the problem has fewer.
-func (f *finder) fewestDays(usual int) int {
-	if f.frame != nil {
-		return max(2, min(usual, len(f.frame.offsets)))
+// unmark takes a remark off a name or a shift, as in "E*" or "Ann (bank)", where the problem has it only without, or the file mostly does.
+func (h *history) unmark(texts []*string, known func(string) bool, rarer int) {
+	uses, plain := map[string]int{}, map[string]string{}
+	for _, t := range texts {
+		uses[*t]++
 	}
-	return usual
+	var marked []string
+	for t, n := range uses {
+		if bare := remark.ReplaceAllString(t, ""); bare != t && bare != "" && !known(t) && (known(bare) || uses[bare] >= rarer*n) {
+			plain[t], marked = bare, append(marked, t)
+		}
+	}
+	for _, t := range texts {
+		*t = cmp.Or(plain[*t], *t)
+	}
+	slices.Sort(marked)
+	h.noteList("Read without their marks and remarks: %s.", marked)
 }
 
-func (h *history) noteAside(rows []string) {
+// noteUnread names the sheets with no roster, and people's rows above a sheet's first days, whose own may have gone unrecognised.
+func (h *history) noteUnread() {
 	var sheets, strays []string
 	for _, s := range h.sheets {
 		i := slices.IndexFunc(h.blocks, func(b *block) bool { return b.at.Sheet == s.Name })
 		if i < 0 && len(s.Rows) > 0 {
 			sheets = append(sheets, s.Name)
 		}
-		// A person's row above the first days may stand under a header that went unrecognised.
 		for line := 0; i >= 0 && h.reading.Layout == Across && line < h.blocks[i].at.Row-1; line++ {
-			name := s.At(line, h.blocks[i].at.Column-1)
+			name := text.OneLine(s.At(line, h.blocks[i].at.Column-1))
 			if slices.ContainsFunc(h.blocks[i].rows, func(r row) bool { return r.name == name && name != "" }) {
 				strays = append(strays, fmt.Sprintf("%s on line %d", name, line+1))
 			}
 		}
 	}
-	if sheets != nil {
-		h.note("Sheets with no roster: %s.", table.Listed(sheets))
+	h.noteList("Sheets with no roster: %s.", sheets)
+	h.noteList("Rows left aside, since no days stand above them: %s.", strays)
+}
+
+func (h *history) sheet(at Place) table.Cells {
+	return h.sheets[slices.IndexFunc(h.sheets, func(s table.Cells) bool { return s.Name == at.Sheet })]
+}
+
+func (h *history) skips(name string) bool {
+	return slices.ContainsFunc(h.given.Skip, func(skip string) bool { return identity(skip) == identity(name) })
+}
+
+func (h *history) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(h.reading.Notes, note) {
+		h.reading.Notes = append(h.reading.Notes, note)
 	}
-	if rows = append(strays, rows...); rows != nil {
-		h.note("%s left aside, as totals, keys or notes: %s.", map[bool]string{false: "Rows", true: "Columns"}[h.reading.Layout == Down], table.Listed(rows))
+}
+
+// noteList notes some names, if there are any.
+func (h *history) noteList(format string, names []string) {
+	if len(names) > 0 {
+		h.note(format, table.Listed(names))
 	}
+}
+
+func (h *history) suspect(err error) { h.suspicion = cmp.Or(h.suspicion, err) }
+
+func (h *history) fault(at Place, format string, args ...any) *fault.Input {
+	return fault.Inputf(format, args...).At(at.file(h.file), at.Row)
+}
+
+func (h *history) refuseError(e entry) error {
+	if err := table.RefuseError(e.text, "in a roster"); err != nil {
+		return h.fault(e.at, "%s: %w", e.at.Cell(), err)
+	}
+	return nil
 }

@@ -127,22 +127,35 @@ func (f *frame) names(name string) bool {
 	return ok
 }
 
-// fit is 1 if the problem has the row and the value, and otherwise 0.
-func (f *frame) fit(name, value string) int {
-	if _, ok := f.problem.Variables[f.array.First].Domain.Parse(value); ok && f.names(name) {
-		return 1
+// knowsAny reports whether there is a problem, and it has a name in the blocks' rows or cells.
+func (f *frame) knowsAny(blocks []*block) bool {
+	for r := range rowsOf(blocks) {
+		if f != nil && (f.names(r.name) || slices.ContainsFunc(r.values(), f.names)) {
+			return true
+		}
 	}
-	return 0
+	return false
 }
 
-// teach lets a calendar read the problem's own labels for its days, whatever they are.
-func (f *frame) teach(c *calendar) {
+func (f *frame) domain() *model.Domain { return f.problem.Variables[f.array.First].Domain }
+
+// hasValue reports whether there is a problem, and its roster has this value.
+func (f *frame) hasValue(cell string) bool {
+	if f == nil {
+		return false
+	}
+	_, ok := f.domain().Parse(cell)
+	return ok
+}
+
+// teach adds the problem's own labels for its days, whatever they are.
+func (f *frame) teach(labels map[string]label) {
 	if f == nil || f.dating != numbered {
 		return
 	}
 	for i, name := range f.array.Axes[f.axis].Labels {
-		if _, known := c.labels[name]; !known {
-			c.labels[name] = label{count: i + 1}
+		if _, known := labels[name]; !known {
+			labels[name] = label{count: i + 1}
 		}
 	}
 }

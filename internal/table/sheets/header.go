@@ -3,144 +3,159 @@ package sheets
 import (
 	"cmp"
 	"slices"
-	"time"
+
+	"elicit/internal/table"
 )
 
 // A header is one or more lines that say which day each column is.
 type header struct {
 	line, last int
-	columns    []int
-	labels     []label
-	// parts names the columns where a day has several, as early and late.
-	parts []string
-
-	days   []day
-	dating dating
+	columns    []column
+	dating     dating
 }
 
+// A column of a view is a day, or a part of one such as early or late.
+type column struct {
+	label
+	index int
+	part  string
+	day   day
+}
+
+// A dating is how much a sheet says about its days.
+type dating int
+
+const (
+	numbered dating = iota
+	byWeekday
+	byDate
+)
+
 // headers finds the runs of days. Those on adjacent lines are one.
+// A line that is too short to show a run counts if its corner also stands before a longer one.
 func (v *view) headers() (headers []*header) {
-	found, headings := make([]*header, v.height), map[string]bool{}
-	for line := range found {
-		if found[line] = v.header(line, nil); found[line] != nil {
-			heading := v.cell(line, found[line].columns[0]-1)
-			headings[heading] = heading != ""
+	lines, runs, corners := make([]*header, v.height), make([]bool, v.height), map[string]bool{}
+	corner := func(h *header) string { return v.cell(h.line, h.columns[0].index-1) }
+	for line := range lines {
+		if h := v.labelled(line); len(h.columns) > 0 {
+			lines[line], runs[line] = h, v.isRun(h)
+			corners[corner(h)] = corners[corner(h)] || runs[line] && corner(h) != ""
 		}
 	}
-	for line, h := range found {
-		if h == nil && len(headings) > 0 {
-			h = v.header(line, headings)
-		}
-		if h == nil {
-			continue
-		}
-		if n := len(headers); n > 0 && (headers[n-1].last == line-1 || headers[n-1].last == line-2 && v.filled(line-1) == 0) {
+	for line, h := range lines {
+		switch n := len(headers); {
+		case h == nil || !runs[line] && !corners[corner(h)]:
+		case n > 0 && (headers[n-1].last == line-1 || headers[n-1].last == line-2 && v.filled(line-1) == 0):
 			headers[n-1].join(h)
-		} else {
+		default:
 			headers = append(headers, h)
 		}
 	}
 	return headers
 }
 
-// header reads a line as days. Most of them must follow each other, and all if they might be values.
-// A short line counts if the same heading stands before a longer run of days elsewhere.
-func (v *view) header(line int, headings map[string]bool) *header {
-	h := &header{line: line, last: line}
+// labelled returns a line's days, without what only looks like one: a week's number among dates, totals headed Sat and Sun, the date of printing.
+func (v *view) labelled(line int) *header {
+	var all []column
+	wordings := map[label]string{}
 	for col := range v.width {
-		if l, ok := v.calendar.labels[v.cell(line, col)]; ok {
-			h.columns, h.labels = append(h.columns, col), append(h.labels, l)
+		cell := v.cell(line, col)
+		l, ok := v.labels[cell]
+		if !ok {
+			continue
 		}
+		if other, again := wordings[l]; again && other != cell { // As in "Ann 2027-02-01", these head the variables of a flat table.
+			return &header{}
+		} else if l.wordy {
+			wordings[l] = cell
+		}
+		if l.year != 0 && v.cell(line, col+1) == table.Uncomputed && v.cell(line, col+2) == table.Uncomputed {
+			v.suspect(v.refuseError(entry{text: table.Uncomputed, at: v.place(line, col+1)}))
+		}
+		all = append(all, column{label: l, index: col})
 	}
 	// The first cell is the corner, though it names a day, unless the days run on from it or the names stand after them.
-	if n := len(h.columns); n > 0 && h.columns[0] == 0 && !v.namesAfter(line, h.columns[n-1]) && (n == 1 || v.turned || v.frame != nil || !h.labels[1].follows(h.labels[0])) {
-		h.columns, h.labels = h.columns[1:], h.labels[1:]
+	if n := len(all); n > 0 && all[0].index == 0 && !namesPeople(v.cell(line, all[n-1].index+1)) && (n == 1 || v.turned || v.frame != nil || !all[1].follows(all[0].label)) {
+		all = all[1:]
 	}
-	h.dropStrays()
-	// A day may span columns. Initials repeat of themselves: S for Saturday, then for Sunday.
-	labels := slices.CompactFunc(slices.Clone(h.labels), func(x, y label) bool { return x == y && !x.follows(y) })
-	if len(labels) > 0 && headings[v.cell(line, h.columns[0]-1)] {
-		return h
+	for _, lacks := range []func(column) bool{
+		func(c column) bool { return c.weekdays == 0 && c.month == 0 },
+		func(c column) bool { return c.count == 0 },
+	} {
+		if 2*count(all, lacks) < len(all) {
+			all = slices.DeleteFunc(all, lacks)
+		}
 	}
-	if len(labels) < v.fewestDays(3) {
-		return nil
+	return &header{line: line, last: line, columns: withoutEnds(all)}
+}
+
+// withoutEnds drops a day or two that break off from a run: weekdays out of turn, or dates that stand apart.
+func withoutEnds(all []column) []column {
+	const mostStrays, fewestKept = 2, 5
+	breaksAt := func(i int) bool {
+		before, c := all[i-1], all[i]
+		apart := !before.follows(c.label) && c.index > before.index+1 && all[2].index == all[1].index+1
+		return c.label != before.label && !c.follows(before.label) && (c.count == 0 || apart)
 	}
-	if _, dated := labels[0].date(); dated {
+	for i := max(fewestKept, len(all)-mostStrays); i < len(all); i++ {
+		if breaksAt(i) {
+			all = all[:i]
+		}
+	}
+	if len(all) > fewestKept && breaksAt(1) {
+		return all[1:]
+	}
+	return all
+}
+
+// distinct returns the labels, and once only those of a day that spans columns. Initials repeat of themselves: S for Saturday, then for Sunday.
+func (h *header) distinct() (labels []label) {
+	for _, c := range h.columns {
+		labels = append(labels, c.label)
+	}
+	return slices.CompactFunc(labels, func(x, y label) bool { return x == y && !x.follows(y) })
+}
+
+// isRun reports whether a good part of a line's days follow each other, and all of them if they might be values.
+func (v *view) isRun(h *header) bool {
+	labels, steps, fewest := h.distinct(), 0, 3
+	if labels[0].year != 0 {
 		slices.SortFunc(labels, func(x, y label) int { return cmp.Or(x.year-y.year, x.month-y.month, x.count-y.count) })
 		labels = slices.Compact(labels)
 	}
-	steps, vague, named := 0, false, v.frame.names(v.cell(line, h.columns[0]-1))
 	for i, l := range labels[1:] {
-		if vague = vague || l.vague; l.follows(labels[i]) {
+		if l.follows(labels[i]) {
 			steps++
 		}
 	}
-	if vague && (named || steps < len(labels)-1 || len(labels) < v.fewestDays(5)) || 3*steps <= len(labels) {
-		return nil
-	}
-	return h
-}
-
-func (v *view) namesAfter(line, last int) bool { return namesPeople(v.cell(line, last+1)) }
-
-// dropStrays drops what only looks like one of the days: a week's number among dates, totals headed Sat and Sun, the date of printing.
-func (h *header) dropStrays() {
-	drop := func(from, to int) {
-		h.columns, h.labels = slices.Delete(h.columns, from, to), slices.Delete(h.labels, from, to)
-	}
-	for _, lacks := range []func(label) bool{
-		func(l label) bool { return l.weekdays == 0 && l.month == 0 },
-		func(l label) bool { return l.count == 0 },
-	} {
-		for i, few := len(h.labels)-1, 2*count(h.labels, lacks) < len(h.labels); i >= 0 && few; i-- {
-			if lacks(h.labels[i]) {
-				drop(i, i+1)
-			}
+	if slices.ContainsFunc(labels[1:], func(l label) bool { return l.vague }) {
+		if fewest = 5; steps < len(labels)-1 || v.frame.names(v.cell(h.line, h.columns[0].index-1)) {
+			return false
 		}
 	}
-	const mostStrays, fewestKept = 2, 5
-	breaksAt := func(i int) bool {
-		before, l := h.labels[i-1], h.labels[i]
-		return l != before && !l.follows(before) && (l.year == 0 && l.count == 0 || !before.follows(l) && h.columns[i] > h.columns[i-1]+1 && h.columns[2] == h.columns[1]+1)
+	if v.frame != nil {
+		fewest = min(fewest, len(v.frame.offsets))
 	}
-	for i := max(fewestKept, len(h.labels)-mostStrays); i < len(h.labels); i++ {
-		if breaksAt(i) {
-			drop(i, len(h.labels))
-		}
-	}
-	if len(h.labels) > fewestKept && breaksAt(1) {
-		drop(0, 1)
-	}
+	return len(labels) >= fewest && (3*steps > len(labels) || steps == len(labels)-1)
 }
 
-// follows reports whether l may be the day after another, or the Monday after a Friday.
-func (l label) follows(before label) bool {
-	if d, ok := l.date(); ok {
-		if previous, ok := before.date(); ok {
-			return d == previous+1 || d == previous+3 && d.weekday() == time.Monday
-		}
-	}
-	weekend := before.weekdays&(1<<time.Friday) != 0 && l.weekdays&(1<<time.Monday) != 0
-	if l.weekdays != 0 && before.weekdays != 0 {
-		return weekend || (before.weekdays<<1|before.weekdays>>6)&l.weekdays != 0
-	}
-	return l.weekdays == before.weekdays && (l.count == before.count+1 || l.count == 1 && before.count >= 28)
-}
-
-// join takes in the header on the next line, as dates under weekdays. One that names only weeks gives at most the first date.
+// join takes in the header on the next line, as dates under weekdays. One that only counts the weeks adds nothing.
 func (h *header) join(below *header) {
-	distinct := func(h *header) int { return len(slices.Compact(slices.Clone(h.labels))) }
 	other := *below
-	if h.last = below.last; distinct(below) >= distinct(h) {
-		other, h.columns, h.labels = *h, below.columns, below.labels
+	if h.last = below.last; len(below.distinct()) >= len(h.distinct()) {
+		other, h.columns = *h, below.columns
 	}
-	weekly := 2*distinct(&other) < distinct(h)
-	for i, col := range h.columns {
-		if j, ok := slices.BinarySearch(other.columns, col); ok && (!weekly || i == 0 && other.labels[j].month != 0) {
-			l, more := &h.labels[i], other.labels[j]
-			if l.weekdays = cmp.Or(l.weekdays, more.weekdays); l.month == 0 && more.count != 0 {
-				l.year, l.month, l.count = more.year, more.month, more.count
+	if 2*len(other.distinct()) < len(h.distinct()) {
+		return
+	}
+	for i := range h.columns {
+		c := &h.columns[i]
+		if j, ok := slices.BinarySearchFunc(other.columns, c.index, func(o column, index int) int { return o.index - index }); ok {
+			more, weekdays := other.columns[j].label, cmp.Or(c.weekdays, other.columns[j].weekdays)
+			if c.month == 0 && more.count != 0 {
+				c.label = more
 			}
+			c.weekdays = weekdays
 		}
 	}
 }
@@ -148,23 +163,19 @@ func (h *header) join(below *header) {
 // divide takes the next line into the header if it divides each day into the same parts.
 func (v *view) divide(h *header) {
 	line, first := h.last+1, h.columns[0]
-	next := slices.IndexFunc(h.labels, func(l label) bool { return l != h.labels[0] })
-	if next < 0 || h.columns[next]-first < 2 {
+	days := slices.CompactFunc(slices.Clone(h.columns), func(x, y column) bool { return x.label == y.label })
+	if len(days) < 2 || days[1].index-first.index < 2 {
 		return
 	}
-	width := h.columns[next] - first
-	var divided header
-	for i, col := range h.columns {
-		if i > 0 && h.labels[i] == h.labels[i-1] {
-			continue
-		}
-		for k := range width {
-			part := v.cell(line, col+k)
-			if part == "" || part != v.cell(line, first+k) || k > 0 && part == v.cell(line, first) {
+	var divided []column
+	for _, c := range days {
+		for k := range days[1].index - first.index {
+			part := v.cell(line, c.index+k)
+			if part == "" || part != v.cell(line, first.index+k) || k > 0 && part == v.cell(line, first.index) {
 				return
 			}
-			divided.columns, divided.labels, divided.parts = append(divided.columns, col+k), append(divided.labels, h.labels[i]), append(divided.parts, part)
+			divided = append(divided, column{label: c.label, index: c.index + k, part: part})
 		}
 	}
-	h.last, h.columns, h.labels, h.parts = line, divided.columns, divided.labels, divided.parts
+	h.last, h.columns = line, divided
 }

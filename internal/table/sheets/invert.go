@@ -1,100 +1,38 @@
 package sheets
 
 import (
-	"iter"
+	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
-
 	"elicit/internal/axes"
-	"elicit/internal/fault"
 	"elicit/internal/text"
 )
 
-// inverted reports whether the cells hold the people, where the problem has them as rows or a shift has several.
-func (f *finder) inverted(h *history) bool {
-	if f.frame == nil {
+// inverted reports whether a grid's cells hold people who should be its rows: the problem has them so, or a shift has several.
+func (h *history) inverted() bool {
+	if h.frame == nil {
 		people, several := holdPeople(h.blocks)
-		h.reading.ByShift = people && !several && h.reading.Layout != List
-		return people && several && h.reading.Layout != List
+		h.reading.ByShift = people && !several
+		return people && several
 	}
-	fit, pairs := 0, map[[2]string]int{}
+	pairs := map[[2]string]int{}
 	for r, e := range entries(h.blocks) {
 		pairs[[2]string{r.name, e.text}]++
 	}
+	fit := 0
 	for pair, n := range pairs {
 		name, cell := pair[0], pair[1]
-		fit += n * (max(f.frame.fit(cell, name), f.frame.fit(append(namesOf(cell), "")[0], name)) - f.frame.fit(name, cell))
+		straight := []bool{h.frame.names(name), h.frame.hasValue(cell)}
+		inverted := []bool{h.frame.names(cell) || slices.ContainsFunc(namesOf(cell), h.frame.names), h.frame.hasValue(shiftOf(name))}
+		fit += n * (count(inverted, isTrue) - count(straight, isTrue))
 	}
 	return fit > 0
 }
 
-// entries yields each filled cell with its row.
-func entries(blocks []*block) iter.Seq2[row, entry] {
-	return func(yield func(row, entry) bool) {
-		for _, b := range blocks {
-			for _, r := range b.rows {
-				for _, e := range r.cells {
-					if e.text != "" && !yield(r, e) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// settleRows leaves each block with a row for each person, or for each shift, and nothing else.
-func (f *finder) settleRows(h *history) error {
-	if f.inverted(h) {
-		var cells []string
-		for _, e := range entries(h.blocks) {
-			cells = append(cells, e.text)
-		}
-		split := f.splitter(cells)
-		for _, b := range h.blocks {
-			b.invert(split)
-		}
-	}
-	var blocks []*block
-	for _, b := range h.blocks {
-		b.rows = slices.DeleteFunc(b.rows, func(r row) bool { return f.skips(r.name) })
-		for _, r := range b.rows {
-			if err := f.checkRow(r); err != nil {
-				return err
-			}
-		}
-		if len(b.rows) > 0 {
-			blocks = append(blocks, b.stacked()...)
-		}
-	}
-	if h.blocks = blocks; blocks == nil {
-		return fault.Inputf("the rosters name nobody").At(f.file, 0).WithHint("give rosters that were worked")
-	}
-	return nil
-}
-
-// invert makes the people in a block's cells its rows, and its rows' names their values.
-func (b *block) invert(split func(string) []string) {
-	people := gathering{}
-	name := ""
-	for _, r := range b.rows {
-		if r.name != "" { // A shift with several rows may be named on its first alone.
-			name = r.name
-		}
-		for _, e := range r.filled() {
-			for _, person := range split(e.text) {
-				if !isOff(person) {
-					people.add(person, e.at, entry{e.day, name, e.at})
-				}
-			}
-		}
-	}
-	b.rows, b.listed, b.heading = people.rows(), false, ""
-}
+func isTrue(b bool) bool { return b }
 
 // holdPeople reports whether the cells name people, who unlike shifts come once a day; and whether a shift has several.
 func holdPeople(blocks []*block) (people, several bool) {
@@ -103,42 +41,88 @@ func holdPeople(blocks []*block) (people, several bool) {
 		day  day
 	}
 	var names, twice int
+	first := blocks[0]
+	if namesPeople(first.heading) {
+		return false, false
+	}
 	for _, b := range blocks {
 		values, posts := map[slot]bool{}, map[slot]bool{}
-		for r, e := range entries([]*block{b}) {
-			for _, name := range namesOf(e.text) {
-				value, post := slot{strings.ToLower(name), e.day}, slot{r.name, e.day}
-				if names++; values[value] && !isOff(name) {
-					twice++
+		for _, r := range b.rows {
+			shift := shiftOf(r.name)
+			for _, e := range r.cells {
+				for _, name := range namesOf(e.text) {
+					value, post := slot{strings.ToLower(name), e.day}, slot{shift, e.day}
+					if names++; values[value] && !isOff(name) {
+						twice++
+					}
+					several = several || posts[post] || r.name == ""
+					values[value], posts[post] = true, true
 				}
-				several = several || posts[post] || r.name == ""
-				values[value], posts[post] = true, true
 			}
 		}
 	}
-	first := blocks[0]
 	shifts := axes.Mentions(first.heading, shiftWords...) || slices.ContainsFunc(first.rows, func(r row) bool { return axes.Mentions(r.name, shiftNames...) })
-	people = !namesPeople(first.heading) && (shifts && 5*twice <= names || several && 20*twice <= names)
-	return people, several
+	return shifts && 5*twice <= names || several && 20*twice <= names, several
 }
 
-// A gathering makes rows of people who are named here and there.
-type gathering map[string]*row
-
-func (g gathering) add(name string, at Place, e entry) {
-	key := identity(name)
-	if g[key] == nil {
-		g[key] = &row{name: text.OneLine(name), at: at}
+// shiftOf takes the number off a post such as Early 2.
+func shiftOf(post string) string {
+	if shift := strings.TrimRight(post, "0123456789"); strings.HasSuffix(shift, " ") && axes.Mentions(shift, shiftNames...) {
+		return strings.TrimSpace(shift)
 	}
-	g[key].cells = append(g[key].cells, e)
+	return post
 }
 
-// rows are in alphabetical order, with N9 before N10.
-func (g gathering) rows() (rows []row) {
-	for _, key := range slices.Sorted(maps.Keys(g)) {
-		rows = append(rows, *g[key])
+// invert gives each person in a cell a row, with the name of the cell's row for its value.
+func (h *history) invert() {
+	cells := map[string]bool{}
+	for _, e := range entries(h.blocks) {
+		cells[e.text] = true
 	}
-	order := collate.New(language.Und, collate.Numeric)
-	slices.SortStableFunc(rows, func(x, y row) int { return order.CompareString(x.name, y.name) })
-	return rows
+	split := h.splitter(slices.Collect(maps.Keys(cells)))
+	for _, b := range h.blocks {
+		var people []row
+		shift := ""
+		for _, r := range b.rows {
+			shift = cmp.Or(shiftOf(r.name), shift) // A shift with several rows may be named on its first alone.
+			for _, e := range r.cells {
+				for _, name := range split(e.text) {
+					if isWork(name) {
+						people = append(people, row{name: text.OneLine(name), at: e.at, cells: []entry{{e.day, shift, e.at}}})
+					}
+				}
+			}
+		}
+		b.rows, b.heading = people, ""
+	}
+	h.sparse = true
+}
+
+var nameSeparator = regexp.MustCompile(`\s*(?:[,;/&+\n]| and )\s*`)
+
+// namesOf splits a cell that names several people.
+func namesOf(cell string) []string {
+	names := []string{cell}
+	if strings.ContainsAny(cell, ",;/&+\n ") {
+		names = nameSeparator.Split(cell, -1)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// splitter returns namesOf if some cells list people, as "Ann, Bob" does and "Smith, Ann" does not:
+// then the problem knows the parts, or they turn up in different company.
+func (h *history) splitter(cells []string) func(string) []string {
+	company, mixed, known := map[string]string{}, map[string]bool{}, false
+	for _, cell := range slices.Compact(slices.Sorted(slices.Values(cells))) {
+		for _, name := range namesOf(cell) {
+			if other, seen := company[name]; seen && other != cell {
+				mixed[name] = true
+			}
+			company[name], known = cell, known || name != cell && h.frame.names(name)
+		}
+	}
+	if known || h.frame == nil && 2*len(mixed) > len(company) {
+		return namesOf
+	}
+	return func(cell string) []string { return []string{cell} }
 }

@@ -16,60 +16,102 @@ import (
 var (
 	clockTime = `([01]?\d|2[0-4])[:.h]?([0-5]\d)(?::00)?`
 	timeRange = regexp.MustCompile(`\b` + clockTime + ` ?(?:-|–|—|to|bis|\|) ?` + clockTime + `\b`)
-	firstWord = regexp.MustCompile(`^[^ =:]*`)
+	firstWord = regexp.MustCompile(`^([^ =:]*)[ =:]*(?:[-–] )?(.*)`)
 	duration  = regexp.MustCompile(`(?i)\b(\d+(?:[.,]\d+)?) ?(h|hrs?|hours?|std|mins?|minutes)\b`)
 )
 
-// A key is what a file says of its codes outside the rosters.
-type key struct {
-	minutes map[string]int
-	leave   map[string]bool // By identity.
+// A code is one of the distinct cells of the rosters, with what the file says of it.
+type code struct {
+	entry      // The first.
+	uses       int
+	off, leave bool
+	// minutes is 0 where no length is given, and -1 where two are.
+	minutes int
 }
 
-// readKey looks for each code, and to its right a length, a range of times or a word for leave.
-// A code may be such a range or word itself. One that is given two lengths gets none.
+// A key has the codes by their identity.
+type key map[string]*code
+
+// readKey looks outside the rosters for each code, and to its right a length, a range of times, or a word for leave or a day off.
+// A code may be such a range or word itself. It erases the rosters from the sheets.
 func (h *history) readKey() key {
-	k, codes, used := key{map[string]int{}, map[string]bool{}}, map[string]string{}, map[Place]bool{}
-	for r, e := range entries(h.blocks) {
-		used[r.at], used[e.at] = true, h.reading.Layout != List // A list may give the length on each row.
-		if code := identity(e.text); codes[code] == "" {
-			codes[code], k.leave[code] = e.text, isLeave(e.text) && !h.reading.ByShift
-			k.setLength(e.text, minutesIn(e.text))
-		}
-	}
+	k, rest := key{}, map[string][][]string{}
 	for _, s := range h.sheets {
-		units := map[int]float64{} // By column, the minutes in the unit of the last heading.
-		for line, row := range s.Rows {
-			for col, cell := range row {
-				if unit := unitOf(cell); unit > 0 {
-					units[col] = unit
-				}
-				if cell == "" || used[Place{s.Name, line + 1, col + 1}] {
-					continue
-				}
-				if code := cmp.Or(codes[identity(cell)], codes[identity(firstWord.FindString(cell))]); code != "" {
-					k.setLength(code, lengthIn(row, col, units))
-					k.leave[identity(code)] = k.leave[identity(code)] || !slices.ContainsFunc(row[:col], isFilled) && meansLeave(row[col:])
-				}
-			}
+		rest[s.Name] = s.Rows
+	}
+	for r, e := range entries(h.blocks) {
+		c := k[identity(e.text)]
+		if c == nil {
+			c = &code{entry: *e, off: isOff(e.text), leave: isLeave(e.text) && !h.reading.ByShift, minutes: minutesIn(e.text)}
+			k[identity(e.text)] = c
+		}
+		c.uses++
+		erase(rest, r.at)
+		if h.reading.Layout != List { // A list may give the length on each row.
+			erase(rest, e.at)
 		}
 	}
-	maps.DeleteFunc(k.minutes, func(_ string, n int) bool { return n == 0 })
+	for _, rows := range rest {
+		k.read(rows)
+	}
+	h.guessOff(k)
 	return k
 }
 
-// meansLeave reports whether a short line starts with a code for leave, as "U = Urlaub" does, or U with Urlaub beside it.
-func meansLeave(line []string) bool {
-	words := table.Words(strings.Join(line, " "))
-	return len(line) <= 4 && len(words) > 1 && len(words[1]) > 2 && isLeave(words[1])
+func erase(sheets map[string][][]string, at Place) {
+	if cells := sheets[at.Sheet][at.Row-1]; at.Column <= len(cells) {
+		cells[at.Column-1] = ""
+	}
 }
 
-func (k key) setLength(code string, minutes int) {
-	if known, ok := k.minutes[code]; minutes > 0 && ok && known != minutes {
-		k.minutes[code] = 0
-	} else if minutes > 0 {
-		k.minutes[code] = minutes
+func (k key) read(rows [][]string) {
+	const shortLine = 4
+	units := map[int]float64{} // By column, the minutes in the unit of the last heading.
+	for _, row := range rows {
+		start := slices.IndexFunc(row, func(cell string) bool { return cell != "" })
+		for col, cell := range row {
+			if unit := unitOf(cell); unit > 0 {
+				units[col] = unit
+			}
+			c, meaning := k[identity(cell)], ""
+			if c == nil && strings.ContainsAny(cell, " =:") {
+				parts := firstWord.FindStringSubmatch(cell)
+				c, meaning = k[identity(parts[1])], parts[2]
+			}
+			if c == nil {
+				continue
+			}
+			if minutes := lengthIn(row, col, units); c.minutes == 0 {
+				c.minutes = minutes
+			} else if minutes > 0 && minutes != c.minutes {
+				c.minutes = -1
+			}
+			if col == start && len(row)-col <= shortLine { // As "U = Urlaub", or U with Urlaub beside it.
+				meaning = cmp.Or(meaning, strings.Join(row[col+1:min(col+2, len(row))], ""))
+				c.off, c.leave = c.off || len(meaning) > 2 && isOff(meaning), c.leave || len(meaning) > 2 && isLeave(meaning)
+			}
+		}
 	}
+}
+
+// guessOff finds the letter for a day off, where nothing else is one and another code is a shift.
+func (h *history) guessOff(k key) {
+	shifts := slices.DeleteFunc(slices.Collect(maps.Values(k)), func(c *code) bool { return c.leave || table.IsNumber(c.text) && c.text != "0" })
+	if len(shifts) < 2 || h.reading.ByShift || h.hasEmptyDays() || slices.ContainsFunc(shifts, func(c *code) bool { return c.off }) {
+		return
+	}
+	if c := cmp.Or(k["o"], k["0"], k["r"], k["x"]); c != nil {
+		c.off = true
+	}
+}
+
+func (h *history) hasEmptyDays() bool {
+	for r := range rowsOf(h.blocks) {
+		if h.sparse || count(r.cells, entry.filled) < len(r.cells) {
+			return true
+		}
+	}
+	return false
 }
 
 func unitOf(heading string) float64 {

@@ -197,6 +197,9 @@ func (h history) layouts(t testing.TB) map[string][]byte {
 		"dates last":       asCSV(turned(append(h.grid(0, days, h.format)[1:], h.grid(0, days, h.format)[0]))),
 		"newest first":     asCSV(newestFirst),
 		"months":           asCSV(months),
+		"titled weekdays": asCSV(h.each(func(from, to int) [][]string {
+			return append([][]string{{"From " + h.days(from, to, "2 January 2006")[0]}}, h.grid(from, to, "Mon")...)
+		})...),
 		"weekdays":         asCSV(h.each(func(from, to int) [][]string { return h.grid(from, to, "Mon") })...),
 		"day numbers":      asCSV(h.each(func(from, to int) [][]string { return h.grid(from, to, "2") })...),
 		"by shift":         asCSV(h.each(h.byShift)...),

@@ -10,142 +10,178 @@ import (
 	"elicit/internal/text"
 )
 
-// A census counts what the rows right under each header hold, by which people are told from totals, keys and notes.
-type census struct {
+// A stock is the values in the rows right under each header. People draw on one stock, and totals, keys and notes do not.
+type stock struct {
 	// owner is the name under which a value stands, or "" if it stands under several.
-	owner   map[string]string
-	working map[string]bool
+	owner map[string]string
 	// coded says that shifts are words, so that a row of numbers is a total.
 	coded bool
+	// anyShared says that some value stands under several names, and timed that one such is a range of times.
+	anyShared, timed bool
 }
 
-func takeCensus(blocks []*block) *census {
-	c := &census{owner: map[string]string{}, working: map[string]bool{}}
+func takeStock(blocks []*block) *stock {
+	s := &stock{owner: map[string]string{}}
 	var all, words, among int // Cells; those with a word; numbers in rows with words.
-	for _, b := range blocks {
-		for _, r := range b.rows {
-			name, cells := identity(r.name), r.filled()
-			if r.apart || len(cells) == 0 || isAside(r.name) || r.isTitle() {
-				continue
+	for r := range rowsOf(blocks) {
+		if r.apart || r.name == "" || isAside(r.name) || r.isTitle() {
+			continue
+		}
+		name, values := identity(r.name), r.values()
+		numbers := count(values, isAmount)
+		if all += len(values); numbers < len(values) {
+			words, among = words+len(values)-numbers, among+numbers
+		}
+		for _, value := range values {
+			if owner, seen := s.owner[value]; !seen {
+				s.owner[value] = name
+			} else if owner != name {
+				s.owner[value], s.anyShared, s.timed = "", s.anyShared || !isAmount(value), s.timed || isTimes(value)
 			}
-			if n := count(cells, isAmount); n < len(cells) {
-				words, among = words+count(cells, func(e entry) bool { return !isAmount(e) && !isOff(e.text) }), among+n
-			}
-			all += len(cells)
-			c.working[name] = name != ""
-			c.own(name, valuesIn(cells))
 		}
 	}
-	c.coded = words > among && 10*words > all
-	return c
+	s.coded = words > among && 10*words > all
+	return s
 }
 
-func (c *census) own(name string, values []string) {
-	for _, value := range values {
-		if owner, seen := c.owner[value]; !seen {
-			c.owner[value] = name
-		} else if owner != name {
-			c.owner[value] = ""
+// values are what a row's cells say of work, in small letters. Days off and leave say nothing, since a key names them too.
+func (r row) values() (values []string) {
+	parts := map[string][]string{}
+	for _, e := range r.cells {
+		if _, split := parts[e.text]; !split && e.filled() {
+			if parts[e.text] = nil; !isOff(e.text) && !isLeave(e.text) {
+				parts[e.text] = namesOf(strings.ToLower(e.text))
+			}
 		}
-	}
-}
-
-func valuesIn(cells []entry) (values []string) {
-	for _, e := range cells {
-		for _, name := range namesOf(e.text) {
-			values = append(values, strings.ToLower(name))
-		}
+		values = append(values, parts[e.text]...)
 	}
 	return values
 }
 
-func isAmount(e entry) bool { return table.IsNumber(e.text) || e.text == table.Uncomputed }
+func isTimes(value string) bool {
+	return value[0] >= '0' && value[0] <= '9' && strings.ContainsAny(value, "-–")
+}
 
-func numeric(cells []entry) bool { return count(cells, isAmount) == len(cells) }
-
-func isAside(name string) bool {
-	words := table.Words(text.Fold(name))
-	return len(words) > 0 && slices.Contains(asideWords, words[0])
+func isAmount(cell string) bool {
+	return table.IsNumber(cell) || strings.EqualFold(cell, table.Uncomputed)
 }
 
 // isTitle reports whether a row is one text, merged over the name and the days.
 func (r row) isTitle() bool {
-	cells := r.filled()
-	return len(cells) > 0 && len(r.name) > 3 && r.cells[0].text == r.name && !slices.ContainsFunc(cells, func(e entry) bool { return e.text != r.name })
+	return len(r.name) > 3 && r.cells[0].text == r.name && !slices.ContainsFunc(r.cells, func(e entry) bool { return e.filled() && e.text != r.name })
 }
 
-// shared counts the values that also stand under another name.
-func (c *census) shared(r row, values []string) int {
-	name := identity(r.name)
-	return count(values, func(value string) bool {
-		owner, seen := c.owner[value]
-		return seen && (owner != name || name == "")
+func (s *stock) has(cell string) bool {
+	_, ok := s.owner[strings.ToLower(cell)]
+	return ok
+}
+
+// A likeness is what a row's cells suggest that it is.
+type likeness int
+
+const (
+	likeTotal   likeness = iota
+	likeNote             // Or a key, or nothing at all.
+	likeLoner            // A person whose shifts are mostly their own.
+	likeWorkers          // A person, like the others.
+)
+
+func (s *stock) judge(r row) likeness {
+	name, values, filled := identity(r.name), r.values(), count(r.cells, entry.filled)
+	n, distinct := len(values), len(slices.Compact(slices.Sorted(slices.Values(values))))
+	shared := count(values, func(value string) bool {
+		return s.has(value) && (s.owner[value] != name || name == "") || s.timed && isTimes(value)
 	})
-}
-
-// isPerson judges a row. known says that the problem has its name, and again that the block already has.
-func (c *census) isPerson(r row, known, again bool) bool {
-	cells := r.filled()
-	values := valuesIn(cells)
-	shared := c.shared(r, values)
-	distinct := len(slices.Compact(slices.Sorted(slices.Values(values))))
-	repeats := len(values) > 2 && 2*distinct <= len(values)
-	// Beside a long run of days, a key lists each value once from the top, and remarks are few and like nothing else.
-	long := 14*len(cells) < len(r.cells) && !repeats
-	isKey := long && len(cells) > 1 && distinct == len(values) && (r.apart || cells[len(cells)-1] == r.cells[len(cells)-1])
-	_, isValue := c.owner[strings.ToLower(r.name)]
+	// A key lists each value once. It starts at the first day or stands apart, and does both unless it is beside a long run of days.
+	leads, few := count(r.cells[:filled], entry.filled) == filled, n > 1 && 14*n < len(r.cells)
 	switch {
-	case r.isTitle():
-		return false
-	case known && !again && (!r.apart || !isValue):
-		return true
-	case isAside(r.name):
-		return false
-	case len(cells) == 0:
-		return c.working[identity(r.name)] && (!again || !r.apart)
-	case numeric(cells) && (c.coded || r.name == ""):
-		return false
-	case isKey || long && shared == 0:
-		return false
-	case r.name == "":
-		return 2*shared > len(values) && !r.apart
-	case r.apart:
-		return 2*shared > len(values) || repeats
+	case n > 0 && count(values, isAmount) == n && (s.coded || name == ""):
+		return likeTotal
+	case isAside(r.name) || n == 0 && (filled < 3 || name == ""):
+		return likeNote
+	case n > 0 && n == filled && distinct == n && (leads && r.apart || few && (leads || r.apart)):
+		return likeNote
+	case 2*shared > n && (name != "" || !r.apart || n > 2) || n == 0:
+		return likeWorkers
+	case name == "":
+		return likeNote
+	case n > 2 && 2*distinct <= n, shared > 0 && !r.apart && !strings.HasSuffix(r.name, ":"):
+		return likeLoner
+	case !r.apart && !s.has(r.name) && (!s.anyShared || !slices.ContainsFunc(values, func(value string) bool { return len(value) > 3 })):
+		return likeLoner
 	}
-	return shared > 0 || repeats || !isValue && !slices.ContainsFunc(cells, func(e entry) bool { return len(strings.Fields(e.text)) > 2 })
+	return likeNote
 }
 
-// keepPeople drops the rows that are no people, and the blocks that have none. It returns the names of rows that might be missed.
-func (f *finder) keepPeople(blocks []*block) (kept []*block, aside []string) {
-	c := takeCensus(blocks)
+// keepPeople drops the rows that are no people, and the blocks that have none. A name that the problem has,
+// or that works elsewhere in the file, is a person's wherever it first stands in a block.
+func (h *history) keepPeople(blocks []*block, s *stock) []*block {
+	best := map[string]likeness{}
+	for r := range rowsOf(blocks) {
+		r.likeness = s.judge(*r)
+		best[identity(r.name)] = max(best[identity(r.name)], r.likeness)
+	}
+	var aside, loners []string
 	for _, b := range blocks {
 		seen, working := map[string]bool{}, map[day]int{}
 		b.rows = slices.DeleteFunc(b.rows, func(r row) bool {
-			name, cells := identity(r.name), r.filled()
-			if f.skips(r.name) {
-				return true
-			}
-			known := f.frame.names(name)
-			counts := len(seen) > 2 && !slices.ContainsFunc(r.cells, func(e entry) bool { return e.text != strconv.Itoa(working[e.day]) })
+			name, first := identity(r.name), r.cells[max(0, slices.IndexFunc(r.cells, entry.filled))]
+			familiar := name != "" && (h.frame.names(name) || best[name] >= likeLoner)
 			switch {
-			case (known || !counts) && c.isPerson(r, known, seen[name]):
-				seen[name] = true
-				for _, e := range slices.DeleteFunc(cells, func(e entry) bool { return isIdle(e.text) }) {
-					working[e.day]++
+			case h.skips(name) || r.isTitle():
+			case h.isPerson(r, s, familiar && !seen[name]) && (h.frame.names(name) || len(seen) < 3 || !r.counts(working)):
+				if seen[name] = true; best[name] == likeLoner && s.anyShared && h.frame == nil {
+					loners = append(loners, r.name)
 				}
+				r.addTo(working)
 				return false
-			case r.name == "" && !numeric(cells):
-				aside = append(aside, cells[0].text)
-			case r.name != "" && !r.isTitle() && (len(cells) > 0 || !r.apart && !strings.ContainsAny(r.name, "0123456789")):
+			case familiar && r.likeness == likeTotal || name == "" && r.likeness == likeTotal:
+			case name == "" || familiar && first.filled() && !s.has(name):
+				aside = append(aside, first.text)
+			case first.filled() || !r.apart && !strings.ContainsAny(name, "0123456789"):
 				aside = append(aside, r.name)
 			}
 			return true
 		})
-		if len(b.rows) > 0 {
-			kept = append(kept, b)
+	}
+	h.noteList(map[bool]string{false: "Rows", true: "Columns"}[h.reading.Layout == Down]+" left aside, as totals, keys or notes: %s.", aside)
+	h.noteList("Taken for people, though their shifts are mostly their own: %s. --skip leaves them out.", loners)
+	return slices.DeleteFunc(blocks, func(b *block) bool { return len(b.rows) == 0 })
+}
+
+// isPerson judges a row. expected says that its name is a person's, whose row in this block is yet to come.
+func (h *history) isPerson(r row, s *stock, expected bool) bool {
+	switch {
+	case r.likeness == likeTotal:
+		return expected && (len(r.values()) < 3 || h.frame.hasValue(r.values()[0]))
+	case r.likeness == likeLoner && h.frame != nil && s.anyShared:
+		return h.frame.names(r.name) || slices.ContainsFunc(r.values(), h.frame.hasValue) || h.frame.hasValue(shiftOf(r.name))
+	}
+	return r.likeness >= likeLoner || expected && (!r.apart || !s.has(r.name))
+}
+
+func (r row) addTo(working map[day]int) {
+	for _, e := range r.cells {
+		if isWork(e.text) {
+			working[e.day]++
 		}
 	}
-	return kept, aside
+}
+
+// counts reports whether a row gives the number at work on each day.
+func (r row) counts(working map[day]int) bool {
+	return !slices.ContainsFunc(r.cells, func(e entry) bool { return e.text != strconv.Itoa(working[e.day]) })
+}
+
+// checkOthers refuses shifts under a heading that is no day, since the day may be mistyped.
+func (h *history) checkOthers(b *block, s *stock) error {
+	for _, o := range b.others {
+		if 2*count(o.cells, func(cell string) bool { return s.has(cell) && !isAmount(cell) }) > len(o.cells) {
+			return h.fault(o.at, "%s has shifts, and its heading %q is not a day", o.at.Cell(), text.Clip(o.text)).
+				WithHint("write the day there as the others are written, or leave it out with --skip")
+		}
+	}
+	return nil
 }
 
 // areRosters tells rosters from a table that only has days for its headings, or a date on each row.
@@ -155,8 +191,8 @@ func areRosters(blocks []*block, layout Layout) bool {
 		if layout == Across && (b.dating == byDate || len(blocks) > 1 && blocks[0].rows[0].name == blocks[1].rows[0].name) {
 			return true
 		}
-		// Rows headed Week are solutions, and orders come when they come.
-		if b.dating != byDate && axes.Mentions(b.heading, periodWords...) && !namesPeople(b.heading) || layout == Down && 10*b.irregular > len(b.days) {
+		// Rows headed Week are solutions.
+		if b.sporadic || b.dating != byDate && axes.Mentions(b.heading, periodWords...) && !namesPeople(b.heading) {
 			return false
 		}
 		rows = append(rows, b.rows...)
@@ -164,13 +200,14 @@ func areRosters(blocks []*block, layout Layout) bool {
 	if len(rows) < 2 || !namesPeople(blocks[0].heading) && 2*count(rows, row.isNumbered) >= len(rows) {
 		return false
 	}
-	c := takeCensus(blocks)
-	alike := count(rows, func(r row) bool {
-		values := valuesIn(r.filled())
-		return 2*c.shared(r, values) >= len(values)
-	})
-	return layout == Across || 4*alike >= 3*len(rows) && 2*count(rows, row.isOption) < len(rows)
+	workers, ticked := count(rows, func(r row) bool { return r.likeness == likeWorkers }), count(rows, row.isTicked)
+	if ticked == workers && workers < len(rows) { // Options that are ticked, beside others that are named.
+		return layout == Across
+	}
+	return layout == Across || 4*workers >= 3*len(rows) && 2*count(rows, row.isOption) < len(rows)
 }
+
+func (r row) isTicked() bool { return count(r.values(), table.IsMark) == len(r.values()) }
 
 // isNumbered reports whether a row has a number or a date for its name.
 func (r row) isNumbered() bool {
@@ -180,8 +217,6 @@ func (r row) isNumbered() bool {
 
 // isOption reports whether a row is only ever on or off. With 0 and 1 it may be a person, unless its name is in small letters.
 func (r row) isOption() bool {
-	values := valuesIn(r.filled())
-	return len(values) > 0 && !slices.ContainsFunc(values, func(v string) bool {
-		return !slices.Contains(switchWords, v) && (v != "0" && v != "1" || r.name != strings.ToLower(r.name))
-	})
+	values := r.values()
+	return len(values) > 0 && count(values, isSwitch) == len(values) && (count(values, isAmount) == 0 || r.name == strings.ToLower(r.name))
 }

@@ -1,7 +1,13 @@
 // Package sheets reads solutions from spreadsheets in the layouts that people keep, and writes them back.
 //
-// A file is a table with a solution a row, or rosters. Rosters are found as blocks of cells under runs of days,
-// or as a list; either way they become shifts on a timeline, which is cut to fit the problem's days.
+// A file is a table with a solution a row, or rosters. Rosters are read in four steps:
+//
+//  1. Each distinct cell is read as a label: what it may say about a day (labels.go).
+//  2. Each layout comes down to blocks of who works what on which day (find.go). A grid is the lines under a run of
+//     labels (header.go, dating.go, grid.go), less those that do not draw on the same values as the rest (people.go),
+//     and turned inside out if its cells hold the people (invert.go). A list's columns have parts (fields.go, list.go).
+//  3. The blocks are joined into timelines, and cut into periods (periods.go).
+//  4. With a problem, each period is laid over its roster (frame.go, rosters.go). With none, they outline one (survey.go).
 package sheets
 
 import (
@@ -11,6 +17,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/xuri/excelize/v2"
 
 	"elicit/internal/fault"
 	"elicit/internal/table"
@@ -85,6 +93,28 @@ func (r Reading) String() string {
 	return s
 }
 
+// A Place is a cell of a file. Rows and columns count from 1.
+type Place struct {
+	Sheet       string
+	Row, Column int
+}
+
+// Cell is the name that a spreadsheet gives the place, such as C7.
+func (p Place) Cell() string {
+	name, _ := excelize.CoordinatesToCellName(p.Column, p.Row) // A text file can be wider than there are names for.
+	return name
+}
+
+func (p Place) file(name string) string {
+	if p.Sheet == "" {
+		return name
+	}
+	return name + "[" + p.Sheet + "]"
+}
+
+// In names the place's row as an error does: ward.csv:19, or ward.xlsx[March]:3.
+func (p Place) In(file string) string { return fmt.Sprintf("%s:%d", p.file(file), p.Row) }
+
 // Solutions are what a file holds for a problem.
 type Solutions struct {
 	Reading Reading
@@ -100,6 +130,8 @@ type Solution struct {
 	IsRoster bool
 	// Partial says that it lacks cells, other than those of people who have left.
 	Partial bool
+	// Leave is the cells of a given roster that were read as leave. The assignment has them as the blank.
+	Leave []model.Var
 	// Name is "the roster from 2026-03-16", and Start that date. Both are empty where there are no dates.
 	Name, Start string
 
@@ -155,7 +187,7 @@ func read(f *table.File, p *model.Problem, o Options, open bool) (*Solutions, er
 	if h == nil || err != nil {
 		return nil, cmp.Or(err, notFlat)
 	}
-	return h.solutions(frame, open)
+	return h.solutions(open)
 }
 
 var errNoDays error = fault.Inputf("the problem has no axis of days to read rosters along").

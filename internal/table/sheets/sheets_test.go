@@ -88,6 +88,16 @@ func TestRostersAreLaidOverTheProblem(t *testing.T) {
 		{name: "a year from the start", file: "Date,Shift,Nurse\n29/12,E,Bob\n03/01,L,Bob\n", options: sheets.Options{Start: "2026-12-28"}, want: "?------/?E----L"},
 		{name: "a form for 31 days", file: "February 2027\nNurse,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\nBob" + strings.Repeat(",E,,,,,,L", 4),
 			want: strings.TrimSpace(strings.Repeat("???????/E-----L ", 4))},
+		{name: "weeks, the newest first", file: "Week commencing 11 January 2027\nName," + week + "\nBob,N\nWeek ending,10.1.2027\nName," + week + "\nBob,E\n",
+			options: sheets.Options{Dates: "dmy"}, want: "???????/E------ ???????/N------"},
+		{name: "words beside the dates", file: "氏名,2027年1月4日(月),seg 5 Jan 2027,6 Jan 2027 (BH)\nBob,E,L,N\n", want: "???????/ELN????"},
+		{name: "remarks", file: across(4, 10) + "Bob (bank),E*,\"\"\"\",L (swap)\n", want: "???????/EEL----"},
+		{name: "a letter for a day off", file: across(4, 10) + "Bob,E,X,X,L,X,N,X\n", want: "???????/E--L-N-"},
+		{name: "a day off in the key", file: across(4, 10) + "Bob,E,W,L\n\nW = Rest day\n", want: "???????/E-L----"},
+		{name: "rows that are no people", file: across(4, 10) + "Events,,Audit\nAnn Li,E,L\nBob,L,E\nCovered?,ok,ok,ok,ok\nShifts:,E,Early,L,Late\n", want: "EL-----/LE-----"},
+		{name: "hours beside each shift", file: ",Mon,,Tue,,Wed,\nName,Shift,Hrs,Shift,Hrs,Shift,Hrs\nBob,E,8,,,N,10\n", want: "???????/E-N????"},
+		{name: "an export", file: "Shift ID,Date,Staff group,Shift name,Assigned to\n7,2027-01-04,RN,E,Bob\n8,2027-01-04,RN,L,Ann Li\n9,2027-01-10,RN,N,Bob\n", want: "L------/E-----N"},
+		{name: "a list with no header", file: "2027-01-04,Bob,E\n2027-01-10,Bob,L\n", want: "-------/E-----L"},
 		{name: "a row a solution", file: "Ann Li " + strings.ReplaceAll(week, ", ", ",Ann Li ") + ",Bob " + strings.ReplaceAll(week, ", ", ",Bob ") + "\nE,,,,,,,L,,,,,,\n", want: "E------/L------"},
 	} {
 		if got, err := readAll(p, c.file, c.options); got != c.want {
@@ -99,18 +109,19 @@ func TestRostersAreLaidOverTheProblem(t *testing.T) {
 func TestWhatCannotBeReadIsRefusedWithItsPlace(t *testing.T) {
 	p := ward(t, []string{"Ann", "Bob"}, "Mon, Tue, Wed, Thu, Fri")
 	for file, want := range map[string]string{
-		across(4, 8) + "Ann,E\nZed,L\n":                                   `past.csv:3: the problem has no nurse "Zed"`,
-		across(4, 8) + ",E,L\n,L,E\n":                                     "past.csv:1: there are days across, and no names",
-		across(4, 8) + "Ann,E,X\n":                                        `past.csv:2: "X" in C2 is not a value of roster`,
-		across(4, 8) + "Ann,E,#REF!\n":                                    "past.csv:2: C2: #REF! in a roster",
-		across(4, 8) + "Ann,E,L\n,L,E\n":                                  "past.csv:3: there are shifts with no name in A3",
-		across(4, 10) + "Ann,E,,,,,L\n":                                   "past.csv:2: G2 is on a Saturday",
-		across(4, 8) + "Ann\nBob\n":                                       "past.csv: the roster is empty",
-		"Nurse,Mon 4.1.2027,Tue 5.1.2027,Thu 6.1.2027\nAnn,E,E,E\n":       "past.csv:1: 2027-01-06 is a Wednesday",
-		"N,2027-01-04,2027-01-05,2027-06-01,2027-01-07,2027-01-08\nAnn,E": "past.csv:1: the dates are out of order",
-		"Date,Shift,Nurse\n01/02/2027,E,Ann\n":                            "past.csv: in 01/02/2027, either the day or the month",
-		"Date,Shift,Nurse\n4 Jan,E,Ann\n":                                 `past.csv:2: "4 Jan" is not a date`,
-		"Date,Shift,Nurse\n2027-01-04,E,Ann\n2027-01-04,L,Ann\n":          `past.csv:3: Ann has both "E" in B2 and "L" in B3`,
+		across(4, 8) + "Ann,E\nZed,L\n":                                       `past.csv:3: the problem has no nurse "Zed"`,
+		across(4, 8) + ",E,L\n,L,E\n":                                         "past.csv:1: there are days across, and no names",
+		across(4, 8) + "Ann,E,X\n":                                            `past.csv:2: "X" in C2 is not a value of roster`,
+		across(4, 8) + "Ann,E,#REF!\n":                                        "past.csv:2: C2: #REF! in a roster",
+		across(4, 8) + "Ann,E,L\n,L,E\n":                                      "past.csv:3: there are shifts with no name in A3",
+		across(4, 10) + "Ann,E,,,,,L\n":                                       "past.csv:2: G2 is on a Saturday",
+		"N,2027-01-04,2027-01-05,2027-01-66,2027-01-07,2027-01-08\nAnn,E,E,E": `past.csv:1: D1 has shifts, and its heading "2027-01-66" is not a day`,
+		across(4, 8) + "Ann\nBob\n":                                           "past.csv: the roster is empty",
+		"Nurse,Mon 4.1.2027,Tue 5.1.2027,Thu 6.1.2027\nAnn,E,E,E\n":           "past.csv:1: 2027-01-06 is a Wednesday",
+		"N,2027-01-04,2027-01-05,2027-06-01,2027-01-07,2027-01-08\nAnn,E":     "past.csv:1: the dates are out of order",
+		"Date,Shift,Nurse\n01/02/2027,E,Ann\n":                                "past.csv: in 01/02/2027, either the day or the month",
+		"Date,Shift,Nurse\n4 Jan,E,Ann\n":                                     `past.csv:2: "4 Jan" is not a date`,
+		"Date,Shift,Nurse\n2027-01-04,E,Ann\n2027-01-04,L,Ann\n":              `past.csv:3: Ann has both "E" in B2 and "L" in B3`,
 	} {
 		_, err := readAll(p, file, sheets.Options{})
 		if input, ok := errors.AsType[*fault.Input](err); !ok || !strings.HasPrefix(err.Error(), want) || input.Hint == "" {
@@ -142,6 +153,12 @@ func TestDraftsOfRosters(t *testing.T) {
 		{"Date,engine,gears\n2027-01-04,petrol,manual\n2027-01-05,diesel,auto\n2027-01-06,petrol,auto\n", sheets.Options{}, []string{"3 solutions, one a row"}},
 		{"Date,roof,towbar\n2027-01-04,yes,no\n2027-01-05,no,no\n2027-01-06,no,yes\n", sheets.Options{}, []string{"3 solutions, one a row"}},
 		{"Date,roof,bed\n2027-01-04,pro,plus\n2027-01-05,plus,pro\n2027-01-05,pro,pro\n2027-01-20,pro,plus\n2027-01-06,pro,pro\n", sheets.Options{}, []string{"5 solutions, one a row"}},
+		{"Date,engine,roof,bed,awning\n2027-01-04,petrol,x,,x\n2027-01-05,diesel,,x,\n2027-01-06,petrol,x,x,\n2027-01-07,petrol,,,\n", sheets.Options{}, []string{"4 solutions, one a row", "blank: no"}},
+		{"date,who,shift\n0,1,1\n1,0,1\n", sheets.Options{}, []string{"2 solutions, one a row"}},
+		{"Run,Ann 2027-01-04,Ann 2027-01-05,Ann 2027-01-06,Bob 2027-01-04,Bob 2027-01-05,Bob 2027-01-06\nfirst,E,L,E,L,E,L\n", sheets.Options{}, []string{"1 solution, one a row"}},
+		{",Mon,,Tue,,Wed,\nName,In,Out,In,Out,In,Out\nAnn,07:00,15:00,,,21:00,07:00\nBob,,,07:00,15:00\n", sheets.Options{}, []string{"[Ann, Bob]", `"21:00-07:00": 600`}},
+		{"Date,Early 1,Early 2,Late\n2027-01-04,Ann,Bob,Cy\n2027-01-05,Cy,Ann,Bob\n2027-01-06,Bob,Cy,Ann\n", sheets.Options{}, []string{"[Ann, Bob, Cy]", "[off, Early, Late]"}},
+		{across(4, 10) + "Ann,E,L\nBob,L,E\nBoss,Office,Office,Office\n", sheets.Options{}, []string{`though their shifts are mostly their own: "Boss"`}},
 		{"Sale,roof,bed\n40001,pro,plus\n40002,plus,pro\n40003,pro,pro\n", sheets.Options{}, []string{"3 solutions, one a row"}},
 		{"Week," + week + "\n1,a,b,a,b,a,b,a\n2,b,a,b,a,b,a,b\n", sheets.Options{}, []string{"2 solutions, one a row", "--layout across"}},
 	} {
@@ -214,7 +231,7 @@ func TestAnEmptyFormCanBeGivenBack(t *testing.T) {
 	must(0, sheets.Write(&form, "leave.csv", p, nil))(t)
 	filled := strings.Replace(form.String(), "Ana,,", "Ana,annual leave,E", 1)
 	given, _, err := sheets.Given(must(table.Load("leave.csv", []byte(filled)))(t), ward(t, staff, week), sheets.Options{})
-	if got := show(p, given.Assignment); err != nil || !strings.HasPrefix(got, "-E?????/???????") || given.Start != "2027-03-01" {
+	if got := show(p, given.Assignment); err != nil || !strings.HasPrefix(got, "-E?????/???????") || given.Start != "2027-03-01" || len(given.Leave) != 1 {
 		t.Errorf("got %s from %s, %v", got, given.Start, err)
 	}
 }

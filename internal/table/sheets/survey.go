@@ -2,9 +2,12 @@ package sheets
 
 import (
 	"fmt"
-	"path/filepath"
+	"maps"
 	"slices"
 	"time"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
 
 	"elicit/internal/table"
 	"elicit/model"
@@ -14,9 +17,9 @@ import (
 type Outline struct {
 	// Rows are the people, or the shifts if the cells hold people. Days are those of the next period, where there are dates.
 	Rows, Days model.Axis
-	// Levels are the distinct cells, but for days off and leave. Where gives the first place of each, by its Row.
-	Levels []table.Level
-	Where  []string
+	// People are the rows' names, and Levels the distinct cells but for days off and leave. Where gives the first place of each, by its Row.
+	People, Levels []table.Level
+	Where          []string
 	// Off says that there are days off: empty cells, or a word such as "off".
 	Off, ByShift bool
 	// Minutes has the length of each shift that a key gives, by its cell.
@@ -33,34 +36,39 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 	if h == nil || err != nil {
 		return nil, err
 	}
-	outline, key := &Outline{ByShift: h.reading.ByShift, Rows: model.Axis{Name: nounOf(h.blocks[0].heading)}, Minutes: o.Minutes}, h.readKey()
-	if len(o.Minutes) == 0 {
-		outline.Minutes = key.minutes
+	outline := &Outline{ByShift: h.reading.ByShift, Off: h.hasEmptyDays(), Rows: model.Axis{Name: nounOf(h.blocks[0].heading)}, Minutes: map[string]int{}}
+	add := func(levels *[]table.Level, e entry, uses int) {
+		level := table.LevelOf(e.text)
+		level.Row, level.Uses = len(outline.Where), uses
+		*levels, outline.Where = append(*levels, level), append(outline.Where, h.source(e.at))
 	}
-	people, cells := map[string]bool{}, map[string]int{}
-	for _, b := range h.blocks {
-		for _, r := range b.rows {
-			if !people[identity(r.name)] {
-				people[identity(r.name)], outline.Rows.Labels = true, append(outline.Rows.Labels, r.name)
+	people, filled := map[string]int{}, 0
+	for r := range rowsOf(h.blocks) {
+		if _, seen := people[identity(r.name)]; !seen {
+			people[identity(r.name)], outline.Rows.Labels = len(people), append(outline.Rows.Labels, r.name)
+			add(&outline.People, entry{text: r.name, at: r.at}, 0)
+		}
+		outline.People[people[identity(r.name)]].Uses++
+		filled += count(r.cells, entry.filled)
+	}
+	if h.sparse { // The file gives them no order. N9 comes before N10.
+		collate.New(language.Und, collate.Numeric).SortStrings(outline.Rows.Labels)
+	}
+	key := h.readKey()
+	for _, name := range slices.Sorted(maps.Keys(key)) {
+		c := key[name]
+		// Leave is the exception. What is commoner means something else, as Al does among names, or away beside home.
+		if outline.Off = outline.Off || c.off; !c.off && !table.Missing(c.text) && (!c.leave || 4*c.uses > filled) {
+			if add(&outline.Levels, entry{text: table.Unpunctuated(c.text), at: c.at}, c.uses); c.minutes > 0 {
+				outline.Minutes[table.Unpunctuated(c.text)] = c.minutes
 			}
-			outline.Off = outline.Off || !b.listed || slices.ContainsFunc(r.cells, func(e entry) bool { return e.text == "" || isOff(e.text) })
 		}
 	}
-	filled := 0
-	for _, e := range entries(h.blocks) {
-		if filled++; isOff(e.text) || table.Missing(e.text) {
-			continue
-		}
-		if _, seen := cells[e.text]; !seen {
-			level := table.LevelOf(e.text)
-			level.Row, cells[e.text] = len(outline.Levels), len(outline.Levels)
-			outline.Levels, outline.Where = append(outline.Levels, level), append(outline.Where, e.at.In(filepath.Base(f.Name)))
-		}
-		outline.Levels[cells[e.text]].Uses++
+	if len(o.Minutes) > 0 {
+		outline.Minutes = o.Minutes
 	}
-	// Leave is the exception. What is commoner means something else, as Al does among names, or away beside home.
-	outline.Levels = slices.DeleteFunc(outline.Levels, func(l table.Level) bool { return key.leave[identity(l.Text)] && 4*l.Uses <= filled })
-	next, why := h.nextPeriod()
+	timelines := h.timelines()
+	next, why := h.nextPeriod(timelines)
 	outline.Days = model.Axis{Name: "day", Labels: next.labels()}
 	if why != "" {
 		outline.Notes = append(outline.Notes, fmt.Sprintf("A roster is taken to last %d days, %s; --period and --start change that.", next.span(), why))
@@ -68,14 +76,13 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 	if outline.ByShift {
 		outline.Rows.Name = "shift"
 	} else if outline.Off {
-		outline.Rows.Left = leavers(joined(h.timelines(), 0), outline.Rows.Labels, max(next.span(), 14))
+		outline.Rows.Left = leavers(joined(timelines, 0), outline.Rows.Labels, max(next.span(), 14))
 	}
 	return outline, nil
 }
 
 // nextPeriod returns the period after the last roster and, if its length is a guess, the grounds.
-func (h *history) nextPeriod() (next period, why string) {
-	timelines := h.timelines()
+func (h *history) nextPeriod(timelines []*block) (next period, why string) {
 	span := h.given.Period
 	if span == 0 && len(timelines) > 1 {
 		span = commonSpan(timelines)
@@ -105,7 +112,7 @@ func (h *history) nextPeriod() (next period, why string) {
 		if !fixed {
 			start = t.anchor(period{byWeekday, start, next.offsets})
 		}
-		next.start = t.days[len(t.days)-1].back(start, span) + day((span+6)/7*7)
+		next.start = t.last().back(start, span) + day(wholeWeeks(span))
 	}
 	return next, why
 }
@@ -114,7 +121,7 @@ func (h *history) nextPeriod() (next period, why string) {
 const longestRoster = 42
 
 // weekStart returns a day with the weekday on which rosters start. A run that is not whole weeks was cut off somewhere.
-func (t *timeline) weekStart(joined bool) day {
+func (t *block) weekStart(joined bool) day {
 	cutOff := joined || t.length() > longestRoster && t.first().weekday() != time.Sunday
 	if cutOff && t.span()%7 != 0 && t.dating != numbered {
 		return t.first().back(firstOn(time.Monday), 7)
@@ -123,7 +130,7 @@ func (t *timeline) weekStart(joined bool) day {
 }
 
 // guessSpan finds the period of a run of days, from how even it makes the workloads.
-func (t *timeline) guessSpan(start day) (span int, why string) {
+func (t *block) guessSpan(start day) (span int, why string) {
 	const usual, even = 28, "since the workloads are most even over such periods"
 	w, best := t.workload(), 1.0
 	for weeks := 2; 7*weeks <= longestRoster; weeks++ {

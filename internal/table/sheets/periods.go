@@ -7,55 +7,50 @@ import (
 	"time"
 )
 
-// A timeline is blocks joined into one run of days, which may have gaps.
-type timeline struct {
-	at     Place
-	dating dating
-	days   []day
-	blocks []*block
-}
-
-func (t *timeline) first() day  { return t.days[0] }
-func (t *timeline) length() int { return int(t.days[len(t.days)-1]-t.first()) + 1 }
+func (b *block) first() day  { return b.days[0] }
+func (b *block) last() day   { return b.days[len(b.days)-1] }
+func (b *block) length() int { return int(b.last()-b.first()) + 1 }
 
 // span is the length, with the weekend after a block of working days.
-func (t *timeline) span() int {
-	if n := t.length(); n%7 == 5 && t.dating != numbered && t.first().weekday() == time.Monday {
+func (b *block) span() int {
+	if n := b.length(); n%7 == 5 && b.dating != numbered && b.first().weekday() == time.Monday {
 		return n + 2
 	}
-	return t.length()
+	return b.length()
 }
 
-// timelines gives each block its own, but joins those of different people on the same days, as a ward's teams are.
-func (h *history) timelines() (timelines []*timeline) {
-	type dates struct{ first, last day }
-	latest, people := map[dates]*timeline{}, map[*timeline]map[string]bool{}
+func wholeWeeks(days int) int { return (days + 6) / 7 * 7 }
+
+// timelines joins the blocks of different people on the same days, as a ward's teams are.
+// It splits one with no dates where a name comes again, since its rosters stand under one header.
+func (h *history) timelines() (timelines []*block) {
+	latest, people := map[[2]day]*block{}, map[*block]map[string]bool{}
 	for _, b := range h.blocks {
-		key := dates{b.days[0], b.days[len(b.days)-1]}
-		t := latest[key]
-		if t == nil || t.dating != b.dating || slices.ContainsFunc(b.rows, func(r row) bool { return people[t][identity(r.name)] }) {
-			t = &timeline{at: b.at, dating: b.dating, days: b.days}
-			timelines, latest[key], people[t] = append(timelines, t), t, map[string]bool{}
-		}
-		t.blocks = append(t.blocks, b)
-		for _, r := range b.rows {
-			people[t][identity(r.name)] = true
+		days := [2]day{b.first(), b.last()}
+		t := latest[days]
+		again := func(r row) bool { return people[t][identity(r.name)] }
+		for i, r := range b.rows {
+			if t == nil || i == 0 && (t.dating != b.dating || slices.ContainsFunc(b.rows, again)) || i > 0 && b.dating != byDate && !h.sparse && again(r) && b.rows[i-1].name != r.name {
+				t = &block{at: b.at, dating: b.dating, days: b.days}
+				timelines, latest[days], people[t] = append(timelines, t), t, map[string]bool{}
+			}
+			t.rows, people[t][identity(r.name)] = append(t.rows, r), true
 		}
 	}
 	if allDated(timelines) {
-		slices.SortStableFunc(timelines, func(x, y *timeline) int { return int(x.first() - y.first()) })
+		slices.SortStableFunc(timelines, func(x, y *block) int { return int(x.first() - y.first()) })
 	}
 	return timelines
 }
 
-func allDated(timelines []*timeline) bool {
-	return !slices.ContainsFunc(timelines, func(t *timeline) bool { return t.dating != byDate })
+func allDated(timelines []*block) bool {
+	return !slices.ContainsFunc(timelines, func(t *block) bool { return t.dating != byDate })
 }
 
 // overlap returns a timeline that repeats days of the one before it, or nil.
-func overlap(timelines []*timeline) *timeline {
+func overlap(timelines []*block) *block {
 	for i, t := range timelines[1:] {
-		if before := timelines[i]; t.dating == byDate && before.dating == byDate && t.first() <= before.days[len(before.days)-1] {
+		if before := timelines[i]; t.dating == byDate && before.dating == byDate && t.first() <= before.last() {
 			return t
 		}
 	}
@@ -63,7 +58,7 @@ func overlap(timelines []*timeline) *timeline {
 }
 
 // commonSpan is the span that most timelines have, or 0.
-func commonSpan(timelines []*timeline) int {
+func commonSpan(timelines []*block) int {
 	counts := map[int]int{}
 	for _, t := range timelines {
 		counts[t.span()]++
@@ -77,34 +72,33 @@ func commonSpan(timelines []*timeline) int {
 }
 
 // joined makes one timeline of dated ones, unless they are rosters of this span as they stand.
-func joined(timelines []*timeline, span int) []*timeline {
+func joined(timelines []*block, span int) []*block {
 	common := commonSpan(timelines)
-	if common != 0 && (common == span || common == (span+6)/7*7) || !allDated(timelines) || len(timelines) == 1 || overlap(timelines) != nil && common != 0 {
+	if common != 0 && (common == span || common == wholeWeeks(span)) || !allDated(timelines) || len(timelines) == 1 || overlap(timelines) != nil && common != 0 {
 		return timelines
 	}
-	whole := &timeline{at: timelines[0].at, dating: byDate}
+	whole := &block{at: timelines[0].at, dating: byDate}
 	for _, t := range timelines {
-		whole.blocks, whole.days = append(whole.blocks, t.blocks...), append(whole.days, t.days...)
+		whole.rows, whole.days = append(whole.rows, t.rows...), append(whole.days, t.days...)
 	}
 	slices.Sort(whole.days)
 	whole.days = slices.Compact(whole.days)
-	return []*timeline{whole}
+	return []*block{whole}
 }
 
 // A workload is each person's running total of shifts along a timeline.
 type workload map[string][]int
 
-func (t *timeline) workload() workload {
+func (t *block) workload() workload {
 	totals := workload{}
-	if t.length() > MaxCells/max(1, len(t.blocks[0].rows)) {
-		return nil
-	}
-	for r, e := range entries(t.blocks) {
+	for r, e := range entries([]*block{t}) {
 		name := identity(r.name)
-		if totals[name] == nil {
+		if len(totals)*t.length() > MaxCells {
+			return nil
+		} else if totals[name] == nil {
 			totals[name] = make([]int, t.length()+1)
 		}
-		if !isIdle(e.text) {
+		if isWork(e.text) {
 			totals[name][e.day-t.first()+1] = 1
 		}
 	}
@@ -148,7 +142,7 @@ func (w workload) evenest(span int, offsets []int) (offset int, contrast float64
 }
 
 // weekly lists the offsets within a span that fall on the weekday of start.
-func (t *timeline) weekly(span int, start day) (offsets []int) {
+func (t *block) weekly(span int, start day) (offsets []int) {
 	for offset := int((t.first()+6).back(start, 7) - t.first()); offset < span && span%7 == 0; offset += 7 {
 		offsets = append(offsets, offset)
 	}
@@ -156,7 +150,7 @@ func (t *timeline) weekly(span int, start day) (offsets []int) {
 }
 
 // anchor returns a day on which a period starts.
-func (t *timeline) anchor(p period) day {
+func (t *block) anchor(p period) day {
 	span := p.span()
 	if t.dating == numbered || p.dating == numbered {
 		return t.first()
@@ -171,7 +165,7 @@ func (t *timeline) anchor(p period) day {
 	dated := t.dating == byDate && p.dating == byDate
 	overlaps := dated && t.first() < p.start+day(span) && p.start < t.first()+day(t.length())
 	switch {
-	case !whole && dated && t.first().back(p.start, span) == t.days[len(t.days)-1].back(p.start, span):
+	case !whole && dated && t.first().back(p.start, span) == t.last().back(p.start, span):
 		return p.start
 	case whole || aligned && !overlaps:
 		return t.first()

@@ -1,0 +1,155 @@
+package sheets
+
+import (
+	"slices"
+
+	"elicit/internal/axes"
+	"elicit/internal/table"
+)
+
+// findDates takes the fullest early line with no date for the header, and the column with the most dates under it for the days.
+// With no dates, it takes a column that is headed so.
+func (l *list) findDates() (dated bool) {
+	const reach = 20
+	fullest, most := 1, 0
+	for line, cells := range l.Rows[:min(reach, l.height)] {
+		if n := l.filled(line); n > fullest && !slices.ContainsFunc(cells, func(cell string) bool { return l.labels[cell].month != 0 }) {
+			l.header, fullest = line, n
+		}
+	}
+	l.lines = between(l.header+1, l.height)
+	for col := range l.width {
+		heading, dates := l.cell(l.header, col), map[label]bool{}
+		headed, ends := axes.Mentions(heading, dayWords...), l.date >= 0 && axes.Mentions(heading, endWords...)
+		for _, cell := range l.column(col, l.lines) {
+			if date := l.labels[cell]; date.year != 0 || date.month != 0 && (headed || ends) {
+				dates[date] = true
+			}
+		}
+		if ends && len(dates) > 0 {
+			l.until = col
+		} else if len(dates) > most || headed && l.date < 0 {
+			l.date, most = col, len(dates)
+		}
+	}
+	return most > 0
+}
+
+// A field is a column of a list, with what tells its part.
+type field struct {
+	col     int
+	heading string
+	cells   []string
+	// clashes counts the rows that repeat an earlier one's date and its cell in this column.
+	clashes int
+}
+
+func (l *list) field(col int) field {
+	f, seen := field{col: col, heading: l.cell(l.header, col), cells: l.column(col, l.lines)}, map[[2]string]bool{}
+	parted := namePart.MatchString(f.heading)
+	for _, line := range l.lines {
+		key := [2]string{l.cell(line, l.date), l.cell(line, col)}
+		if parted {
+			key[1] = l.name(line, col, l.header)
+		}
+		if seen[key] {
+			f.clashes++
+		}
+		seen[key] = l.labels[key[0]].month != 0 && key[1] != ""
+	}
+	return f
+}
+
+// mostly reports whether nearly all of a field's first cells pass a test.
+func (f field) mostly(is func(string) bool) bool {
+	cells := f.cells[:min(len(f.cells), 200)]
+	return 10*count(cells, is) > 9*len(cells)
+}
+
+// pick takes out the field that passes the earliest tests, and among equals has the fewest clashes. Only those that pass the first qualify.
+func pick(fields *[]field, tests ...func(field) bool) (best field, ok bool) {
+	most := 0
+	for _, f := range *fields {
+		score := 0
+		for _, test := range tests {
+			score = 2*score + count([]field{f}, test)
+		}
+		if tests[0](f) && (score > most || score == most && f.clashes < best.clashes) {
+			best, most = f, score
+		}
+	}
+	*fields = slices.DeleteFunc(*fields, func(f field) bool { return most > 0 && f.col == best.col })
+	return best, most > 0
+}
+
+// findPeople finds the people and the shifts by their headings, or else as the only columns that are left. It reports whether the sheet is a list.
+func (l *list) findPeople(dated bool) bool {
+	const fewestRepeats = 12 // Of a date, among which two columns of options would have clashed.
+	var fields []field
+	for col := range l.width {
+		heading := l.cell(l.header, col)
+		if l.frame.names(heading) && col != l.date { // A column for each is a grid.
+			return false
+		}
+		if col != l.date && col != l.until && (heading != "" || l.header < 0) && !isAside(heading) && !l.skips(heading) {
+			fields = append(fields, l.field(col))
+		}
+	}
+	repeats := l.field(l.date).clashes
+	isTime := func(f field) bool { return f.mostly(clock.MatchString) }
+	inWords := func(f field) bool { return len(f.cells) > 0 && !f.mostly(table.IsNumber) && !isTime(f) }
+	isPeople := func(f field) bool { return namesPeople(f.heading) }
+	isKnown := func(f field) bool { return l.frame != nil && f.mostly(l.frame.names) }
+	fields = slices.DeleteFunc(fields, func(f field) bool {
+		return !isPeople(f) && f.mostly(func(cell string) bool {
+			return l.labels[cell].year != 0 || l.labels[cell].weekdays != 0 && len(cell) > 2
+		})
+	})
+	shift, headedShift := pick(&fields, func(f field) bool { return axes.Mentions(f.heading, shiftWords...) && !isKnown(f) },
+		func(f field) bool { return l.frame != nil && f.mostly(l.frame.hasValue) }, inWords, isTime, func(f field) bool { return !axes.Mentions(f.heading, periodWords...) })
+	who, headedWho := pick(&fields, isPeople, isKnown, inWords)
+	start := slices.IndexFunc(fields, isTime)
+	if start >= 0 && !headedShift {
+		shift = fields[start]
+	}
+	// What is the same all day, as a weekday or a site is, tells of no person and no shift.
+	fields = slices.DeleteFunc(fields, func(f field) bool { return !inWords(f) || repeats >= fewestRepeats && f.clashes == repeats })
+	found := headedWho
+	if !found {
+		who, found = pick(&fields, inWords, isKnown)
+	}
+	if !headedShift && start < 0 && len(fields) > 0 {
+		shift, fields = fields[0], fields[1:]
+	}
+	if shift.cells != nil || headedShift {
+		l.shift = shift.col
+	}
+	if !found {
+		return dated && headedShift && len(l.sheets) > 1
+	}
+	l.people = l.posts(who)
+	switch {
+	case l.given.Layout == List:
+		return true
+	case who.mostly(isSwitch) && !isKnown(who):
+		return false
+	case headedWho && (headedShift || start >= 0 && dated):
+		return true
+	case !dated:
+		return false
+	case len(fields) > 0 || isPeople(shift) || len(l.people) > 1: // With no column of shifts, Nurse 1 and Nurse 2 are the people of a grid.
+		return false
+	case headedWho || isKnown(who):
+		return l.frame != nil || who.clashes == 0
+	}
+	recur := 2*len(slices.Compact(slices.Sorted(slices.Values(who.cells)))) <= len(who.cells)
+	return who.clashes == 0 && (headedShift && repeats > 0 || l.shift >= 0 && recur && repeats >= fewestRepeats)
+}
+
+// posts returns the column of people, and any others with its heading, as Nurse 2 after Nurse 1.
+func (l *list) posts(who field) []int {
+	stem := func(col int) []string { return slices.DeleteFunc(table.Words(l.cell(l.header, col)), table.IsNumber) }
+	return slices.DeleteFunc(between(0, l.width), func(col int) bool {
+		return col != who.col && (!namesPeople(who.heading) || !slices.Equal(stem(col), stem(who.col)))
+	})
+}

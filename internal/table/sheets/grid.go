@@ -1,0 +1,252 @@
+package sheets
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"elicit/internal/axes"
+	"elicit/internal/table"
+	"elicit/internal/text"
+)
+
+// A view shows a sheet with its days across: turned, if they run down.
+type view struct {
+	*history
+	table.Cells
+	turned        bool
+	height, width int
+}
+
+func (v *view) place(line, col int) Place {
+	if v.turned {
+		line, col = col, line
+	}
+	return Place{v.Name, line + 1, col + 1}
+}
+
+func (v *view) cell(line, col int) string {
+	if v.turned {
+		return v.At(col, line)
+	}
+	return v.At(line, col)
+}
+
+func (v *view) filled(line int) (n int) {
+	for col := range v.width {
+		if v.cell(line, col) != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// column returns a column's filled cells on some lines.
+func (v *view) column(col int, lines []int) (cells []string) {
+	for _, line := range lines {
+		if cell := v.cell(line, col); cell != "" {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
+// name returns the name in a cell, or the whole of one that has a column for each part.
+func (v *view) name(line, col, header int) string {
+	name := v.cell(line, col)
+	isPart := func(col int) bool { return namePart.MatchString(v.cell(header, col)) }
+	switch {
+	case !isPart(col) || v.frame.names(name):
+	case isPart(col - 1):
+		name = v.cell(line, col-1) + " " + name
+	case isPart(col + 1):
+		name += " " + v.cell(line, col+1)
+	}
+	return name
+}
+
+func between(from, to int) (numbers []int) {
+	for n := from; n < to; n++ {
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+// grids finds every run of days in the view, with all the lines under it. Which of those are people is judged later.
+func (v *view) grids() (blocks []*block) {
+	headers := v.headers()
+	for i, h := range headers {
+		v.divide(h)
+		lines := between(h.last+1, v.height)
+		if i+1 < len(headers) {
+			lines = between(h.last+1, headers[i+1].line)
+		} else if v.turned && i == 0 && h.line > len(lines) { // The days stand after the people.
+			lines = append(lines, between(0, h.line)...)
+		}
+		title := v.title(h, lines, i == 0)
+		v.trimToMonth(h, title, lines)
+		err := v.date(h, title)
+		if h.dating == byDate && !v.turned {
+			v.suspect(v.fault(v.place(h.last, 0), "there are days across, and no names beside them").
+				WithHint("add a column of names before the days; for a solution a row, use --layout rows"))
+		}
+		for _, b := range v.blocksUnder(h, lines) {
+			b.badDate, blocks = err, append(blocks, b)
+		}
+	}
+	return blocks
+}
+
+// blocksUnder starts a new block wherever the names stand again between the days.
+func (v *view) blocksUnder(h *header, lines []int) (blocks []*block) {
+	all, from := h.columns, 0
+	names := v.nameColumn(h, between(0, all[0].index), lines, nil)
+	if after := all[len(all)-1].index + 1; names < 0 && namesPeople(v.cell(h.last, after)) {
+		names = after
+	}
+	for i := 1; i <= len(all); i++ {
+		next := -1
+		if i < len(all) && all[i].index > all[i-1].index+1 {
+			next = v.nameColumn(h, between(all[i-1].index+1, all[i].index), lines, v.namesIn(names, lines))
+		}
+		if next >= 0 || i == len(all) {
+			if names >= 0 {
+				blocks = append(blocks, v.block(h, all[from:i], names, lines))
+			}
+			names, from = next, i
+		}
+	}
+	return blocks
+}
+
+func (v *view) namesIn(col int, lines []int) map[string]bool {
+	names := map[string]bool{}
+	for _, name := range v.column(col, lines) {
+		names[identity(name)] = true
+	}
+	return names
+}
+
+// nameColumn picks, among some columns, the one with the problem's names, or the most that look like names, or the right heading.
+// Given the names of an earlier column, it takes only one that mostly repeats them. It returns -1 for none.
+func (v *view) nameColumn(h *header, columns, lines []int, earlier map[string]bool) int {
+	best, most := -1, 0
+	for _, col := range columns {
+		names, score, repeated := v.namesIn(col, lines), 0, 0
+		headed := namesPeople(v.cell(h.last, col)) || namesPeople(v.cell(h.line, col))
+		for name := range names {
+			switch {
+			case v.frame.names(name):
+				score += 400
+			case !headed && (table.IsNumber(name) || v.labels[name].month != 0):
+				score++
+			case strings.ContainsAny(name, "@0123456789"):
+				score += 70
+			default:
+				score += 100
+			}
+			if earlier[name] && (!table.IsNumber(name) || headed) {
+				repeated++
+			}
+		}
+		if headed && !axes.Mentions(v.cell(h.last, col), periodWords...) {
+			score += score / 2
+		}
+		if score > most && (earlier == nil || 2*repeated > len(names)) {
+			best, most = col, score
+		}
+	}
+	return best
+}
+
+func (v *view) block(h *header, columns []column, names int, lines []int) *block {
+	b := &block{at: v.place(h.last, names), dating: h.dating}
+	first, isDay := columns[0], map[int]bool{}
+	for _, c := range columns {
+		b.days, isDay[c.index] = append(b.days, c.day), true
+	}
+	b.days = slices.Compact(slices.Sorted(slices.Values(b.days)))
+	for _, heading := range v.column(names, between(h.line, h.last+1)) {
+		b.heading = heading
+	}
+	b.sporadic = v.turned && v.sporadic(h, b, columns, names)
+	for col := first.index - 1; col <= columns[len(columns)-1].index+1; col++ {
+		heading := strings.Join(v.column(col, between(h.line, h.last+1)), " ")
+		inside := col > first.index && col < columns[len(columns)-1].index
+		if !isDay[col] && col != names && !v.skips(heading) && (inside || strings.ContainsAny(heading, "0123456789")) {
+			b.others = append(b.others, other{entry{text: heading, at: v.place(h.last, col)}, v.column(col, lines)})
+		}
+	}
+	apart := false
+	for _, line := range lines {
+		r := row{name: text.OneLine(v.name(line, names, h.last)), at: v.place(line, names), apart: apart}
+		for i, c := range columns {
+			cell := v.cell(line, c.index)
+			if i > 0 && (cell == `"` || cell == "〃") {
+				cell = r.cells[i-1].text
+			}
+			r.cells = append(r.cells, entry{c.day, cell, v.place(line, c.index)})
+		}
+		if r.name == "" && !slices.ContainsFunc(r.cells, entry.filled) {
+			apart = len(b.rows) > 0
+		} else {
+			b.rows = append(b.rows, r.divided(columns)...)
+		}
+	}
+	return b
+}
+
+// sporadic reports whether the days down the side come when they come, as those of orders do. Bare numbers may count anything.
+func (v *view) sporadic(h *header, b *block, columns []column, names int) bool {
+	if h.line == h.last && table.IsNumber(v.cell(h.line, columns[0].index)) && !axes.Mentions(v.cell(h.line, names), dayWords...) {
+		return true
+	}
+	irregular := 0
+	if columns[0].part == "" {
+		irregular = len(columns) - len(b.days)
+	}
+	for i, d := range b.days[1:] {
+		if gap := d - b.days[i]; gap > 1 && (gap > 3 || d.weekday() != time.Monday) {
+			irregular++
+		}
+	}
+	return 10*irregular > len(b.days)
+}
+
+// divided reads a row whose days may have parts. A mark stands for its part, a start and an end are one range of times,
+// and hours and notes are left aside. Any other parts make a row each.
+func (r row) divided(columns []column) (rows []row) {
+	if columns[0].part == "" {
+		return []row{r}
+	}
+	if !slices.ContainsFunc(r.cells, func(e entry) bool { return e.filled() && !table.IsMark(e.text) }) {
+		for i, e := range r.cells {
+			if e.filled() {
+				r.cells[i].text = columns[i].part
+			}
+		}
+		return []row{r}
+	}
+	width := 1 + slices.IndexFunc(append(slices.Clone(columns[1:]), columns[0]), func(c column) bool { return c.part == columns[0].part })
+	for k, c := range columns[:width] {
+		part := row{name: r.name + " " + c.part, at: r.at, apart: r.apart}
+		for i := k; i < len(r.cells); i += width {
+			part.cells = append(part.cells, r.cells[i])
+		}
+		switch n := len(rows); {
+		case unitOf(c.part) > 0 || isAside(c.part):
+		case n > 0 && axes.Mentions(c.part, endWords...):
+			for i, end := range part.cells {
+				if start := &rows[n-1].cells[i]; end.filled() && end.text != start.text {
+					start.text += "-" + end.text
+				}
+			}
+		default:
+			rows = append(rows, part)
+		}
+	}
+	if len(rows) == 1 {
+		rows[0].name = r.name
+	}
+	return rows
+}
