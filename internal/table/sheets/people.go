@@ -121,7 +121,7 @@ func (h *history) keepPeople(blocks []*block, s *stock) []*block {
 		r.likeness = s.judge(*r)
 		best[identity(r.name)] = max(best[identity(r.name)], r.likeness)
 	}
-	var aside, loners []string
+	var aside []string
 	for _, b := range blocks {
 		seen, working := map[string]bool{}, map[day]int{}
 		b.rows = slices.DeleteFunc(b.rows, func(r row) bool {
@@ -130,9 +130,7 @@ func (h *history) keepPeople(blocks []*block, s *stock) []*block {
 			switch {
 			case h.skips(name) || r.isTitle():
 			case h.isPerson(r, s, familiar && !seen[name]) && (h.frame.names(name) || len(seen) < 3 || !r.counts(working)):
-				if seen[name] = true; best[name] == likeLoner && s.anyShared && h.frame == nil {
-					loners = append(loners, r.name)
-				}
+				seen[name] = true
 				r.addTo(working)
 				return false
 			case familiar && r.likeness == likeTotal || name == "" && r.likeness == likeTotal:
@@ -145,7 +143,6 @@ func (h *history) keepPeople(blocks []*block, s *stock) []*block {
 		})
 	}
 	h.noteList(map[bool]string{false: "Rows", true: "Columns"}[h.reading.Layout == Down]+" left aside, as totals, keys or notes: %s.", aside)
-	h.noteList("Taken for people, though their shifts are mostly their own: %s. --skip leaves them out.", loners)
 	return slices.DeleteFunc(blocks, func(b *block) bool { return len(b.rows) == 0 })
 }
 

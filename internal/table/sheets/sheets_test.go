@@ -225,6 +225,15 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 	}
 }
 
+func TestLeaveIsWrittenAndReadsBackAsAbsence(t *testing.T) {
+	p := ward(t, []string{"Ann"}, "Mon, Tue, Wed")
+	var file bytes.Buffer
+	must(0, sheets.Write(&file, "next.csv", p, model.Assignment{{Var: 0, Value: 1}, {Var: 2, Value: 0}}))(t)
+	if got, err := readAll(p, file.String(), sheets.Options{}); got != "E?-" || !sheets.Written("next.csv", file.Bytes(), p) {
+		t.Errorf("got %s, %v, from %s", got, err, &file)
+	}
+}
+
 func TestAnEmptyFormCanBeGivenBack(t *testing.T) {
 	p := must(sheets.Redate(ward(t, staff, week), "2027-03-01"))(t)
 	var form bytes.Buffer

@@ -42,12 +42,13 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 		level.Row, level.Uses = len(outline.Where), uses
 		*levels, outline.Where = append(*levels, level), append(outline.Where, h.source(e.at))
 	}
-	people, filled := map[string]int{}, 0
+	people, shares, filled := map[string]int{}, map[string]bool{}, 0
 	for r := range rowsOf(h.blocks) {
 		if _, seen := people[identity(r.name)]; !seen {
 			people[identity(r.name)], outline.Rows.Labels = len(people), append(outline.Rows.Labels, r.name)
 			add(&outline.People, entry{text: r.name, at: r.at}, 0)
 		}
+		shares[identity(r.name)] = shares[identity(r.name)] || r.likeness != likeLoner
 		outline.People[people[identity(r.name)]].Uses++
 		filled += count(r.cells, entry.filled)
 	}
@@ -72,6 +73,9 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 	outline.Days = model.Axis{Name: "day", Labels: next.labels()}
 	if why != "" {
 		outline.Notes = append(outline.Notes, fmt.Sprintf("A roster is taken to last %d days, %s; --period and --start change that.", next.span(), why))
+	}
+	if loners := slices.DeleteFunc(slices.Clone(outline.Rows.Labels), func(name string) bool { return shares[identity(name)] }); len(loners) > 0 && 2*len(loners) < len(people) {
+		outline.Notes = append(outline.Notes, fmt.Sprintf("Taken for people, though their shifts are mostly their own: %s. --skip leaves them out.", table.Listed(loners)))
 	}
 	if outline.ByShift {
 		outline.Rows.Name = "shift"

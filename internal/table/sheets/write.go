@@ -22,8 +22,8 @@ import (
 const writer, marker = "Elicit", "Elicit check"
 
 // Write writes solutions as a workbook if name ends in .xlsx, and otherwise as CSV. A roster has its people down and
-// its days across; any other solution is a row. What is unassigned is left empty, so no solution gives a form.
-// Read reads either back.
+// its days across; any other solution is a row. What a roster leaves unassigned is written as leave, and no solution
+// at all gives an empty form. Read reads either back.
 func Write(w io.Writer, name string, p *model.Problem, solutions ...model.Assignment) error {
 	if len(solutions) == 0 {
 		solutions = []model.Assignment{nil}
@@ -56,7 +56,9 @@ func heading(text string) written { return written{text, text, -1} }
 func tabulate(p *model.Problem, solutions []model.Assignment) (rows [][]written, isRoster bool) {
 	value := func(a model.Assignment, v model.Var) written {
 		x, ok := a.Value(v)
-		if !ok {
+		if !ok && isRoster && len(a) > 0 {
+			return written{text: "leave", value: "leave"}
+		} else if !ok {
 			return written{}
 		}
 		literal := p.Literal(v, x)
@@ -70,7 +72,7 @@ func tabulate(p *model.Problem, solutions []model.Assignment) (rows [][]written,
 		return c
 	}
 	f := frameOf(p)
-	if f == nil || f.array.Len() < len(p.Variables) {
+	if isRoster = f != nil && f.array.Len() == len(p.Variables); !isRoster {
 		flat := make([][]written, 1+len(solutions))
 		for v := range model.Var(len(p.Variables)) {
 			flat[0] = append(flat[0], heading(p.Label(v)))
@@ -183,7 +185,7 @@ func Written(name string, data []byte, p *model.Problem) bool {
 	}
 	var solutions []model.Assignment
 	for solution := range s.All {
-		if solutions = append(solutions, solution.Assignment); solution.Partial {
+		if solutions = append(solutions, solution.Assignment); solution.Partial && !solution.IsRoster {
 			return false
 		}
 	}
