@@ -14,7 +14,7 @@ import (
 // panelSize is how many rivals have a say in the choice of a question.
 const panelSize = 256
 
-// A claim is the leader's prediction that, in an outcome, one value ranks just above another.
+// A claim is the leader's prediction that, in an outcome, one value ranks above another.
 type claim struct {
 	outcome       model.Outcome
 	better, worse int
@@ -29,11 +29,7 @@ func (in *inquiry) choose() *swaps.Comparison {
 	for _, r := range in.rivals {
 		fixed := r.set | in.leader
 		for outcome := range in.outcomes(fixed, random) {
-			order := orders(outcome)
-			for place := range len(order) - 1 {
-				c := claim{outcome: outcome, better: order[place], worse: order[place+1]}
-				_, stated, skips := in.tally(in.leader, c)
-				c.skipped = stated == 0 && skips > 0
+			for c := range in.claims(outcome, orders(outcome)) {
 				if in.doubt(r, c) > 0 && in.sharpen(&c, fixed, random) {
 					return in.comparison(c, random)
 				}
@@ -41,6 +37,29 @@ func (in *inquiry) choose() *swaps.Comparison {
 		}
 	}
 	return in.probe(orders, random)
+}
+
+// claims yields the links from which an order follows: each value against the next and, where
+// those two have only been skipped, against the others that no chain of links reaches.
+func (in *inquiry) claims(outcome model.Outcome, order model.Order) iter.Seq[claim] {
+	return func(yield func(claim) bool) {
+		var above [MaxValues]uint64 // The places that a chain leads down from, for each place.
+		for lower := range order {
+			for upper := lower - 1; upper >= 0; upper-- {
+				if above[lower]>>upper&1 != 0 {
+					continue
+				}
+				c := claim{outcome: outcome, better: order[upper], worse: order[lower]}
+				_, stated, skips := in.tally(in.leader, c)
+				if c.skipped = stated == 0 && skips > 0; !c.skipped {
+					above[lower] |= above[upper] | 1<<upper
+				}
+				if !yield(c) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // probe returns a comparison that is new, until the leader has some answers to spare.

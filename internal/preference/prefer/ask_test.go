@@ -2,6 +2,7 @@ package prefer_test
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -65,6 +66,37 @@ func TestSkippedContextsStayUnknown(t *testing.T) {
 			}
 		}
 		wantSameNet(t, byAsking(t, target, events.Settings{Seed: seed, MaxParents: new(2)}).finish(), target)
+	}
+}
+
+func TestValuesAreComparedAcrossASkippedPair(t *testing.T) {
+	for seed := range uint64(60) {
+		random, target := rand.New(rand.NewPCG(seed, 0)), families.CPNet(3, 1, 3+int(seed%3), seed)
+		for attribute := range target.Tables {
+			table := &target.Tables[attribute]
+			for _, context := range table.Known() {
+				order, compared := table.Rules[context], [][2]int(nil)
+				for range len(order) {
+					places := random.Perm(len(order))
+					compared = append(compared, [2]int{order[places[0]], order[places[1]]})
+				}
+				table.Set(context, model.NewPreference(order, compared))
+			}
+		}
+		got := byAsking(t, target, events.Settings{Seed: seed, Noise: 0.02 * float64(seed%2)}).finish()
+		prefers := func(net *model.CPNet) (pairs [][2]model.Outcome) {
+			all := []int{0, 1, 2}
+			count, _ := net.Attributes.Contexts(all)
+			for i := range count * count {
+				if a, b := net.Attributes.ContextValues(all, i/count), net.Attributes.ContextValues(all, i%count); net.Prefers(a, b) {
+					pairs = append(pairs, [2]model.Outcome{a, b})
+				}
+			}
+			return pairs
+		}
+		if !reflect.DeepEqual(prefers(got.Net), prefers(target)) {
+			t.Errorf("seed %d: got\n%s\nwant %v", seed, words(got), target.Tables)
+		}
 	}
 }
 
