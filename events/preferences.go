@@ -49,6 +49,16 @@ type CrossValidated struct {
 	Swaps  Accuracy `json:"swaps"`
 	// Wide covers the pairs that differ in several attributes.
 	Wide Accuracy `json:"wide"`
+	// Parents has, for each tested fold, those that each attribute was given without it. Format 1 has none.
+	Parents [][]ParentSet `json:"parents,omitempty"`
+}
+
+// ParentBound is the most parents that an attribute may have, where it could otherwise have so many.
+func (s Settings) ParentBound(most int) int {
+	if s.MaxParents == nil {
+		return most
+	}
+	return min(most, *s.MaxParents)
 }
 
 // Accuracy counts the comparisons that a net orders rightly, wrongly and not at all.

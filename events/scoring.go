@@ -45,7 +45,7 @@ const (
 	SearchParent ScoringStep = "searchParent"
 	// SearchSets scores sets of candidates.
 	SearchSets ScoringStep = "searchSets"
-	// FitFold fits utilities to a table less one fold, and tests them on that fold.
+	// FitFold fits utilities to a table, or to all of it but one fold.
 	FitFold ScoringStep = "fitFold"
 	// FitPeople fits some people's own weights.
 	FitPeople ScoringStep = "fitPeople"
@@ -91,9 +91,8 @@ type Scored struct {
 	Splits []Split `json:"splits,omitempty"`
 	// Shortlists answers SearchSets, with one for each fold, in order.
 	Shortlists []Shortlist `json:"shortlists,omitempty"`
-	// FitFold is answered by Fit for the whole table, and by HeldOut for a fold.
-	Fit     *Fit        `json:"fit,omitempty"`
-	HeldOut *Prediction `json:"held_out,omitempty"`
+	// Fit answers FitFold.
+	Fit *Fit `json:"fit,omitempty"`
 	// People answers FitPeople.
 	People []PersonFit `json:"people,omitempty"`
 }

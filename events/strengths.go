@@ -12,6 +12,8 @@ type Term struct {
 // A Fit is a logit model of a table's choices. The table and the terms say what each weight stands for.
 type Fit struct {
 	Terms []Term `json:"terms,omitempty"`
+	// Without is the fold of cross-validation that was left out, or 0.
+	Without int `json:"without,omitempty"`
 	// Pairs is about how many pairs were made of ratings or rankings, at most.
 	Pairs int `json:"pairs"`
 	// Scale is the standard deviation that the prior gives a weight.
@@ -34,25 +36,7 @@ type PersonFit struct {
 	Weights []float64 `json:"weights"`
 }
 
-// Prediction counts how often the preferred option of held-out choices came first.
-type Prediction struct {
-	// Pooled is by one model for everybody, and Personal by each person's own. Both count a lead over chance, and its variance.
-	Pooled   Accuracy `json:"pooled"`
-	Personal Accuracy `json:"personal,omitzero"`
-	// Chance is how many a guess at random would get right.
-	Chance float64 `json:"chance"`
-}
-
-// Plus counts both sets of choices together.
-func (p Prediction) Plus(q Prediction) Prediction {
-	return Prediction{p.Pooled.Plus(q.Pooled), p.Personal.Plus(q.Personal), p.Chance + q.Chance}
-}
-
-// Weighed concludes the strengths of a table's preferences. Each person's are in the results of the FitPeople jobs.
-type Weighed struct {
-	Fit
-	// HeldOut sums the folds of cross-validation.
-	HeldOut Prediction `json:"held_out"`
-}
+// Weighed concludes the strengths of a table's preferences. Those of each fold, and each person's, are in the results of the jobs.
+type Weighed struct{ Fit }
 
 func (Weighed) Kind() string { return "net.weighed" }

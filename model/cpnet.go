@@ -1,6 +1,7 @@
 package model
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -171,6 +172,22 @@ func (as Attributes) Context(parents []int, o Outcome) Context {
 		context = context*Context(len(as[parent].Values)) + Context(o[parent])
 	}
 	return context
+}
+
+// EachContext yields every context of the parents, with an outcome that has it and is valid until the next.
+func (as Attributes) EachContext(parents []int) iter.Seq2[Context, Outcome] {
+	return func(yield func(Context, Outcome) bool) {
+		o := make(Outcome, len(as))
+		for context, more := Context(0), true; more && yield(context, o); context++ {
+			more = false
+			for _, parent := range slices.Backward(parents) {
+				if o[parent] = (o[parent] + 1) % len(as[parent].Values); o[parent] > 0 {
+					more = true
+					break
+				}
+			}
+		}
+	}
 }
 
 // ContextValues returns the value that a context gives to each of the parents.

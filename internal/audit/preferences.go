@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"elicit/events"
+	"elicit/internal/preference/labernia"
 	"elicit/internal/preference/swaps"
 	"elicit/internal/preference/utility"
 	"elicit/model"
@@ -30,13 +31,14 @@ type preferenceAudit struct {
 	// closed says that the net has had an ending, and so takes no more rules.
 	closed bool
 
-	// weighing is nil until the log has concluded strengths. Each person's come before that, from the workers.
+	// weighing is nil until the log has concluded strengths. Each fold's and each person's come before that, from the workers.
 	weighing *weighing
+	folds    map[int]events.Fit
 	people   map[int]events.PersonFit
 }
 
 func newPreferenceAudit(ledger *events.Ledger) (*preferenceAudit, error) {
-	a := &preferenceAudit{ledger: ledger, people: map[int]events.PersonFit{}}
+	a := &preferenceAudit{ledger: ledger, folds: map[int]events.Fit{}, people: map[int]events.PersonFit{}}
 	if s := ledger.Start; readsOff(s.Settings) && (s.Problem == nil) != (s.Settings.Algorithm == events.FitUtility) {
 		return nil, fmt.Errorf("%s cannot learn from what the session has", s.Settings.Algorithm)
 	}
@@ -86,11 +88,14 @@ func (a *preferenceAudit) add(event events.Event) (err error) {
 		}
 		a.validation = &e
 	case events.Scored:
+		if e.Fit != nil {
+			a.folds[e.Fit.Without] = *e.Fit
+		}
 		for _, fit := range e.People {
 			a.people[fit.Person] = fit
 		}
 	case events.Weighed:
-		a.weighing, err = newWeighing(a.stored.Data, e, a.people, a.ledger.Start.Settings)
+		return a.addWeights(e.Fit)
 	case events.Ended:
 		switch {
 		case e.Status == events.Stopped:
@@ -181,24 +186,22 @@ func (a *preferenceAudit) checkEnding(status events.Status) error {
 	}
 	data := a.data()
 	tables := recount(data, a.net)
-	var total int64
 	for attribute, table := range tables {
-		total += table.Agreement.Total()
 		if err := a.checkTable(attribute, table); err != nil {
 			return err
 		}
 	}
-	if err := cmp.Or(a.checkMajorities(data, tables), a.checkWideOnly(data, tables)); err != nil {
+	var err error
+	switch {
+	case a.interview != nil:
+		err = cmp.Or(a.checkMajorities(data, tables), a.checkInterview(data, status))
+	case a.ledger.Start.Settings.Algorithm == labernia.Name:
+		err = a.checkGreedy(data)
+	default:
+		err = cmp.Or(a.checkMajorities(data, tables), a.checkWideOnly(data, tables), a.checkSearch(data))
+	}
+	if err != nil {
 		return err
-	}
-	if a.interview != nil {
-		if err := a.checkInterview(data, status); err != nil {
-			return err
-		}
-	}
-	// Only a learner could repeat a cross-validation.
-	if v := a.validation; v != nil && (v.Swaps.Total() > total || v.Wide.Total() > int64(data.Rows())) {
-		return errors.New("the cross-validation counts more comparisons than the table has")
 	}
 	a.recounted, a.closed = tables, true
 	return nil
@@ -240,11 +243,11 @@ func (a *preferenceAudit) result() *PreferenceResult {
 	if r.Tables == nil {
 		parents := make([]events.ParentSet, len(data.Attributes))
 		copy(parents, a.parents)
-		r.Net = data.Fit(parents, swaps.Part{})
+		r.Net = data.Fit(parents, swaps.Whole)
 		r.Tables, r.Exact, r.UpTo, r.provisional = recount(data, r.Net), false, 0, true
 	}
 	r.sumUp()
-	r.Wide = data.JudgeWide(r.Net, swaps.Part{}, swaps.Part{})
+	r.Wide = data.JudgeWide(data.ByRanking(r.Net, swaps.Whole), swaps.Whole)
 	for _, entry := range a.ledger.Entries() {
 		if entry.Verdict() == events.Skip {
 			r.Skipped++

@@ -28,7 +28,7 @@ func (a *preferenceAudit) checkInterview(data *swaps.Data, status events.Status)
 	for attribute, table := range a.net.Tables {
 		c := convergence{
 			data: data, attribute: attribute, table: table, margin: int64(swaps.Margin(swaps.RuleOdds, noise)),
-			answers: data.Swaps(attribute, swaps.Part{}), skips: unanswered[attribute],
+			answers: data.Swaps(attribute, swaps.Whole), skips: unanswered[attribute],
 		}
 		horizon := a.structure.UpTo
 		if a.ledger.Start.Settings.MaxParents == nil {
@@ -153,15 +153,8 @@ func (c convergence) checkRival(rival []int, own map[model.Context]contextAnswer
 	}
 	// Each context that passes has answers of its own, so this ends soon even where the contexts are countless.
 	both := slices.Collect((events.SetOf(rival...) | events.SetOf(c.table.Parents...)).All)
-	contexts, ok := attributes.Contexts(both)
-	if !ok {
-		contexts = model.MaxContexts
-	}
-	outcome, values := make(model.Outcome, len(attributes)), len(attributes[c.attribute].Values)
-	for context := range contexts {
-		for i, value := range attributes.ContextValues(both, context) {
-			outcome[both[i]] = value
-		}
+	values := len(attributes[c.attribute].Values)
+	for context, outcome := range attributes.EachContext(both) {
 		ruled := attributes.Context(c.table.Parents, outcome)
 		answers := theirs[attributes.Context(rival, outcome)]
 		settled := answers.bearOut(c.table.Rules[ruled], values, slack)

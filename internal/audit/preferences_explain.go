@@ -84,7 +84,7 @@ func (x explainer) arc(parentName, childName string) (*Explanation, *fault.Input
 	}
 	parents, table := events.SetOf(x.Net.Tables[child].Parents...), x.Tables[child]
 	agreeing := func(set events.ParentSet) int64 {
-		return x.data.Agreeing(child, slices.Collect(set.All), x.data.Swaps(child, swaps.Part{}))
+		return x.data.Agreeing(child, set, x.data.Swaps(child, swaps.Whole))
 	}
 	arc, name := model.Printable(parentName)+" -> "+model.Printable(childName), model.Printable(childName)
 	switch {

@@ -180,7 +180,7 @@ func (r *PreferenceResult) validationNote() string {
 			note += fmt.Sprintf(", %.4f on swaps and %.4f on wider pairs", v.Swaps.Share(), v.Wide.Share())
 		}
 	} else if r.People() > 0 {
-		note += fmt.Sprintf(" by each person's own model, and %.4f by one for all", r.weighing.HeldOut.Pooled.Share())
+		note += fmt.Sprintf(" by each person's own model, and %.4f by one for all", r.weighing.held.pooled.Share())
 	}
 	if note += fmt.Sprintf("; chance is %.4f", r.Chance()); !r.BeatsChance() {
 		note += ". Allowing for the amount of data, that is no better than chance"
@@ -205,9 +205,9 @@ func (r *PreferenceResult) HeldOut() events.Accuracy {
 	case r.weighing == nil:
 		return events.Accuracy{}
 	case r.People() > 0:
-		return r.weighing.HeldOut.Personal
+		return r.weighing.held.personal
 	}
-	return r.weighing.HeldOut.Pooled
+	return r.weighing.held.pooled
 }
 
 // Chance is the share of the held-out comparisons that guessing would get right.
@@ -215,7 +215,7 @@ func (r *PreferenceResult) Chance() float64 {
 	if r.CrossValidated != nil || r.HeldOut().Total() == 0 {
 		return 0.5
 	}
-	return r.weighing.HeldOut.Chance / float64(r.HeldOut().Total())
+	return r.weighing.held.chance / float64(r.HeldOut().Total())
 }
 
 // BeatsChance reports whether held-out comparisons are ordered rightly more often than guessing would explain.

@@ -190,10 +190,14 @@ func (r *PreferenceResult) Notes() []string {
 	default:
 		notes = r.swapNotes()
 	}
-	if r.People() > 0 {
-		notes = append(notes, "The learner's own, and not audited: the search, the cross-validation, and how far people differ.")
-	} else if r.HeldOut().Total() > 0 {
+	switch v := r.CrossValidated; {
+	case r.HeldOut().Total() == 0, r.settings.Algorithm == labernia.Name:
+	case v != nil && v.Parents == nil:
 		notes = append(notes, "The learner's own, and not audited: the search and the cross-validation.")
+	case r.People() > 0:
+		notes = append(notes, "The learner's own, and not audited: that no other set of arcs does better, and how far people differ.")
+	default:
+		notes = append(notes, "The learner's own, and not audited: that no other set of arcs does better.")
 	}
 	if !r.table.Reading.Plain() {
 		notes = append(notes, r.table.Reading.String())

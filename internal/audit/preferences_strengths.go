@@ -1,11 +1,14 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"reflect"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"elicit/events"
 	"elicit/internal/fault"
@@ -17,59 +20,114 @@ import (
 
 // A weighing is a table's utilities, once they have been checked. It never changes.
 type weighing struct {
-	events.Weighed
 	table   *swaps.Data
 	choices []swaps.Choice
 	pooled  utility.Estimate
 	// panel is nil unless each person has a model.
 	panel  *utility.Panel
 	people []utility.Posterior
+	held   prediction
 }
 
-// newWeighing checks that the pooled weights, and each person's, are the ones that the table makes most probable. It chooses
-// no terms and fits no population: it only requires that the people average to theirs.
-func newWeighing(table *swaps.Data, e events.Weighed, fits map[int]events.PersonFit, settings events.Settings) (*weighing, error) {
-	if table == nil || e.Pairs < utility.FewestPairs {
-		return nil, errors.New("the strengths rest on no table, or on too small a sample of it")
-	}
-	w := &weighing{Weighed: e, table: table, choices: table.Choices(swaps.AllFolds, e.Pairs)}
-	var err error
-	if w.pooled, err = utility.NewSpace(table).Verify(e.Fit, w.choices); err != nil {
-		return nil, err
-	}
-	if err := checkArcs(w.pooled.Unruled(), settings); err != nil {
-		return nil, err
-	}
-	var heldOut int64
-	for fold := 1; fold <= swaps.Folds && readsOff(settings); fold++ {
-		heldOut += int64(len(table.Choices(swaps.Only(fold), e.Pairs)))
-	}
-	if e.HeldOut.Pooled.Total() != heldOut || len(table.People) > 0 && e.HeldOut.Personal.Total() != heldOut {
-		return nil, fmt.Errorf("the cross-validation does not count the %d choices that the folds hold", heldOut)
-	}
-	if len(table.People) == 0 {
-		return w, nil
+// A prediction counts how often the preferred option of held-out choices came first: by one model for everybody, by each person's own, and by chance.
+type prediction struct {
+	pooled, personal events.Accuracy
+	chance           float64
+}
+
+// newWeighing checks that a fit's weights are the ones that its part of the table makes most probable, and fits each person.
+func newWeighing(table *swaps.Data, space *utility.Space, fit events.Fit, within float64) (w *weighing, err error) {
+	w = &weighing{table: table, choices: table.Choices(swaps.Without(fit.Without), fit.Pairs)}
+	if w.pooled, err = space.Verify(fit, w.choices); err != nil || len(table.People) == 0 {
+		return w, err
 	}
 	w.panel = w.pooled.Panel(w.choices)
-	prior, err := w.panel.Prior(e.Population)
+	w.people, err = w.panel.Posteriors(w.panel.People, fit.Population, nil, within)
+	return w, err
+}
+
+// addWeights checks the strengths that a log concludes. Where rules are read off them, each term must earn its place, and the folds are judged.
+func (a *preferenceAudit) addWeights(fit events.Fit) error {
+	table, settings := a.stored.Data, a.ledger.Start.Settings
+	if table == nil || fit.Pairs < utility.FewestPairs || fit.Without != 0 {
+		return errors.New("the strengths rest on no table, or on too small a sample of it")
+	}
+	w, err := newWeighing(table, utility.NewSpace(table), fit, utility.Exactly)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	away := make([]float64, len(prior.Mean))
-	for person := range table.People {
-		posterior, err := w.panel.Verify(prior, person, fits[person].Weights)
-		if err != nil {
-			return nil, err
+	if err := cmp.Or(checkArcs(w.pooled.Unruled(), settings), w.checkPeople(a.people, fit.Population)); err != nil {
+		return err
+	}
+	if a.weighing = w; !readsOff(settings) {
+		return nil
+	}
+	if i := w.pooled.Unearned(w.choices, fit.Scale, utility.LeastNats); i >= 0 {
+		return fmt.Errorf("the table does not support an arc or a curve of %q", table.Attributes[fit.Terms[i].Child].Name)
+	}
+	predictions := make([]prediction, swaps.Folds)
+	errs := swaps.Parallel(swaps.Folds, func(i int) (err error) {
+		if fold := a.folds[i+1]; fold.Pairs == fit.Pairs {
+			predictions[i], err = w.predict(fold)
+			return err
 		}
+		return fmt.Errorf("the log has no strengths without fold %d", i+1)
+	})
+	for _, p := range predictions {
+		w.held = prediction{w.held.pooled.Plus(p.pooled), w.held.personal.Plus(p.personal), w.held.chance + p.chance}
+	}
+	return cmp.Or(errs...)
+}
+
+// checkPeople requires that each person's weights are those that their choices give, to within rounding.
+// It fits no population: it only requires that the people average to theirs.
+func (w *weighing) checkPeople(fits map[int]events.PersonFit, population *events.Population) error {
+	const rounding = 1e-3
+	away := map[int]float64{}
+	for person, posterior := range w.people {
+		if !floats.EqualApprox(posterior.Mean, fits[person].Weights, rounding) {
+			return fmt.Errorf("the strengths of %q are not those that their choices give", w.table.People[person])
+		}
+		w.people[person].Mean = fits[person].Weights
 		for i, weight := range posterior.Mean {
-			away[i] += (weight - prior.Mean[i]) / float64(len(table.People)) / math.Sqrt(e.Population.Covariance[i*len(away)+i])
+			away[i] += (weight - population.Mean[i]) / float64(len(w.people))
 		}
-		w.people = append(w.people, posterior)
 	}
-	if max(slices.Max(away), -slices.Min(away)) > 0.5 {
-		return nil, errors.New("the population's mean is over half a standard deviation from its people's")
+	for i, distance := range away {
+		if math.Abs(distance) > math.Sqrt(population.Covariance[i*len(away)+i])/2 {
+			return errors.New("the population's mean is over half a standard deviation from its people's")
+		}
 	}
-	return w, nil
+	return nil
+}
+
+// predict judges a fold by the fit that was made without it.
+func (w *weighing) predict(fit events.Fit) (p prediction, err error) {
+	const nearMode = 0.01
+	fold, err := newWeighing(w.table, w.pooled.Space, fit, nearMode)
+	if err != nil {
+		return p, fmt.Errorf("without fold %d: %w", fit.Without, err)
+	}
+	held := fold.pooled.Observer(w.table)(w.table.Choices(swaps.Only(fit.Without), fit.Pairs))
+	p.pooled, p.chance = held.Judge(fold.weights(nil))
+	p.personal, _ = held.Judge(fold.weights(w.table.People))
+	return p, nil
+}
+
+// weights gives each of these people their own model's, if they have one, and anybody else the pooled ones.
+func (w *weighing) weights(people []string) func(person int32) []float64 {
+	known, own := text.NewIndex(w.table.People), map[int32][]float64{}
+	for i, name := range people {
+		if person, found := known.Find(name); found {
+			own[int32(i)] = w.panel.Whole(w.people[person].Mean)
+		}
+	}
+	return func(person int32) []float64 {
+		if weights, found := own[person]; found {
+			return weights
+		}
+		return w.pooled.Weights
+	}
 }
 
 // predicts reports whether held-out choices are two standard deviations more often right than by chance.
@@ -80,8 +138,8 @@ func predicts(a events.Accuracy) bool { return a.Lead > 2*math.Sqrt(a.Weight) }
 func (r *PreferenceResult) addStrengths(w *weighing) {
 	const clearly = 0.03
 	weighed := w.pooled.Net(0)
-	stronger := func(_ int, better, worse model.Outcome) bool { return weighed.Utility(better) > weighed.Utility(worse) }
-	if predicts(r.HeldOut()) && reflect.DeepEqual(weighed.Attributes, r.Net.Attributes) && r.data.JudgeBy(stronger).Share() >= r.Agreement-clearly {
+	stronger := func(first, second model.Outcome) float64 { return weighed.Utility(first) - weighed.Utility(second) }
+	if predicts(r.HeldOut()) && reflect.DeepEqual(weighed.Attributes, r.Net.Attributes) && r.data.Judge(stronger, swaps.Whole).Share() >= r.Agreement-clearly {
 		r.Net = &model.CPNet{Attributes: r.Net.Attributes, Tables: r.Net.Tables, Strengths: weighed.Strengths}
 		r.weighing = w
 	}
@@ -124,7 +182,7 @@ func (a *preferenceAudit) utilityResult() *PreferenceResult {
 	if w == nil {
 		r.readOff(model.NewCPNet(table.Attributes), table.Pairs(nil, table.Attributes))
 	} else {
-		r.weigh(w.pooled.Net(utility.SureAmong(len(table.Attributes))), w.choices, w.HeldOut.Pooled)
+		r.weigh(w.pooled.Net(utility.SureAmong(len(table.Attributes))), w.choices, w.held.pooled)
 	}
 	return r
 }
@@ -160,19 +218,13 @@ func (r *PreferenceResult) For(name string) (*PreferenceResult, error) {
 	}
 	own := *r
 	own.person = w.table.People[person]
-	own.weigh(w.panel.Estimate(w.people[person].Mean, w.people[person].Covariance).Net(utility.Sure), swaps.Of(slices.Clone(w.choices), person, 1), w.HeldOut.Personal)
+	own.weigh(w.panel.Estimate(w.people[person]).Net(utility.Sure), swaps.Of(slices.Clone(w.choices), person, 1), w.held.personal)
 	return &own, nil
 }
 
 // test predicts each person's choices by their own model, if they have one, and else by the pooled one.
 func (w *weighing) test(table *swaps.Data) events.Accuracy {
-	known, weights := text.NewIndex(w.table.People), slices.Repeat([][]float64{w.Weights}, max(1, len(table.People)))
-	for i, name := range table.People {
-		if person, found := known.Find(name); found {
-			weights[i] = w.panel.Whole(w.people[person].Mean)
-		}
-	}
-	accuracy, _ := w.pooled.Observe(table, table.Choices(swaps.AllFolds, 10*utility.MostPairs)).Judge(func(person int32) []float64 { return weights[person] })
+	accuracy, _ := w.pooled.Observer(table)(table.Choices(swaps.Whole, 10*utility.MostPairs)).Judge(w.weights(table.People))
 	if table.Reading.Layout == swaps.PairRows && !table.Survey() {
 		accuracy.Unknown += int64(table.Incomplete)
 	}

@@ -135,7 +135,7 @@ func (l *Learner) parents() []events.ParentSet {
 
 func (l *Learner) conclude(emit learning.Emit) {
 	parents, data := l.parents(), l.interview.Standing(l.ledger)
-	net := data.Fit(parents, swaps.Part{})
+	net := data.Fit(parents, swaps.Whole)
 	structure := events.Structured{Arcs: swaps.Arcs(net)}
 	horizon := len(parents)
 	var unfit, cyclic []string

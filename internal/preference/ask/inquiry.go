@@ -74,8 +74,8 @@ func (in *inquiry) update(ledger *events.Ledger, interview *swaps.Interview) {
 	in.collect(ledger, interview)
 	last := min(swaps.LastHorizon, interview.Reach(in.attribute))
 	in.horizon = min(swaps.FirstHorizon, last)
-	if bound := in.settings.MaxParents; bound != nil {
-		last = min(*bound, len(in.attributes)-1)
+	if in.settings.MaxParents != nil {
+		last = in.settings.ParentBound(len(in.attributes) - 1)
 		in.horizon = last
 	}
 	for in.elect(); in.horizon < last && (in.unfit || in.leader.Len() == in.horizon); in.elect() {

@@ -20,30 +20,21 @@ const (
 	sampleBudget, leastSample = 12_000, 400
 )
 
-// fitPopulation finds how people's weights are distributed, by expectation-maximisation. It also returns each person's.
-func fitPopulation(panel *utility.Panel) (*events.Population, []utility.Posterior, error) {
-	var people []utility.Posterior
-	mean := panel.Pooled()
-	floats.Scale(firstSize, mean)
-	n := len(mean)
-	covariance := mat.NewDense(n, n, utility.Prior(n, 1).Precision)
+// fitPopulation finds how people's weights are distributed, by expectation-maximisation.
+func fitPopulation(panel *utility.Panel) (_ *events.Population, err error) {
+	n := len(panel.Pooled)
+	mean, covariance := floats.ScaleTo(make([]float64, n), firstSize, panel.Pooled), mat.NewDense(n, n, utility.Prior(n, 1).Precision)
 	covariance.RankOne(covariance, firstFirmness, mat.NewVecDense(n, mean), mat.NewVecDense(n, mean))
 	population := &events.Population{Mean: mean, Covariance: covariance.RawMatrix().Data}
 	sample := thin(panel.People, max(leastSample, sampleBudget/n))
-	for round := 0; ; round++ {
-		if round == rounds && len(sample) < len(panel.People) {
-			sample, people = panel.People, nil
-		}
-		people = append(people, make([]utility.Posterior, len(sample)-len(people))...)
-		prior, err := panel.Prior(population)
-		for i := 0; err == nil && i < len(sample); i++ {
-			people[i], err = sample[i].Posterior(prior, people[i].Mode, nearMode)
-		}
-		if err != nil || round == rounds {
-			return population, people, err
+	var people []utility.Posterior
+	for range rounds {
+		if people, err = panel.Posteriors(sample, population, people, nearMode); err != nil {
+			return nil, err
 		}
 		population = summarise(people, n)
 	}
+	return population, nil
 }
 
 // summarise counts a few imagined people too, whose weights vary independently: the usual inverse Wishart prior.

@@ -3,6 +3,7 @@ package conjoint
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -33,8 +34,7 @@ const (
 
 // A selection adds terms to a model, one at a time.
 type selection struct {
-	data  *swaps.Data
-	space *utility.Space
+	data *swaps.Data
 	// choices are those of the training folds. Each split leaves one of those out, and holds it.
 	choices []swaps.Choice
 	splits  [][2][]swaps.Choice
@@ -44,11 +44,11 @@ type selection struct {
 
 // A candidate is a model that has been fitted.
 type candidate struct {
-	*utility.Design
+	utility.Estimate
+	observe      utility.Observer
 	observations utility.Observations
-	weights      []float64
 	step         utility.Step
-	// heldOut is NaN until it is needed.
+	// heldOut is 0 until it is needed.
 	heldOut float64
 }
 
@@ -62,37 +62,59 @@ func thin[T any](items []T, most int) (kept []T) {
 	return kept
 }
 
-// fitPooled chooses the terms that some folds support, and weighs them for everybody together.
-func fitPooled(data *swaps.Data, folds swaps.FoldSet, job events.ScoringRequested) (*candidate, float64, error) {
-	all := data.Choices(folds, job.Fit.Pairs)
-	s := &selection{data: data, space: utility.NewSpace(data), choices: thin(all, mostChoices), scale: firstScale, bound: job.Most}
-	for fold := 1; fold <= swaps.Folds; fold++ {
-		if only := swaps.Only(fold); job.Grow && folds&only != 0 {
-			s.splits = append(s.splits, [2][]swaps.Choice{thin(data.Choices(folds&^only, job.Fit.Pairs), mostChoices), thin(data.Choices(only, job.Fit.Pairs), mostChoices)})
-		}
-	}
-	design, err := s.space.Design(nil)
+// fitFold chooses the terms that the table supports without a fold, weighs them for everybody together, and then fits the population.
+func fitFold(data *swaps.Data, job events.ScoringRequested) (*events.Fit, error) {
+	fit := &events.Fit{Without: bits.TrailingZeros8(job.Folds), Pairs: job.Fit.Pairs}
+	sample := func(part swaps.Part) []swaps.Choice { return thin(data.Choices(part, fit.Pairs), mostChoices) }
+	training := swaps.Without(fit.Without)
+	design, err := utility.NewSpace(data).Design()
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	for _, term := range job.Fit.Terms {
-		if wider, err := s.space.Design(append(slices.Clone(design.Terms), term)); err == nil {
-			design = wider
-		}
+		design = cmp.Or(design.With(term), design)
 	}
-	best := &candidate{Design: design}
+	s, best := &selection{data: data, scale: firstScale, bound: job.Most}, &candidate{Estimate: utility.Estimate{Design: design}}
 	if job.Grow {
+		s.choices = sample(training)
+		for fold := 1; fold <= swaps.Folds; fold++ {
+			if only := swaps.Only(fold); fold != fit.Without {
+				s.splits = append(s.splits, [2][]swaps.Choice{sample(training &^ only), sample(only)})
+			}
+		}
 		best = s.addTerms(s.rescale(s.fit(design, nil)))
 	}
-	s.choices = all
-	best = s.rescale(s.fit(best.Design, best.weights))
-	best.weights, best.step = best.observations.Mode(utility.Prior(best.Size, s.scale), best.weights, utility.Tolerance/1000)
-	return best, s.scale, nil
+	s.choices = data.Choices(training, fit.Pairs)
+	if best, err = s.finish(best.Design, best.Weights, job.Grow); err != nil {
+		return nil, err
+	}
+	if fit.Terms, fit.Scale, fit.Weights = best.Terms, s.scale, best.Weights; len(data.People) > 0 {
+		fit.Population, err = fitPopulation(best.Panel(s.choices))
+	}
+	return fit, err
+}
+
+// finish weighs a design exactly. If it may, it drops the terms that later ones have made needless.
+func (s *selection) finish(design *utility.Design, start []float64, prune bool) (c *candidate, err error) {
+	c = s.rescale(s.fit(design, start))
+	c.Weights, c.step = c.observations.Mode(utility.Prior(c.Size, s.scale), c.Weights, utility.Tolerance/1000)
+	if c.Covariance, err = utility.Inverse(c.step.Precision); err != nil || !prune {
+		return c, err
+	}
+	needless := c.Unearned(s.choices, s.scale, utility.LeastNats+0.1) // The audit's rounding may differ.
+	if needless < 0 {
+		return c, nil
+	}
+	if design, err = c.Space.Design(slices.Delete(slices.Clone(c.Terms), needless, needless+1)...); err != nil {
+		return nil, err
+	}
+	return s.finish(design, nil, prune)
 }
 
 func (s *selection) fit(design *utility.Design, start []float64) *candidate {
-	c := &candidate{Design: design, observations: design.Observe(s.data, s.choices), heldOut: math.NaN()}
-	c.weights, c.step = c.observations.Mode(utility.Prior(design.Size, s.scale), start, rough)
+	c := &candidate{Estimate: utility.Estimate{Design: design}, observe: design.Observer(s.data)}
+	c.observations = c.observe(s.choices)
+	c.Weights, c.step = c.observations.Mode(utility.Prior(c.Size, s.scale), start, rough)
 	return c
 }
 
@@ -107,22 +129,23 @@ func (s *selection) rescale(c *candidate) *candidate {
 		for i := range c.Size {
 			determined += 1 - covariance[i*c.Size+i]/(s.scale*s.scale)
 		}
-		scale := min(max(floats.Norm(c.weights, 2)/math.Sqrt(determined), utility.LeastScale), utility.MostScale)
+		scale := min(max(floats.Norm(c.Weights, 2)/math.Sqrt(determined), utility.LeastScale), utility.MostScale)
 		if math.Abs(scale/s.scale-1) < 0.15 {
 			break
 		}
 		s.scale = scale
-		c.weights, c.step = c.observations.Mode(utility.Prior(c.Size, s.scale), c.weights, rough)
+		c.Weights, c.step = c.observations.Mode(utility.Prior(c.Size, s.scale), c.Weights, rough)
 	}
 	return c
 }
 
+// heldOut is the log-likelihood of each split's held choices. Its weights are near the candidate's, and one Newton step finds them.
 func (s *selection) heldOut(c *candidate) float64 {
-	if math.IsNaN(c.heldOut) {
-		c.heldOut = 0
+	if c.heldOut == 0 {
 		for _, split := range s.splits {
-			weights, _ := c.Observe(s.data, split[0]).Mode(utility.Prior(c.Size, s.scale), c.weights, rough)
-			c.heldOut += c.Observe(s.data, split[1]).LogLikelihood(weights)
+			weights := c.observe(split[0]).Step(utility.Prior(c.Size, s.scale), c.Weights).Direction
+			floats.Add(weights, c.Weights)
+			c.heldOut += c.observe(split[1]).LogLikelihood(weights)
 		}
 	}
 	return c.heldOut
@@ -130,14 +153,14 @@ func (s *selection) heldOut(c *candidate) float64 {
 
 // addTerms tries each number's curve, and then the most promising arc again and again, until several in a row have failed.
 func (s *selection) addTerms(best *candidate) *candidate {
-	for attribute := range s.space.Attributes {
+	for attribute := range best.Attributes {
 		best = cmp.Or(s.try(best, events.Term{Child: attribute, Parent: utility.None, Bent: attribute}, bendNats), best)
 	}
 	tried := map[events.Term]bool{}
 	var promises []utility.Promise
 	for refusals := 0; s.bound > 0 && refusals < mostRefusals && len(best.Terms) < mostTerms; {
 		if refusals == 0 {
-			promises = best.Screen(best.observations, best.weights)
+			promises = best.Screen(best.observations, best.Weights)
 			slices.SortStableFunc(promises, func(a, b utility.Promise) int { return cmp.Compare(b.Gain, a.Gain) })
 		}
 		next := slices.IndexFunc(promises, func(p utility.Promise) bool { return !tried[p.Term] })
@@ -158,12 +181,12 @@ func (s *selection) try(base *candidate, term events.Term, nats float64) *candid
 	if designs == nil {
 		return nil
 	}
-	wider := s.fit(designs[0], base.weights)
+	wider := s.fit(designs[0], base.Weights)
 	if wider.step.LogPosterior-base.step.LogPosterior < nats || s.heldOut(wider)-s.heldOut(base) < nats {
 		return nil
 	}
 	// The choices cannot tell which way an arc runs. The net says the most if its child is the one whose order changes.
-	if len(designs) > 1 && claims(designs[1], wider.weights) > claims(designs[0], wider.weights) {
+	if len(designs) > 1 && claims(designs[1], wider.Weights) > claims(designs[0], wider.Weights) {
 		wider.Design = designs[1]
 	}
 	return wider
@@ -174,13 +197,12 @@ func (s *selection) directions(base *candidate, term events.Term) (designs []*ut
 	terms := []events.Term{term}
 	if term.Parent != utility.None {
 		terms = append(terms, events.Term{Child: term.Parent, Parent: term.Child, Bent: term.Bent})
-		if numbers, _ := s.space.Attributes[term.Parent].Numbers(); len(numbers) > max(2, len(s.space.Attributes[term.Child].Values)) {
+		if numbers, _ := base.Attributes[term.Parent].Numbers(); len(numbers) > max(2, len(base.Attributes[term.Child].Values)) {
 			slices.Reverse(terms)
 		}
 	}
 	for _, t := range terms {
-		design, err := s.space.Design(append(slices.Clone(base.Terms), t))
-		if err == nil && len(design.Unruled().Tables[t.Child].Parents) <= s.bound {
+		if design := base.With(t); design != nil && len(design.Unruled().Tables[t.Child].Parents) <= s.bound {
 			designs = append(designs, design)
 		}
 	}

@@ -60,14 +60,14 @@ func (l *Learner) Without(fold int) *model.CPNet { return Alone(l.whole.data, l.
 func Alone(data *swaps.Data, settings events.Settings, fold int) *model.CPNet {
 	r := newRun(data, settings, fold)
 	r.learn(func(_, attribute int, candidates events.ParentSet) []events.Split {
-		return split(r.data, attribute, candidates, swaps.Part{Fold: fold})
+		return split(r.data, attribute, candidates, swaps.Without(fold))
 	})
 	return r.net()
 }
 
 // Score does a worker's part: it counts how each candidate splits the attribute's swaps.
 func Score(data *swaps.Data, job events.Scoring) []events.Split {
-	return split(data, job.Attribute, job.Among, swaps.Part{})
+	return split(data, job.Attribute, job.Among, swaps.Whole)
 }
 
 func split(data *swaps.Data, attribute int, among events.ParentSet, part swaps.Part) []events.Split {

@@ -59,7 +59,7 @@ func newRun(data *swaps.Data, settings events.Settings, fold int) *run {
 	}
 	for attribute := range n {
 		r.tables[attribute] = map[word]rule{}
-		for _, s := range data.Swaps(attribute, swaps.Part{Fold: fold}) {
+		for _, s := range data.Swaps(attribute, swaps.Without(fold)) {
 			var outcome word
 			for i, value := range data.Outcome(s.At) {
 				outcome |= word(value) << i
@@ -148,11 +148,7 @@ func (r *run) searchParent(e example, split splitter) (parent events.ParentSet, 
 
 // candidates are the attributes that can become a parent within the bound, and without making a cycle.
 func (r *run) candidates(attribute int) events.ParentSet {
-	most := bits.TrailingZeros64(model.MaxContexts)
-	if r.settings.MaxParents != nil {
-		most = min(most, *r.settings.MaxParents)
-	}
-	if r.parents[attribute].Len() >= most {
+	if r.parents[attribute].Len() >= r.settings.ParentBound(bits.TrailingZeros64(model.MaxContexts)) {
 		return 0
 	}
 	descendants := events.SetOf(attribute)

@@ -38,7 +38,7 @@ Agreement on wider pairs: 1.0000 (1 of 1), by a ranking that is consistent with 
 Cross-validated accuracy: 0.8913 (41 of 46) in 5 folds, 0.8889 on swaps and 1.0000 on wider pairs; chance is 0.5000.
 Search: exact; no acyclic net with up to 1 parent each scores better, allowing for overfitting.
 Rows used: 45 differing in one attribute, 1 differing in several. Not used: 1 with a missing cell.
-The learner's own, and not audited: the search and the cross-validation.
+The learner's own, and not audited: that no other set of arcs does better.
 `
 	if got := words(dinners(t).finish()); got != want {
 		t.Errorf("got\n%s", got)
@@ -92,7 +92,10 @@ func TestTheAuditFailsOnTampering(t *testing.T) {
 		{table, alter(func(e *events.Structured) { e.Arcs = append(e.Arcs, events.Arc{Parent: "wine", Child: "dish"}) }), "cycle"},
 		{table, alter(func(e *events.Structured) { e.Arcs[0].Parent = "bread" }), "does not join"},
 		{table, alter(func(e *events.Started) { e.Settings.MaxParents = new(0) }), "the bound is 0"},
-		{table, alter(func(e *events.CrossValidated) { e.Swaps.Right += 10 }), "more comparisons than"},
+		{table, alter(func(e *events.CrossValidated) { e.Swaps.Right++ }), "a recount gives 0.8913"},
+		{table, alter(func(e *events.CrossValidated) { e.Swaps.Right, e.Parents = 51, nil }), "more comparisons than"},
+		{table, alter(func(e *events.CrossValidated) { e.Parents[0][0] = 1 << 9 }), "for each fold"},
+		{table, alter(func(e *events.CrossValidated) { e.Parents[0][1] = 0 }), "a recount gives"},
 		{table, drop[events.Structured](), "no unfinished net"},
 		{asked, alter(func(e *events.Answered) {
 			e.Verdict = map[events.Verdict]events.Verdict{events.First: events.Second, events.Second: events.First}[e.Verdict]
@@ -170,7 +173,7 @@ func restate(s *session, log []events.Event, structure events.Structured, change
 	for _, arc := range structure.Arcs {
 		parents[data.Attributes.Index(arc.Child)] |= events.SetOf(data.Attributes.Index(arc.Parent))
 	}
-	net := data.Fit(parents, swaps.Part{})
+	net := data.Fit(parents, swaps.Whole)
 	change(net)
 	log = append(log, structure)
 	data.State(net, func(e events.Event) { log = append(log, e) })
@@ -202,6 +205,30 @@ func TestTheAuditRefusesReversedRulesWhateverTheAlgorithm(t *testing.T) {
 		s.finish()
 		if _, err := audited(restate(s, s.log, lastStructure(s), reverse)); err == nil || !strings.Contains(err.Error(), "the rule") {
 			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestTheAuditRefusesAnArcTooManyOrTooFew(t *testing.T) {
+	data := sample(parity(3, 1), 600, 0.05, 1)
+	for _, c := range []struct {
+		settings events.Settings
+		arcs     []events.Arc
+		want     string
+	}{
+		{events.Settings{}, nil, `the arc "x2" -> "x1"`},
+		{events.Settings{BestFit: true}, nil, `the arc "x2" -> "x1"`},
+		{events.Settings{}, []events.Arc{{Parent: "x2", Child: "x1"}, {Parent: "x3", Child: "x1"}}, "no swap needs"},
+		{events.Settings{Algorithm: "labernia"}, nil, "that the seed gives"},
+	} {
+		s := fromTable(t, data, c.settings)
+		s.finish()
+		structure := lastStructure(s)
+		structure.Arcs = c.arcs
+		forged := restate(s, s.log, structure, func(*model.CPNet) {})
+		forged = slices.Insert(forged, len(forged)-1, events.Event(all[events.CrossValidated](s.log)[0]))
+		if _, err := audited(forged); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: got %v, want %q", c.settings, err, c.want)
 		}
 	}
 }

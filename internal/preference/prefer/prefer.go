@@ -95,7 +95,7 @@ func Choose(data *swaps.Data, settings events.Settings) string {
 	case settings.BestFit || settings.AllowCycles || data.Reading.Layout == "" || data.Rows() > swaps.MaxOptions/2 && swaps.Rankable(data.Attributes) == nil:
 		return Search
 	case 2*c.Wide > c.InSwaps, data.Rated && c.Idle > c.InSwaps, slices.ContainsFunc(data.Attributes, needsScale):
-		if _, err := utility.NewSpace(data).Design(nil); err == nil || c.Swaps == 0 {
+		if _, err := utility.NewSpace(data).Design(); err == nil || c.Swaps == 0 {
 			return Utility
 		}
 	}
@@ -105,7 +105,7 @@ func Choose(data *swaps.Data, settings events.Settings) string {
 // Suits refuses a table that the session's algorithm cannot learn from.
 func Suits(data *swaps.Data, settings events.Settings) error {
 	if settings.Algorithm == Utility {
-		_, err := utility.NewSpace(data).Design(nil)
+		_, err := utility.NewSpace(data).Design()
 		return err
 	}
 	if data.Survey() {

@@ -67,12 +67,17 @@ func TestEachPersonBorrowsStrength(t *testing.T) {
 	if crashed.replay(append(slices.Clone(crashed.log), events.Resumed{})); words(crashed.finish()) != words(r) {
 		t.Error("a crash changed the result")
 	}
+	foldOfTheWhole := func(log []events.Event) []events.Event {
+		fit := all[events.Weighed](log)[0].Fit
+		fit.Without = 2
+		return slices.Insert(slices.Clone(log), len(log)-2, events.Event(events.Scored{Fit: &fit}))
+	}
 	lastFit := func(e *events.Scored) { e.People[0].Weights[1] += 0.01 }
 	for want, tamper := range map[string]func([]events.Event) []events.Event{
 		"other strengths fit":       alter(func(e *events.Weighed) { e.Weights[1] += 0.1 }),
 		"a weight for each feature": alter(func(e *events.Weighed) { e.Scale = 1e-3 }),
 		"cannot have the term":      alter(func(e *events.Weighed) { e.Terms = []events.Term{{Child: 9, Parent: -1, Bent: 9}} }),
-		"that the folds hold":       alter(func(e *events.Weighed) { e.HeldOut.Pooled.Right += 50 }),
+		"without fold 2: other":     foldOfTheWhole,
 		"not positive definite":     alter(func(e *events.Weighed) { e.Population.Covariance[0] = -1 }),
 		"that their choices give":   alter(lastFit),
 		"their choices give":        drop[events.Scored](),
@@ -89,6 +94,18 @@ func TestEachPersonBorrowsStrength(t *testing.T) {
 		if words(must(must(audited(s.log[:length])).Result()).Preferences) == "" {
 			t.Errorf("there is no result after %d events", length)
 		}
+	}
+}
+
+func TestTheAuditRefusesAnArcThatTheChoicesDoNotSupport(t *testing.T) {
+	train, _, _ := families.Cameras(60, 10, 0, 1).Tables()
+	s := surveyed(t, train, swaps.Options{})
+	s.finish()
+	job := all[events.ScoringRequested](s.log)[0]
+	job.Grow, job.Fit = false, &events.Fit{Pairs: job.Fit.Pairs, Terms: []events.Term{{Child: 1, Parent: 0, Bent: -1}}}
+	forge := alter(func(e *events.Weighed) { e.Fit = *must(s.data.Score(job)).Fit })
+	if _, err := audited(forge(s.log)); err == nil || !strings.Contains(err.Error(), `does not support an arc or a curve of "zoom"`) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -22,7 +22,7 @@ type method interface {
 	// Learn returns the net and how far it was searched for. It returns no net if results,
 	// which gives all of a call's results or none, gave none.
 	Learn(results func(call int, jobs []events.Scoring) []events.Scored) (*model.CPNet, events.Structured)
-	// Without returns the net learned without a fold, once Learn has returned one.
+	// Without returns the net learned without a fold, once Learn has returned one. Several may be asked for at once.
 	Without(fold int) *model.CPNet
 }
 
@@ -106,7 +106,7 @@ func (l *tableLearner) Advance(ctx context.Context, room int, emit learning.Emit
 			return nil
 		}
 	}
-	var weighed *events.Weighed
+	var weighed *events.Fit
 	if given := l.firstFit(); given != nil {
 		weighed = conjoint.Learn(data, settings, given, func(jobs []events.Scoring, fit *events.Fit) []events.Scored {
 			return l.request(events.ScoringRequested{Call: 1, Fit: fit}, jobs, room, emit)
@@ -116,12 +116,17 @@ func (l *tableLearner) Advance(ctx context.Context, room int, emit learning.Emit
 		}
 	}
 	if l.net != nil {
-		if err := l.stateNet(ctx, emit); err != nil {
+		validation := data.CrossValidate(l.method.Without)
+		if err := ctx.Err(); err != nil {
 			return err
 		}
+		l.structure.Arcs = swaps.Arcs(l.net)
+		emit(l.structure)
+		l.progress = learning.Progress{Arcs: l.net.Arcs(), Agreement: data.State(l.net, emit).Share()}
+		emit(validation)
 	}
 	if weighed != nil {
-		emit(*weighed)
+		emit(events.Weighed{Fit: *weighed})
 	}
 	emit(events.Ended{Status: events.Converged})
 	return nil
@@ -149,19 +154,6 @@ func (l *tableLearner) firstFit() *events.Fit {
 	return fit
 }
 
-func (l *tableLearner) stateNet(ctx context.Context, emit learning.Emit) error {
-	validation, err := l.crossValidate(ctx)
-	if err != nil {
-		return err
-	}
-	l.structure.Arcs = swaps.Arcs(l.net)
-	emit(l.structure)
-	agreement := l.stored.Data.State(l.net, emit)
-	emit(validation)
-	l.progress = learning.Progress{Arcs: l.net.Arcs(), Agreement: agreement.Share()}
-	return nil
-}
-
 // request returns the results of the jobs if all are done. Otherwise it emits those that there is room for.
 func (l *tableLearner) request(call events.ScoringRequested, jobs []events.Scoring, room int, emit learning.Emit) []events.Scored {
 	var done []events.Scored
@@ -179,16 +171,4 @@ func (l *tableLearner) request(call events.ScoringRequested, jobs []events.Scori
 		return nil
 	}
 	return done
-}
-
-// crossValidate judges each fold by the net, arcs and all, that was learned without it.
-func (l *tableLearner) crossValidate(ctx context.Context) (events.CrossValidated, error) {
-	data := l.stored.Data
-	validation := events.CrossValidated{Folds: swaps.Folds, Tested: data.TestFolds()}
-	for fold := 1; fold <= validation.Tested && ctx.Err() == nil; fold++ {
-		net, heldOut := l.method.Without(fold), swaps.Part{Fold: fold, HeldOut: true}
-		validation.Swaps = validation.Swaps.Plus(data.Judge(net, heldOut))
-		validation.Wide = validation.Wide.Plus(data.JudgeWide(net, swaps.Part{Fold: fold}, heldOut))
-	}
-	return validation, ctx.Err()
 }

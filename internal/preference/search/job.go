@@ -35,7 +35,7 @@ func Score(data *swaps.Data, job events.Scoring) []events.Shortlist {
 		if !job.BestFit {
 			trim(&list, longestShortlist)
 		} else if fold > 0 {
-			trim(&list, mostBestFitFoldSets)
+			trim(&list, mostBestFitParts)
 		}
 		lists = append(lists, list)
 	}

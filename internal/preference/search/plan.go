@@ -15,9 +15,9 @@ const (
 	thoroughSteps = 20e9 // For a whole net.
 	mostSets      = 2e6
 	// Nearly every set beats its subsets in a best fit, and so goes into the log.
-	mostBestFitSets     = 40e3
-	mostBestFitFoldSets = 1024
-	mostCells           = 4e6
+	mostBestFitSets  = 40e3
+	mostBestFitParts = 1024
+	mostCells        = 4e6
 )
 
 // budget grows faster than the swaps do, since more swaps can also support more parents.
@@ -30,7 +30,7 @@ func (f *family) budget(thorough bool) budget {
 	case f.bestFit && thorough:
 		b.sets = mostBestFitSets
 	case f.bestFit:
-		b.sets = mostBestFitFoldSets
+		b.sets = mostBestFitParts
 	}
 	return b
 }

@@ -7,10 +7,6 @@ import (
 	"elicit/internal/preference/swaps"
 )
 
-// unit is the weight of one independent comparison, and the score of one nat. Both are whole
-// numbers, so that no sum depends on its order.
-const unit = 1000
-
 // A family is an attribute, its swaps in one fold, and the scores of parent sets against them.
 type family struct {
 	data      *swaps.Data
@@ -42,15 +38,15 @@ type fit struct {
 }
 
 func newFamily(data *swaps.Data, attribute, fold int, bestFit bool) *family {
-	f := &family{data: data, attribute: attribute, bestFit: bestFit, swaps: data.Swaps(attribute, swaps.Part{Fold: fold})}
-	f.values, f.leads = len(data.Attributes[attribute].Values), make([]int64, len(f.swaps))
-	for i := range f.swaps {
-		s := &f.swaps[i]
-		if !bestFit {
-			weight := unit * float64(s.Weight)
-			s.Wins, s.Losses = int64(weight*float64(s.Wins)+0.5), int64(weight*float64(s.Losses)+0.5)
-		}
-		f.total, f.leads[i] = f.total+s.Wins+s.Losses, s.Wins-s.Losses
+	f := &family{data: data, attribute: attribute, values: len(data.Attributes[attribute].Values), bestFit: bestFit}
+	if bestFit {
+		f.swaps = data.Swaps(attribute, swaps.Without(fold))
+	} else {
+		f.swaps = data.Weighted(attribute, swaps.Without(fold))
+	}
+	f.total, f.leads = swaps.Total(f.swaps), make([]int64, len(f.swaps))
+	for i, s := range f.swaps {
+		f.leads[i] = s.Wins - s.Losses
 	}
 	f.penalties, f.naming = penalties(len(data.Attributes)), math.Log(float64(len(data.Attributes)))
 	f.factorials = make([]float64, f.values+1)
@@ -82,14 +78,11 @@ func (f *family) score(parents int, fit fit) int64 {
 	if f.bestFit {
 		return agreeing
 	}
-	saved, length := float64(f.total)*math.Ln2, fit.length+f.penalties[parents]
-	if share := float64(agreeing) / float64(f.total); agreeing > 0 && agreeing < f.total {
-		saved += float64(f.total) * (share*math.Log(share) + (1-share)*math.Log(1-share))
-		if parents > 0 {
-			length += f.naming
-		}
+	length := fit.length + f.penalties[parents]
+	if parents > 0 && agreeing > 0 && agreeing < f.total {
+		length += f.naming
 	}
-	return int64(math.Round(saved - unit*length))
+	return int64(math.Round(swaps.Saved(agreeing, f.total) - swaps.Nat*length))
 }
 
 // useful is the most parents that could still beat having none.

@@ -12,9 +12,6 @@ import (
 	"elicit/model"
 )
 
-// anyArc is what a net is charged for having arcs at all: odds of about fifty to one. It keeps noise from yielding one.
-const anyArc = 4 * unit
-
 // A Search learns one net from the whole table, and one without each fold.
 type Search struct {
 	data     *swaps.Data
@@ -49,20 +46,23 @@ func (s *Search) Learn(results func(call int, jobs []events.Scoring) []events.Sc
 		}
 		s.refine(scored)
 	}
-	s.parents[0] = swaps.EachAttribute(s.data, s.neededParents)
+	// Growing a set can leave a parent that no swap needs, and so can counting a rated table's swaps by their weight.
+	// Without such a parent the net is no longer the one that was searched for, so the claim is tested again.
+	needed := swaps.Parallel(len(s.parents[0]), func(attribute int) events.ParentSet { return s.data.Needed(attribute, s.parents[0][attribute]) })
+	if !slices.Equal(needed, s.parents[0]) && len(s.data.Missed(needed, s.extent, s.settings)) > 0 {
+		s.extent = events.Structured{}
+	}
+	s.parents[0] = needed
 	return s.Without(0), s.extent
 }
 
 // Without returns the net learned without a fold, once Learn has returned one.
 func (s *Search) Without(fold int) *model.CPNet {
-	return s.data.Fit(s.parents[fold], swaps.Part{Fold: fold})
+	return s.data.Fit(s.parents[fold], swaps.Without(fold))
 }
 
 func (s *Search) job(attribute int, among events.ParentSet, folds uint8) events.Scoring {
-	most := among.Len()
-	if s.settings.MaxParents != nil {
-		most = min(most, *s.settings.MaxParents)
-	}
+	most := s.settings.ParentBound(among.Len())
 	return events.Scoring{Step: events.SearchSets, Attribute: attribute, Among: among, Most: most, BestFit: s.settings.BestFit, Folds: folds, Grow: true}
 }
 
@@ -108,7 +108,7 @@ func (s *Search) choose(fold int, scored []events.Scored) {
 			extent = events.Structured{}
 		}
 	}
-	if !s.settings.BestFit && gain(lists, parents) <= anyArc && !s.flawless(parents, fold) {
+	if !s.settings.BestFit && gain(lists, parents) <= swaps.AnyArc*swaps.Nat && !s.flawless(parents, fold) {
 		clear(parents)
 	}
 	if s.parents = append(s.parents, parents); fold == 0 {
@@ -127,11 +127,7 @@ func gain(lists []events.Shortlist, parents []events.ParentSet) (total int64) {
 // flawless reports whether every swap agrees with a choice. Noise does not do that, even in a small table.
 func (s *Search) flawless(parents []events.ParentSet, fold int) bool {
 	for attribute, set := range parents {
-		all, total := s.data.Swaps(attribute, swaps.Part{Fold: fold}), int64(0)
-		for _, swap := range all {
-			total += swap.Wins + swap.Losses
-		}
-		if s.data.Agreeing(attribute, slices.Collect(set.All), all) < total {
+		if all := s.data.Swaps(attribute, swaps.Without(fold)); s.data.Agreeing(attribute, set, all) < swaps.Total(all) {
 			return false
 		}
 	}
@@ -143,26 +139,9 @@ func (s *Search) refine(scored []events.Scored) {
 	for i, job := range s.refining {
 		fold := bits.TrailingZeros8(job.Folds)
 		chosen, list := &s.parents[fold][job.Attribute], scored[i].Shortlists[0]
-		if list.Scores[0] > s.data.Agreeing(job.Attribute, slices.Collect(chosen.All), s.data.Swaps(job.Attribute, swaps.Part{Fold: fold})) {
+		if list.Scores[0] > s.data.Agreeing(job.Attribute, *chosen, s.data.Swaps(job.Attribute, swaps.Without(fold))) {
 			*chosen = list.Sets[0]
 		}
 	}
 	s.refining = nil
-}
-
-// neededParents drops each parent without which as many swaps agree. Growing a set can
-// leave one, and so can counting a rated table's swaps by their weight.
-func (s *Search) neededParents(attribute int) events.ParentSet {
-	set := s.parents[0][attribute]
-	if set == 0 {
-		return set
-	}
-	all := s.data.Swaps(attribute, swaps.Part{})
-	agreeing := s.data.Agreeing(attribute, slices.Collect(set.All), all)
-	for parent := range set.All {
-		if fewer := set &^ events.SetOf(parent); s.data.Agreeing(attribute, slices.Collect(fewer.All), all) >= agreeing {
-			set = fewer
-		}
-	}
-	return set
 }

@@ -34,8 +34,6 @@ type header struct {
 	Labels []string `json:"labels,omitempty"`
 }
 
-func (h header) codes(a model.Attribute) int { return len(a.Values) + min(1, len(h.Survey)) }
-
 // numbers lists the columns that follow the values in a row, and their sizes in bits.
 func (h header) numbers(d *Data) (columns []*[]int32, widths []int) {
 	if columns, widths = []*[]int32{&d.lines}, []int{h.LineBits}; h.Rated || h.Survey != nil {
@@ -51,7 +49,7 @@ func (h header) numbers(d *Data) (columns []*[]int32, widths []int) {
 func (h header) widths() []int {
 	var widths []int
 	for _, a := range h.Attributes {
-		widths = append(widths, max(1, bits.Len(uint(h.codes(a)-1))))
+		widths = append(widths, max(1, bits.Len(uint(len(a.Values)+min(1, len(h.Survey))-1))))
 	}
 	if h.Rated || h.Survey != nil {
 		return widths
@@ -69,14 +67,15 @@ func (d *Data) Encode() []byte {
 	line, _ := json.Marshal(h) // Strings and numbers always marshal.
 	stream, widths := bitStream{bytes: append(line, '\n')}, h.widths()
 	for row := range d.Rows() {
-		for i, width := range widths {
-			stream.write(int32(d.cells[row*len(widths)+i]), width)
+		for i, value := range d.cells[row*len(widths):][:len(widths)] {
+			stream.write(int32(value), widths[i])
 		}
 		for i, column := range numbers {
 			stream.write((*column)[row], numberBits[i])
 		}
 	}
 	stream.write(0, 7)
+	_, _ = share(stream.bytes, func([]byte) (*Data, error) { return d, nil }) // It fails only as its reader does.
 	return stream.bytes
 }
 
@@ -101,11 +100,11 @@ func decode(stored []byte) (*Data, error) {
 	d := &Data{Attributes: h.Attributes, Rated: h.Rated, Incomplete: h.Incomplete, Reading: h.Reading, People: h.People, Labels: h.Labels}
 	d.cells = make([]uint16, 0, h.Rows*len(widths))
 	numbers, numberBits := h.numbers(d)
-	columns := slices.Repeat(h.Attributes, 2)
+	columns, missing := slices.Repeat(h.Attributes, 2), min(1, len(h.Survey))
 	for row := range h.Rows {
 		for i, width := range widths {
 			value := stream.read(width)
-			if int(value) >= h.codes(columns[i]) {
+			if int(value) >= len(columns[i].Values)+missing {
 				return nil, fmt.Errorf("row %d of the stored table has no valid %q", row+1, columns[i].Name)
 			}
 			d.cells = append(d.cells, uint16(value))

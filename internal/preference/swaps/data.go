@@ -1,5 +1,8 @@
 // Package swaps holds comparisons between outcomes, and counts how they bear on a CP-net.
 // Learners and the audit both use it; it chooses no arcs.
+//
+// The read*.go files turn a table of any layout into options, and those into Data. Data lists an attribute's swaps
+// for the learners of rules, and its choices for the learners of strengths. An Interview gives the same from answers.
 package swaps
 
 import (
@@ -58,14 +61,14 @@ type swapRow struct {
 	better, worse uint16
 }
 
-// EachAttribute calls work for every attribute, on all the cores, and returns the results in order.
-func EachAttribute[T any](d *Data, work func(attribute int) T) []T {
-	results := make([]T, len(d.Attributes))
+// Parallel calls work for each number below n, on all the cores, and returns the results in order.
+func Parallel[T any](n int, work func(i int) T) []T {
+	results := make([]T, n)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for attribute := range results {
+	for i := range results {
 		group.Go(func() error {
-			results[attribute] = work(attribute)
+			results[i] = work(i)
 			return nil
 		})
 	}
@@ -81,11 +84,7 @@ type Pair struct {
 
 // FromPairs holds comparisons between outcomes of these attributes, which must be within the limits.
 func FromPairs(attributes model.Attributes, pairs func(yield func(Pair) bool)) *Data {
-	return fromPairs(attributes, 0, pairs)
-}
-
-func fromPairs(attributes model.Attributes, expected int, pairs func(yield func(Pair) bool)) *Data {
-	d := &Data{Attributes: attributes, cells: make([]uint16, 0, 2*expected*len(attributes)), lines: make([]int32, 0, expected)}
+	d := &Data{Attributes: attributes}
 	for pair := range pairs {
 		for _, outcome := range []model.Outcome{pair.Better, pair.Worse} {
 			for _, value := range outcome {
@@ -145,11 +144,15 @@ func (d *Data) Context(parents []int, at int32) model.Context {
 }
 
 func (d *Data) unpack(at int32) model.Outcome {
-	outcome := make(model.Outcome, len(d.Attributes))
-	for i, value := range d.Outcome(at) {
-		outcome[i] = int(value)
+	return d.unpackTo(make(model.Outcome, 0, len(d.Attributes)), at)
+}
+
+func (d *Data) unpackTo(buffer model.Outcome, at int32) model.Outcome {
+	buffer = buffer[:0]
+	for _, value := range d.Outcome(at) {
+		buffer = append(buffer, int(value))
 	}
-	return outcome
+	return buffer
 }
 
 func (d *Data) indexPairs() {

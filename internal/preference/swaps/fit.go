@@ -8,15 +8,6 @@ import (
 	"elicit/model"
 )
 
-// Unruled returns the net with these parents and no rules.
-func Unruled(attributes model.Attributes, parents []events.ParentSet) *model.CPNet {
-	net := model.NewCPNet(attributes)
-	for attribute, set := range parents {
-		net.Tables[attribute].Parents = slices.Collect(set.All)
-	}
-	return net
-}
-
 // Fit returns the net with these parents that agrees with the most swaps in part of the data.
 // A rule ranks only the values that were compared in its context. Where swaps leave the order
 // open, the pairs that differ in several attributes decide, and then the attribute's other swaps.
@@ -26,7 +17,7 @@ func (d *Data) Fit(parents []events.ParentSet, part Part) *model.CPNet {
 	if len(d.wideRows) > 0 {
 		loose = d.Ranking(net, part)
 	}
-	net.Tables = EachAttribute(d, func(attribute int) model.CPTable { return d.fitTable(attribute, net.Tables[attribute], loose, part) })
+	net.Tables = Parallel(len(parents), func(attribute int) model.CPTable { return d.fitTable(attribute, net.Tables[attribute], loose, part) })
 	return net
 }
 
@@ -65,16 +56,6 @@ func (d *Data) fitTable(attribute int, table model.CPTable, loose *Ranking, part
 	return table
 }
 
-// Agreeing counts the swaps of an attribute that its best table with these parents agrees with.
-func (d *Data) Agreeing(attribute int, parents []int, swaps []Swap) (total int64) {
-	var ranker Ranker
-	for _, duels := range d.ByContext(attribute, parents, swaps) {
-		_, agreeing := ranker.Rank(duels, nil, ExactValues)
-		total += agreeing
-	}
-	return total
-}
-
 // A Rule is a row of a table, with the evidence for it.
 type Rule struct {
 	events.StatedRule
@@ -90,45 +71,35 @@ type Count struct {
 
 // Recount counts the evidence for each of a net's tables.
 func (d *Data) Recount(net *model.CPNet) []Count {
-	return EachAttribute(d, func(attribute int) Count {
-		rules, unordered := d.recount(attribute, net.Tables[attribute])
-		c := Count{rules, events.Accuracy{Unknown: unordered}}
-		for _, rule := range rules {
-			c.Agreement.Right, c.Agreement.Wrong = c.Agreement.Right+rule.For, c.Agreement.Wrong+rule.Against
-		}
-		return c
-	})
+	return Parallel(len(net.Tables), func(attribute int) Count { return d.recount(attribute, net.Tables[attribute]) })
 }
 
-// recount returns, in order, an attribute's rules that the data bears on, and counts the swaps that no rule orders.
-func (d *Data) recount(attribute int, table model.CPTable) (rules []Rule, unordered int64) {
-	contexts := table.Known()
-	rules = make([]Rule, len(contexts))
+func (d *Data) recount(attribute int, table model.CPTable) (c Count) {
+	contexts, swaps := table.Known(), d.Swaps(attribute, Whole)
 	compared := make([][][2]int, len(contexts))
-	tally := func(swaps []Swap, add func(s *events.Support, with, against int64)) (unordered int64) {
+	tally := func(swaps []Swap) []events.Accuracy {
+		counts := make([]events.Accuracy, len(contexts))
 		for context, duels := range d.ByContext(attribute, table.Parents, swaps) {
-			i, ruled := slices.BinarySearch(contexts, context)
-			for _, duel := range duels {
-				with, against := duel.judged(table.Rules[context])
-				if unordered += duel.Wins + duel.Losses - with - against; ruled {
-					add(&rules[i].Support, with, against)
+			if i, ruled := slices.BinarySearch(contexts, context); ruled {
+				for _, duel := range duels {
+					with, against := duel.judged(table.Rules[context])
+					counts[i].Right, counts[i].Wrong = counts[i].Right+with, counts[i].Wrong+against
 					compared[i] = append(compared[i], [2]int{int(duel.A), int(duel.B)})
 				}
 			}
 		}
-		return unordered
+		return counts
 	}
-	tally(d.wideSwaps(attribute, table.Parents, Part{}), func(s *events.Support, with, against int64) {
-		s.WideFor, s.WideAgainst = s.WideFor+with, s.WideAgainst+against
-	})
-	unordered = tally(d.Swaps(attribute, Part{}), func(s *events.Support, with, against int64) {
-		s.For, s.Against = s.For+with, s.Against+against
-	})
+	narrow, wide := tally(swaps), tally(d.wideSwaps(attribute, table.Parents, Whole))
 	for i, context := range contexts {
-		order := table.Rules[context]
-		rules[i].Context, rules[i].Order, rules[i].Known = context, order, model.NewPreference(order, compared[i])
+		support := events.Support{For: narrow[i].Right, Against: narrow[i].Wrong, WideFor: wide[i].Right, WideAgainst: wide[i].Wrong}
+		if order := table.Rules[context]; support != (events.Support{}) {
+			c.Rules = append(c.Rules, Rule{events.StatedRule{Context: context, Order: order, Support: support}, model.NewPreference(order, compared[i])})
+		}
+		c.Agreement = c.Agreement.Plus(narrow[i])
 	}
-	return slices.DeleteFunc(rules, func(r Rule) bool { return r.Support == events.Support{} }), unordered
+	c.Agreement.Unknown = Total(swaps) - c.Agreement.Total()
+	return c
 }
 
 // judged counts the comparisons that go with and against an order: none, if it lacks one of the values.
@@ -145,7 +116,7 @@ func (d Duel) judged(order model.Order) (with, against int64) {
 // Shortfall counts how many more swaps some other rules with the same parents agree with than this table's, which order them all.
 func (d *Data) Shortfall(attribute int, table model.CPTable) (total int64) {
 	var ranker Ranker
-	for context, duels := range d.ByContext(attribute, table.Parents, d.Swaps(attribute, Part{})) {
+	for context, duels := range d.ByContext(attribute, table.Parents, d.Swaps(attribute, Whole)) {
 		total += ranker.Shortfall(duels, table.Rules[context])
 	}
 	return total

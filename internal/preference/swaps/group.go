@@ -143,7 +143,7 @@ func (g *grouping) of(attribute int) iter.Seq[[]int32] {
 func (d *Data) ratedSwaps(attribute int, part Part) []Swap {
 	g := d.groups
 	var swaps []Swap
-	if !part.HeldOut {
+	if part&(part-1) != 0 { // It is more than one fold.
 		swaps = make([]Swap, 0, len(g.members[attribute])/3)
 	}
 	var ratings, ends []int32

@@ -2,96 +2,107 @@ package swaps
 
 import (
 	"slices"
+	"sync"
 
 	"elicit/events"
 	"elicit/model"
 )
 
-// Judge counts how a net orders the swaps in part of the data.
-func (d *Data) Judge(net *model.CPNet, part Part) (accuracy events.Accuracy) {
-	for attribute, table := range net.Tables {
+// A Lead is positive if it prefers the first of two outcomes, negative for the second, and 0 if it cannot tell.
+type Lead func(first, second model.Outcome) float64
+
+// ByRules orders swaps by a net's rules. A guess is put to the test like any other order.
+func ByRules(net *model.CPNet) Lead {
+	return func(first, second model.Outcome) float64 {
+		attribute, _ := model.Swapped(first, second)
+		with, against := Duel{Wins: 1, A: uint16(first[attribute]), B: uint16(second[attribute])}.judged(net.Order(attribute, first))
+		return float64(with - against)
+	}
+}
+
+// ByRanking orders any two outcomes by a net's ranking, which is fitted to part of the data when it is first needed.
+func (d *Data) ByRanking(net *model.CPNet, part Part) Lead {
+	ranking := sync.OnceValue(func() *Ranking { return d.Ranking(net, part) })
+	return func(first, second model.Outcome) float64 {
+		if ranking() == nil {
+			return 0
+		}
+		return ranking().Compare(first, second)
+	}
+}
+
+// verdict counts a swap's comparisons as right or wrong, by how far its first outcome is said to lead.
+func (s Swap) verdict(lead float64) events.Accuracy {
+	right, wrong, weight := s.Wins, s.Losses, float64(s.Weight)
+	if lead == 0 {
+		return events.Accuracy{Unknown: right + wrong}
+	} else if lead < 0 {
+		right, wrong = wrong, right
+	}
+	return events.Accuracy{Right: right, Wrong: wrong, Lead: weight * float64(right-wrong), Weight: weight * float64(right+wrong)}
+}
+
+// Judge counts how a lead orders the swaps in part of the data.
+func (d *Data) Judge(lead Lead, part Part) (accuracy events.Accuracy) {
+	var first, second model.Outcome
+	for attribute := range d.Attributes {
 		for _, s := range d.Swaps(attribute, part) {
-			with, against := s.judged(table.Rules[d.Context(table.Parents, s.At)])
-			weight := float64(s.Weight)
-			accuracy = accuracy.Plus(events.Accuracy{
-				Right: with, Wrong: against, Unknown: s.Wins + s.Losses - with - against,
-				Lead: weight * float64(with-against), Weight: weight * float64(with+against),
-			})
+			first, second = d.sides(first, second, attribute, s)
+			accuracy = accuracy.Plus(s.verdict(lead(first, second)))
 		}
 	}
 	return accuracy
 }
 
-// sides returns a swap's two outcomes.
-func (d *Data) sides(attribute int, s Swap) (first, second model.Outcome) {
-	first, second = d.unpack(s.At), d.unpack(s.At)
+// sides returns a swap's two outcomes, in the given buffers.
+func (d *Data) sides(first, second model.Outcome, attribute int, s Swap) (_, _ model.Outcome) {
+	first = d.unpackTo(first, s.At)
+	second = append(second[:0], first...)
 	first[attribute], second[attribute] = int(s.A), int(s.B)
 	return first, second
 }
 
-// JudgeBy counts how a relation orders the swaps.
-func (d *Data) JudgeBy(prefers func(attribute int, better, worse model.Outcome) bool) (accuracy events.Accuracy) {
-	for attribute := range d.Attributes {
-		for _, s := range d.Swaps(attribute, Part{}) {
-			switch first, second := d.sides(attribute, s); {
-			case prefers(attribute, first, second):
-				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Wins, accuracy.Wrong+s.Losses
-			case prefers(attribute, second, first):
-				accuracy.Right, accuracy.Wrong = accuracy.Right+s.Losses, accuracy.Wrong+s.Wins
-			default:
-				accuracy.Unknown += s.Wins + s.Losses
-			}
-		}
+// JudgeWide counts how a lead orders the pairs in part of the data that differ in several attributes.
+func (d *Data) JudgeWide(lead Lead, part Part) (accuracy events.Accuracy) {
+	for _, row := range d.wide(part) {
+		accuracy = accuracy.Plus(Swap{Duel: Duel{Wins: 1}, Weight: 1}.verdict(lead(d.unpack(2*row), d.unpack(2*row+1))))
 	}
 	return accuracy
 }
 
+// CrossValidate judges each fold by a net, arcs and all, that was learned without it.
+func (d *Data) CrossValidate(without func(fold int) *model.CPNet) events.CrossValidated {
+	validation := events.CrossValidated{Folds: Folds, Tested: d.TestFolds()}
+	validation.Parents = make([][]events.ParentSet, validation.Tested)
+	for _, judged := range Parallel(validation.Tested, func(i int) [2]events.Accuracy {
+		net := without(i + 1)
+		validation.Parents[i] = Parents(net)
+		return [2]events.Accuracy{d.Judge(ByRules(net), Only(i+1)), d.JudgeWide(d.ByRanking(net, Without(i+1)), Only(i+1))}
+	}) {
+		validation.Swaps, validation.Wide = validation.Swaps.Plus(judged[0]), validation.Wide.Plus(judged[1])
+	}
+	return validation
+}
+
 // Covers reports whether another table holds only swaps, of values that d has.
 func (d *Data) Covers(other *Data) bool {
-	return !other.Survey() && len(other.wideRows) == 0 && !slices.ContainsFunc(other.Places(d.Attributes), func(places []model.Place) bool {
-		return slices.ContainsFunc(places, func(p model.Place) bool { return p.From != p.To })
-	})
-}
-
-// JudgeWide counts how a net's ranking, fitted to one part of the data, orders the pairs in
-// another that differ in several attributes.
-func (d *Data) JudgeWide(net *model.CPNet, training, part Part) events.Accuracy {
-	return d.judgeWide(net, training, d.wide(part), d.unpack)
-}
-
-// judgeWide takes the rows of any table of pairs, and gets their outcomes, which are nil where the net has no such value.
-func (d *Data) judgeWide(net *model.CPNet, training Part, rows []int32, outcome func(at int32) model.Outcome) (a events.Accuracy) {
-	if len(rows) == 0 {
-		return a
-	}
-	ranking := d.Ranking(net, training)
-	for _, row := range rows {
-		lead := 0.0
-		if better, worse := outcome(2*row), outcome(2*row+1); ranking != nil && better != nil && worse != nil {
-			lead = ranking.Compare(better, worse)
-		}
-		switch {
-		case lead > 0:
-			a.Right++
-		case lead < 0:
-			a.Wrong++
-		default:
-			a.Unknown++
-		}
-	}
-	a.Lead, a.Weight = float64(a.Right-a.Wrong), float64(a.Right+a.Wrong)
-	return a
+	between := func(p model.Place) bool { return p.From != p.To }
+	return !other.Survey() && len(other.wideRows) == 0 && !slices.ContainsFunc(slices.Concat(other.Places(d.Attributes)...), between)
 }
 
 // Test counts how a net learned from d orders every pair of a table from ReadTest, or every swap of a rated one.
-// A tie, a missing cell and a value that d never had all count as unknown. A guess is put to the test like any other order.
-func (d *Data) Test(net *model.CPNet, test *Data) (accuracy events.Accuracy) {
+// A tie, a missing cell and a value that d never had all count as unknown.
+func (d *Data) Test(net *model.CPNet, test *Data) events.Accuracy {
 	translate := test.translator(d.Attributes, false)
-	accuracy = test.JudgeBy(func(attribute int, better, worse model.Outcome) bool {
-		better, worse = translate(better), translate(worse)
-		return better != nil && worse != nil && net.Order(attribute, better).Prefers(better[attribute], worse[attribute])
-	})
-	accuracy = accuracy.Plus(d.judgeWide(net, Part{}, test.wideRows, func(at int32) model.Outcome { return translate(test.unpack(at)) }))
+	translated := func(lead Lead) Lead {
+		return func(first, second model.Outcome) float64 {
+			if first, second = translate(first), translate(second); first == nil || second == nil {
+				return 0
+			}
+			return lead(first, second)
+		}
+	}
+	accuracy := test.Judge(translated(ByRules(net)), Whole).Plus(test.JudgeWide(translated(d.ByRanking(net, Whole)), Whole))
 	if !test.Rated {
 		accuracy.Unknown += int64(test.Rows()+test.Incomplete) - accuracy.Total()
 	}

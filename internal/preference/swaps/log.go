@@ -132,17 +132,6 @@ func (in *Interview) Pairs(ledger *events.Ledger) iter.Seq[Pair] {
 	}
 }
 
-// Arcs names a net's arcs, by child and then by parent.
-func Arcs(net *model.CPNet) []events.Arc {
-	arcs := []events.Arc{}
-	for child, table := range net.Tables {
-		for _, parent := range table.Parents {
-			arcs = append(arcs, events.Arc{Parent: net.Attributes[parent].Name, Child: net.Attributes[child].Name})
-		}
-	}
-	return arcs
-}
-
 // State emits the rules of a net that the data bears on, with their support, and sums that up.
 func (d *Data) State(net *model.CPNet, emit func(events.Event)) (agreement events.Accuracy) {
 	const valuesPerEvent = 8000

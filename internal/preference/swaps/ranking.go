@@ -137,7 +137,7 @@ func (d *Data) samples(r *Ranking, part Part) []sample {
 		swaps := d.Swaps(attribute, part)
 		for i := 0; i < len(swaps); i += max(stride, len(swaps)*len(d.Attributes)/mostPairs) {
 			s := swaps[i]
-			first, second := d.sides(attribute, s)
+			first, second := d.sides(nil, nil, attribute, s)
 			add(first, second, float64(s.Wins)*float64(s.Weight), float64(s.Losses)*float64(s.Weight))
 		}
 	}

@@ -94,7 +94,7 @@ type reader struct {
 	rating, person int
 	attributes     []source
 
-	// survey says that rows are compared only within tasks, which options then lists.
+	// survey says that options are compared only within their tasks.
 	survey     bool
 	options    []option
 	incomplete int
@@ -114,86 +114,99 @@ func (r *reader) headerFault(format string, args ...any) *fault.Input {
 	return fault.Inputf(format, args...).At(r.File, r.HeaderLine)
 }
 
-func (r *reader) read() (d *Data, err error) {
-	if err := CheckLimits(make(model.Attributes, len(r.attributes))); err != nil {
-		return nil, err.At(r.File, r.HeaderLine)
-	}
-	switch {
-	case !r.survey:
-		d, err = r.readRows()
-	case len(r.options) > MaxOptions:
-		return nil, r.headerFault("the table has over %d options", MaxOptions).WithHint("learn from a sample of the tasks")
-	default:
-		d, err = r.readOptions()
-	}
-	if err != nil {
-		return nil, err
-	}
-	d.Reading = r.Reading
-	d.Reading.Columns = r.Header
-	if d.Rows() == 0 || !d.comparable() {
-		return nil, r.nothingToCompare(d)
-	}
-	if d.Survey() && r.learning {
-		return d, fault.Locate(d.Attributes.Validate(), r.File, r.HeaderLine)
-	}
-	return d, nil
+// An option is an outcome that the table offers. Its cells are in a row, on one side of each attribute.
+type option struct {
+	row, side           int32
+	task, rating, label int32
 }
 
-func (r *reader) readRows() (*Data, error) {
+// noSide is the side of an option that has no cells: "none of these".
+const noSide = -1
+
+// read stores the options that the layout has listed.
+func (r *reader) read() (*Data, error) {
 	n := len(r.attributes)
-	d := &Data{Rated: r.Score != "", Attributes: make(model.Attributes, n)}
-	width := n * len(r.attributes[0].columns)
-	d.cells = make([]uint16, r.Len()*width)
-	incomplete := make([]bool, r.Len())
+	if err := CheckLimits(make(model.Attributes, n)); err != nil {
+		return nil, err.At(r.File, r.HeaderLine)
+	}
+	if r.survey && len(r.options) > MaxOptions {
+		return nil, r.headerFault("the table has over %d options", MaxOptions).WithHint("learn from a sample of the tasks")
+	}
+	slices.SortStableFunc(r.options, func(a, b option) int { return cmp.Compare(a.task, b.task) })
+	d := &Data{Reading: r.Reading, Incomplete: r.incomplete, cells: slices.Repeat([]uint16{absent}, n*len(r.options))}
+	d.Reading.Columns = r.Header
 	for attribute, s := range r.attributes {
 		values, sides, err := r.values(s)
 		if err != nil {
 			return nil, err
 		}
-		d.Attributes[attribute] = model.Attribute{Name: s.name, Values: values}
-		for side, byRow := range sides {
-			for row, value := range byRow {
-				d.cells[row*width+side*n+attribute] = uint16(value)
-				incomplete[row] = incomplete[row] || value == missing
+		d.Attributes = append(d.Attributes, model.Attribute{Name: s.name, Values: values})
+		for i, o := range r.options {
+			if o.side != noSide {
+				d.cells[i*n+attribute] = uint16(sides[o.side][o.row]) // A missing cell becomes an absent one.
 			}
 		}
 	}
-	if d.Rated {
-		var err error
-		if d.ratings, err = r.ratings(); err != nil {
-			return nil, err
-		}
+	if r.survey {
+		r.storeTasks(d)
+	} else if err := r.storeRows(d); err != nil {
+		return nil, err.At(r.File, r.HeaderLine)
 	}
-	r.keepComplete(d, incomplete)
-	if !d.Rated {
-		d.indexPairs()
-	} else if d.Rows() > 0 {
-		if err := Rankable(d.Attributes); err != nil {
-			return nil, err.At(r.File, r.HeaderLine)
-		}
-		d.sortRated()
-		if err := d.indexRated(); err != nil {
-			return nil, err.At(r.File, r.HeaderLine)
-		}
+	if d.Rows() == 0 || !d.comparable() {
+		return nil, r.nothingToCompare(d)
 	}
-	return d, nil
+	if !r.learning {
+		return d, nil
+	}
+	return d, fault.Locate(d.Attributes.Validate(), r.File, r.HeaderLine)
 }
 
-func (r *reader) keepComplete(d *Data, incomplete []bool) {
-	width := len(d.cells) / r.Len()
-	for row := range r.Len() {
-		if incomplete[row] || d.Rated && d.ratings[row] == missing {
+// storeRows keeps the rated rows, or the pairs, that have no missing cell.
+func (r *reader) storeRows(d *Data) *fault.Input {
+	all, sides := d.cells, len(r.attributes[0].columns)
+	d.Rated, d.cells = sides == 1, all[:0]
+	for i := 0; i < len(r.options); i += sides {
+		cells := all[i*len(r.attributes):][:sides*len(r.attributes)]
+		if slices.Contains(cells, absent) {
 			d.Incomplete++
 			continue
 		}
-		copy(d.cells[d.Rows()*width:], d.cells[row*width:(row+1)*width])
-		if d.Rated {
-			d.ratings[d.Rows()] = d.ratings[row]
+		if d.cells, d.lines = append(d.cells, cells...), append(d.lines, int32(r.Line(int(r.options[i].row)))); d.Rated {
+			d.ratings = append(d.ratings, r.options[i].rating)
 		}
-		d.lines = append(d.lines, int32(r.Line(row)))
 	}
-	d.cells, d.ratings = d.cells[:d.Rows()*width], d.ratings[:min(d.Rows(), len(d.ratings))]
+	if !d.Rated || d.Rows() == 0 {
+		d.indexPairs()
+		return nil
+	}
+	if err := Rankable(d.Attributes); err != nil {
+		return err
+	}
+	d.sortRated()
+	return d.indexRated()
+}
+
+// storeTasks keeps a survey's options with their tasks, people and labels.
+func (r *reader) storeTasks(d *Data) {
+	if r.attributes[len(r.attributes)-1].columns != nil { // Otherwise the labels are that attribute's values.
+		d.Labels = r.labels
+	}
+	people, _ := r.groups(r.person)
+	for _, o := range r.options {
+		d.addOption(o.task, people[o.row], o.rating, min(o.label, int32(max(0, len(d.Labels)-1))), r.Line(int(o.row)))
+	}
+	if r.person != noColumn {
+		levels, codes := r.distinct(r.person)
+		for row, person := range people {
+			if int(person) == len(d.People) {
+				d.People = append(d.People, levels[codes[row]].Text)
+			}
+		}
+	}
+	if r.Choice != "" {
+		r.blankNone(d)
+	}
+	d.dropUnused()
 }
 
 func (r *reader) nothingToCompare(d *Data) *fault.Input {

@@ -120,7 +120,7 @@ func TestBadTablesNameTheCause(t *testing.T) {
 
 func TestATestTableCountsEveryPair(t *testing.T) {
 	d := must(ParseTable("t.csv", []byte(flats), flatOptions()))
-	net := d.Fit(make([]events.ParentSet, 2), Part{})
+	net := d.Fit(make([]events.ParentSet, 2), Whole)
 	read := func(file string) (*Data, error) {
 		path := filepath.Join(t.TempDir(), "test.csv")
 		if err := os.WriteFile(path, []byte(file), 0o600); err != nil {
@@ -159,7 +159,7 @@ func FuzzTable(f *testing.F) {
 			}
 			return
 		}
-		if back, err := Load(d.Encode()); err != nil || back.Census() != d.Census() {
+		if back, err := decode(d.Encode()); err != nil || back.Census() != d.Census() {
 			t.Fatalf("it did not survive storing: %v", err)
 		}
 	})

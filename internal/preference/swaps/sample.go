@@ -28,27 +28,27 @@ func Sample(net *model.CPNet, size int, noise float64, seed uint64) (*Data, erro
 		return nil, fault.Inputf("the net has no rule to draw swaps from").WithHint("give it a <PREFERENCE-STATEMENT>")
 	}
 	random := rand.New(rand.NewPCG(seed, 0x5a3b1e))
-	return fromPairs(net.Attributes, size, func(yield func(Pair) bool) {
-		better, worse := make(model.Outcome, len(net.Tables)), make(model.Outcome, len(net.Tables))
-		for line := 1; line <= size; line++ {
-			attribute, _ := slices.BinarySearch(chances, total*(1-random.Float64()))
-			table, context := net.Tables[attribute], known[attribute][random.IntN(len(known[attribute]))]
-			for i, a := range net.Attributes {
-				better[i] = random.IntN(len(a.Values))
-			}
-			for i, value := range net.Attributes.ContextValues(table.Parents, context) {
-				better[table.Parents[i]] = value
-			}
-			copy(worse, better)
-			order := table.Rules[context]
-			i := random.IntN(len(order))
-			j := (i + 1 + random.IntN(len(order)-1)) % len(order)
-			if (i > j) != (random.Float64() < noise) {
-				i, j = j, i
-			}
-			if better[attribute], worse[attribute] = order[i], order[j]; !yield(Pair{better, worse, line}) {
-				return
-			}
+	n := len(net.Tables)
+	d := &Data{Attributes: net.Attributes, cells: make([]uint16, 2*n*size), lines: count(size + 1)[1:]}
+	for pair := range slices.Chunk(d.cells, 2*n) {
+		better, worse := pair[:n], pair[n:]
+		attribute, _ := slices.BinarySearch(chances, total*(1-random.Float64()))
+		table, context := net.Tables[attribute], known[attribute][random.IntN(len(known[attribute]))]
+		for i := range better {
+			better[i] = uint16(random.IntN(len(net.Attributes[i].Values)))
 		}
-	}), nil
+		for i, value := range net.Attributes.ContextValues(table.Parents, context) {
+			better[table.Parents[i]] = uint16(value)
+		}
+		copy(worse, better)
+		order := table.Rules[context]
+		i := random.IntN(len(order))
+		j := (i + 1 + random.IntN(len(order)-1)) % len(order)
+		if (i > j) != (random.Float64() < noise) {
+			i, j = j, i
+		}
+		better[attribute], worse[attribute] = uint16(order[i]), uint16(order[j])
+	}
+	d.indexPairs()
+	return d, nil
 }

@@ -16,9 +16,11 @@ type sharedTable struct {
 	data weak.Pointer[Data]
 }
 
-// Load reads what Encode wrote. Data never changes, so a learner, a worker and an audit in one
-// process get the same copy of it.
-func Load(stored []byte) (*Data, error) {
+// Load reads what Encode wrote. Data never changes, so whoever encoded it, a learner, a worker and an audit in one
+// process have the same copy of it.
+func Load(stored []byte) (*Data, error) { return share(stored, decode) }
+
+func share(stored []byte, read func([]byte) (*Data, error)) (*Data, error) {
 	hash := events.ContentHash(stored)
 	entry, _ := inUse.LoadOrStore(hash, &sharedTable{})
 	shared := entry.(*sharedTable)
@@ -27,7 +29,7 @@ func Load(stored []byte) (*Data, error) {
 	if d := shared.data.Value(); d != nil {
 		return d, nil
 	}
-	d, err := decode(stored)
+	d, err := read(stored)
 	if err != nil {
 		inUse.Delete(hash)
 		return nil, err

@@ -13,15 +13,6 @@ import (
 // MaxOptions bounds the options of a survey, all its tasks together.
 const MaxOptions = 2_000_000
 
-// A FoldSet has a bit for each fold of cross-validation, the first lowest.
-type FoldSet uint8
-
-// AllFolds is the whole of the data.
-const AllFolds FoldSet = 1<<Folds - 1
-
-// Only is the set of one fold, from 1 to Folds. For 0 it is empty.
-func Only(fold int) FoldSet { return 1 << fold >> 1 }
-
 // A Choice says that the first of some stored outcomes was preferred to the others.
 type Choice struct {
 	Options []int32
@@ -41,8 +32,13 @@ func (d *Data) Survey() bool { return d.tasks != nil }
 // Outcomes counts the stored outcomes.
 func (d *Data) Outcomes() int { return len(d.cells) / len(d.Attributes) }
 
-// Label returns the place of a stored outcome's label in Labels.
-func (d *Data) Label(at int32) int { return int(d.labels[at]) }
+// Label returns a stored outcome's place in its task, or "" if the places are not known.
+func (d *Data) Label(at int32) string {
+	if len(d.Labels) == 0 {
+		return ""
+	}
+	return d.Labels[d.labels[at]]
+}
 
 func (d *Data) addOption(task, person, rating, label int32, line int) {
 	d.tasks, d.people, d.labels = append(d.tasks, task), append(d.people, person), append(d.labels, label)
@@ -109,9 +105,9 @@ func (d *Data) Tasks() (tasks int) {
 	return tasks
 }
 
-// Choices lists the evidence in some folds. Each person's tasks are dealt to the folds in turn; so are their rated rows, if they have no tasks.
+// Choices lists the evidence in part of the data. Each person's tasks are dealt to the folds in turn; so are their rated rows, if they have no tasks.
 // Ratings and rankings become pairs: each option against its next few in a fixed shuffle, as many as give about most pairs in all.
-func (d *Data) Choices(folds FoldSet, most int) (choices []Choice) {
+func (d *Data) Choices(part Part, most int) (choices []Choice) {
 	const mostPartners = 12
 	random, turns := rand.New(rand.NewPCG(0, 1)), map[int32]int{}
 	var order []int
@@ -121,13 +117,13 @@ func (d *Data) Choices(folds FoldSet, most int) (choices []Choice) {
 		}
 		// The turns of a round are shuffled, so that no fold follows a pattern in the table.
 		if turns[person]++; len(d.People) > 0 {
-			return folds>>(turns[person]%Folds)&1 != 0
+			return part.has(turns[person] % Folds)
 		} else if len(order) == 0 {
 			order = random.Perm(Folds)
 		}
 		fold := order[0]
 		order = order[1:]
-		return folds>>fold&1 != 0
+		return part.has(fold)
 	}
 	byRow := d.Rated || d.Reading.Layout == RatedRows && d.Reading.Task == ""
 	partners := min(max(1, most/d.Outcomes()), mostPartners)

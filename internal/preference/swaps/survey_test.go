@@ -23,7 +23,7 @@ const optionRows = `id,task,alt,chosen,price,stops,age
 // wordChoices words each choice as its options, the preferred one first and the others sorted.
 func wordChoices(d *Data) string {
 	var all []string
-	for _, choice := range d.Choices(AllFolds, 1000) {
+	for _, choice := range d.Choices(Whole, 1000) {
 		var options []string
 		for _, at := range choice.Options {
 			var values []string
@@ -55,6 +55,7 @@ func TestEveryLayoutOfASurveyGivesTheSameChoices(t *testing.T) {
 		"a word and a number":   "alt1.price,alt1.stops,alt2.price,alt2.stops,alt3.price,alt3.stops,choice" + fmt.Sprintf(rows, "1", "2"),
 		"the option's number":   "task,alt,choice,price,stops\n1,1,1,10,0\n1,2,1,20,1\n2,1,2,30,1\n2,2,2,10,1\n1,1,3,30,0\n1,2,0,20,1\n1,3,,20,0\n",
 		"three rows of header":  "price_A,stops_A,price_B,stops_B,price_C,stops_C,choice\na,b,c,d,e,f,Which?\n\"{\"\"ImportId\"\":1}\",,,,,," + fmt.Sprintf(rows, "A", "B"),
+		"a heading like theirs": "price1,stops1,price2,stops2,price3,stops3,choice,over2" + fmt.Sprintf(rows, "1,0", "2,1"),
 		"labels first":          "A price,A stops,B price,B stops,C price,C stops,chosen" + fmt.Sprintf(rows, "Option A", "Option B"),
 		"labels in brackets":    "price (A),stops (A),price (B),stops (B),price (C),stops (C),choice" + fmt.Sprintf(rows, "A", "B"),
 		"options not available": "priceA,stopsA,priceB,stopsB,priceC,stopsC,avC,choice\n10,0,20,1,0,0,0,A\n30,1,10,1,0,0,0,B\n20,0,20,1,30,0,1,A\n",
@@ -162,6 +163,7 @@ func TestBadSurveysNameTheCauseAndTheFlag(t *testing.T) {
 		{"t.csv", "choice,price_A,price_B\nA,1,2\nD,2,1\n", Options{}, `t.csv:3: the choice "D"`, "none"},
 		{"t.csv", "choice,price1,price2\n0,1,2\n1,2,1\n", Options{}, "t.csv:2: the choice 0 may mean none", "label"},
 		{"t.csv", "brand_A,brand_B,Q1\nx,y,A\ny,x,B\n", Options{}, "no rating column", `--choice "Q1"`},
+		{"t.csv", "soup,place,who\na,1,1\nb,2,1\nc,3,1\na,2,2\nb,1,2\nc,3,2\n", Options{}, "no rating column", `--rank "place"`},
 		{"t.csv", "price;stars\n475 €;1\n1.245 €;2\n", Options{Score: "stars"}, "could be 1.245 or 1245", "thousands"},
 		{"t.csv", optionRows, Options{Choice: "price", Task: "task"}, `t.csv:2: "10" under "price"`, "write 1"},
 		{"t.csv", optionRows, Options{Choice: "chosen", Score: "price"}, "cannot both", "--rank"},
@@ -205,7 +207,7 @@ func FuzzSurvey(f *testing.F) {
 			}
 			return
 		}
-		if back, err := Load(d.Encode()); err != nil || d.Rows() < 1000 && wordChoices(back) != wordChoices(d) {
+		if back, err := decode(d.Encode()); err != nil || d.Rows() < 1000 && wordChoices(back) != wordChoices(d) {
 			t.Fatalf("it did not survive storing: %v", err)
 		}
 	})

@@ -18,15 +18,20 @@ func (d *Data) TestFolds() int {
 	return Folds
 }
 
-// A Part is some of the data. The zero value is all of it.
-type Part struct {
-	// Fold, from 1 to Folds, is left out, or is all that is kept if HeldOut is set.
-	Fold    int
-	HeldOut bool
-}
+// A Part is some of the data, with a bit for each fold, the first lowest.
+type Part uint8
+
+// Whole is all of the data.
+const Whole Part = 1<<Folds - 1
+
+// Only is one fold, from 1 to Folds. For 0 it is nothing.
+func Only(fold int) Part { return 1 << fold >> 1 }
+
+// Without is all but one fold. For 0 it is the whole.
+func Without(fold int) Part { return Whole &^ Only(fold) }
 
 // has reports whether the part includes what was dealt to a fold, counted from 0.
-func (p Part) has(dealt int) bool { return p.Fold == 0 || (dealt+1 == p.Fold) == p.HeldOut }
+func (p Part) has(dealt int) bool { return p>>dealt&1 != 0 }
 
 // foldOf deals a number to a fold, with the finaliser of SplitMix64.
 func foldOf(x uint64) int {
@@ -92,17 +97,11 @@ func (d *Data) wideSwaps(attribute int, parents []int, part Part) []Swap {
 // pair of values. The duels are valid until the next context.
 func (d *Data) ByContext(attribute int, parents []int, swaps []Swap) iter.Seq2[model.Context, []Duel] {
 	return func(yield func(model.Context, []Duel) bool) {
-		order, contexts := d.sortByContext(attribute, parents, swaps)
+		pooled, contexts := d.pool(attribute, parents, swaps)
 		var duels []Duel
-		for i, at := range order {
-			if s, last := swaps[at], len(duels)-1; last >= 0 && duels[last].A == s.A && duels[last].B == s.B {
-				duels[last].Wins += s.Wins
-				duels[last].Losses += s.Losses
-			} else {
-				duels = append(duels, s.Duel)
-			}
-			if i+1 == len(order) || contexts[order[i+1]] != contexts[at] {
-				if !yield(contexts[at], duels) {
+		for i, s := range pooled {
+			if duels = append(duels, s.Duel); i+1 == len(pooled) || contexts[i+1] != contexts[i] {
+				if !yield(contexts[i], duels) {
 					return
 				}
 				duels = duels[:0]
@@ -111,14 +110,15 @@ func (d *Data) ByContext(attribute int, parents []int, swaps []Swap) iter.Seq2[m
 	}
 }
 
-func (d *Data) sortByContext(attribute int, parents []int, swaps []Swap) (order []int32, contexts []model.Context) {
-	contexts = make([]model.Context, len(swaps))
+// pool adds up the swaps of the same values in the same context, and sorts the sums by context.
+func (d *Data) pool(attribute int, parents []int, swaps []Swap) (pooled []Swap, theirs []model.Context) {
+	contexts := make([]model.Context, len(swaps))
 	var highest model.Context
 	for i, s := range swaps {
 		contexts[i] = d.Context(parents, s.At)
 		highest = max(highest, contexts[i])
 	}
-	order = count(len(swaps))
+	order := count(len(swaps))
 	var sorter sorter
 	if values := len(d.Attributes[attribute].Values); values > 2 {
 		order = sorter.by(order, values, func(i int32) uint16 { return swaps[i].B })
@@ -127,7 +127,15 @@ func (d *Data) sortByContext(attribute int, parents []int, swaps []Swap) (order 
 	for shift := 0; highest>>shift > 0; shift += 8 {
 		order = sorter.by(order, 1<<8, func(i int32) uint16 { return uint16(uint8(contexts[i] >> shift)) })
 	}
-	return order, contexts
+	for _, i := range order {
+		if s, last := swaps[i], len(pooled)-1; last >= 0 && theirs[last] == contexts[i] && pooled[last].A == s.A && pooled[last].B == s.B {
+			pooled[last].Wins += s.Wins
+			pooled[last].Losses += s.Losses
+		} else {
+			pooled, theirs = append(pooled, s), append(theirs, contexts[i])
+		}
+	}
+	return pooled, theirs
 }
 
 // Census says how many rows of each sort a table has.
@@ -150,9 +158,7 @@ func (d *Data) Census() Census {
 	}
 	c := Census{Wide: len(d.wideRows), Incomplete: d.Incomplete}
 	for attribute := range d.Attributes {
-		for _, s := range d.Swaps(attribute, Part{}) {
-			c.Swaps += s.Wins + s.Losses
-		}
+		c.Swaps += Total(d.Swaps(attribute, Whole))
 	}
 	if c.InSwaps = int(c.Swaps); d.Rated {
 		c.InSwaps = d.ratedInSwaps()

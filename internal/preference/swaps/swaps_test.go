@@ -55,7 +55,7 @@ func TestRatedSwapsMatchEveryPairOfRows(t *testing.T) {
 			}
 		}
 		for attribute := range n {
-			for _, s := range d.Swaps(attribute, Part{}) {
+			for _, s := range d.Swaps(attribute, Whole) {
 				a, b := d.unpack(s.At), d.unpack(s.At)
 				a[attribute], b[attribute] = int(s.A), int(s.B)
 				got[fmt.Sprint(a, b)] += s.Wins
@@ -74,7 +74,7 @@ func TestHeldOutSwapsShareNoRowWithTheRest(t *testing.T) {
 	file := "a,score\n" + strings.Repeat("x,1\ny,2\n", 10)
 	d := must(ParseTable("t.csv", []byte(file), Options{Score: "score"}))
 	for fold := 1; fold <= Folds; fold++ {
-		training, held := d.Swaps(0, Part{Fold: fold}), d.Swaps(0, Part{Fold: fold, HeldOut: true})
+		training, held := d.Swaps(0, Without(fold)), d.Swaps(0, Only(fold))
 		if training[0].Losses != 8*8 || held[0].Losses != 2*2 {
 			t.Errorf("fold %d has %+v to learn from and %+v held out", fold, training, held)
 		}
@@ -144,7 +144,7 @@ func TestRankingRaisesEveryImprovingFlipWhateverTheData(t *testing.T) {
 				yield(Pair{Better: all[random.IntN(len(all))], Worse: all[random.IntN(len(all))]})
 			}
 		})
-		ranking := d.Ranking(net, Part{})
+		ranking := d.Ranking(net, Whole)
 		for _, a := range all {
 			for _, b := range all {
 				if net.Prefers(a, b) && ranking.Compare(a, b) <= 0 {
@@ -160,11 +160,11 @@ func TestWidePairsAloneGiveRulesAndWeighAttributes(t *testing.T) {
 	file := "better.price,better.colour,worse.price,worse.colour\n" + strings.Repeat("low,red,high,blue\n", 20) +
 		strings.Repeat("low,blue,high,red\n", 15) + strings.Repeat("high,red,low,blue\n", 5)
 	d := must(ParseTable("t.csv", []byte(file), Options{}))
-	net := d.Fit(make([]events.ParentSet, 2), Part{})
+	net := d.Fit(make([]events.ParentSet, 2), Whole)
 	if price, colour := net.Rule(0, 0), net.Rule(1, 0); price != "price: low over high" || colour != "colour: red over blue" {
 		t.Errorf("got %q and %q", price, colour)
 	}
-	if got := d.JudgeWide(net, Part{}, Part{}); got.Right != 35 || got.Wrong != 5 {
+	if got := d.JudgeWide(d.ByRanking(net, Whole), Whole); got.Right != 35 || got.Wrong != 5 {
 		t.Errorf("got %+v", got)
 	}
 	if rules := d.Recount(net)[1].Rules; rules[0].Support != (events.Support{WideFor: 25, WideAgainst: 15}) {
@@ -175,7 +175,7 @@ func TestWidePairsAloneGiveRulesAndWeighAttributes(t *testing.T) {
 func TestSampleHasItsNoiseAndOnlyRuledSwaps(t *testing.T) {
 	net := families.CPNet(5, 2, 3, 1)
 	delete(net.Tables[0].Rules, 0)
-	got := must(Sample(net, 10_000, 0.2, 1)).Judge(net, Part{})
+	got := must(Sample(net, 10_000, 0.2, 1)).Judge(ByRules(net), Whole)
 	if got.Total() != 10_000 || got.Unknown != 0 || got.Wrong < 1850 || got.Wrong > 2150 {
 		t.Errorf("got %+v", got)
 	}
@@ -193,13 +193,13 @@ func TestStoredDataComesBackWhole(t *testing.T) {
 	for _, d := range storedExamples() {
 		stored := d.Encode()
 		d.Reading.Columns = nil
-		if back, err := Load(stored); err != nil || !reflect.DeepEqual(back, d) {
+		if back, err := decode(stored); err != nil || !reflect.DeepEqual(back, d) {
 			t.Errorf("got %+v, %v", back, err)
 		}
-		if _, err := Load(stored[:len(stored)-1]); err == nil {
+		if _, err := decode(stored[:len(stored)-1]); err == nil {
 			t.Error("a cut table was read")
 		}
-		if _, err := Load(bytes.Replace(stored, []byte(`"format":2`), []byte(`"format":3`), 1)); err == nil || !strings.Contains(err.Error(), "format 3") {
+		if _, err := decode(bytes.Replace(stored, []byte(`"format":2`), []byte(`"format":3`), 1)); err == nil || !strings.Contains(err.Error(), "format 3") {
 			t.Errorf("a newer format gave %v", err)
 		}
 	}
@@ -210,11 +210,11 @@ func FuzzDecode(f *testing.F) {
 		f.Add(d.Encode())
 	}
 	f.Fuzz(func(t *testing.T, stored []byte) {
-		d, err := Load(stored)
+		d, err := decode(stored)
 		if err != nil {
 			return
 		}
-		if back, err := Load(d.Encode()); err != nil || back.Census() != d.Census() {
+		if back, err := decode(d.Encode()); err != nil || back.Census() != d.Census() {
 			t.Fatalf("it did not survive a second storing: %v", err)
 		}
 	})

@@ -1,5 +1,8 @@
 // Package utility states preferences as utilities, and says how likely they make a table's choices: a multinomial logit.
 // Learners and the audit both use it; it chooses no terms.
+//
+// A Space gives each value a vector, and a Design multiplies those into the features of an outcome. Newton's method finds the
+// most probable weights for some Observations, and the rules of a net are read off that Estimate. A Panel does the same for each person.
 package utility
 
 import (
@@ -21,21 +24,37 @@ type entry struct {
 	value  float64
 }
 
+type sparse []entry
+
+func (s sparse) dot(dense []float64) (sum float64) {
+	for _, e := range s {
+		sum += e.value * dense[e.column]
+	}
+	return sum
+}
+
+func (s sparse) addTo(dense []float64, times float64) {
+	for _, e := range s {
+		dense[e.column] += times * e.value
+	}
+}
+
 // A basis gives each value of an attribute a vector.
 type basis struct {
-	size int
-	rows [][]entry
+	attribute, size int
+	rows            []sparse
 }
 
 // at runs straight between two values' vectors. A missing cell has none, and so counts as an average one.
-func (b basis) at(p model.Place) (row []entry) {
+func (b *basis) at(p model.Place) (row sparse) {
 	if p == model.Nowhere {
 		return nil
 	} else if p.From == p.To {
 		return b.rows[p.From]
 	}
-	for i, from := range b.rows[p.From] { // Numbers have dense rows.
-		row = append(row, entry{from.column, from.value + p.Share*(b.rows[p.To][i].value-from.value)})
+	row = slices.Clone(b.rows[p.From])
+	for i, to := range b.rows[p.To] { // Numbers have dense rows.
+		row[i].value += p.Share * (to.value - row[i].value)
 	}
 	return row
 }
@@ -44,7 +63,7 @@ func (b basis) at(p model.Place) (row []entry) {
 type factor struct {
 	// own is its effect by itself: a straight line for numbers, and otherwise a weight for each value.
 	// contrast is the same about its mean, for terms with another attribute. bend is what a number's line leaves out.
-	own, contrast, bend basis
+	own, contrast, bend, constant basis
 }
 
 // A Space is the attributes that a table's utilities are about.
@@ -78,7 +97,7 @@ func NewSpace(data *swaps.Data) *Space {
 		for value, place := range places[:len(places)-1] {
 			shares[place.Nearest()] += counts[attribute][value]
 		}
-		s.factors = append(s.factors, newFactor(s.Attributes[attribute], shares))
+		s.factors = append(s.factors, newFactor(attribute, s.Attributes[attribute], shares))
 	}
 	return s
 }
@@ -100,10 +119,11 @@ func reduce(a model.Attribute, counts []float64) model.Attribute {
 	return reduced
 }
 
-func newFactor(a model.Attribute, shares []float64) (f factor) {
+func newFactor(attribute int, a model.Attribute, shares []float64) (f factor) {
 	k := len(a.Values)
+	f.constant = basis{attribute, 1, slices.Repeat([]sparse{{{0, 1}}}, k)}
 	centred := func(size int, value func(level, column int) float64) basis {
-		b, column := basis{size, make([][]entry, k)}, make([]float64, k)
+		b, column := basis{attribute, size, make([]sparse, k)}, make([]float64, k)
 		for j := range size {
 			for level := range k {
 				column[level] = value(level, j)
@@ -130,9 +150,9 @@ func newFactor(a model.Attribute, shares []float64) (f factor) {
 		})
 		f.contrast = f.own
 	default:
-		f.own = basis{k, make([][]entry, k)}
+		f.own = basis{attribute, k, make([]sparse, k)}
 		for level := range k {
-			f.own.rows[level] = []entry{{level, 1}}
+			f.own.rows[level] = sparse{{level, 1}}
 		}
 		if k <= swaps.ExactValues {
 			f.contrast = centred(k, func(level, column int) float64 { return indicator(level == column) })

@@ -33,6 +33,22 @@ func vector(numbers []float64) blas64.Vector {
 	return blas64.Vector{N: len(numbers), Inc: 1, Data: numbers}
 }
 
+// times multiplies a symmetric matrix by a vector.
+func times(matrix, numbers []float64) []float64 {
+	product := make([]float64, len(numbers))
+	blas64.Symv(1, symmetric(matrix), vector(numbers), 0, vector(product))
+	return product
+}
+
+// square is the quadratic form of a symmetric matrix.
+func square(matrix, numbers []float64) (sum float64) {
+	n := len(numbers)
+	for i, x := range numbers {
+		sum += x * (2*floats.Dot(matrix[i*n+i:][:n-i], numbers[i:]) - matrix[i*n+i]*x)
+	}
+	return sum
+}
+
 // Inverse inverts a covariance or a precision.
 func Inverse(matrix []float64) ([]float64, error) {
 	inverse := symmetric(slices.Clone(matrix))
@@ -58,16 +74,15 @@ type Step struct {
 	Precision []float64
 }
 
-// pull returns the log-density of some weights, up to a constant, and its gradient.
-func (n Normal) pull(weights []float64) (logDensity float64, gradient []float64) {
-	away, gradient := floats.SubTo(make([]float64, len(weights)), weights, n.Mean), make([]float64, len(weights))
-	blas64.Symv(-1, symmetric(n.Precision), vector(away), 0, vector(gradient))
-	return floats.Dot(away, gradient) / 2, gradient
+func (os Observations) logPosterior(prior Normal, weights []float64) float64 {
+	return os.LogLikelihood(weights) - square(prior.Precision, floats.SubTo(make([]float64, len(weights)), weights, prior.Mean))/2
 }
 
 // Step expands the log-posterior about some weights. It is concave, so a small gain shows that they are the most probable.
 func (os Observations) Step(prior Normal, weights []float64) Step {
-	logPrior, gradient := prior.pull(weights)
+	pull := floats.SubTo(make([]float64, len(weights)), prior.Mean, weights)
+	gradient := times(prior.Precision, pull)
+	logPrior := -floats.Dot(pull, gradient) / 2
 	s := Step{Precision: slices.Clone(prior.Precision), Gain: math.Inf(1), Direction: make([]float64, len(weights))}
 	s.LogPosterior = logPrior + os.expand(weights, gradient, s.Precision)
 	if factor, ok := lapack64.Potrf(symmetric(slices.Clone(s.Precision))); ok {
@@ -87,7 +102,7 @@ func (os Observations) Mode(prior Normal, start []float64, within float64) ([]fl
 		next := make([]float64, len(weights))
 		for length := 1.0; length > shortest; length /= 2 {
 			floats.AddScaledTo(next, weights, length, step.Direction)
-			if logPrior, _ := prior.pull(next); logPrior+os.LogLikelihood(next) >= step.LogPosterior {
+			if os.logPosterior(prior, next) >= step.LogPosterior {
 				break
 			}
 		}

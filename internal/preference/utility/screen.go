@@ -16,7 +16,7 @@ func (d *Design) Screen(observations Observations, weights []float64) (promises 
 	var residuals, variances, chances []float64
 	levels := make([][]int, len(d.factors))
 	for _, o := range observations {
-		chances, _ = o.Chances(chances, weights)
+		chances, _ = o.chances(chances, weights)
 		for option, at := range o.Options {
 			p, weight := chances[option], float64(o.Weight)
 			residuals, variances = append(residuals, weight*(indicator(option == 0)-p)), append(variances, weight*p*(1-p))
@@ -39,7 +39,7 @@ func (d *Design) Screen(observations Observations, weights []float64) (promises 
 				}
 			}
 			for _, bent := range []int{None, a, b} {
-				if block, ok := d.block(events.Term{Child: b, Parent: a, Bent: bent}); ok {
+				if block := d.block(events.Term{Child: b, Parent: a, Bent: bent}); block.size() > 0 {
 					promises = append(promises, Promise{block.Term, block.promise(cells, width)})
 				}
 			}
@@ -51,7 +51,7 @@ func (d *Design) Screen(observations Observations, weights []float64) (promises 
 // promise takes the residuals and their variances, summed for each two values.
 func (b block) promise(cells [][2]float64, width int) (gain float64) {
 	scores, information := make([]float64, b.size()), make([]float64, b.size())
-	var features []entry
+	var features sparse
 	for i, cell := range cells {
 		features = b.appendTo(features[:0], b.bases[0].rows[i/width], b.bases[1].rows[i%width])
 		for _, e := range features {

@@ -108,12 +108,12 @@ type Update struct {
 
 // Foresee matches the mean and covariance of the belief after an answer (assumed-density filtering).
 func (t *Taste) Foresee(better, worse model.Outcome) Update {
-	difference, direction := make([]float64, len(t.Mean)), make([]float64, len(t.Mean))
+	difference := make([]float64, len(t.Mean))
 	for attribute := range better {
 		difference[t.Place(attribute, better[attribute])]++
 		difference[t.Place(attribute, worse[attribute])]--
 	}
-	blas64.Symv(1, t.covariance, vector(difference), 0, vector(direction))
+	direction := times(t.covariance.Data, difference)
 	deviation := math.Sqrt(floats.Dot(difference, direction) + hesitation*hesitation)
 	z := floats.Dot(difference, t.Mean) / deviation
 	chance := t.slips + (1-2*t.slips)*distuv.UnitNormal.CDF(z)
@@ -152,26 +152,6 @@ func (t *Taste) Net() *model.CPNet {
 		})
 	}
 	return net
-}
-
-// setRule orders values by their utilities, and claims only the pairs that are known. With none, there is no rule.
-func setRule(table *model.CPTable, context model.Context, utilities []float64, known func(better, worse int) bool) {
-	order := make(model.Order, len(utilities))
-	for value := range order {
-		order[value] = value
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(utilities[b], utilities[a]) })
-	var pairs [][2]int
-	for place, better := range order {
-		for _, worse := range order[place+1:] {
-			if known(better, worse) {
-				pairs = append(pairs, [2]int{better, worse})
-			}
-		}
-	}
-	if pairs != nil {
-		table.Set(context, model.NewPreference(order, pairs))
-	}
 }
 
 // PriorOf reads a population's strengths as the utilities to expect of one more person, in units of how much people differ,

@@ -26,6 +26,12 @@ func isName(level table.Level) bool { return math.IsNaN(level.Number) }
 // values returns an attribute's values, numbers first and each sort ascending, and for each of
 // its columns the value in each row.
 func (r *reader) values(s source) (values []string, sides [][]int32, err error) {
+	if s.columns == nil {
+		for side := range int32(len(r.labels)) {
+			sides = append(sides, slices.Repeat([]int32{side}, r.Len()))
+		}
+		return r.labels, sides, nil
+	}
 	levels, sides := make([][]table.Level, len(s.columns)), make([][]int32, len(s.columns))
 	for side, column := range s.columns {
 		if column == noColumn {

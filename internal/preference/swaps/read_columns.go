@@ -122,11 +122,29 @@ func (r *reader) unnamed() *fault.Input {
 	if choice := r.first(r.holdsChoices); choice != noColumn {
 		return err.WithHint("if %[1]q says what was chosen, add --choice %[1]q; for a rated table, name the ratings with --score", r.Header[choice])
 	}
+	if rank := r.first(r.holdsRanks); rank != noColumn {
+		return err.WithHint("if %[1]q ranks the rows, add --rank %[1]q; for a rated table, name the ratings with --score", r.Header[rank])
+	}
 	rating := r.first(func(column int) bool { return r.named(column, role(`rating|score|overall|stars|liking`)) })
 	if rating == noColumn {
 		rating = len(r.Header) - 1
 	}
 	return err.WithHint("for a rated table, name it, as in --score %q; for choices, use --choice", r.Header[rating])
+}
+
+// holdsRanks reports whether a column gives each run of so many rows the places from 1 on, and not always in one order.
+func (r *reader) holdsRanks(column int) bool {
+	levels, byRow := r.distinct(column)
+	size, shuffled := len(levels), false
+	if size < 3 || slices.ContainsFunc(levels, func(l table.Level) bool { return !(l.Number >= 1 && l.Number <= float64(size)) }) {
+		return false
+	}
+	for run := range slices.Chunk(byRow, size) {
+		if shuffled = shuffled || !slices.IsSorted(run); !slices.Equal(slices.Sorted(slices.Values(run)), count(size)) {
+			return false
+		}
+	}
+	return shuffled
 }
 
 // holdsChoices reports whether a column could be read as saying what was chosen.

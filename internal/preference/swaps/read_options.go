@@ -1,23 +1,12 @@
 package swaps
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"elicit/internal/table"
-	"elicit/model"
 )
-
-// An option is one of the things that a task offered. Its cells are in a row of the table, on one side of each attribute.
-type option struct {
-	row, side           int
-	task, rating, label int32
-}
-
-// noSide is the side of an option that has no cells: "none of these".
-const noSide = -1
 
 // layOutChoices reads a column of choices, in a table with a row an option or else a row a task.
 func (r *reader) layOutChoices(choice int) error {
@@ -35,27 +24,32 @@ func (r *reader) layOutChoices(choice int) error {
 		return err
 	case task == noColumn:
 		return r.headerFault("%q says what was chosen, and nothing says from what", r.Header[choice]).
-			WithHint("if a row is an option, name the column of its task with --task; if a row is a task, end each heading in its option's label, as in price_A")
+			WithHint("if a row is an option, name the column of its task with --task; if a row is a task, end each heading in its option's label, " +
+				"as in price_bus, and write the chosen label, not a code for it")
 	case unmarked != nil:
 		return unmarked
 	}
 	r.Layout = OptionRows
 	tasks, count := r.groups(r.asker(), task)
 	tasks, count = restarted(tasks, count, chosen)
-	choices, lastRows := make([]int32, count), make([]int, count)
+	choices, lastRows := make([]int32, count), make([]int32, count)
 	for row, task := range tasks {
-		if choices[task], lastRows[task] = choices[task]+chosen[row], row; choices[task] > 1 {
+		if choices[task], lastRows[task] = choices[task]+chosen[row], int32(row); choices[task] > 1 {
 			return r.Fault(row, "this task has two chosen rows").
 				WithHint("if they are two people's, name the people's column with --person; if several can be chosen, use --score %q", r.Choice)
 		}
-		r.options = append(r.options, option{row: row, task: task, rating: chosen[row]})
+		r.options = append(r.options, option{row: int32(row), task: task, rating: chosen[row]})
 	}
 	if r.Declined = r.Declined || slices.Contains(choices, 0); r.Declined {
 		for task, row := range lastRows {
 			r.options = append(r.options, option{row: row, side: noSide, task: int32(task), rating: 1 - choices[task]})
 		}
 	}
-	return r.takeAttributes(tasks)
+	if err := r.leaveOutBookkeeping(); err != nil {
+		return err
+	}
+	r.takeAttributes(tasks)
+	return nil
 }
 
 // tally counts each task's chosen rows.
@@ -93,7 +87,7 @@ func (r *reader) asker() int {
 	return column
 }
 
-// layOutGraded compares rated or ranked rows within a person, or within a task.
+// layOutGraded makes an option of each rated or ranked row. They are compared within a person or a task, if there are any.
 func (r *reader) layOutGraded(task int) error {
 	ratings, err := r.ratings()
 	if err != nil {
@@ -108,32 +102,33 @@ func (r *reader) layOutGraded(task int) error {
 		} else if r.Rank != "" {
 			rating = highest - rating
 		}
-		r.options = append(r.options, option{row: row, task: tasks[row], rating: rating})
+		r.options = append(r.options, option{row: int32(row), task: tasks[row], rating: rating})
 	}
-	return r.takeAttributes(tasks)
+	r.takeAttributes(tasks)
+	return nil
 }
 
-// takeAttributes takes the columns that are left and that tell the options of some task apart.
-func (r *reader) takeAttributes(tasks []int32) error {
-	if err := r.leaveOutBookkeeping(); err != nil {
-		return err
-	}
+// takeAttributes takes the columns that are left. In a survey they must tell the options of some task apart.
+func (r *reader) takeAttributes(tasks []int32) {
 	for column, name := range r.Header {
 		if r.taken[column] {
 			continue
 		}
-		levels, byRow := r.distinct(column)
+		var levels []table.Level
+		var byRow []int32
+		if r.survey {
+			levels, byRow = r.distinct(column)
+		}
 		switch {
 		case r.learning && r.free(column) && byRow != nil && !variesWithin(tasks, byRow):
 			r.leaveOut(column, "is the same for all the options that are compared")
-		case r.named(column, optionHeading) && !slices.ContainsFunc(levels, func(l table.Level) bool { return !anonymous(l.Text) }):
+		case r.survey && r.named(column, optionHeading) && !slices.ContainsFunc(levels, func(l table.Level) bool { return !anonymous(l.Text) }):
 			r.leaveOut(column, "numbers the options")
 			r.label(levels, byRow)
 		default:
 			r.attributes = append(r.attributes, source{name, []int{column}})
 		}
 	}
-	return nil
 }
 
 func variesWithin(tasks, values []int32) bool {
@@ -169,47 +164,6 @@ func (r *reader) label(levels []table.Level, byRow []int32) {
 	for i, o := range r.options {
 		r.options[i].label = byRow[o.row]
 	}
-}
-
-// readOptions stores the options, task by task.
-func (r *reader) readOptions() (*Data, error) {
-	n := len(r.attributes)
-	d := &Data{Attributes: make(model.Attributes, n), Labels: r.labels, Incomplete: r.incomplete}
-	slices.SortStableFunc(r.options, func(a, b option) int { return cmp.Compare(a.task, b.task) })
-	d.cells = slices.Repeat([]uint16{absent}, n*len(r.options))
-	for attribute, s := range r.attributes {
-		values, cell := r.labels, func(o option) int32 { return int32(o.side) }
-		if s.columns == nil {
-			d.Labels = nil
-		} else if own, sides, err := r.values(s); err == nil {
-			values, cell = own, func(o option) int32 { return sides[o.side][o.row] }
-		} else {
-			return nil, err
-		}
-		d.Attributes[attribute] = model.Attribute{Name: s.name, Values: values}
-		for i, o := range r.options {
-			if o.side != noSide && cell(o) != missing {
-				d.cells[i*n+attribute] = uint16(cell(o))
-			}
-		}
-	}
-	people, _ := r.groups(r.person)
-	for _, o := range r.options {
-		d.addOption(o.task, people[o.row], o.rating, min(o.label, int32(max(0, len(d.Labels)-1))), r.Line(o.row))
-	}
-	if r.person != noColumn {
-		levels, codes := r.distinct(r.person)
-		for row, person := range people {
-			if int(person) == len(d.People) {
-				d.People = append(d.People, levels[codes[row]].Text)
-			}
-		}
-	}
-	if r.Choice != "" {
-		r.blankNone(d)
-	}
-	d.dropUnused()
-	return d, nil
 }
 
 var noneWords = []string{"none", "0", "-", "neither", "no", "nothing", "no choice", "none of these", "opt out", "opt-out", "optout"}

@@ -92,22 +92,15 @@ func (r *reader) layOutRated() (err error) {
 	if err := r.leaveOutBookkeeping(); err != nil {
 		return err
 	}
-	if r.survey = r.survey || r.Person+r.Task+r.Rank != "" || r.learning && r.Cut == nil && r.first(manyValues) != noColumn; r.survey {
-		return r.layOutGraded(task)
-	}
-	for column, name := range r.Header {
-		if !r.taken[column] {
-			r.attributes = append(r.attributes, source{name, []int{column}})
-		}
-	}
-	return nil
+	r.survey = r.survey || r.Person+r.Task+r.Rank != "" || r.learning && r.Cut == nil && r.first(manyValues) != noColumn
+	return r.layOutGraded(task)
 }
 
 // layOutPairs leaves out the columns that are neither better nor worse, since they describe no outcome.
 func (r *reader) layOutPairs() error {
 	r.Layout, r.survey = PairRows, r.person != noColumn
-	for row := 0; r.survey && row < r.Len(); row++ {
-		r.options = append(r.options, option{row: row, task: int32(row), rating: 1}, option{row: row, side: 1, task: int32(row)})
+	for row := range int32(r.Len()) {
+		r.options = append(r.options, option{row: row, task: row, rating: 1}, option{row: row, side: 1, task: row})
 	}
 	w := &wideLayout{labels: []string{"better", "worse"}}
 	for column, heading := range r.Header {
@@ -130,14 +123,17 @@ func (r *reader) layOutRankings() error {
 	last, places := float64(len(r.Header)), make([][]int32, r.Len())
 	for column, name := range r.Header {
 		levels, byRow := r.distinct(column)
-		if r.taken[column] || r.named(column, personHeading) || r.named(column, memberHeading) ||
-			slices.ContainsFunc(levels, func(l table.Level) bool { return !isMissing(l) && !(l.Number >= 1 && l.Number <= last) }) {
+		if r.taken[column] || r.named(column, personHeading) || r.named(column, memberHeading) {
+			continue
+		}
+		if slices.ContainsFunc(levels, func(l table.Level) bool { return !isMissing(l) && !(l.Number >= 1 && l.Number <= last) }) {
+			r.LeftOut = append(r.LeftOut, LeftOut{name, "holds no places"})
 			continue
 		}
 		for row, level := range byRow {
 			if place := levels[level].Number; place >= 1 {
 				places[row] = append(places[row], int32(place))
-				r.options = append(r.options, option{row: row, side: len(r.labels), task: int32(row), rating: int32(last - place)})
+				r.options = append(r.options, option{row: int32(row), side: int32(len(r.labels)), task: int32(row), rating: int32(last - place)})
 			}
 		}
 		r.labels = append(r.labels, name)

@@ -47,7 +47,7 @@ func parsePrefLib(file string, content []byte) (*Data, error) {
 		}
 	}
 	d.dropUnused()
-	if len(d.Choices(AllFolds, 1)) == 0 {
+	if len(d.Choices(Whole, 1)) == 0 {
 		return nil, fault.Inputf("there is nothing to compare: no line ranks one alternative above another").At(file, 0).WithHint("check that the file is whole")
 	}
 	return d, fault.Locate(d.Attributes.Validate(), file, 0)

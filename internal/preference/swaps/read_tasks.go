@@ -42,12 +42,15 @@ func (r *reader) findOptions(choice int) *wideLayout {
 		}
 	}
 	w = r.matchLabels(choice, labels)
-	if !slices.ContainsFunc(w.attributes, func(s source) bool {
-		return len(slices.DeleteFunc(slices.Clone(s.columns), func(c int) bool { return c == noColumn })) > 1
-	}) {
+	if !slices.ContainsFunc(w.attributes, func(s source) bool { return !s.lone() }) {
 		return nil
 	}
 	return w
+}
+
+// lone reports whether only one option has a column for the attribute.
+func (s source) lone() bool {
+	return len(slices.DeleteFunc(slices.Clone(s.columns), func(c int) bool { return c == noColumn })) == 1
 }
 
 // matchLabels gives each heading the longest label that it bears.
@@ -136,10 +139,15 @@ func (w *wideLayout) add(stem, label string, column int) bool {
 func (r *reader) layOutTaskRows(choice int, w *wideLayout) error {
 	r.Layout, r.labels = TaskRows, w.labels
 	available := slices.Repeat([]int{noColumn}, len(w.labels))
+	named := slices.ContainsFunc(w.labels, func(label string) bool { return !anonymous(label) })
 	for _, s := range w.attributes {
-		if availableHeading.MatchString(table.Key(s.name)) {
+		switch column := slices.Max(s.columns); {
+		case availableHeading.MatchString(table.Key(s.name)):
 			available = s.columns
-		} else if !r.ignores(s) {
+		case r.ignores(s):
+		case s.lone() && !named && r.learning && r.free(column): // As in "household2", whose 2 is no option.
+			r.leaveOut(column, "has no counterpart in the other options")
+		default:
 			r.attributes = append(r.attributes, s)
 		}
 	}
@@ -159,7 +167,7 @@ func (r *reader) layOutTaskRows(choice int, w *wideLayout) error {
 			continue
 		}
 		for side := noSide; side < len(w.labels); side++ {
-			o := option{row: row, side: side, task: int32(row), label: int32(max(side, 0))}
+			o := option{row: int32(row), side: int32(side), task: int32(row), label: int32(max(side, 0))}
 			if side == pick {
 				o.rating = 1
 			}
@@ -168,7 +176,7 @@ func (r *reader) layOutTaskRows(choice int, w *wideLayout) error {
 			}
 		}
 	}
-	if slices.ContainsFunc(w.labels, func(label string) bool { return !anonymous(label) }) {
+	if named {
 		r.attributes = append(r.attributes, source{name: r.Choice})
 	}
 	return nil
