@@ -126,6 +126,18 @@ func TestQueryGoesByLabelsAndNames(t *testing.T) {
 	}
 }
 
+func TestANetComesBackFromItsTextHoweverThatIsSaved(t *testing.T) {
+	var file strings.Builder
+	if err := dinnerNet().WriteText(&file, "wine\n  red over white\n"); err != nil {
+		t.Fatal(err)
+	}
+	for _, saved := range []string{file.String(), "\ufeff" + strings.ReplaceAll(file.String(), "\n", " \r\n")} {
+		if net, err := model.ParseCPNet("net.txt", []byte(saved)); err != nil || !reflect.DeepEqual(net, dinnerNet()) {
+			t.Errorf("got %v, %v", net, err)
+		}
+	}
+}
+
 func FuzzCPNet(f *testing.F) {
 	f.Add(netXML(f, dinnerNet()))
 	f.Add(dinnerQuery)

@@ -15,7 +15,7 @@ import (
 // MaxCPNetBytes bounds the file of a CP-net or a query.
 const MaxCPNetBytes = 256 << 20
 
-// ReadCPNet reads a net in GenCPnet's XML format.
+// ReadCPNet reads a net in GenCPnet's XML format, or as WriteText wrote it.
 func ReadCPNet(path string) (*CPNet, error) {
 	data, err := text.ReadFile(path, MaxCPNetBytes)
 	if err != nil {
@@ -49,6 +49,9 @@ func eachElement(file string, data []byte, root string, visit func(element) erro
 	if err := checkStatus(file, document); err != nil {
 		return err
 	}
+	if document, err = xmlOf(file, document); err != nil {
+		return err
+	}
 	decoder := xml.NewDecoder(strings.NewReader(document))
 	// The document is UTF-8 by now, whatever it declares.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
@@ -60,7 +63,7 @@ func eachElement(file string, data []byte, root string, visit func(element) erro
 			return nil
 		case errors.Is(err, io.EOF), starts && !inside && start.Name.Local != root:
 			return fault.Inputf("this is not a <%s> document", root).At(file, line).
-				WithHint("use GenCPnet's XML format, in which `elicit learn preferences --out NET.xml` writes a net")
+				WithHint("use GenCPnet's XML format; `elicit replay SESSION --out NET.xml` writes a net in it")
 		case starts && inside:
 			err = visit(element{start.Name.Local, line, func(into any) error { return decoder.DecodeElement(into, &start) }})
 		case starts:

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -91,16 +90,19 @@ func (r *PreferenceResult) Test(table *swaps.Data) (events.Accuracy, error) {
 	return r.data.Test(r.Net, table), nil
 }
 
-// WriteText writes the rules in words, each with its support, and then Notes.
+// WriteText writes Text.
 func (r *PreferenceResult) WriteText(w io.Writer) error {
-	out := bufio.NewWriter(w)
+	_, err := io.WriteString(w, r.Text())
+	return err
+}
+
+// Text has the rules in words, each with its support, and then Notes.
+func (r *PreferenceResult) Text() string {
+	var out strings.Builder
 	for attribute := range r.Tables {
-		r.writeTable(out, attribute)
+		r.writeTable(&out, attribute)
 	}
-	for _, note := range r.Notes() {
-		fmt.Fprintln(out, note)
-	}
-	return out.Flush()
+	return out.String() + strings.Join(r.Notes(), "\n") + "\n"
 }
 
 func (r *PreferenceResult) writeTable(out io.Writer, attribute int) {

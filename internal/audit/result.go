@@ -82,7 +82,7 @@ func (r *Result) WriteNetwork(w io.Writer, xml bool) error {
 	case xml:
 		return r.Preferences.Net.WriteXML(w)
 	}
-	return r.Preferences.WriteText(w)
+	return r.Preferences.Net.WriteText(w, r.Preferences.Text())
 }
 
 // WriteModel writes a constraint network as rules over axes, under a stamp that leaves the problem's size open.

@@ -8,7 +8,7 @@ import (
 	"elicit/model"
 )
 
-// A Lead is positive if it prefers the first of two outcomes, negative for the second, and 0 if it cannot tell.
+// A Lead is positive if it prefers the first of two outcomes, negative for the second, and 0 if it cannot tell. It is safe for concurrent use.
 type Lead func(first, second model.Outcome) float64
 
 // ByRules orders swaps by a net's rules. A guess is put to the test like any other order.
@@ -43,15 +43,18 @@ func (s Swap) verdict(lead float64) events.Accuracy {
 }
 
 // Judge counts how a lead orders the swaps in part of the data.
-func (d *Data) Judge(lead Lead, part Part) (accuracy events.Accuracy) {
-	var first, second model.Outcome
-	for attribute := range d.Attributes {
+func (d *Data) Judge(lead Lead, part Part) (total events.Accuracy) {
+	for _, accuracy := range Parallel(len(d.Attributes), func(attribute int) (accuracy events.Accuracy) {
+		var first, second model.Outcome
 		for _, s := range d.Swaps(attribute, part) {
 			first, second = d.sides(first, second, attribute, s)
 			accuracy = accuracy.Plus(s.verdict(lead(first, second)))
 		}
+		return accuracy
+	}) {
+		total = total.Plus(accuracy)
 	}
-	return accuracy
+	return total
 }
 
 // sides returns a swap's two outcomes, in the given buffers.
