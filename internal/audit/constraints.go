@@ -36,6 +36,8 @@ type checkedNetwork struct {
 	network  []model.Constraint
 	search   events.SearchOutcome
 	conflict []*versionspace.Question
+	// stated is filled in when it is first needed, since a report explains every line.
+	stated map[string][]*versionspace.Question
 }
 
 func newConstraintAudit(ledger *events.Ledger) (*constraintAudit, error) {

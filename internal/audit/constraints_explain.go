@@ -63,7 +63,11 @@ func (a *constraintAudit) explainProof(e *Explanation, c bias.Candidate, proof *
 // stated returns the answers behind each line of the network that is a nogood or part of a bound, by its text.
 // Those of a bound include the one that refutes a tighter bound.
 func (a *constraintAudit) stated() map[string][]*versionspace.Question {
+	if a.checked.stated != nil {
+		return a.checked.stated
+	}
 	space, grounds := a.space, map[string][]*versionspace.Question{}
+	a.checked.stated = grounds
 	for _, nogood := range space.Nogoods() {
 		grounds[space.Problem().Format(nogood.Constraint)] = nogood.Noes
 	}
