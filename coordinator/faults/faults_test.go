@@ -36,6 +36,8 @@ type trial struct {
 	rng             *rand.Rand
 	serves, workers []*process
 	learn           *process
+	// progress counts the work that has been stored.
+	progress func() int
 }
 
 var faults = []struct {
@@ -88,12 +90,13 @@ func runTrial(t *testing.T, seed uint64) {
 	hurry := filepath.Join(folder, "hurry")
 
 	tr := &trial{cluster: newCluster(t), rng: rand.New(rand.NewPCG(seed, 0))}
-	tr.deploy(fmt.Sprintf("exec '%s' oracle '%s' '%s' '%s'", self, problemFile, targetFile, hurry))
+	tr.progress = func() int { return len(tr.acknowledged()) }
+	tr.deploy("--session", sessionName, "--oracle-cmd", fmt.Sprintf("exec '%s' oracle '%s' '%s' '%s'", self, problemFile, targetFile, hurry))
 	tr.learn = tr.elicit("learn", append([]string{"learn", "constraints", problemFile, "--session", sessionName, "--workers", "0", "--seed", fmt.Sprint(seed)}, flags...)...)
 
 	// Consecutive seeds begin at different places in the list, so that a few runs cover it.
 	for i := range uint64(3) {
-		if tr.awaitAnswers(1 + tr.rng.IntN(6)); !tr.learn.running() {
+		if tr.awaitProgress(1 + tr.rng.IntN(6)); !tr.learn.running() {
 			t.Logf("the session ended after %d faults", i)
 			break
 		}
@@ -103,14 +106,18 @@ func runTrial(t *testing.T, seed uint64) {
 		fault.strike(tr)
 	}
 	must(t, os.WriteFile(hurry, nil, 0o600))
-	eventually(t, "the session ends", func() bool { return !tr.learn.running() })
-	if code := tr.learn.cmd.ProcessState.ExitCode(); code != 0 {
-		t.Fatalf("learn exited %d", code)
-	}
+	tr.awaitEnd()
 	tr.check(instance)
 }
 
-func (tr *trial) deploy(oracleCommand string) {
+func (tr *trial) awaitEnd() {
+	eventually(tr.t, "the session ends", func() bool { return !tr.learn.running() })
+	if code := tr.learn.cmd.ProcessState.ExitCode(); code != 0 {
+		tr.t.Fatalf("learn exited %d", code)
+	}
+}
+
+func (tr *trial) deploy(workerFlags ...string) {
 	for i := range 2 {
 		monitor := freeAddress()
 		tr.serves = append(tr.serves, tr.elicit(fmt.Sprint("serve", i), "serve", "--http", monitor))
@@ -118,7 +125,7 @@ func (tr *trial) deploy(oracleCommand string) {
 	}
 	for i := range 3 {
 		tr.workers = append(tr.workers, tr.elicit(fmt.Sprint("worker", i),
-			"worker", "--session", sessionName, "--oracle-cmd", oracleCommand, "--log-level", "debug", "--log-format", "json"))
+			append([]string{"worker", "--log-level", "debug", "--log-format", "json"}, workerFlags...)...))
 	}
 	tr.leader()
 }
@@ -155,16 +162,16 @@ func (tr *trial) acknowledged() (answers []events.Answered) {
 	return answers
 }
 
-func (tr *trial) awaitAnswers(more int) {
-	goal := len(tr.acknowledged()) + more
-	eventually(tr.t, "the session goes on", func() bool { return len(tr.acknowledged()) >= goal || !tr.learn.running() })
+func (tr *trial) awaitProgress(more int) {
+	goal := tr.progress() + more
+	eventually(tr.t, "the session goes on", func() bool { return tr.progress() >= goal || !tr.learn.running() })
 }
 
-// awaitTakeover times how long it is from the leader's end until an answer is acknowledged again.
+// awaitTakeover times how long it is from the leader's end until work is stored again.
 func (tr *trial) awaitTakeover() {
 	began := time.Now()
 	time.Sleep(time.Second) // Replies that were under way arrive.
-	tr.awaitAnswers(1)
+	tr.awaitProgress(1)
 	tr.t.Logf("takeover: %.1f s", time.Since(began).Seconds())
 }
 
@@ -191,7 +198,7 @@ func (tr *trial) killWorker() {
 func (tr *trial) killNode() {
 	node := tr.any(tr.nodes)
 	node.kill()
-	tr.awaitAnswers(6)
+	tr.awaitProgress(6)
 	node.start()
 	tr.awaitHealth()
 }
