@@ -29,23 +29,30 @@ type Finding struct {
 
 // Findings words a result's conjectures. Those with the same evidence may share a sentence.
 func Findings(r *audit.ConstraintResult) (findings []Finding) {
-	for _, standing := range audit.Standings {
-		left := slices.DeleteFunc(slices.Clone(r.Conjectures), func(c audit.Conjecture) bool { return c.Standing != standing })
-		for len(left) > 0 {
-			first := left[0]
-			alike := func(c audit.Conjecture) bool {
-				return c.Standing == standing && c.Model == first.Model && c.Solutions == first.Solutions && slices.Equal(c.BrokenBy, first.BrokenBy)
+	evidence := func(c audit.Conjecture) string {
+		return fmt.Sprintf("%q %q %d %q", c.Standing, c.Model, c.Solutions, c.BrokenBy)
+	}
+	for _, alike := range lists.Group(r.Conjectures, evidence) {
+		first, surprises := alike[0], map[string]float64{}
+		var constraints []model.Constraint
+		for _, c := range alike {
+			constraints = append(constraints, c.Constraints...)
+			for _, constraint := range c.Constraints {
+				surprises[r.Problem.Format(constraint)] = c.Surprise
 			}
-			surprises := surprisesOf(r, alike)
-			for _, rule := range sentences(r.Problem, r.Conjectured(alike), first.Model) {
-				findings = append(findings, Finding{
-					Text: rule.Text, Standing: standing, Held: first.Solutions - len(first.BrokenBy), Solutions: first.Solutions, BrokenBy: first.BrokenBy,
-					Surprise: math.Round(10*surprises(rule.Constraints)/math.Ln10) / 10, Constraints: lists.Map(rule.Constraints, r.Problem.Format), Model: first.Model,
-				})
-			}
-			left = slices.DeleteFunc(left, alike)
+		}
+		for _, rule := range sentences(r.Problem, constraints, first.Model) {
+			texts := lists.Map(rule.Constraints, r.Problem.Format)
+			weakest := slices.Min(lists.Map(texts, func(text string) float64 { return surprises[text] }))
+			findings = append(findings, Finding{
+				Text: rule.Text, Standing: first.Standing, Held: first.Solutions - len(first.BrokenBy), Solutions: first.Solutions, BrokenBy: first.BrokenBy,
+				Surprise: math.Round(10*weakest/math.Ln10) / 10, Constraints: texts, Model: first.Model,
+			})
 		}
 	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return slices.Index(audit.Standings, a.Standing) - slices.Index(audit.Standings, b.Standing)
+	})
 	return findings
 }
 
@@ -57,29 +64,6 @@ func sentences(p *model.Problem, constraints []model.Constraint, line string) []
 		return []words.Rule{{Text: line, Constraints: constraints}}
 	}
 	return rules
-}
-
-// surprisesOf returns the least surprise among the conjectures that a sentence's constraints come from.
-func surprisesOf(r *audit.ConstraintResult, wanted func(audit.Conjecture) bool) func([]model.Constraint) float64 {
-	byText, weakest := map[string]float64{}, math.Inf(1)
-	for _, c := range r.Conjectures {
-		for _, constraint := range c.Constraints {
-			if wanted(c) {
-				byText[r.Problem.Format(constraint)], weakest = c.Surprise, min(weakest, c.Surprise)
-			}
-		}
-	}
-	return func(constraints []model.Constraint) float64 {
-		least := math.Inf(1)
-		for _, constraint := range constraints {
-			surprise, listed := byText[r.Problem.Format(constraint)]
-			if !listed { // An all-different stands for its pairs.
-				surprise = weakest
-			}
-			least = min(least, surprise)
-		}
-		return least
-	}
 }
 
 // Evidence says how often the rule held, and how surprising that is.
@@ -106,25 +90,12 @@ var standingHeadings = map[audit.Standing]string{
 
 func (s Summary) writeConjectures(out page) {
 	findings := Findings(s.Constraints)
-	for _, standing := range audit.Standings {
-		var lines []string
-		for _, f := range findings {
-			if f.Standing == standing {
-				lines = append(lines, fmt.Sprintf("%s (%s)", s.sentence(f), f.Evidence()))
-			}
-		}
-		if lines != nil {
-			out.line("%s", standingHeadings[standing])
-			out.list(lines, mostListed)
-			out.line("")
-		}
+	for _, alike := range lists.Group(findings, func(f Finding) audit.Standing { return f.Standing }) {
+		lines := lists.Map(alike, func(f Finding) string { return fmt.Sprintf("%s (%s)", s.sentence(f), f.Evidence()) })
+		out.section(standingHeadings[alike[0].Standing], lines, mostListed)
 	}
 	if findings == nil {
 		out.line("No firm rule: nothing tells these solutions from random ones. More of them may.")
-	}
-	s.writeEnding(out, words.Count(len(s.Constraints.Network), "constraint"))
-	for _, sentence := range Assurances(s.Result) {
-		out.line("%s", sentence)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/constraint/coverage"
+	"elicit/internal/ui/lists"
 	"elicit/internal/ui/terminal"
 	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
@@ -20,41 +21,25 @@ const (
 
 func (s Summary) writeConstraints(out page) {
 	c := s.Constraints
-	if rules := s.Style(c.Problem, c.Network); len(rules) > 0 {
-		most := len(rules)
-		if s.SavedTo != "" {
-			most = mostListed
-		}
-		if s.Status == events.Converged {
-			out.line("The network:")
-		} else {
-			out.line("The network so far, where it is certain:")
-		}
-		out.list(rules, most)
-		out.line("")
+	rules, heading := s.Style(c.Problem, c.Network), "The network:"
+	most := len(rules)
+	if s.SavedTo != "" {
+		most = mostListed
 	}
-	if len(c.Provisional) > 0 && len(c.Surprises) == 0 {
-		out.line("Provisional, and right only if the oracle's rules are in the language:")
-		out.list(s.Style(c.Problem, c.Provisional), mostListed)
-		out.line("")
+	if s.Status != events.Converged {
+		heading = "The network so far, where it is certain:"
+	}
+	out.section(heading, rules, most)
+	if len(c.Surprises) == 0 {
+		out.section("Provisional, and right only if the oracle's rules are in the language:", s.Style(c.Problem, c.Provisional), mostListed)
 	}
 	writeSurprises(out, c)
-	if len(c.Conflict) > 0 {
-		out.line("These answers cannot all be right, if the oracle's rules are in the language:")
-		for i, t := range c.Conflict {
-			out.line("  %d. %s", i+1, view.Quote(c.Problem, t))
-		}
-		out.line("")
+	var conflict []string
+	for i, t := range c.Conflict {
+		conflict = append(conflict, fmt.Sprintf("%d. %s", i+1, view.Quote(c.Problem, t)))
 	}
-	if len(c.Unknown) > 0 {
-		out.line("Unknown, since the oracle could not tell:")
-		out.list(s.Style(c.Problem, c.Unknown), mostListed)
-		out.line("")
-	}
-	s.writeEnding(out, words.Count(len(c.Network), "constraint"))
-	for _, sentence := range Assurances(s.Result) {
-		out.line("%s", sentence)
-	}
+	out.section("These answers cannot all be right, if the oracle's rules are in the language:", conflict, len(conflict))
+	out.section("Unknown, since the oracle could not tell:", s.Style(c.Problem, c.Unknown), mostListed)
 }
 
 func writeSurprises(out page, c *audit.ConstraintResult) {
@@ -68,10 +53,7 @@ func writeSurprises(out page, c *audit.ConstraintResult) {
 			view.Line(c.Problem, surprise.Values), surprise.Question)
 		if len(surprise.Suggestions) > 0 {
 			out.line("Any one of these relations would:")
-			var rows [][]string
-			for _, s := range surprise.Suggestions {
-				rows = append(rows, []string{s.Relation, "as in " + s.Constraint})
-			}
+			rows := lists.Map(surprise.Suggestions, func(s audit.Suggestion) []string { return []string{s.Relation, "as in " + s.Constraint} })
 			fmt.Fprint(out, terminal.Indent(terminal.Table(rows)))
 		}
 		out.line("")
@@ -83,6 +65,8 @@ func Assurances(s *audit.Result) (sentences []string) {
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	c := s.Constraints
 	switch {
+	case c == nil:
+		return nil
 	case c.Proved:
 		say("It has the same solutions as the oracle's network, %s.", proviso)
 	case s.Status == events.Converged:

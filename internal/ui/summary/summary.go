@@ -45,8 +45,9 @@ func (s Summary) Write(w io.Writer) error {
 	default:
 		s.writeConstraints(out)
 	}
-	for _, ruling := range Rulings(s.Result) {
-		out.line("%s", ruling)
+	s.writeEnding(out)
+	for _, sentence := range append(Assurances(s.Result), Rulings(s.Result)...) {
+		out.line("%s", sentence)
 	}
 	if s.SavedTo != "" {
 		out.line("The network is in %s.", s.SavedTo)
@@ -64,20 +65,25 @@ func (s Summary) writePreferences(out page) error {
 		out.line("Test agreement: %.4f (%d of %d %s).", s.Test.Share(), s.Test.Right, s.Test.Total(), s.Preferences.Unit())
 	}
 	out.line("")
-	s.writeEnding(out, words.Count(s.Preferences.Arcs, "arc"))
 	return nil
 }
 
-func (s Summary) writeEnding(out page, learned string) {
+func (s Summary) writeEnding(out page) {
 	status := "Unfinished"
 	if s.Finished {
-		status = strings.ToUpper(string(s.Status[:1])) + string(s.Status[1:])
+		status = words.Capital(string(s.Status))
 	}
 	from := words.Count(s.Questions, "question")
 	if p := s.Preferences; p != nil && s.Settings.Algorithm == events.FitUtility {
 		from = words.Count(p.Rows(), "row")
 	} else if p != nil && !p.Asked {
 		from = words.Count(p.Swaps, "swap")
+	}
+	var learned string
+	if s.Preferences != nil {
+		learned = words.Count(s.Preferences.Arcs, "arc")
+	} else {
+		learned = words.Count(len(s.Constraints.Network), "constraint")
 	}
 	out.line("%s with %s, after %s and %s.", status, learned, from, duration(s.Took))
 	if s.Reason != "" {
@@ -119,6 +125,15 @@ type page struct{ *bufio.Writer }
 
 func (p page) line(format string, args ...any) {
 	fmt.Fprintln(p, terminal.Text(fmt.Sprintf(format, args...)))
+}
+
+// section writes a list under a heading, unless it is empty.
+func (p page) section(heading string, items []string, most int) {
+	if len(items) > 0 {
+		p.line("%s", heading)
+		p.list(items, most)
+		p.line("")
+	}
 }
 
 // list writes at most so many items, indented.

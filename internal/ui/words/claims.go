@@ -16,6 +16,8 @@ type phrase struct {
 	verb                verb
 	before, noun, after string
 	always              bool
+	// when names the days, unless it holds on all.
+	when string
 	// ofDays says that its subjects are days, and not people.
 	ofDays bool
 	// It can apply from any day between these two, and lasts for length days.

@@ -9,14 +9,7 @@ import (
 
 // take splits off the clauses that have and need so many options.
 func take(clauses []clause, has, needs int) (taken, rest []clause) {
-	for _, c := range clauses {
-		if len(c.has) == has && len(c.needs) == needs {
-			taken = append(taken, c)
-		} else {
-			rest = append(rest, c)
-		}
-	}
-	return taken, rest
+	return lists.Split(clauses, func(c clause) bool { return len(c.has) == has && len(c.needs) == needs })
 }
 
 // fixed words what is always there and what never is, and returns the other clauses.
@@ -85,7 +78,7 @@ func (c *configurator) groups(clauses []clause) (rest []clause) {
 func needEach(clauses []clause, choice clause) bool {
 	return !slices.ContainsFunc(choice.needs, func(option term) bool {
 		return !slices.ContainsFunc(clauses, func(c clause) bool {
-			return len(c.has) == 1 && c.has[0] == option && slices.Equal(c.needs, choice.has)
+			return len(c.has) == 1 && c.has[0] == option && len(c.needs) == 1 && slices.Equal(c.needs, choice.has)
 		})
 	})
 }

@@ -12,18 +12,10 @@ import (
 // A statement is one phrase, and the limit that each of its subjects has. It makes one sentence.
 type statement struct {
 	phrase
-	// when names the days, unless it holds on all.
-	when     string
 	subjects dimension
 	// contracts are the subjects that share a limit, most first. Exempt are those that have none, and could break one.
 	contracts [][]claim
 	exempt    []int
-}
-
-// A standing is a claim on all the days that it is made for.
-type standing struct {
-	claim
-	when string
 }
 
 // gather joins claims, first over the days and then over their subjects.
@@ -32,36 +24,30 @@ func (r *roster) gather(claims []claim) (statements []statement) {
 		phrase
 		limit
 		subject int
-		when    string
 	}
-	var standings []standing
+	var standing []claim
 	banned := map[int]set{}
-	for _, same := range lists.Group(claims, func(c claim) key { return key{c.phrase, c.limit, c.subject, ""} }) {
-		s := standing{joined(same), r.when(same)}
-		standings = append(standings, s)
+	for _, same := range lists.Group(claims, func(c claim) key { return key{c.phrase, c.limit, c.subject} }) {
+		c := r.onItsDays(same)
+		standing = append(standing, c)
 		for i := range r.duties {
-			if _, object := r.doing(duty{values: 1 << i}); s.when == "" && s.noun == "" && !s.always && s.before == object {
-				banned[s.subject] |= 1 << i
+			if _, object := r.doing(duty{values: 1 << i}); c.when == "" && c.noun == "" && !c.always && c.before == object {
+				banned[c.subject] |= 1 << i
 			}
 		}
 	}
-	standings = shortestStretches(standings)
-	for _, same := range lists.Group(standings, func(s standing) key { return key{phrase: s.anywhere(), when: s.when} }) {
-		s := statement{phrase: same[0].phrase, when: same[0].when, subjects: r.people}
-		if before, ok := strings.CutSuffix(s.after, " in any 7 days"); ok && strings.HasPrefix(s.when, ", starting") {
-			s.after = before + " in a week"
-		}
+	standing = lists.Map(lists.Group(shortestStretches(standing), func(c claim) key { return key{phrase: c.anywhere(), subject: c.subject} }), joined)
+	// A most and a least stay apart: "at most 4; for K, at least 1" would leave it open whether K has both.
+	for _, same := range lists.Group(standing, func(c claim) key { return key{phrase: c.anywhere(), limit: c.sides()} }) {
+		s := statement{phrase: same[0].phrase, subjects: r.people}
 		if s.ofDays {
 			s.subjects = r.days
 		}
-		bySubject := lists.Map(lists.Group(same, func(s standing) int { return s.subject }), func(own []standing) claim {
-			return joined(lists.Map(own, func(s standing) claim { return s.claim }))
-		})
-		slices.SortFunc(bySubject, func(a, b claim) int { return cmp.Compare(a.subject, b.subject) })
-		s.contracts = lists.Group(bySubject, func(c claim) limit { return c.limit })
+		slices.SortFunc(same, func(a, b claim) int { return cmp.Compare(a.subject, b.subject) })
+		s.contracts = lists.Group(same, func(c claim) limit { return c.limit })
 		slices.SortStableFunc(s.contracts, func(a, b []claim) int { return cmp.Compare(len(b), len(a)) })
-		s.exempt = slices.DeleteFunc(without(s.all(), subjectsOf(bySubject)), func(who int) bool {
-			return s.contracts[0][0].least == unlimited.least && slices.ContainsFunc(s.needs[:], func(d set) bool { return d != 0 && d&^banned[who] == 0 })
+		s.exempt = slices.DeleteFunc(without(s.all(), subjectsOf(same)), func(who int) bool {
+			return same[0].least == unlimited.least && slices.ContainsFunc(s.needs[:], func(d set) bool { return d != 0 && d&^banned[who] == 0 })
 		})
 		statements = append(statements, s)
 	}
@@ -87,47 +73,46 @@ func subjectsOf(claims []claim) []int {
 	return lists.Map(claims, func(c claim) int { return c.subject })
 }
 
-func (r *roster) when(claims []claim) string {
-	days := lists.Map(claims, func(c claim) int { return c.day })
-	slices.Sort(days)
-	days = slices.Compact(days)
-	all, on := lists.Span(claims[0].first, claims[0].last), "on "
-	if claims[0].length > 1 {
-		on = "starting on "
+// onItsDays joins claims that differ only in their day, and says which days those are.
+func (r *roster) onItsDays(claims []claim) claim {
+	c := joined(claims)
+	days, all := lists.Keys(claims, func(c claim) int { return c.day }), lists.Span(c.first, c.last)
+	others, window := without(all, days), " in any "+Count(c.length, r.days.noun)
+	on, except := " on ", ", except on "
+	if c.length > 1 {
+		on, except = ", where the first of these "+plural(r.days.noun)+" falls on ", ", unless the first of these "+plural(r.days.noun)+" falls on "
 	}
-	switch others := without(all, days); {
+	switch before, counts := strings.CutSuffix(c.after, window); {
 	case len(others) == 0:
-		return ""
 	case len(others) < len(days):
-		return ", except " + on + r.days.list(others, all)
-	case claims[0].length > 1:
-		return ", " + on + r.days.list(days, all)
+		c.when = except + r.days.list(others, all)
+	case counts:
+		c.after, c.when = before+strings.Replace(window, "any", "the", 1), " from "+r.days.list(days, all)
+	default:
+		c.when = on + r.days.list(days, all)
 	}
-	return " " + on + r.days.list(days, all)
+	return c
 }
 
 // shortestStretches turns bans on stretches of 1 day, 2 days and so on into a least length.
-func shortestStretches(standings []standing) []standing {
+func shortestStretches(claims []claim) []claim {
 	type key struct {
 		phrase
 		subject int
 	}
-	slices.SortStableFunc(standings, func(a, b standing) int {
-		return cmp.Compare(map[bool]int{true: a.most}[a.stretch], map[bool]int{true: b.most}[b.stretch])
-	})
+	stretches, claims := lists.Split(claims, func(c claim) bool { return c.stretch })
+	slices.SortStableFunc(stretches, func(a, b claim) int { return cmp.Compare(a.most, b.most) })
 	least := map[key]int{}
-	for i := range standings {
-		s := &standings[i]
-		switch k := (key{s.anywhere(), s.subject}); {
-		case !s.stretch:
-		case s.when == "" && s.most == max(1, least[k]):
-			least[k] = s.most + 1
-			s.limit = limit{least[k], unlimited.most}
-		default:
-			s.phrase, s.limit = phrase{verb: s.verb, before: "a stretch of just " + Count(s.most, s.noun) + s.after}, unlimited
+	for _, c := range stretches {
+		if k := (key{c.anywhere(), c.subject}); c.when == "" && c.most == max(1, least[k]) {
+			least[k] = c.most + 1
+			c.limit = limit{least[k], unlimited.most}
+		} else {
+			c.phrase, c.limit = phrase{verb: c.verb, before: "a stretch of just " + Count(c.most, c.noun) + c.after, when: strings.Replace(c.when, "the first of these "+plural(c.noun)+" falls", "it starts", 1)}, unlimited
 		}
+		claims = append(claims, c)
 	}
-	return standings
+	return claims
 }
 
 func (s statement) all() []int { return lists.Span(0, len(s.subjects.labels)-1) }
@@ -139,7 +124,7 @@ func (s statement) general() bool {
 }
 
 func (s statement) nobody() string {
-	if s.subjects.noun == "" {
+	if s.subjects.noun == "" || s.subjects.noun == "person" {
 		return "Nobody"
 	}
 	return "No " + s.subjects.noun
@@ -206,20 +191,28 @@ func (s statement) otherContracts(first string) string {
 }
 
 // sighting names the subjects that kept to the phrase. It says nothing of the others, who may have too.
-func (s statement) sighting() Sighting {
-	subject := s.nobody() + " " + s.verb.past
-	if len(s.exempt) > 0 || !s.general() {
+func (s statement) sighting(r *roster) Sighting {
+	subject, everyone := s.nobody()+" "+s.verb.past, len(s.exempt) == 0 && s.general()
+	if !everyone {
 		subject = s.subjects.list(subjectsOf(s.contracts[0]), s.all()) + " never " + s.verb.past
+	}
+	if s.noun != "" && s.length == len(r.days.labels) && !strings.Contains(s.after, " in ") {
+		s.when = " in a " + Whole(r.Problem)
 	}
 	qualifier, number := s.contracts[0][0].words()
 	beyond := map[string]string{"at most ": "more than ", "at least ": "fewer than "}[qualifier]
-	sighted := Sighting{Seen: "This has held so far: " + s.rule().Text}
+	var sighted Sighting
 	if strings.TrimSpace(s.noun) != "" {
-		sighted.Unit = plural(s.noun) + s.after + map[bool]string{true: " in a row"}[s.stretch]
+		sighted.Unit = plural(s.noun) + s.after + map[bool]string{true: " in a row"}[s.stretch] + s.when
 	}
-	if s.noun == "" && !s.always {
+	switch {
+	case s.noun == "" && !s.always:
 		sighted.Seen = strings.TrimSpace(subject+" "+s.before) + s.when
-	} else if beyond != "" && len(s.contracts) == 1 {
+	case beyond == "" || len(s.contracts) > 1:
+		sighted.Seen = "This has held so far: " + s.rule().Text
+	case s.ofDays && everyone:
+		sighted.Seen = "Every " + s.subjects.noun + " " + s.verb.past + " " + s.amount(qualifier, number)
+	default:
 		sighted.Seen = subject + " " + s.amount(beyond, number) + s.when
 	}
 	return sighted

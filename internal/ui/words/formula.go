@@ -91,7 +91,7 @@ func (s speaker) condition(e *model.Expr, must bool) string {
 }
 
 func (s speaker) several(args []*model.Expr) string {
-	if slices.ContainsFunc(args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot || arg.Name != "" }) {
+	if slices.ContainsFunc(args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot }) {
 		return List(lists.Map(args, s.value))
 	}
 	return variables(s.Problem, lists.Map(args, func(arg *model.Expr) model.Var { return model.Var(arg.Slot) }))
@@ -100,9 +100,6 @@ func (s speaker) several(args []*model.Expr) string {
 func (s speaker) value(e *model.Expr) string {
 	switch e.Op {
 	case model.OpSlot:
-		if e.Name != "" { // It stands for a loop's cells.
-			return e.Name
-		}
 		return Variable(s.Problem, model.Var(e.Slot))
 	case model.OpNumber:
 		return strconv.Itoa(e.Value)

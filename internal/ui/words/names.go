@@ -124,6 +124,32 @@ func cell(p *model.Problem, array *model.Array, places []string) string {
 	return array.Name + " of " + where
 }
 
+// variables names some variables: by their rows and columns if they fill a block of an array, and else one by one.
+func variables(p *model.Problem, vars []model.Var) string {
+	oneByOne := func() string { return List(lists.Map(vars, func(v model.Var) string { return Variable(p, v) })) }
+	array := p.Variables[vars[0]].Array
+	if array == nil || len(vars) < 3 || !lists.All(vars, func(v model.Var) bool { return p.Variables[v].Array == array }) {
+		return oneByOne()
+	}
+	var parts []string
+	cells := 1
+	for axis, size := range array.Shape {
+		indices := lists.Keys(vars, func(v model.Var) int { return p.Variables[v].Index[axis] })
+		if cells *= len(indices); len(indices) == 1 && size > 1 {
+			parts = append(parts, place(array, axis, indices[0]))
+		} else if len(indices) < size {
+			parts = append(parts, axisOf(array, axis).list(indices, lists.Span(0, size-1)))
+		}
+	}
+	if cells != len(vars) || cells != len(slices.Compact(slices.Sorted(slices.Values(vars)))) || len(array.Shape) == 1 && parts != nil && cells <= 5 {
+		return oneByOne()
+	}
+	if len(p.Arrays) > 1 || parts == nil {
+		parts = slices.Insert(parts, 0, array.Name)
+	}
+	return "the values in " + strings.Join(parts, ", ")
+}
+
 // Values is an assignment on one line. Cells that are all in one row name it once.
 func Values(p *model.Problem, a model.Assignment) string {
 	row, name := "", func(v model.Var) string { return Variable(p, v) }
@@ -144,6 +170,14 @@ type dimension struct {
 	weekdays []time.Weekday
 	// ordered says that a reader knows what lies between two labels.
 	ordered bool
+}
+
+func axisOf(array *model.Array, axis int) dimension {
+	return dimension{
+		noun: axisName(array, axis), weekdays: array.Axes[axis].Weekdays(),
+		ordered: array.Axes[axis].Labels == nil || array.Axes[axis].Weekdays() != nil,
+		labels:  lists.Map(lists.Span(0, array.Shape[axis]-1), func(i int) string { return Label(array, axis, i) }),
+	}
 }
 
 // list names some ascending places, by their weekdays if they are just those among the candidates.

@@ -15,6 +15,10 @@ func optionFrame(p *model.Problem) frame {
 	return func(v model.Var, op model.Op, value model.Value) (term, bool) {
 		d := p.Variables[v].Domain
 		if op == model.OpGt {
+			// It is named by a value that the variable can have: "over 140", where the next is 160.
+			if i, _ := d.Index(value + 1); i > 0 && !d.Has(value) {
+				value = d.At(i - 1)
+			}
 			return term{who: value, at: int(v), values: over, domain: upTo | over, threshold: true}, true
 		}
 		if d.Len() > widestSet {

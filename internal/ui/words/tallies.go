@@ -35,10 +35,7 @@ func (r *roster) readTally(c model.Constraint) (claim, bool) {
 
 // places returns the people and the days of some terms, each in order.
 func places(terms []term) (people, days []int) {
-	people, days = lists.Map(terms, func(t term) int { return t.who }), lists.Map(terms, func(t term) int { return t.at })
-	slices.Sort(people)
-	slices.Sort(days)
-	return slices.Compact(people), slices.Compact(days)
+	return lists.Keys(terms, func(t term) int { return t.who }), lists.Keys(terms, func(t term) int { return t.at })
 }
 
 // count words a limit on how many of some terms hold.

@@ -14,7 +14,7 @@ import (
 	"elicit/model"
 )
 
-// A Rule is a sentence, with no full stop, and the constraints that it stands for. An all-different may stand for its pairs.
+// A Rule is a sentence, with no full stop, and the constraints that it stands for.
 type Rule struct {
 	Text        string
 	Constraints []model.Constraint
@@ -93,7 +93,7 @@ func Limit(p *model.Problem, constraints []model.Constraint) Sighting {
 	for _, r := range rostersOf(p) {
 		claims, rest := r.read(constraints)
 		if gathered := r.gather(claims); len(rest) == 0 && len(gathered) == 1 {
-			return gathered[0].sighting()
+			return gathered[0].sighting(r)
 		}
 	}
 	return Sighting{Seen: "This has held so far: " + strings.Join(Sentences(p, constraints), ". ")}

@@ -68,6 +68,7 @@ var cases = []struct {
 }{
 	{ward, append(each("N", 0, 2, nights+" <= 4"), each("N", 3, 4, nights+" < 3")...), "Each nurse works at most 4 night shifts; for D and K, 2"},
 	{ward, each("N", 0, 3, nights+" <= 4"), "Each nurse but K works at most 4 night shifts"},
+	{ward, append(each("N", 0, 3, nights+" <= 4"), each("N", 4, 4, nights+" >= 1")...), "Each nurse but K works at most 4 night shifts. K works at least 1 night shift"},
 	{ward, each("N", 3, 4, "1 <= "+nights), "D and K each work at least 1 night shift"},
 	{ward, everyNurse(minutes+" <= 4320", minutes+" >= 960"), "Each nurse works from 960 to 4320 minutes"},
 	{ward, everyNurse(each("D", 0, 11, `r[N][D] == "off" || r[N][D+1] == "off" || r[N][D+2] == "off"`)...), "Each nurse works at most 2 days in a row"},
@@ -77,7 +78,7 @@ var cases = []struct {
 		each("D", 0, 10, `r[N][D] == "off" || r[N][D+1] != "off" || r[N][D+2] != "off" || r[N][D+3] == "off"`)...)...), "Each nurse has stretches of at least 3 days off"},
 	{ward, everyNurse(each("D", 0, 10, `r[N][D] != "off" || r[N][D+1] == "off" || r[N][D+2] == "off" || r[N][D+3] != "off"`)...), "No nurse works a stretch of just 2 days"},
 	{ward, everyNurse(each("D", 0, 12, `r[N][D] != "night" || r[N][D+1] != "day"`)...), "No nurse works the day shift the day after the night shift"},
-	{ward, everyNurse(each("D", 1, 12, `!(r[N][D] == "night" && r[N][D+1] != "off")`)...), "No nurse works the day after the night shift, except starting on Mon 1 Feb"},
+	{ward, everyNurse(each("D", 1, 12, `!(r[N][D] == "night" && r[N][D+1] != "off")`)...), "No nurse works the day after the night shift, unless the first of these days falls on Mon 1 Feb"},
 	{ward, everyNurse(`count(r[N][5] != "off" || r[N][6] != "off", r[N][12] != "off" || r[N][13] != "off") <= 1`), "Each nurse works at most 1 weekend"},
 	{ward, each("D", 0, 13, `r[4][D] != "night"`), "K never works the night shift"},
 	{ward, append(each("D", 0, 13, `r[4][D] != "day"`), each("N", 0, 3, each("D", 0, 12, `r[N][D] != "night" || r[N][D+1] != "day"`)...)...),
@@ -100,7 +101,7 @@ var cases = []struct {
 	{"variables: [{name: on_call, axes: [" + week + "], domain: [Ann, Bo]}]", []string{count("D", 0, 6, `on_call[D] == "Bo"`) + " <= 3"}, "Bo works at most 3 days"},
 	{ticks, everyNurse(each("D", 0, 6, "r[N][D][0] + r[N][D][1] + r[N][D][2] <= 1")...), "Each nurse works at most 1 shift a day"},
 	{ticks, everyNurse(each("D", 0, 5, "r[N][D+1][0] + r[N][D][2] <= 1")...), "No nurse works the early shift the day after the night shift"},
-	{ward, everyNurse(count("D", 0, 6, `r[N][D] == "night"`)+" <= 2", count("D", 7, 13, `r[N][D] == "night"`)+" <= 2"), "Each nurse works at most 2 night shifts in a week, starting on Mondays"},
+	{ward, everyNurse(count("D", 0, 6, `r[N][D] == "night"`)+" <= 2", count("D", 7, 13, `r[N][D] == "night"`)+" <= 2"), "Each nurse works at most 2 night shifts in the 7 days from Mondays"},
 	{ward, everyNurse(`count(r[N][6] == "night", r[N][13] == "night") <= 1`), "Each nurse works at most 1 night shift in all on Sundays"},
 	{plant, each("N", 0, 1, each("D", 0, 2, `r[N][D] != "pins" || r[N][D+1] != "nuts"`)...), "No machine has nuts the week after pins"},
 
@@ -118,8 +119,8 @@ var cases = []struct {
 	{shop, []string{"threads <= 64 || ssl == 1"}, "threads over 64 needs ssl"},
 	{shop, []string{`frame != "steel" || 8 <= threads`}, "steel frame needs threads over 7"},
 	{shop, []string{"threads != 100 || threads % 2 == ssl"}, "If threads is 100, then the remainder of threads ÷ 2 must equal ssl"},
-	{board, each("I", 0, 3, "alldifferent(x[I][0], x[I][1], x[I][2], x[I][3])"), "For each row i, the values in row i must all differ"},
-	{board, each("I", 0, 3, each("J", 0, 2, "x[I][J] < x[I][J+1]")...), "For each row i and column j, row i column j must be less than row i column (j + 1)"},
+	{board, each("I", 0, 3, "alldifferent(x[I][0], x[I][1], x[I][2], x[I][3])"), "The values in row 0 must all differ, and likewise for each row"},
+	{board, each("I", 0, 3, each("J", 0, 2, "x[I][J] < x[I][J+1]")...), "row 0 column 0 must be less than row 0 column 1, and likewise for each row, all along the columns"},
 	{board, []string{"x[1][0] + x[1][1] + x[1][2] + x[1][3] == 10"}, "The total of the values in row 1 must be 10"},
 	{shop, []string{"abs(threads - ssl) != 2 * tls1"}, "The gap between threads and ssl must differ from 2 × tls1"},
 }
@@ -165,7 +166,7 @@ func TestAnAllDifferentBesideARosterIsWorded(t *testing.T) {
 
 func TestALimitIsSightedInThePast(t *testing.T) {
 	p, constraints := modeltest.Parse(t, ward, everyNurse(nights+" <= 4")...)
-	if got, want := words.Limit(p, constraints), (words.Sighting{Seen: "No nurse worked more than 4 night shifts", Unit: "night shifts"}); got != want {
+	if got, want := words.Limit(p, constraints), (words.Sighting{Seen: "No nurse worked more than 4 night shifts in a roster", Unit: "night shifts in a roster"}); got != want {
 		t.Errorf("got %q", got)
 	}
 }
