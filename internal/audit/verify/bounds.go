@@ -60,8 +60,13 @@ func (s *answers) ruled(a *answer) (granted, denied []measures.Bound) {
 				b.Level = max(b.Floor, b.LevelOf(*a.amendment.Number))
 			}
 		}
-		if a.verdict == events.No || exempt || b.Level >= b.Top {
-			b.Level = min(b.Level, b.Top-1)
+		loosest := b.Top - 1
+		if a.amendment != nil && i < len(asked.Denies) {
+			inQuestion, _ := s.catalogue.Parse(asked.Denies[i])
+			loosest = inQuestion.Level
+		}
+		if a.verdict == events.No || exempt || b.Level > loosest {
+			b.Level = min(b.Level, loosest)
 			denied = append(denied, b)
 		} else {
 			granted = append(granted, b)
@@ -105,7 +110,7 @@ func (c *Checker) bounded(e events.Bounded) error {
 	if err != nil {
 		return err
 	}
-	if !granted && goal.Level < goal.Top && !c.follows(c.conjunction(goal), premises, choices) {
+	if !granted && goal.Level < goal.Top && !c.boundFollows(goal, e.By, premises, choices) {
 		return fmt.Errorf("%s does not follow from %q and the answers to %v", e.Bound, e.By, e.Because)
 	}
 	in := &c.intervals[goal.ID]
@@ -116,6 +121,26 @@ func (c *Checker) bounded(e events.Bounded) error {
 		in.stated = goal.Top
 	}
 	return nil
+}
+
+// boundFollows is follows for a bound. Most need only other bounds on their own slice.
+func (c *Checker) boundFollows(goal measures.Bound, by []string, premises []model.Constraint, suspects [][]measures.Bound) bool {
+	var kept []measures.Bound
+	for _, text := range by {
+		if b, isBound := c.catalogue.Parse(text); isBound {
+			kept = append(kept, b)
+		}
+	}
+	if c.prover.Break(goal, kept, suspects).Proved {
+		return true
+	}
+	choices := make([][]model.Constraint, len(suspects))
+	for i := range suspects {
+		for _, b := range suspects[i] {
+			choices[i] = append(choices[i], c.conjunction(b))
+		}
+	}
+	return c.follows(c.conjunction(goal), premises, choices)
 }
 
 // premisesOf reads established bounds and constraints. It reports whether a network has them all without the goal.
@@ -141,7 +166,7 @@ func (c *Checker) premisesOf(goal measures.Bound, texts []string) (premises []mo
 const spotChecks = 3
 
 // choicesFor returns the suspects of each cited no, and whether a cited rule grants the goal.
-func (c *Checker) choicesFor(goal measures.Bound, because []events.QuestionID) (choices [][]model.Constraint, granted bool, err error) {
+func (c *Checker) choicesFor(goal measures.Bound, because []events.QuestionID) (choices [][]measures.Bound, granted bool, err error) {
 	var lost, lostWhole [][]measures.Bound
 	places := map[*measures.Measure]bool{}
 	onCell := func(b measures.Bound) bool { return b.Kind == measures.Place }
@@ -169,11 +194,7 @@ func (c *Checker) choicesFor(goal measures.Bound, because []events.QuestionID) (
 		if goal.Kind == measures.Never && min(len(lost), len(places)) >= min(spotChecks, len(goal.Steps)) {
 			suspects = slices.DeleteFunc(suspects, onCell)
 		}
-		choice := make([]model.Constraint, len(suspects))
-		for i, b := range suspects {
-			choice[i] = c.conjunction(b)
-		}
-		choices = append(choices, choice)
+		choices = append(choices, suspects)
 	}
 	return choices, granted, nil
 }

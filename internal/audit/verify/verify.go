@@ -35,6 +35,7 @@ type Checker struct {
 	memo      box.Memo
 
 	conjunctions map[measures.Bound]model.Constraint
+	prover       measures.Prover
 	// proved holds the wide formulas that have no solution, whatever their variables are called.
 	proved map[string]bool
 

@@ -12,6 +12,8 @@ const (
 	// The moves that are tried for each variable, and in all. They keep a question to a few milliseconds.
 	movesEach, mostMoves = 40, 1500
 	hottest, coldest     = 0.7, 0.03
+	// safeEnough is the risk at which drawn counts need no better order.
+	safeEnough = 0.2
 )
 
 // A change gives the variable at some place in a draft another value.
@@ -46,7 +48,7 @@ func (d *draft) anneal(rng *rand.Rand) (best score, found bool) {
 				values[i] = d.cells[v]
 			}
 		}
-		if move == moves || d.alone && least < 1e-3 {
+		if move == moves || d.alone && least < 1e-3 || d.drawn != nil && found && best.risk+best.blemish < safeEnough {
 			break
 		}
 		temperature := hottest * math.Pow(coldest/hottest, float64(move)/float64(moves))

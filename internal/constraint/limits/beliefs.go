@@ -54,7 +54,7 @@ func between(counts []levelCount, from, to int) (sum float64) {
 	return sum
 }
 
-func newBeliefs(l *versionspace.Limits, last *beliefs) *beliefs {
+func newBeliefs(l *versionspace.Limits, last *beliefs, blind func(*versionspace.LimitClause) bool) *beliefs {
 	b := &beliefs{
 		limits: l, pending: l.Pending(), clauses: map[*measures.Measure][]*versionspace.LimitClause{},
 		beliefs: make([]*belief, len(l.Measures)), peers: make([]*peers, len(l.Classes)), presumed: map[*measures.Measure]int{},
@@ -70,12 +70,13 @@ func newBeliefs(l *versionspace.Limits, last *beliefs) *beliefs {
 	}
 	// The narrowest go first, and explain the others away.
 	slices.SortStableFunc(b.pending, func(x, y *versionspace.LimitClause) int { return len(x.Suspects) - len(y.Suspects) })
-	for _, clause := range b.pending {
+	weighed := slices.DeleteFunc(slices.Clone(b.pending), blind)
+	for _, clause := range weighed {
 		for _, s := range clause.Suspects {
 			b.clauses[s.Measure] = append(b.clauses[s.Measure], clause)
 		}
 	}
-	weighed := b.pending[:min(len(b.pending), mostWeighed)]
+	weighed = weighed[:min(len(weighed), mostWeighed)]
 	ratios := make([][]float64, len(weighed))
 	for range rounds {
 		for i, clause := range weighed {

@@ -16,9 +16,9 @@ type aim struct {
 	level  int
 	// alone spares every other bound, so that a no has one suspect.
 	alone bool
-	// even is a slice whose counts should be spread evenly, whatever is believed of them, with this share of it filled.
-	even     *measures.Slice
-	fullness float64
+	// drawn is a slice whose overall counts should be those of some values, whatever is believed of them.
+	drawn  *measures.Slice
+	counts measures.Cells
 }
 
 // A draft chooses values for some variables of a question, whose other values stay as they are.
@@ -46,6 +46,7 @@ type term struct {
 	interval *versionspace.Interval
 	belief   *belief // Nil once its bound is settled.
 	lost     int
+	wanted   int // Its level in the drawn counts.
 	score
 }
 
@@ -74,8 +75,11 @@ func (s *Strategy) newDraft(a aim, cells measures.Cells, vars []model.Var, start
 			if in.Accepted < in.Proved {
 				t.belief = s.beliefs.of(m)
 			}
+			if m.Slice == a.drawn {
+				t.wanted, _ = m.Level(a.counts)
+			}
 			// Values chosen earlier have paid for themselves.
-			if d.rate(&t); m != a.anchor && m.Slice != a.even {
+			if d.rate(&t); m != a.anchor && m.Slice != a.drawn {
 				d.add(t.score, -1)
 			}
 			termOf[m], d.terms = len(d.terms), append(d.terms, t)
@@ -129,7 +133,7 @@ func (d *draft) watch(pending []*versionspace.LimitClause, termOf map[*measures.
 
 // rate measures a term afresh.
 func (d *draft) rate(t *term) {
-	const suspectCost, placeWorth = 0.05, 0.15
+	const suspectCost, strayCost, placeWorth = 0.05, 1.5, 0.15
 	lost, shown := t.measure.Level(d.cells)
 	in := t.interval
 	t.lost, t.score = lost, score{}
@@ -143,8 +147,8 @@ func (d *draft) rate(t *term) {
 		t.blemish = math.Log1p(math.Abs(float64(shown-d.level)) / float64(d.level-in.Accepted))
 		return
 	}
-	if t.measure.Slice == d.even && t.measure.Kind.Adds() {
-		t.blemish, t.gain = d.unevenness(t.measure, lost), 1
+	if m := t.measure; m.Slice == d.drawn && overall(m) {
+		t.blemish, t.gain = strayCost*math.Abs(float64((lost-t.wanted)*len(m.Steps)))/float64(m.Top-m.Floor), 1
 		return
 	}
 	if t.belief == nil || lost <= in.Accepted {
@@ -162,20 +166,6 @@ func (d *draft) rate(t *term) {
 	default:
 		t.gain = 0.1 + float64(shown-in.Accepted)/float64(in.Proved-in.Accepted)
 	}
-}
-
-func (d *draft) unevenness(m *measures.Measure, level int) float64 {
-	const spreadCost, fullnessCost = 10, 200
-	share := float64(level-m.Floor) / float64(m.Top-m.Floor)
-	switch whole := m.Kind == measures.Count || m.Kind == measures.Total; {
-	case m.Lower:
-		return 0
-	case whole && (m.Numeric() || m.When.Other):
-		return fullnessCost * (share - d.fullness) * (share - d.fullness)
-	case whole || m.Kind == measures.Weekends:
-		return spreadCost * share * share
-	}
-	return 0
 }
 
 // recheck tests a given constraint afresh.

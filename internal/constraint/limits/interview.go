@@ -5,13 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"elicit/events"
 	"elicit/internal/constraint/measures"
+	"elicit/internal/constraint/solve"
 	"elicit/internal/constraint/versionspace"
 	"elicit/internal/ui/words"
+	"elicit/model"
 )
 
 const (
@@ -19,8 +22,6 @@ const (
 	worthAScreen = 0.3
 	// mostListed is how many unlikely kinds of limit share one question.
 	mostListed = 8
-	// mostSearches bounds the wait for a question. Past it, a person may be asked about a limit that follows from others.
-	mostSearches = 16
 )
 
 // errWait says that the only questions worth asking depend on answers that have not come.
@@ -34,31 +35,34 @@ type topic struct {
 }
 
 // interview asks a person about limits, the likeliest first, for all like rows at once. Unlikely ones are listed together.
-// Only what they skip, and a ban on a single cell that they say exists, is left to be found by assignments.
+// Only what they skip is left to be found by assignments and, with no past solutions to point to it, a ban on single cells.
 func (s *Strategy) interview(ctx context.Context) (bool, error) {
-	var listed []topic
+	var listed, places []topic
 	avoided, singled := s.interviewed()
 	for _, t := range s.topics() {
 		first := t.rows[0]
 		if s.ruleInFlight(first.Class) || slices.ContainsFunc(t.rows, func(m *measures.Measure) bool { return avoided[m] }) {
 			continue
 		}
-		if first.Kind != measures.Place {
-			if pruned, err := s.prune(ctx, t); pruned || err != nil {
-				return true, err
+		if first.Kind == measures.Place {
+			if singled[first] {
+				places = append(places, t)
+			} else {
+				listed = append(listed, t)
 			}
+			continue
 		}
-		alone := first.Kind != measures.Place && (t.chance >= worthAScreen || t.stated < first.Top || singled[first])
-		if alone {
+		if len(listed) >= mostListed {
+			break
+		}
+		if pruned, err := s.prune(ctx, t); pruned || err != nil {
+			return true, err
+		}
+		if t.urgent() || singled[first] {
 			s.askLimit(t)
 			return true, nil
 		}
-		if !singled[first] {
-			listed = append(listed, t)
-		}
-		if len(listed) >= mostListed && first.Kind != measures.Place {
-			break
-		}
+		listed = append(listed, t)
 	}
 	switch {
 	case len(listed) == 1 && listed[0].rows[0].Kind != measures.Place:
@@ -67,21 +71,29 @@ func (s *Strategy) interview(ctx context.Context) (bool, error) {
 		s.askList(listed)
 	case slices.ContainsFunc(s.space.InFlight(), func(q *versionspace.Question) bool { return q.Asked.Limit != nil }):
 		return false, errWait
+	case len(places) > 0 && s.hasHistory():
+		s.askLimit(s.likeliestPlaces(places))
+	default:
+		return false, nil
 	}
-	return len(listed) > 0, nil
+	return true, nil
 }
 
 // interviewed returns the measures whose question was skipped or overruled, and those in a list that was not all denied.
+// Bans on single cells are many, so they are listed again once a rule has been found and the next guess has failed.
 func (s *Strategy) interviewed() (avoided, singled map[*measures.Measure]bool) {
+	const secondThoughts = 2
 	avoided, singled = map[*measures.Measure]bool{}, map[*measures.Measure]bool{}
-	unanswered := map[*measures.Measure]int{}
+	unanswered, found := map[*measures.Measure]int{}, false
 	for _, q := range s.space.LimitRules() {
+		list := len(q.Bounds) == 0
+		if found = !list && (found || q.Verdict == events.Yes); found && q.Verdict == events.No {
+			maps.DeleteFunc(singled, func(m *measures.Measure, _ bool) bool { return m.Kind == measures.Place })
+		}
 		for _, b := range q.Denies {
-			switch {
-			case len(q.Bounds) == 0:
+			if list {
 				singled[b.Measure] = singled[b.Measure] || q.Verdict == events.Yes || q.Skips > 0
-			case q.Verdict == "":
-				const secondThoughts = 2
+			} else if q.Verdict == "" {
 				unanswered[b.Measure]++
 				avoided[b.Measure] = avoided[b.Measure] || q.Skips > 0 || unanswered[b.Measure] > secondThoughts
 			}
@@ -89,6 +101,30 @@ func (s *Strategy) interviewed() (avoided, singled map[*measures.Measure]bool) {
 	}
 	return avoided, singled
 }
+
+// likeliestPlaces narrows bans on single cells to those of one value in one row, whose absence there is the hardest to put down to chance.
+func (s *Strategy) likeliestPlaces(topics []topic) (best topic) {
+	for _, t := range topics {
+		byRow := map[*measures.Slice][]*measures.Measure{}
+		for _, m := range t.rows {
+			holding := s.limits.Holding(m.Slice.Vars[0])
+			row := holding[max(0, slices.IndexFunc(holding, func(slice *measures.Slice) bool { return slice.Timed }))]
+			byRow[row] = append(byRow[row], m)
+			usual := slices.IndexFunc(row.Measures, func(c *measures.Measure) bool { return c.Kind == measures.Count && c.When == m.When })
+			surprise := float64(len(byRow[row]))
+			if usual >= 0 {
+				surprise *= float64(s.limits.Of(row.Measures[usual]).Accepted) / float64(len(row.Vars))
+			}
+			if best.rows == nil || surprise > best.chance {
+				best = topic{rows: byRow[row], stated: t.stated, chance: surprise}
+			}
+		}
+	}
+	return best
+}
+
+// urgent reports whether a topic deserves a question of its own.
+func (t topic) urgent() bool { return t.chance >= worthAScreen || t.stated < t.rows[0].Top }
 
 // topics lists what is open: first what deserves a question of its own, the plainest first, since it may imply the others.
 func (s *Strategy) topics() (topics []topic) {
@@ -106,8 +142,11 @@ func (s *Strategy) topics() (topics []topic) {
 			topics[at].rows, topics[at].chance = append(topics[at].rows, m), max(topics[at].chance, s.beliefs.of(m).exists())
 		}
 	}
+	for i, t := range topics {
+		topics[i].chance = max(t.chance, s.pressed(t))
+	}
 	order := func(t topic) int {
-		if t.chance >= worthAScreen || t.stated < t.rows[0].Top {
+		if t.urgent() {
 			return rank(t.rows[0])
 		}
 		return 2 * len(precedence)
@@ -116,17 +155,36 @@ func (s *Strategy) topics() (topics []topic) {
 	return topics
 }
 
+// pressed is the share of the rows of all past solutions that sit at the greatest count of a topic, though they could be lower.
+func (s *Strategy) pressed(t topic) float64 {
+	level, seen := s.suggestion(t)
+	if first := t.rows[0]; !seen || first.Kind != measures.Count || first.Lower || level == first.Floor || len(t.rows) < week {
+		return 0
+	}
+	attained := 0
+	for _, m := range t.rows {
+		if in := s.limits.Of(m); in.Accepted == level {
+			attained += in.Attained
+		}
+	}
+	examples := slices.IndexFunc(s.space.Questions(), func(q *versionspace.Question) bool { return q.Asked.Purpose != events.Example })
+	if examples < 0 {
+		examples = len(s.space.Questions())
+	}
+	return float64(attained) / float64(examples*len(t.rows))
+}
+
 // prune settles the rows of a topic on which it follows from what is known, until it meets one on which it does not.
 // It reports whether it settled any.
 func (s *Strategy) prune(ctx context.Context, t topic) (pruned bool, err error) {
 	for _, m := range t.rows {
-		if s.tested[m] == -s.progress(m.Slice) || s.prover.searches >= s.searched+mostSearches {
+		if s.tested[m] == -s.progress(m.Slice) {
 			break
 		}
-		f, err := s.prove(ctx, m)
+		f, err := s.prove(ctx, m, solve.Quick) // A person is waiting.
 		if !f.proved {
 			s.tested[m] = -s.progress(m.Slice)
-			return pruned || f.proved, err
+			return pruned, err
 		}
 		pruned = true
 	}
@@ -135,7 +193,7 @@ func (s *Strategy) prune(ctx context.Context, t topic) (pruned bool, err error) 
 
 // suggestion is the tightest limit that every row has kept to or, with no past solutions, a plausible one.
 func (s *Strategy) suggestion(t topic) (level int, seen bool) {
-	level, seen = t.rows[0].Floor, s.space.Questions() != nil && s.space.Questions()[0].Asked.Purpose == events.Example
+	level, seen = t.rows[0].Floor, s.hasHistory()
 	for _, m := range t.rows {
 		if belief := s.beliefs.of(m); !seen {
 			level = max(level, belief.quantile(belief.exists()/2)-1)
@@ -155,7 +213,7 @@ func (s *Strategy) askLimit(t topic) {
 	members = members[:len(asked.Bounds)]
 	// The rows on which it follows from other rules have kept to it too, and the sentence is the simpler for them.
 	for _, m := range s.limits.Classes[members[0].Class] {
-		if in := s.limits.Of(m); in.Stated == t.stated && in.Accepted <= level && in.Proved <= level {
+		if in := s.limits.Of(m); t.stated == m.Top && in.Stated == m.Top && m.Kind != measures.Place && in.Accepted <= level && in.Proved <= level {
 			flat = append(flat, measures.Bound{Measure: m, Level: level}.Constraints()...)
 		}
 	}
@@ -187,9 +245,14 @@ func (s *Strategy) askList(topics []topic) {
 	lines := []string{"Apart from what follows from the rules so far, is there a rule like one of these, for anyone and with any number?"}
 	for _, t := range topics {
 		level, _ := s.suggestion(t)
-		example := measures.Bound{Measure: t.rows[0], Level: level}
-		if line := "- " + strings.Join(words.Sentences(s.space.Problem(), example.Constraints()), "; "); !slices.Contains(lines, line) {
-			lines = append(lines, line)
+		var flat []model.Constraint
+		for _, m := range t.rows {
+			if flat == nil || m.Kind != measures.Place {
+				flat = append(flat, measures.Bound{Measure: m, Level: level}.Constraints()...)
+			}
+		}
+		if sentences := words.Sentences(s.space.Problem(), flat); len(sentences) > 0 && !slices.Contains(lines, "- "+sentences[0]) {
+			lines = append(lines, "- "+sentences[0])
 		}
 		for _, m := range t.rows {
 			asked.Denies = append(asked.Denies, s.loosest(m))

@@ -14,7 +14,6 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/measures"
-	"elicit/internal/constraint/solve"
 	"elicit/internal/constraint/strategy"
 	"elicit/internal/constraint/versionspace"
 	"elicit/model"
@@ -38,19 +37,17 @@ type Strategy struct {
 	limits   *versionspace.Limits
 	settings events.Settings
 	rng      *rand.Rand
-	prover   *prover
-	// completer is the solver for complete questions.
-	completer *solve.Solver
+	prover   measures.Prover
+	solver   *solver
 	// order has the slices over time first, then the larger.
 	order []*measures.Slice
 
 	// These are for one move.
-	ask      Asker
-	beliefs  *beliefs
-	searched int // The prover's count of searches when the turn began.
-	given    []model.Constraint
-	givenOf  [][]int // By variable.
-	busy     map[*measures.Slice]bool
+	ask     Asker
+	beliefs *beliefs
+	given   []model.Constraint
+	givenOf [][]int // By variable.
+	busy    map[*measures.Slice]bool
 
 	// flights holds the slices that each question was made for, until its answer has been looked at.
 	flights map[*versionspace.Question][]*measures.Slice
@@ -59,6 +56,11 @@ type Strategy struct {
 	tested map[*measures.Measure]int
 	swept  map[*measures.Slice]int
 	tries  map[measures.Bound]int
+	// guesses counts the tries for each slice's first yes, and drawn holds the counts that they had.
+	guesses map[*measures.Slice]int
+	drawn   map[string]bool
+	// groundAt is the number of questions from which ground is tried again.
+	groundAt int
 	// trimmed is how many bounds and constraints there were when the needless bounds were last dropped.
 	trimmed [2]int
 	read    int // How many learned bounds have been followed up.
@@ -67,9 +69,10 @@ type Strategy struct {
 // New returns a strategy that has learned from all that the space holds.
 func New(env strategy.Env) *Strategy {
 	s := &Strategy{
-		space: env.Space, limits: env.Space.Limits, settings: env.Settings, rng: env.Rand, prover: newProver(env.Space.Problem()),
+		space: env.Space, limits: env.Space.Limits, settings: env.Settings, rng: env.Rand, solver: newSolver(env.Space.Problem()),
 		flights: map[*versionspace.Question][]*measures.Slice{}, skips: map[*measures.Slice]int{},
 		tested: map[*measures.Measure]int{}, swept: map[*measures.Slice]int{}, tries: map[measures.Bound]int{},
+		guesses: map[*measures.Slice]int{}, drawn: map[string]bool{},
 	}
 	size := func(slice *measures.Slice) int {
 		if slice.Timed {
@@ -87,18 +90,18 @@ type move func(context.Context) (bool, error)
 
 // Next asks questions and draws conclusions until there is no room, or nothing to do before more answers come.
 func (s *Strategy) Next(ctx context.Context, ask Asker) error {
-	s.ask, s.searched = ask, s.prover.searches
+	s.ask = ask
 	s.take(s.space.Given())
 	for ctx.Err() == nil {
 		if s.limits.OpenCount() == 0 {
 			return s.trim(ctx)
 		}
 		s.land()
-		s.beliefs = newBeliefs(s.limits, s.beliefs)
+		s.beliefs = newBeliefs(s.limits, s.beliefs, s.blind)
 		if s.deduce() {
 			continue
 		}
-		moves := []move{s.giveUp, s.offerRule, s.ground, s.test, s.sweep, s.settle}
+		moves := []move{s.giveUp, s.offerRule, s.ground, s.test, s.explore, s.sweep, s.settle}
 		if s.settings.Person && s.settings.Rules {
 			moves[1] = s.interview
 		}
@@ -170,6 +173,11 @@ func (s *Strategy) undecided(open ...*measures.Measure) {
 	s.ask.Conclude(e)
 }
 
+func (s *Strategy) hasHistory() bool {
+	questions := s.space.Questions()
+	return len(questions) > 0 && questions[0].Asked.Purpose == events.Example
+}
+
 // tightest is the tightest bound on a measure that no answer refutes.
 func (s *Strategy) tightest(m *measures.Measure) measures.Bound {
 	return measures.Bound{Measure: m, Level: s.limits.Of(m).Accepted}
@@ -192,15 +200,24 @@ func (s *Strategy) progress(slice *measures.Slice) (width int) {
 // put asks about the values in cells, which were chosen for some slices.
 // It reports false if a complete question is needed, and they are part of none.
 func (s *Strategy) put(cells measures.Cells, step string, about ...*measures.Slice) bool {
-	if s.settings.CompleteOnly {
-		var unknown bool
-		if cells, unknown = s.complete(cells); !unknown {
-			return false
-		}
+	cells, unknown := s.suited(cells)
+	if unknown {
+		s.send(cells, step, about...)
 	}
+	return unknown
+}
+
+// suited completes a question for an oracle that needs that, and reports whether its answer is still unknown.
+func (s *Strategy) suited(cells measures.Cells) (measures.Cells, bool) {
+	if s.settings.CompleteOnly {
+		return s.complete(cells)
+	}
+	return cells, true
+}
+
+func (s *Strategy) send(cells measures.Cells, step string, about ...*measures.Slice) {
 	values := s.space.Problem().Values(s.limits.Assignment(cells))
 	s.flights[s.ask.Put(events.Asked{Question: events.Question{Form: events.Assignment, Values: values}, Step: step})] = about
-	return true
 }
 
 // Remaining is about how many questions are left: one for each bound that is expected, and a few for each slice.

@@ -54,8 +54,6 @@ func tighter(m *measures.Measure, level int) float64 {
 		return 1 - geometric(0.4, all-steps)
 	case m.Kind == measures.Count && m.Lower && !m.When.Other:
 		return 1 - geometric(0.6, all-steps)
-	case m.Kind == measures.Count && !m.Lower && steps > 0: // None at all is more often said of each cell.
-		return (steps - 0.9) / (all - 0.9)
 	}
 	return steps / all
 }

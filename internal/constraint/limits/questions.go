@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"elicit/internal/constraint/measures"
-	"elicit/internal/constraint/versionspace"
+	"elicit/internal/constraint/solve"
 	"elicit/model"
 )
 
@@ -18,11 +18,16 @@ const (
 	likely = 0.35
 	// mostTries is how often one level is tested. Doubt that outlasts them is between bounds that break together.
 	mostTries = 5
+	// mostCompared is among how many breaches the safest is chosen.
+	mostCompared = 4
 )
 
 // test asks about the likely bound that makes the plainest rule, on as few cells as break it.
 func (s *Strategy) test(ctx context.Context) (bool, error) {
 	for _, m := range s.likely() {
+		if m.Kind == measures.Never && s.spotCheck(m) {
+			return true, nil
+		}
 		a, cells := aim{anchor: m, alone: true}, s.limits.Cells(nil)
 		a.level, _ = s.beliefs.target(m)
 		breach := measures.Bound{Measure: m, Level: a.level}
@@ -35,10 +40,12 @@ func (s *Strategy) test(ctx context.Context) (bool, error) {
 			s.tries[breach]++
 			return true, nil
 		}
-		if s.tested[m] = s.progress(m.Slice); !found {
-			if p, err := s.prove(ctx, m); err != nil || p.proved {
-				return true, err
-			}
+		if s.tested[m] = s.progress(m.Slice); found {
+			continue
+		}
+		s.tries[breach]++
+		if f, err := s.prove(ctx, m, solve.Quick); err != nil || f.proved {
+			return true, err
 		}
 	}
 	return false, nil
@@ -59,8 +66,6 @@ func (s *Strategy) likely() (found []*measures.Measure) {
 			switch {
 			case s.busy[slice] || !s.limits.Of(m).Open() || s.tested[m] == progress:
 			case m.Kind == measures.Place && b.clauses[m] == nil && b.peersOf(m).bounded == nil:
-			case m.Kind == measures.Never && b.of(m).exists() >= likely && len(s.sightings(m)) < spotChecks(m):
-				found = append(found, m)
 			case s.inDoubt(m):
 				found = append(found, m)
 			}
@@ -73,6 +78,10 @@ func (s *Strategy) likely() (found []*measures.Measure) {
 }
 
 func (s *Strategy) inDoubt(m *measures.Measure) bool {
+	if m.Kind == measures.Never && !s.settings.CompleteOnly {
+		checked, _ := s.spotChecked(m)
+		return s.beliefs.of(m).exists() >= likely && len(checked) < s.spotChecks(m)
+	}
 	_, chance := s.beliefs.target(m)
 	return chance >= likely
 }
@@ -82,50 +91,13 @@ func (s *Strategy) blamed(m *measures.Measure) bool {
 	return s.beliefs.clauses[m] != nil && s.beliefs.of(m).exists() >= likely
 }
 
-// grounded reports whether a yes has had all of a slice's variables.
-func (s *Strategy) grounded(slice *measures.Slice) bool {
-	return len(slice.Vars) == 1 || slices.ContainsFunc(slice.Measures, func(m *measures.Measure) bool {
-		return (m.Kind == measures.Count || m.Kind == measures.Total) && s.limits.Of(m).Witness != nil
-	})
-}
-
-// site chooses the variables of one place where a bound can be broken. A ban on a value is tried far from where it was before.
+// site chooses the variables of one place where a bound can be broken.
 func (s *Strategy) site(a aim) []model.Var {
 	if s.settings.CompleteOnly {
 		return a.anchor.Slice.Vars
 	}
 	sites := a.anchor.Sites(a.level)
-	if a.anchor.Kind != measures.Never {
-		return sites[s.rng.IntN(len(sites))]
-	}
-	const week = 7
-	tried := s.sightings(a.anchor)
-	apart := func(at int) int {
-		least := math.MaxInt
-		for _, other := range tried {
-			gap := max(at-other, other-at)
-			least = min(least, min(gap%week, week-gap%week)*len(sites)+gap)
-		}
-		return least
-	}
-	return sites[slices.MaxFunc(s.rng.Perm(len(sites)), func(x, y int) int { return cmp.Compare(apart(x), apart(y)) })]
-}
-
-// sightings lists the places in a slice at which a value has had a no, being alone there.
-func (s *Strategy) sightings(never *measures.Measure) (places []int) {
-	for _, clause := range s.beliefs.clauses[never] {
-		if at := s.onlyPlace(never, clause); at >= 0 {
-			places = append(places, at)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(places)))
-}
-
-func (s *Strategy) onlyPlace(never *measures.Measure, clause *versionspace.LimitClause) int {
-	if values := clause.Question.Values; len(values) == 1 {
-		return slices.Index(never.Slice.Vars, values[0].Var)
-	}
-	return -1
+	return sites[s.rng.IntN(len(sites))]
 }
 
 // start returns values for a slice to begin a search from: those of a yes to it or to a like slice, if there is one.
@@ -154,44 +126,64 @@ func (s *Strategy) start(slice *measures.Slice) measures.Cells {
 	return cells
 }
 
-// settle takes the measures that no search has broken to the solver, until it finds a breach to ask about.
+// settle takes the measures that no search has broken to the prover, until it finds a breach to ask about.
 func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
-	s.prover.budget = lastBudget
-	defer func() { s.prover.budget = usualBudget }()
 	// Until a slice has had a yes, its counts are suspects of the noes on all that crosses it.
 	for _, slice := range append(slices.DeleteFunc(slices.Clone(s.order), s.grounded), s.order...) {
-		open := s.open(slice)
-		if s.busy[slice] || len(open) == 0 {
-			continue
+		if !s.busy[slice] && s.progress(slice) > 0 {
+			return true, s.settleSlice(ctx, slice)
 		}
-		// What the noes point to goes first, and the rest then follows from it.
-		later := func(m *measures.Measure) int { return -min(len(s.beliefs.clauses[m]), 1) }
-		slices.SortStableFunc(open, func(x, y *measures.Measure) int { return cmp.Or(later(x)-later(y), rank(x)-rank(y)) })
-		for _, m := range open {
-			p, err := s.prove(ctx, m)
-			switch {
-			case err != nil:
-				return true, err
-			case p.breach != nil:
-				s.askBreach(m, p.breach)
-				return true, nil
-			case !p.proved:
-				s.undecided(m)
-			}
-		}
-		return true, nil
 	}
 	return false, nil
 }
 
-// askBreach makes the best of the solver's way to break a bound.
-func (s *Strategy) askBreach(m *measures.Measure, breach measures.Cells) {
-	a, cells := aim{anchor: m, alone: s.beliefs.of(m).exists() >= likely}, s.limits.Cells(nil)
-	if !s.grounded(m.Slice) && s.rng.IntN(2) == 0 {
-		a.even, a.fullness = m.Slice, s.rng.Float64()
+// settleSlice begins with what the noes point to, since the rest may follow from it. A breach that would be rejected
+// for some other likely bound waits for that one, or its no would tell next to nothing.
+func (s *Strategy) settleSlice(ctx context.Context, slice *measures.Slice) error {
+	open := s.open(slice)
+	later := func(m *measures.Measure) int {
+		if s.beliefs.of(m).exists() >= presumption {
+			return -2
+		}
+		return -min(len(s.beliefs.clauses[m]), 1)
 	}
+	slices.SortStableFunc(open, func(x, y *measures.Measure) int { return cmp.Or(later(x)-later(y), rank(x)-rank(y)) })
+	var safest measures.Cells
+	leastRisk, compared := math.Inf(1), 0
+	for _, m := range open {
+		if m.Kind == measures.Never && s.spotCheck(m) {
+			return nil
+		}
+		f, err := s.prove(ctx, m, lastBudget)
+		switch {
+		case err != nil || f.proved && safest != nil:
+			return err
+		case f.breach != nil:
+			compared++
+			if cells, risk := s.improve(m, f.breach); risk < leastRisk {
+				safest, leastRisk = cells, risk
+			}
+		case !f.proved:
+			s.undecided(m)
+		}
+		if leastRisk < 2*evenBet || compared == mostCompared {
+			break
+		}
+	}
+	if safest != nil {
+		s.send(safest, "breach", slice)
+	}
+	return nil
+}
+
+// improve makes the best of the prover's way to break a bound, and returns the risk that it is rejected for another.
+func (s *Strategy) improve(m *measures.Measure, breach measures.Cells) (measures.Cells, float64) {
+	a, cells := aim{anchor: m, alone: s.beliefs.clauses[m] != nil || s.beliefs.of(m).exists() >= likely}, s.limits.Cells(nil)
 	a.level, _ = s.beliefs.target(m)
-	if _, found := s.newDraft(a, cells, m.Slice.Vars, breach).anneal(s.rng); !found || !s.put(cells, "breach", m.Slice) {
-		s.put(breach, "breach", m.Slice)
+	if score, found := s.newDraft(a, cells, m.Slice.Vars, breach).anneal(s.rng); found {
+		if cells, unknown := s.suited(cells); unknown {
+			return cells, score.risk
+		}
 	}
+	return breach, 0
 }

@@ -12,43 +12,8 @@ import (
 // hopeless is the risk from which a sweep is not worth asking.
 const hopeless = 4
 
-// ground looks for a first yes to the slices that have had none, once what is known of their likes makes one likely.
-func (s *Strategy) ground(context.Context) (bool, error) {
-	const promising = 1
-	return s.pack(slices.DeleteFunc(slices.Clone(s.order), s.grounded), promising), nil
-}
-
-// sweep refutes unlikely bounds. A slice that has had only noes goes first, since its counts are suspects of all that crosses it.
-func (s *Strategy) sweep(context.Context) (bool, error) {
-	for _, slice := range s.order {
-		if !s.busy[slice] && s.progress(slice) > 0 && !s.grounded(slice) && s.explore(slice) {
-			return true, nil
-		}
-	}
-	return s.pack(s.order, hopeless), nil
-}
-
-// explore tries for a slice's first yes. Noes alone can mislead the beliefs for long, as when a least total above the
-// greatest explains them all. So by turns it follows them, spreads the counts evenly, and asks about half the slice.
-func (s *Strategy) explore(slice *measures.Slice) bool {
-	cells, half := s.limits.Cells(nil), (len(slice.Vars)+1)/2
-	const evenly, halfway, ways = 1, 2, 3
-	for _, way := range s.rng.Perm(ways) {
-		a, vars := aim{}, slice.Vars
-		switch way {
-		case evenly:
-			a = aim{even: slice, fullness: s.rng.Float64()}
-		case halfway:
-			vars = vars[s.rng.IntN(len(vars)-half+1):][:half]
-		}
-		if score, found := s.newDraft(a, cells, vars, s.start(slice)).anneal(s.rng); found && (way != halfway || score.gain >= 1 && score.risk < hopeless/2) &&
-			s.put(cells, "sweep", slice) {
-			return true
-		}
-		cells = s.limits.Cells(nil)
-	}
-	return false
-}
+// sweep refutes unlikely bounds.
+func (s *Strategy) sweep(context.Context) (bool, error) { return s.pack(s.order, hopeless), nil }
 
 // pack asks about as many slices at once as leave a yes an even bet, each as extreme as is worth its risk.
 func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
@@ -99,6 +64,6 @@ func (s *Strategy) mostPacked(slice *measures.Slice) int {
 	for _, m := range s.limits.Classes[slice.Measures[0].Class] {
 		alike += min(1, s.progress(m.Slice))
 	}
-	workers := s.ask.Room() + len(s.flights)
+	workers := max(1, s.ask.Room()+len(s.flights))
 	return min(mostRows, (alike+workers-1)/workers)
 }

@@ -100,51 +100,73 @@ func (b Bound) Constraint() model.Constraint {
 }
 
 func (b Bound) conditions() (all []*model.Expr) {
-	if b.Level >= b.Top {
-		return nil
+	op := model.OpLe
+	if b.Lower {
+		op = model.OpGe
 	}
-	switch b.Kind {
-	case LongestRun:
-		return b.forbid(slices.Repeat([]bool{true}, b.Level+1))
-	case ShortestRun:
-		for length := 1; length < -b.Level; length++ {
-			all = append(all, b.forbid(slices.Concat([]bool{false}, slices.Repeat([]bool{true}, length), []bool{false}))...)
+	for _, p := range b.parts() {
+		if p.pattern == nil {
+			all = append(all, model.Apply(op, b.sum(p.span), model.Number(b.Number())))
+			continue
 		}
-	case Succession:
-		for i := range b.Steps[1:] {
-			all = append(all, model.Apply(model.OpOr, b.test(b.When, b.Steps[i], false), b.test(b.Then, b.Steps[i+1], false)))
+		ways := make([]*model.Expr, len(p.pattern))
+		for i, c := range p.pattern {
+			ways[i] = b.unmet(c, b.Steps[p.from+i])
 		}
-	case Never, Place:
-		return b.forbid([]bool{true})
-	default:
-		op := model.OpLe
-		if b.Lower {
-			op = model.OpGe
-		}
-		for _, s := range b.spans {
-			if _, most := b.reach(s); most > b.Level {
-				all = append(all, model.Apply(op, b.sum(s), model.Number(b.Number())))
-			}
-		}
+		all = append(all, model.Apply(model.OpOr, ways...))
 	}
 	return all
 }
 
-// forbid rules out a pattern of steps that meet the condition and steps that do not, wherever it starts.
-func (m *Measure) forbid(pattern []bool) (clauses []*model.Expr) {
-	for start := 0; start+len(pattern) <= len(m.Steps); start++ {
-		ways := make([]*model.Expr, len(pattern))
-		for i, on := range pattern {
-			ways[i] = m.test(m.When, m.Steps[start+i], !on)
-		}
-		clauses = append(clauses, model.Apply(model.OpOr, ways...))
-	}
-	return clauses
+// A part is one place where a bound can be broken: steps that it adds up, or steps that must not all meet their conditions.
+type part struct {
+	span
+	pattern []Condition
 }
 
-// test states that a step meets a condition, or that it does not.
-func (m *Measure) test(c Condition, step []model.Var, meets bool) *model.Expr {
-	some, value := meets != c.None, m.Slice.Domain.At(int(c.Value))
+// parts lists those of a bound, the longest last.
+func (b Bound) parts() (parts []part) {
+	forbid := func(pattern ...Condition) {
+		for from := 0; b.Level < b.Top && from+len(pattern) <= len(b.Steps); from++ {
+			parts = append(parts, part{span{from, from + len(pattern)}, pattern})
+		}
+	}
+	switch when := []Condition{b.When}; b.Kind {
+	case LongestRun:
+		forbid(slices.Repeat(when, b.Level+1)...)
+	case ShortestRun:
+		edge := []Condition{b.When.not()}
+		for length := 1; length < -b.Level; length++ {
+			forbid(slices.Concat(edge, slices.Repeat(when, length), edge)...)
+		}
+	case Succession:
+		forbid(b.When, b.Then)
+	case Never, Place:
+		forbid(b.When)
+	default:
+		for _, s := range b.spans {
+			if _, most := b.reach(s); most > b.Level {
+				parts = append(parts, part{span: s})
+			}
+		}
+	}
+	return parts
+}
+
+// Sites lists the smallest sets of variables on which a measure can be shown to be at a level.
+func (m *Measure) Sites(level int) (sites [][]model.Var) {
+	parts := Bound{m, level - 1}.parts()
+	for _, p := range parts {
+		if len(p.pattern) == len(parts[len(parts)-1].pattern) {
+			sites = append(sites, slices.Sorted(slices.Values(slices.Concat(m.Steps[p.from:p.to]...))))
+		}
+	}
+	return sites
+}
+
+// unmet states that a step does not meet a condition.
+func (m *Measure) unmet(c Condition, step []model.Var) *model.Expr {
+	some, value := c.None, m.Slice.Domain.At(int(c.Value))
 	cells := make([]*model.Expr, len(step))
 	for i, v := range step {
 		if cells[i] = m.Slice.problem.IsNot(v, value); some != c.Other {
@@ -165,7 +187,7 @@ func (m *Measure) sum(s span) *model.Expr {
 	terms := make([]*model.Expr, len(steps))
 	for i, step := range steps {
 		if terms[i] = model.Cell(step[0]); !m.Numeric() {
-			terms[i] = m.test(m.When, step, true)
+			terms[i] = m.unmet(m.When.not(), step)
 		}
 	}
 	switch {

@@ -61,6 +61,9 @@ func (c *Catalogue) addCell(s *Slice) {
 	if t.blank != Unset {
 		each = append(each, Condition{Value: t.blank})
 	}
+	if t.blank != Unset && t.domain.Len() > 2 { // A fixed day off.
+		each = append(each, t.filled()...)
+	}
 	for _, when := range each {
 		c.add(Measure{Kind: Place, Slice: s, Steps: s.cells(), When: when, Top: 1})
 	}

@@ -25,7 +25,7 @@ const (
 	ShortestRun             // The fewest, where the run touches neither end.
 	Succession              // Whether one value ever follows another.
 	Never                   // Whether a value occurs in the slice.
-	Place                   // Whether one cell has a value.
+	Place                   // Whether one cell has a value, or any but the blank.
 )
 
 // Adds reports whether the kind's constraints are counts or sums, which oracles judge differently while partly assigned.
@@ -40,6 +40,8 @@ type Condition struct {
 	// Other asks for any other value instead, and None that no cell passes the test.
 	Other, None bool
 }
+
+func (c Condition) not() Condition { return Condition{c.Value, c.Other, !c.None} }
 
 // A Measure is one quantity of one slice, to be bounded from one side.
 type Measure struct {
@@ -90,7 +92,7 @@ func (m *Measure) Level(cells Cells) (lost, shown int) {
 	case Succession:
 		lost, shown = m.succession(cells)
 	case Never, Place:
-		if slices.ContainsFunc(m.Slice.Vars, func(v model.Var) bool { return cells[v] == m.When.Value }) {
+		if slices.ContainsFunc(m.Slice.Vars, func(v model.Var) bool { return cells[v] != Unset && (cells[v] == m.When.Value) != m.When.Other }) {
 			lost, shown = 1, 1
 		}
 	default:
@@ -117,50 +119,46 @@ func (c Condition) of(step []model.Var, cells Cells) truth {
 	return truth{passed, whole && !passed, whole}
 }
 
-// term is the least that a step can add to the level, and 1 if it lacks a value.
-func (m *Measure) term(i int, cells Cells) (least, gap int) {
+// term is the least that a step can add to the level, and whether it has all its values.
+func (m *Measure) term(i int, cells Cells) (least int, whole bool) {
 	if m.amounts == nil {
-		t := m.When.of(m.Steps[i], cells)
-		if !t.whole {
-			gap = 1
-		}
-		switch {
+		switch t := m.When.of(m.Steps[i], cells); {
 		case m.Lower && !t.off:
-			return -1, gap
+			return -1, t.whole
 		case !m.Lower && t.on:
-			return 1, gap
+			return 1, t.whole
+		default:
+			return 0, t.whole
 		}
-		return 0, gap
 	}
 	a, value := m.amounts[i], cells[m.Steps[i][0]]
 	switch {
 	case value == Unset && m.Lower:
-		return -a.most, 1
+		return -a.most, false
 	case value == Unset:
-		return a.least, 1
+		return a.least, false
 	case m.Lower:
-		return -a.of[value], 0
+		return -a.of[value], true
 	}
-	return a.of[value], 0
+	return a.of[value], true
 }
 
 func (m *Measure) greatestSum(cells Cells) (lost, shown int) {
+	// For the steps before each: their sum, and how many lack a value.
+	type prefix struct{ sum, gaps int }
+	var buffer [43]prefix
+	before, p := buffer[:1], prefix{}
+	for i := range m.Steps {
+		least, whole := m.term(i, cells)
+		if p.sum += least; !whole {
+			p.gaps++
+		}
+		before = append(before, p)
+	}
 	lost, shown = m.Floor, m.Floor
-	var at span
-	sum, gaps := 0, 0
 	for _, s := range m.spans {
-		if s.from >= at.to {
-			at, sum, gaps = span{s.from, s.from}, 0, 0
-		}
-		for ; at.from < s.from; at.from++ {
-			least, gap := m.term(at.from, cells)
-			sum, gaps = sum-least, gaps-gap
-		}
-		for ; at.to < s.to; at.to++ {
-			least, gap := m.term(at.to, cells)
-			sum, gaps = sum+least, gaps+gap
-		}
-		if lost = max(lost, sum); gaps == 0 {
+		sum := before[s.to].sum - before[s.from].sum
+		if lost = max(lost, sum); before[s.to].gaps == before[s.from].gaps {
 			shown = max(shown, sum)
 		}
 	}
@@ -228,28 +226,8 @@ func (m *Measure) LevelOf(number int) int {
 
 // Tells reports whether the level can depend on which of two values a cell has.
 func (m *Measure) Tells(a, b int32) bool {
-	return m.Numeric() || a == m.When.Value || b == m.When.Value || m.Kind == Succession && (a == m.Then.Value || b == m.Then.Value)
-}
-
-// Sites lists the smallest sets of variables on which the measure can be shown to reach a level.
-func (m *Measure) Sites(level int) (sites [][]model.Var) {
-	spans, steps := m.spans, 1
-	switch m.Kind {
-	case LongestRun:
-		steps = level
-	case ShortestRun:
-		steps = 2 - level
-	case Succession:
-		steps = 2
-	default:
+	if m.Numeric() {
+		return m.Slice.Domain == nil || m.amounts[0].of[a] != m.amounts[0].of[b]
 	}
-	for from := 0; m.spans == nil && from+steps <= len(m.Steps); from++ {
-		spans = append(spans, span{from, from + steps})
-	}
-	for _, s := range spans {
-		if _, most := m.reach(s); m.spans == nil || most >= level {
-			sites = append(sites, slices.Sorted(slices.Values(slices.Concat(m.Steps[s.from:s.to]...))))
-		}
-	}
-	return sites
+	return a == m.When.Value || b == m.When.Value || m.Kind == Succession && (a == m.Then.Value || b == m.Then.Value)
 }

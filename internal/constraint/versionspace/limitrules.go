@@ -22,8 +22,12 @@ func (q *Question) amended() (granted, exempt []measures.Bound) {
 		if q.amendment != nil && q.amendment.Number != nil {
 			b.Level = max(b.Floor, b.LevelOf(*q.amendment.Number))
 		}
-		if rows := q.rows(); q.amendment != nil && i < len(rows) && slices.Contains(q.amendment.Exempt, rows[i]) || b.Level >= b.Top {
-			b.Level = min(b.Level, b.Top-1)
+		loosest := b.Top - 1
+		if q.amendment != nil && i < len(q.Denies) { // A number that is no stricter than what is known amounts to a no.
+			loosest = q.Denies[i].Level
+		}
+		if rows := q.rows(); q.amendment != nil && i < len(rows) && slices.Contains(q.amendment.Exempt, rows[i]) || b.Level > loosest {
+			b.Level = min(b.Level, loosest)
 			exempt = append(exempt, b)
 		} else {
 			granted = append(granted, b)
