@@ -148,6 +148,7 @@ func (l *Learner) Advance(ctx context.Context, room int, emit learning.Emit) err
 		(*turn).checkPartial,
 		(*turn).investigate,
 		(*turn).isolateRelations,
+		(*turn).recheckLimits,
 		(*turn).widen,
 		(*turn).findNogoods,
 		(*turn).askRule,

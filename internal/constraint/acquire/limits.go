@@ -24,6 +24,16 @@ func (t *turn) findBounds() (bool, error) {
 	return t.space.Limits.OpenCount() > 0, err
 }
 
+// recheckLimits asks a person again about a limit that they denied, once a nogood looks like a fragment of it.
+func (t *turn) recheckLimits() (busy bool, _ error) {
+	if len(t.space.LimitRules()) > 0 && t.settings().Person {
+		for _, n := range t.space.Nogoods() {
+			busy = !t.voteAll(limits.Denials(t.space.Limits, n.Noes[0]), 2) || busy
+		}
+	}
+	return busy, nil
+}
+
 // widen brings in the measures and relations that the problem's shape did not call for, once the nogoods look like
 // fragments of one: a long nogood, or many on pairs.
 func (t *turn) widen() (bool, error) {

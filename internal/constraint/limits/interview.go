@@ -261,3 +261,15 @@ func (s *Strategy) askList(topics []topic) {
 	asked.Text = strings.Join(lines, "\n")
 	s.ask.Put(asked)
 }
+
+// Denials lists a person's answers that are all that speaks against a bound which a no has lost.
+func Denials(l *versionspace.Limits, no *versionspace.Question) (denials []*versionspace.Question) {
+	cells := l.Cells(no.Values)
+	for _, m := range l.Touching(no.Values.Vars()) {
+		lost, _ := m.Level(cells)
+		if in := l.Of(m); in.Tolerated < lost && in.Witness != nil && in.Witness.Asked.Limit != nil && !slices.Contains(denials, in.Witness) {
+			denials = append(denials, in.Witness)
+		}
+	}
+	return denials
+}

@@ -225,3 +225,66 @@ func TestAPuzzleGainsMeasuresWhenItMeetsOne(t *testing.T) {
 		t.Error("the sum was learned without measures")
 	}
 }
+
+func TestABanOnSomeWeekdaysIsNotTakenForOneOnAll(t *testing.T) {
+	p, target := parse(week, `for d in day except Wed: r[A][d] != "N"`)
+	for seed := range uint64(3) {
+		s, ask := begin(p, target, script, events.Settings{Seed: seed})
+		finish(t, s, ask, p, target)
+	}
+}
+
+func TestExactCountsAreFoundWithNoHistory(t *testing.T) {
+	p, target := parse("[{name: t, shape: [9], axes: [{name: period}], domain: [free, maths, art], blank: free}]",
+		"count(t[i] == \"maths\" for i in period) == 4\ncount(t[i] == \"art\" for i in period) == 1")
+	s, ask := begin(p, target, script, events.Settings{Seed: 1})
+	finish(t, s, bounded(t, 1, ask), p, target)
+}
+
+func TestAPersonIsAskedAboutADayOffAsARule(t *testing.T) {
+	p, target := parse(week, `r[B][Thu] == "off"`)
+	s, ask := begin(p, target, person, events.Settings{Seed: 1})
+	giveHistory(t, s, p, target, 12)
+	finish(t, s, func(q events.Question) events.Answered {
+		if q.Limit == nil && s.Ledger.Entry(q.ID).Purpose == "" {
+			t.Errorf("%s is no question about a limit", q.ID)
+		}
+		return ask(q)
+	}, p, target)
+}
+
+func TestANumberThatIsNoStricterIsANo(t *testing.T) {
+	p, target := parse(week, `for n in nurse: count(r[n][d] == "N" for d in day) <= 6`)
+	s, ask := begin(p, target, person, events.Settings{Seed: 1})
+	asked := map[string]bool{}
+	finish(t, s, func(q events.Question) events.Answered {
+		if !strings.Contains(q.Text, "stricter limit than 6") {
+			return ask(q)
+		}
+		if asked[q.Text] {
+			t.Fatalf("%q is asked again", q.Text)
+		}
+		asked[q.Text] = true
+		return events.Answered{Verdict: events.Yes, Amendment: &events.Amendment{Number: new(6)}}
+	}, p, target)
+	if len(asked) == 0 {
+		t.Error("no stricter limit was asked about")
+	}
+}
+
+func TestALimitThatWasDeniedByMistakeIsAskedAgain(t *testing.T) {
+	p, target := parse(week, `for d in day: count(r[n][d] == "N" for n in nurse) <= 1`)
+	s, ask := begin(p, target, person, events.Settings{Seed: 1, Noise: 0.02, Probes: events.AutoProbes})
+	giveHistory(t, s, p, target, 6)
+	slipped := false
+	result := finish(t, s, func(q events.Question) events.Answered {
+		answer := ask(q)
+		if q.Limit != nil && answer.Verdict == events.Yes && !slipped {
+			slipped, answer = true, acquiretest.Reversed(answer)
+		}
+		return answer
+	}, p, target)
+	if network := result.Constraints.Network; !slipped || len(network) > len(target)+1 {
+		t.Errorf("the result has %d constraints, and the target %d", len(network), len(target))
+	}
+}
