@@ -106,16 +106,15 @@ var ruleWords = regexp.MustCompile(`^require\b|\bfor\s+\S+\s+in\b|^for\b.*:|\bsi
 // Ground returns the constraints that a rule states. The rule must come from p.
 func (p *Problem) Ground(r *Rule) ([]Constraint, error) { return p.ground(r, new(MaxGroundingSteps)) }
 
-// Unfold returns the rule's body for each turn of its loop, as a tree over variables, which may give a number.
-// It leaves out the turns in which the body has no variable, and checks no types.
-func (p *Problem) Unfold(r *Rule) (trees []*Expr, err error) {
-	err = p.unfold(r, new(MaxGroundingSteps), func(e *Expr) error {
-		if !e.constant() {
-			trees = append(trees, e)
+// Unfold visits the rule's body for each turn of its loop, as a tree over variables, which may give a number.
+// It leaves out the turns in which the body has no variable, checks no types, and stops at the first error.
+func (p *Problem) Unfold(r *Rule, visit func(*Expr) error) error {
+	return p.unfold(r, new(MaxGroundingSteps), func(e *Expr) error {
+		if e.constant() {
+			return nil
 		}
-		return nil
+		return visit(e)
 	})
-	return trees, err
 }
 
 // Turns gives the value of each binder in each turn that is not skipped, as far as the rule can be grounded.

@@ -1,10 +1,9 @@
 package induce
 
 import (
-	"fmt"
+	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"elicit/model"
 )
@@ -16,6 +15,8 @@ const (
 	pileUp = 5
 	// rowsPerBreach is how many solutions it takes to excuse one that breaks a rule.
 	rowsPerBreach = 12
+	// maxNodes bounds the size of a quantity's instances on one sample.
+	maxNodes = 100_000
 )
 
 // An observation is a quantity's instances on one sample, and what they came to in each solution.
@@ -31,49 +32,53 @@ type span struct {
 	small uint16
 }
 
-func (o *observation) span(values []model.Value) span {
-	s := span{Interval: model.Interval{Lo: math.MaxInt, Hi: math.MinInt}}
-	for _, e := range o.instances {
-		n, _ := e.Eval(values)
-		if s.Lo, s.Hi = min(s.Lo, n), max(s.Hi, n); n >= -largestHole && n <= largestHole {
-			s.small |= 1 << (n + largestHole)
-		}
+var empty = span{Interval: model.Interval{Lo: math.MaxInt, Hi: math.MinInt}}
+
+func (s *span) add(e *model.Expr, values []model.Value) {
+	n, _ := e.Eval(values)
+	if s.Lo, s.Hi = min(s.Lo, n), max(s.Hi, n); n >= -largestHole && n <= largestHole {
+		s.small |= 1 << (n + largestHole)
 	}
-	return s
 }
 
-// observe returns nil if the quantity does not suit every sample.
-func observe(samples []*sample, q quantity) (observations []*observation) {
-	for _, s := range samples {
-		r, err := s.problem.ParseRule(q.rule(q.term))
-		if err != nil {
-			return nil
-		}
-		o := &observation{possible: model.Interval{Lo: math.MaxInt, Hi: math.MinInt}}
-		if o.instances, err = s.problem.Unfold(r); err != nil {
-			return nil
-		}
-		for _, e := range o.instances {
-			within := e.Bounds(s.box)
-			o.possible = model.Interval{Lo: min(o.possible.Lo, within.Lo), Hi: max(o.possible.Hi, within.Hi)}
-		}
-		broken := 0
-		for _, values := range s.solutions {
-			o.seen = append(o.seen, o.span(values))
-			if broken += bit(o.seen[len(o.seen)-1].Lo == 0); q.kind <= unequalCells && broken > excused(samples) {
-				return nil
+var errNoRule = errors.New("the quantity gives no rule")
+
+// observe fails if the quantity does not suit the sample. Most conditions and exact quantities are seen to give no rule after an instance or two.
+func (q quantity) observe(s *sample, excused int) (*observation, error) {
+	r, err := s.problem.ParseRule(q.rule(q.body))
+	if err != nil {
+		return nil, err
+	}
+	o, nodes := &observation{seen: slices.Repeat([]span{empty}, len(s.solutions)), possible: empty.Interval}, 0
+	return o, s.problem.Unfold(r, func(e *model.Expr) error {
+		if o.instances == nil { // They all have the types of the first.
+			if _, err := s.problem.Constrain(q.stated(e, model.OpEq, 0)); err != nil {
+				return err
 			}
 		}
-		observations = append(observations, o)
-	}
-	return observations
+		within, broken := e.Bounds(s.box), 0
+		o.instances, o.possible = append(o.instances, e), model.Interval{Lo: min(o.possible.Lo, within.Lo), Hi: max(o.possible.Hi, within.Hi)}
+		for n, values := range s.solutions {
+			seen := &o.seen[n]
+			if seen.add(e, values); q.kind <= condition {
+				broken += 2 * bit(seen.Lo == 0)
+			} else if q.depth == exact { // A breach differs from the solution before it, and from the one after.
+				broken += bit(seen.Lo != seen.Hi || seen.Lo != o.seen[max(0, n-1)].Lo)
+			}
+		}
+		if nodes += e.Size(); broken > 2*excused || nodes > maxNodes {
+			return errNoRule
+		}
+		return nil
+	})
 }
 
-func excused(samples []*sample) (solutions int) {
-	for _, s := range samples {
-		solutions += len(s.solutions)
+// stated is the condition that an instance stands in a relation to a number, unless it is a condition already.
+func (q quantity) stated(e *model.Expr, op model.Op, n int) *model.Expr {
+	if q.kind <= condition {
+		return e
 	}
-	return solutions / rowsPerBreach
+	return model.Apply(op, e, model.Number(n))
 }
 
 // A candidate says that a quantity always stands in one relation to a constant.
@@ -84,15 +89,15 @@ type candidate struct {
 	constant     constant
 	breaches     int
 	surprise     float64
-	sizes        int  // How many samples' rearrangements break it.
-	byCase       bool // The constant is known for the samples' sizes alone.
+	enough       float64 // The surprise that makes it a rule.
+	sizes        int     // How many samples' rearrangements break it.
 }
 
 func (c *candidate) String() string {
-	if c.kind <= unequalCells {
-		return c.rule(c.term)
+	if c.kind <= condition {
+		return c.rule(c.body)
 	}
-	return c.rule(c.term + " " + c.op.String() + " " + c.constant.text)
+	return c.rule(c.body + " " + c.op.String() + " " + c.constant.text)
 }
 
 func (c *candidate) holds(sample int, s span) bool {
@@ -101,6 +106,15 @@ func (c *candidate) holds(sample int, s span) bool {
 		return s.small>>(n+largestHole)&1 == 0
 	}
 	return (c.op == model.OpLe || s.Lo >= n) && (c.op == model.OpGe || s.Hi <= n)
+}
+
+// rejects reports whether some values break it on a sample.
+func (c *candidate) rejects(sample int, values []model.Value) bool {
+	return slices.ContainsFunc(c.observations[sample].instances, func(e *model.Expr) bool {
+		s := empty
+		s.add(e, values)
+		return !c.holds(sample, s)
+	})
 }
 
 // fits counts the breaches, and reports whether they are few, and whether a limit is reached wherever it can be.
@@ -114,102 +128,92 @@ func (c *candidate) fits(excused int) bool {
 		for _, s := range o.seen {
 			c.breaches += bit(!c.holds(sample, s))
 			reached += bit(c.op == model.OpNe || c.op != model.OpGe && s.Hi == n || c.op == model.OpGe && s.Lo == n)
+			if c.breaches > excused {
+				return false
+			}
 		}
-		if c.breaches > excused || reached == before && len(o.seen) >= pileUp {
+		if reached == before && len(o.seen) >= pileUp {
 			return false
 		}
 		solutions, binds = solutions+len(o.seen), binds+1
 	}
 	// Each size can bear out one expression, so a long one needs more sizes.
-	return binds > 0 && 4*(binds-1) >= c.constant.cost && reached >= max(min(pileUp, solutions), solutions/rowsPerBreach, rowsPerBreach/2*c.breaches)
+	return binds > 0 && 4*(binds-1) >= c.constant.cost+min(c.constant.cost, c.depth) && reached >= max(min(pileUp, solutions), solutions/rowsPerBreach, rowsPerBreach/2*c.breaches)
 }
 
 // candidatesOf lists what the solutions bear out about one quantity.
 func candidatesOf(samples []*sample, q quantity, constants []constant) (found []*candidate) {
-	observations := observe(samples, q)
-	if observations == nil {
-		return nil
+	excused, observations := 0, make([]*observation, len(samples))
+	for _, s := range samples {
+		excused += len(s.solutions)
+	}
+	excused /= rowsPerBreach
+	for n, s := range samples {
+		var err error
+		if observations[n], err = q.observe(s, excused); err != nil {
+			return nil
+		}
 	}
 	try := func(op model.Op, k constant) bool {
-		c := &candidate{quantity: q, observations: observations, op: op, constant: k}
-		fits := c.fits(excused(samples))
+		c := candidate{quantity: q, observations: observations, op: op, constant: k}
+		fits := c.fits(excused * bit(!k.byCase))
 		if fits {
-			found = append(found, c)
+			found = append(found, new(c))
 		}
 		return fits
 	}
-	if q.kind <= unequalCells {
+	if q.kind <= condition {
 		try(model.OpEq, constants[0].plus(1))
 		return found
 	}
-	simplest := func(op model.Op, aim aim) {
-		for _, k := range constants {
-			if offset := aim.value - k.values[aim.sample]; (k.cost == 0 || max(offset, -offset) <= maxOffset) && try(op, k.plus(offset)) {
-				return
-			}
-		}
+	best := mostTelling(observations)
+	simplest := func(op model.Op, place int) bool {
+		aims := aimsOf(observations, op, place)
+		return slices.ContainsFunc(constants, func(k constant) bool {
+			offset := aims[best] - k.values[best]
+			return (k.cost == 0 || max(offset, -offset) <= maxOffset) && try(op, k.plus(offset))
+		}) || slices.ContainsFunc(fitted(q.view.shape, aims), func(k constant) bool { return (op == model.OpEq || !k.byCase) && try(op, k) })
 	}
-	if simplest(model.OpEq, aims(observations, model.OpEq)[0]); found == nil {
-		found = caseByCase(samples, q, observations)
+	if simplest(model.OpEq, 0); q.depth == exact {
+		return found
 	}
 	for _, op := range []model.Op{model.OpLe, model.OpGe} {
-		for _, aim := range aims(observations, op) {
-			simplest(op, aim)
-		}
+		simplest(op, 0)
+		simplest(op, 1) // Should the extreme be a breach.
 	}
-	for n := -largestHole; n <= largestHole && q.kind <= local && q.loop != ""; n++ {
+	for n := -largestHole; n <= largestHole && q.kind <= local && q.depth == simple && q.loop != ""; n++ {
 		try(model.OpNe, constants[0].plus(n))
 	}
 	return found
 }
 
-type aim struct{ sample, value int }
+// mostTelling returns the sample that has most instances, and enough solutions.
+func mostTelling(observations []*observation) int {
+	telling := func(o *observation) int { return len(o.instances) * min(len(o.seen), pileUp) }
+	return slices.Index(observations, slices.MaxFunc(observations, func(a, b *observation) int { return telling(a) - telling(b) }))
+}
 
-// aims lists the values that a constant may have on the sample that shows most: the usual one for an equality;
-// for a limit the extreme, and the next one, should the extreme be a breach.
-func aims(observations []*observation, op model.Op) (aims []aim) {
-	best := 0
-	for sample, o := range observations {
-		if len(o.instances)*min(len(o.seen), pileUp) > len(observations[best].instances)*min(len(observations[best].seen), pileUp) {
-			best = sample
+// aimsOf gives the value that a constant may have on each sample: the usual one for an equality, and for a limit one of the extremes.
+func aimsOf(observations []*observation, op model.Op, place int) (aims []int) {
+	for _, o := range observations {
+		ends := make([]int, len(o.seen))
+		for n, s := range o.seen {
+			if ends[n] = s.Hi; op == model.OpGe {
+				ends[n] = s.Lo
+			}
 		}
-	}
-	var ends []int
-	for _, s := range observations[best].seen {
-		ends = append(ends, map[bool]int{true: s.Lo, false: s.Hi}[op == model.OpGe])
-	}
-	if slices.Sort(ends); op == model.OpEq {
-		return []aim{{best, ends[len(ends)/2]}}
-	}
-	if ends = slices.Compact(ends); op == model.OpLe {
-		slices.Reverse(ends)
-	}
-	for _, end := range ends[:min(len(ends), 2)] {
-		aims = append(aims, aim{best, end})
+		if slices.Sort(ends); op == model.OpEq {
+			ends = ends[len(ends)/2:]
+		} else if ends = slices.Compact(ends); op == model.OpLe {
+			slices.Reverse(ends)
+		}
+		aims = append(aims, ends[min(place, len(ends)-1)]*bit(o.instances != nil))
 	}
 	return aims
 }
 
-// caseByCase states an equality whose constant follows the size in no way that is known, for the samples' sizes alone.
-func caseByCase(samples []*sample, q quantity, observations []*observation) []*candidate {
-	c := &candidate{quantity: q, observations: observations, op: model.OpEq, byCase: true}
-	var cases, sizes []string
-	for n, o := range observations {
-		value, size := o.seen[0].Lo, sizeIs(samples[n], q.array.Name)
-		if earlier := slices.Index(sizes, size); o.instances == nil || earlier >= 0 && c.constant.values[earlier] != value {
-			return nil
-		}
-		c.constant.values, sizes = append(c.constant.values, value), append(sizes, size)
-		cases = append(cases, fmt.Sprintf("%d * count(%s)", value, size))
-	}
-	slices.Sort(cases)
-	if c.constant.text = strings.Join(slices.Compact(cases), " + "); !c.fits(0) {
-		return nil
-	}
-	return []*candidate{c}
-}
-
-// The ranks of candidates. Causes tend to come before what follows from them, and plain rules before contrived ones.
+// The ranks of candidates. Causes tend to come before what follows from them, and plain rules before contrived ones:
+// a limit on a difference makes some terms all differ, and that makes other terms avoid a number.
 const (
 	fixedCells = iota
 	sameCells
@@ -219,38 +223,59 @@ const (
 	differentTerms
 	compoundEqualities
 	limits
+	differentCompounds
+	holes
 	growingLimits
-	contrived
+	deepLimits // One rank for each depth.
+	contrived  = deepLimits + unused
 )
 
 // rank puts the limits with breaches last, and among all-differents the widest first.
 func (c *candidate) rank() []int {
-	rank, width := limits, 0
-	switch {
-	case c.byCase || c.constant.byDomain:
-		rank = contrived
-	case c.kind == equalCells:
-		rank = sameCells
-	case c.kind == distinctCells:
-		rank = differentCells
-		for _, o := range c.observations {
-			if o.instances != nil {
-				width -= len(o.instances[0].Args)
-			}
+	width := 0
+	for _, o := range c.observations {
+		if c.kind == distinctCells && o.instances != nil {
+			width -= len(o.instances[0].Args)
 		}
-	case c.kind == distinctTerms:
-		rank = differentTerms
-	case c.kind == unequalCells:
-	case c.kind == compound && c.op == model.OpEq:
-		rank = compoundEqualities
-	case c.kind == lone && c.op == model.OpEq:
-		rank = fixedCells
-	case c.op == model.OpEq:
-		rank = equalities
-	case c.constant.cost > 0:
-		rank = growingLimits
-	case c.kind == step && (c.op == model.OpGe && c.constant.values[0] >= 0 || c.op == model.OpLe && c.constant.values[0] <= 0):
-		rank = orders
 	}
-	return []int{bit(c.breaches > 0 && c.op != model.OpEq), rank, width}
+	return []int{bit(c.breaches > 0 && c.op != model.OpEq), c.class(), width}
+}
+
+func (c *candidate) class() int {
+	deep, bound := c.depth > simple, c.constant.values[0]
+	equality := c.op == model.OpEq && c.kind != condition
+	switch {
+	case c.constant.byCase || c.constant.byDomain:
+		return contrived
+	case c.kind == distinctCells:
+		return differentCells
+	case c.kind == distinctTerms && deep:
+		return differentCompounds
+	case c.kind == distinctTerms:
+		return differentTerms
+	case equality && deep:
+		return compoundEqualities
+	case deep:
+		return deepLimits + c.depth
+	case c.kind == equalCells:
+		return sameCells
+	case equality && c.kind == lone:
+		return fixedCells
+	case equality:
+		return equalities
+	case c.constant.cost > 0:
+		return growingLimits
+	case c.op == model.OpNe:
+		return holes
+	case c.kind == step && (c.op == model.OpGe && bound >= 0 || c.op == model.OpLe && bound <= 0):
+		return orders
+	}
+	return limits
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

@@ -3,6 +3,7 @@ package induce
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ type constant struct {
 	cost   int // How many choices went into it; 0 for a plain number.
 	// byDomain marks one that counts the values. A tight domain is often a result of the rules, and not a cause.
 	byDomain bool
+	byCase   bool // It is known for the samples' sizes alone.
 }
 
 func (c constant) mapped(text string, cost int, f func(sample, value int) int) constant {
@@ -26,7 +28,19 @@ func (c constant) mapped(text string, cost int, f func(sample, value int) int) c
 	for s, value := range c.values {
 		values[s] = f(s, value)
 	}
-	return constant{text, values, c.cost + cost, c.byDomain}
+	return constant{text, values, c.cost + cost, c.byDomain, false}
+}
+
+// scaled multiplies by a fraction, and rounds down.
+func (c constant) scaled(times, over int) constant {
+	text := c.text
+	if times != 1 {
+		text = fmt.Sprint(times, " * ", text)
+	}
+	if over != 1 {
+		text = fmt.Sprint(text, " / ", over)
+	}
+	return c.mapped(text, times+over-2, func(_, value int) int { return times * value / over })
 }
 
 // plus adds a number.
@@ -40,8 +54,8 @@ func (c constant) plus(n int) constant {
 
 // constantsOf lists, simplest first, zero and the expressions of an array's size that differ between the samples:
 // a size, or a product of two, give or take one, times or over a small number.
-func constantsOf(samples []*sample, name string) []constant {
-	factors := factorsOf(samples, name)
+func constantsOf(samples []*sample, v view) []constant {
+	factors := factorsOf(samples, v)
 	values := factors[len(factors)-1]
 	products := slices.Clone(factors)
 	for n, a := range factors {
@@ -57,10 +71,9 @@ func constantsOf(samples []*sample, name string) []constant {
 		share.byDomain = true
 		all = append(all, c, share, c.mapped("-"+c.text, 1, func(_, value int) int { return -value }))
 		for k := 2; k <= 4; k++ {
-			all = append(all,
-				c.mapped(fmt.Sprint(k, " * ", c.text), k-1, func(_, value int) int { return k * value }),
-				c.mapped(fmt.Sprint(c.text, " / ", k), k-1, func(_, value int) int { return value / k }))
+			all = append(all, c.scaled(k, 1), c.scaled(1, k))
 		}
+		all = append(all, c.scaled(3, 2), c.scaled(2, 3), c.scaled(3, 4))
 	}
 	slices.SortStableFunc(all, func(a, b constant) int { return cmp.Compare(a.cost, b.cost) })
 	seen := map[string]bool{}
@@ -73,21 +86,13 @@ func constantsOf(samples []*sample, name string) []constant {
 }
 
 // factorsOf lists the sizes of an array's axes and its number of cells, each give or take one, and last its number of values.
-func factorsOf(samples []*sample, name string) (factors []constant) {
-	measure := func(text string, cost int, f func(*model.Problem, *model.Array) int) constant {
-		c := constant{text: text, cost: cost}
-		for _, s := range samples {
-			c.values = append(c.values, f(s.problem, s.problem.Array(name)))
-		}
-		return c
+func factorsOf(samples []*sample, v view) (factors []constant) {
+	cells := constant{values: slices.Repeat([]int{1}, len(samples)), cost: 1}
+	for _, x := range v.axes {
+		factors = append(factors, constant{text: x.size(), values: x.sizes, cost: 1})
+		cells = cells.mapped(strings.TrimPrefix(cells.text+" * "+x.size(), " * "), 0, func(s, value int) int { return value * x.sizes[s] })
 	}
-	first := samples[0].problem.Array(name)
-	var texts []string
-	for d := range first.Shape {
-		texts = append(texts, "size("+samples[0].problem.AxisName(first, d)+")")
-		factors = append(factors, measure(texts[d], 1, func(_ *model.Problem, a *model.Array) int { return a.Shape[d] }))
-	}
-	factors = append(factors, measure(strings.Join(texts, " * "), 1, func(_ *model.Problem, a *model.Array) int { return a.Len() }))
+	factors = append(factors, cells)
 	for _, size := range factors {
 		for _, n := range []int{1, -1} {
 			near := size.plus(n)
@@ -95,16 +100,47 @@ func factorsOf(samples []*sample, name string) (factors []constant) {
 			factors = append(factors, near)
 		}
 	}
-	values := measure("size(values("+model.Spell(name)+"))", 2, func(p *model.Problem, a *model.Array) int { return p.Variables[a.First].Domain.Len() })
-	values.byDomain = true
+	values := constant{text: "size(values(" + model.Spell(v.array.Name) + "))", cost: 2, byDomain: true}
+	for _, s := range samples {
+		values.values = append(values.values, s.problem.Variables[s.problem.Array(v.array.Name).First].Domain.Len())
+	}
 	return append(factors, values)
 }
 
-// sizeIs is the condition that a problem has the shape that an array has in one sample.
-func sizeIs(s *sample, name string) string {
+// fitted lists the constants that are made to measure: a straight line in the size of an axis, which takes three sizes
+// to bear out, and last the values case by case.
+func fitted(axes []axis, aims []int) (constants []constant) {
+	const lineCost = 6
+	last := len(aims) - 1
+	for _, x := range axes {
+		if run := x.sizes[last] - x.sizes[0]; run != 0 && len(slices.Compact(slices.Sorted(slices.Values(x.sizes)))) > 2 {
+			line := constant{text: x.size(), values: x.sizes}.scaled((aims[last]-aims[0])/run, 1)
+			line.cost = lineCost
+			line = line.plus(aims[0] - line.values[0])
+			if line.cost = lineCost; slices.Equal(line.values, aims) && aims[0] != aims[last] {
+				constants = append(constants, line)
+			}
+		}
+	}
+	cases := map[string]int{}
+	for n, aim := range aims {
+		if earlier, ok := cases[sizeIs(axes, n)]; ok && earlier != aim {
+			return constants
+		}
+		cases[sizeIs(axes, n)] = aim
+	}
+	var parts []string
+	for _, size := range slices.Sorted(maps.Keys(cases)) {
+		parts = append(parts, fmt.Sprintf("%d * count(%s)", cases[size], size))
+	}
+	return append(constants, constant{text: strings.Join(parts, " + "), values: aims, byCase: true})
+}
+
+// sizeIs is the condition that some axes have the sizes that they have in one sample.
+func sizeIs(axes []axis, sample int) string {
 	var tests []string
-	for d, size := range s.problem.Array(name).Shape {
-		tests = append(tests, fmt.Sprintf("size(%s) == %d", s.problem.AxisName(s.problem.Array(name), d), size))
+	for _, x := range axes {
+		tests = append(tests, fmt.Sprintf("%s == %d", x.size(), x.sizes[sample]))
 	}
 	return strings.Join(tests, " && ")
 }

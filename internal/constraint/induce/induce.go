@@ -1,6 +1,7 @@
 // Package induce finds rules over axes in solutions alone, of one size or several, with constants that follow the size.
 //
-// A grammar lists quantities: terms over rows, columns, blocks, diagonals, windows and neighbouring cells.
+// A quantity is a term, on a site, of a view: say the difference, of neighbours, among the sums of the rows.
+// Each of the three comes from a short list, and the grammar is their product.
 // What a quantity always comes to is a candidate. A candidate becomes a rule if the solutions keep to it
 // far better than do their rearrangements within the rules found before it.
 package induce
@@ -18,7 +19,8 @@ import (
 const (
 	maxSolutions = 300 // Of one size; more add time and no evidence that matters.
 	maxCells     = 2500
-	// margin is the surprise, in nats, that a rule needs beyond what the best of all the quantities would have by luck.
+	// margin is the surprise, in nats, that a rule needs beyond what the best of the quantities of its depth would have by luck.
+	// Each depth adds one.
 	margin = 5
 )
 
@@ -69,6 +71,7 @@ func samplesOf(given []Sample) (samples []*sample) {
 			samples = append(samples, s)
 		}
 	}
+	slices.SortStableFunc(samples, func(a, b *sample) int { return len(a.box) - len(b.box) }) // The smallest refutes at least cost.
 	return samples
 }
 
@@ -83,7 +86,7 @@ func Rules(ctx context.Context, given []Sample) ([]Finding, error) {
 	}
 	var anySize, someSizes []Finding
 	for _, c := range withoutImplied(ctx, samples, rules) {
-		requirements := c.requirements(samples)
+		requirements := c.requirements()
 		for _, line := range requirements {
 			if !slices.Contains(someSizes, Finding{Rule: line}) {
 				someSizes = append(someSizes, Finding{Rule: line})
@@ -119,55 +122,43 @@ func search(ctx context.Context, samples []*sample) []*candidate {
 		return nil
 	}
 	var candidates []*candidate
-	tried := 0
-	largest := slices.MaxFunc(samples, func(a, b *sample) int { return len(a.box) - len(b.box) })
-	constants := map[*model.Array][]constant{}
-	for _, a := range largest.problem.Arrays {
-		if !slices.ContainsFunc(samples, func(s *sample) bool { return !alike(s, largest, a.Name) }) {
-			constants[a] = constantsOf(samples, a.Name)
+	views, constants, tried := viewsOf(samples), map[*model.Array][]constant{}, [unused]int{}
+	for _, v := range views {
+		if v.array != nil && v.domain != nil {
+			constants[v.array] = constantsOf(samples, v)
 		}
 	}
-	for _, q := range quantitiesOf(largest.problem, samples) {
-		if ctx.Err() != nil {
-			return nil
-		}
+	for _, q := range quantitiesOf(views) {
 		// The limits of one roster differ from row to row, which is what measures are for.
-		_, roster := largest.problem.Blank(q.array.First)
-		if constants[q.array] != nil && (len(samples) > 1 || !roster || q.kind == distinctCells) {
-			candidates, tried = append(candidates, candidatesOf(samples, q, constants[q.array])...), tried+1
+		_, roster := samples[0].problem.Blank(q.view.array.First)
+		if ctx.Err() == nil && (len(samples) > 1 || !roster || q.kind == distinctCells) {
+			candidates = append(candidates, candidatesOf(samples, q, constants[q.view.array])...)
+			tried[q.depth]++
 		}
+	}
+	for _, c := range candidates {
+		c.enough = math.Log(float64(slices.Max(tried[:c.depth+1]))) + margin + float64(c.depth)
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return slices.Compare(a.rank(), b.rank()) })
-	t := make(trial, len(samples))
-	for n, s := range samples {
-		t[n] = newWalk(s)
-	}
-	return t.choose(ctx, candidates, math.Log(float64(tried))+margin)
+	return withoutExplained(ctx, samples, newTrial(samples, nil).choose(ctx, candidates))
 }
 
-// alike reports whether two samples have an array with the same dimensions and kind of value.
-func alike(s, other *sample, name string) bool {
-	a, b := s.problem.Array(name), other.problem.Array(name)
-	return a != nil && b != nil && len(a.Shape) == len(b.Shape) && s.problem.Variables[a.First].Domain.Named() == other.problem.Variables[b.First].Domain.Named()
-}
-
-// requirements lists the sizes that the rule depends on, and that the samples do not vary. A count of none or one is taken to stay.
-func (c *candidate) requirements(samples []*sample) (lines []string) {
-	if c.byCase || c.op != model.OpEq && c.sizes == 1 && len(samples) > 1 { // One size cannot show how a limit follows the size.
-		for _, s := range samples {
-			lines = append(lines, sizeIs(s, c.array.Name))
+// requirements lists the sizes that the rule depends on, and that the samples do not vary. None, and a count of one, are taken to stay.
+func (c *candidate) requirements() (lines []string) {
+	samples := len(c.observations)
+	if c.constant.byCase || c.op != model.OpEq && c.sizes == 1 && samples > 1 { // One size cannot show how a limit follows the size.
+		for n := range samples {
+			lines = append(lines, sizeIs(c.view.shape, n))
 		}
 		slices.Sort(lines)
 		return []string{"require " + strings.Join(slices.Compact(lines), " || ")}
 	}
-	if c.kind == tally && c.constant.cost == 0 && c.constant.values[0] <= 1 {
+	if n := c.constant.values[0]; c.kind > condition && c.constant.cost == 0 && (n == 0 || n == 1 && c.kind == tally) {
 		return nil
 	}
-	first := samples[0].problem.Array(c.array.Name)
-	for d, size := range first.Shape {
-		axis := samples[0].problem.AxisName(first, d)
-		if slices.Contains(c.along, axis) && !slices.ContainsFunc(samples, func(s *sample) bool { return s.problem.Array(first.Name).Shape[d] != size }) {
-			lines = append(lines, fmt.Sprintf("require size(%s) == %d", axis, size))
+	for _, x := range c.along {
+		if slices.Min(x.sizes) == slices.Max(x.sizes) {
+			lines = append(lines, "require "+sizeIs([]axis{x}, 0))
 		}
 	}
 	return lines

@@ -1,174 +1,258 @@
 package induce
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
 	"elicit/model"
 )
 
-// aggregate adds what can be said of a group of cells: that they differ, how often each value is among them, and their sum.
-func (g *grammar) aggregate(set group) {
-	of := func(call, test string) string { return call + "(" + set.cell + test + " for " + set.inner + ")" }
-	g.add(distinctCells, set.outer, of("alldifferent", ""), set.fixed...)
-	along := slices.Concat(set.along, set.fixed)
-	if g.domain.Len() <= largeDomain {
-		g.add(tally, join("v in values("+model.Spell(g.array.Name)+")", set.outer), of("count", " == v"), along...)
-	}
-	for _, value := range g.fewValues() {
-		g.add(tally, set.outer, of("count", " == "+value), along...)
-	}
-	g.add(total, set.outer, of("sum", ""), along...)
+// The depths of a quantity. Its view, its site and its term each add to it, and one that is deeper still is not looked at.
+const (
+	simple   = iota
+	compound // It is tried after the simple ones.
+	exact    // It is held to no limit, since among so many some would be by luck: it is one constant, or nothing.
+	unused
+)
+
+const (
+	largeDomain  = 40 // A domain of which no value is counted.
+	mostPatterns = 36 // The combinations of values in one term.
+)
+
+// A term is an expression on a site's cells, $a to $d. In it, $i is the site's index, $n the size of that index's axis,
+// and $m the number of values; and $u, $v and $w run through a small domain.
+// It has a depth for each use: alone, in an all-different, and in a sum or a count.
+type term struct {
+	text                    string
+	alone, distinct, summed int
 }
 
-// fewValues spells the values of a small domain, the last first, since the first so often means none.
-func (g *grammar) fewValues() (values []string) {
-	for i := g.domain.Len() - 1; i >= 0 && g.domain.Len() <= smallDomain; i-- {
-		values = append(values, g.domain.Literal(g.domain.At(i)).Quoted())
-	}
-	return values
+// terms lists them by their number of cells.
+var terms = [][]term{
+	1: {
+		{"$a", simple, simple, simple},
+		{"$a == $v", simple, unused, simple},
+		{"$a != $v", compound, unused, unused},
+		{"($a + $i) % $n", exact, simple, unused},
+		{"($a - $i + $n) % $n", simple, simple, unused},
+		{"$a + $i", compound, simple, unused},
+		{"$a - $i", simple, simple, unused},
+		{"abs($a - $i)", unused, simple, exact},
+		{"$a + 2 * $i", exact, compound, unused},
+		{"$a - 2 * $i", exact, compound, unused},
+		{"($i + 1) * $a", unused, compound, compound},
+		{"$a * $a", unused, unused, exact},
+		{"$a % 2", compound, unused, exact},
+		{"($a + $i) % 2", compound, unused, unused},
+	},
+	2: {
+		{"$a != $b", simple, unused, compound},
+		{"$a == $b", simple, unused, compound},
+		{"$b - $a", simple, simple, unused},
+		{"abs($b - $a)", simple, simple, exact},
+		{"$a + $b", simple, simple, unused},
+		{"$a * $b", exact, compound, compound},
+		{"$a < $b", unused, unused, exact},
+		{"$b - $a - $i", compound, unused, unused},
+		{"abs($b - $a) - $i", exact, unused, unused},
+		{"$b - 2 * $a", exact, unused, unused},
+		{"($a + $b) % 2", compound, unused, unused},
+		{"($b - $a + $m) % $m", exact, compound, unused},
+		{"$a * $m + $b", unused, compound, unused},
+		{"$a != $u || $b != $v", compound, unused, unused},
+	},
+	3: {
+		{"$a != $b || $a != $c", simple, unused, unused},
+		{"$a != $v || $b != $v || $c != $v", simple, unused, unused},
+		{"$a != $u || $b != $v || $c != $w", compound, unused, unused},
+		{"$a - 2 * $b + $c", simple, unused, unused},
+		{"$a + $b - $c", compound, unused, unused},
+		{"$b + $c - $a", compound, unused, unused},
+		{"$a + $c - $b", compound, unused, unused},
+		{"$a * $b - $c", compound, unused, unused},
+		{"abs($a - $b) - $c", compound, unused, unused},
+		{"abs($b - $c) - $a", compound, unused, unused},
+		{"$a >= $b || $b >= $c", simple, unused, unused},
+		{"$a >= $c || $c >= $b", simple, unused, unused},
+		{"$b >= $a || $a >= $c", simple, unused, unused},
+		{"$b >= $c || $c >= $a", simple, unused, unused},
+		{"$c >= $a || $a >= $b", simple, unused, unused},
+		{"$c >= $b || $b >= $a", simple, unused, unused},
+		{"$b >= $a || $b >= $c", simple, unused, unused},
+		{"$b <= $a || $b <= $c", simple, unused, unused},
+	},
+	4: {
+		{"$a != $b || $a != $c || $a != $d", simple, unused, unused},
+		{"$a != $v || $b != $v || $c != $v || $d != $v", simple, unused, unused},
+		{"$a - $b - $c + $d", simple, unused, unused},
+	},
 }
 
-// corners lists the cells that are first or last on each axis.
-func (g *grammar) corners() (cells []string) {
-	for corner := range 1 << len(g.axes) {
-		index := make([]string, len(g.axes))
-		for d := range index {
-			index[d] = []string{"0", "last"}[corner>>(len(index)-1-d)&1]
+// A quantity is an expression within loops, in the syntax of a model. The rules are what it always, or never, comes to.
+type quantity struct {
+	loop, body string
+	kind       kind
+	depth      int
+	view       *view
+	// along lists the axes with whose size its value may grow.
+	along []axis
+}
+
+type kind int
+
+const (
+	equalCells    kind = iota // A condition: two cells are equal.
+	distinctCells             // A condition: all-different on cells.
+	distinctTerms             // A condition: all-different on terms.
+	condition                 // Any other.
+	step                      // The difference between a cell and the next.
+	lone                      // A number from one cell.
+	local                     // Any other number from a few cells.
+	tally                     // A count.
+	total                     // A sum.
+)
+
+func (q quantity) rule(body string) string {
+	if q.loop == "" {
+		return body
+	}
+	return "for " + q.loop + ": " + body
+}
+
+// quantitiesOf lists every term on every site of each view, and of each two views, the simplest first.
+func quantitiesOf(views []view) (all []quantity) {
+	slices.SortStableFunc(views, func(a, b view) int { return len(a.axes) - len(b.axes) })
+	for n, v := range views {
+		if v.array == nil {
+			continue
 		}
-		cells = append(cells, g.cell(index...))
-	}
-	return cells
-}
-
-// single adds the cells at the edges, on and beside the diagonal and in the corners, and each cell against its index.
-func (g *grammar) single() {
-	all, here := g.across(-1), g.cell(g.index...)
-	for d, i := range g.index {
-		for _, edge := range []string{"0", "last"} {
-			g.add(lone, g.across(d), g.with(d, edge))
+		sites := append(v.sites(), v.among(views[:n])...)
+		all = append(all, v.lexical()...)
+		for m, other := range views {
+			if m < n || other.array == nil && m > n {
+				for _, s := range v.beside(other) {
+					s.fixed = other.along
+					sites = append(sites, s)
+				}
+			}
+			all = append(all, v.pointers(other)...)
 		}
-		g.add(lone, all, here+" - "+i)
-		g.add(compound, all, "("+here+" + "+i+") % 2")
-	}
-	if len(g.axes) != 2 {
-		return
-	}
-	g.add(lone, g.across(1), g.cell("i", "0")+" - i")
-	g.add(lone, g.across(0), g.cell("0", "j")+" - j")
-	for _, part := range []string{"i == j", "i < j", "i > j"} {
-		g.add(lone, all+" where "+part, here)
-	}
-	g.add(lone, all+" where i == j", here+" - i")
-	for _, cell := range g.corners() {
-		g.add(lone, "", cell)
-	}
-}
-
-// compare adds what can be said of two cells.
-func (g *grammar) compare(difference kind, loop, a, b string) {
-	g.add(unequalCells, loop, a+" != "+b)
-	g.add(equalCells, loop, a+" == "+b)
-	g.add(local, loop, "abs("+b+" - "+a+")")
-	g.add(difference, loop, b+" - "+a)
-	g.add(local, loop, a+" + "+b)
-	g.add(compound, loop, "("+a+" + "+b+") % 2")
-}
-
-// pairs compares each cell with those near it, with its mirror images, and the end of a line with the start of the next.
-func (g *grammar) pairs() {
-	all, here := g.across(-1), g.cell(g.index...)
-	for d, i := range g.index {
-		g.compare(local, all, here, g.with(d, "("+i+" + 1) % "+g.size(d)))
-		g.compare(step, all, here, g.with(d, i+" + 1"))
-		for _, first := range g.fewValues() {
-			for _, second := range g.fewValues() {
-				g.add(unequalCells, all, here+" != "+first+" || "+g.with(d, i+" + 1")+" != "+second)
+		for _, s := range sites {
+			for _, t := range terms[len(s.cells)] {
+				all = append(all, v.quantities(s, t)...)
 			}
 		}
-		for _, parity := range []string{"0", "1"} {
-			g.add(local, all+" where "+i+" % 2 == "+parity, g.with(d, i+" + 1")+" - "+here)
-		}
-		for lag := 2; lag <= longestLag; lag++ {
-			g.compare(local, all, here, g.with(d, model.Shifted(i, lag)))
-		}
-		g.compare(local, all+" where 2 * "+i+" + 1 < "+g.size(d), here, g.with(d, g.size(d)+" - 1 - "+i))
 	}
-	switch corners := g.corners(); len(g.axes) {
-	case 1:
-		g.compare(local, "", corners[0], corners[1])
-	case 2:
-		for _, move := range [][2]int{{1, 1}, {1, -1}, {1, 2}, {1, -2}, {2, 1}, {2, -1}} {
-			g.compare(local, all, here, g.cell(model.Shifted("i", move[0]), model.Shifted("j", move[1])))
-		}
-		g.add(local, all, g.cell("i", "j + 1")+" - "+here+" - i")
-		g.add(local, all, g.cell("i + 1", "j")+" - "+here+" - j")
-		g.compare(local, g.across(1), g.cell("i", "last"), g.cell("i + 1", "0"))
-		g.compare(local, all, here, g.cell(g.size(0)+" - 1 - i", g.size(1)+" - 1 - j"))
-		if g.square() {
-			g.compare(local, all+" where i < j", here, g.cell("j", "i"))
-		}
-		for n, a := range corners {
-			for _, b := range corners[n+1:] {
-				g.add(local, "", b+" - "+a)
+	slices.SortStableFunc(all, func(a, b quantity) int {
+		return cmp.Or(a.depth-b.depth, bit(a.depth > simple)*(len(a.body)-len(b.body)))
+	})
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(q quantity) bool {
+		repeated := seen[q.rule(q.body)]
+		seen[q.rule(q.body)] = true
+		return repeated || q.depth >= unused
+	})
+}
+
+// quantities puts a term on a site, in each of its uses.
+func (v view) quantities(s site, t term) (found []quantity) {
+	arithmetic, truth := strings.ContainsAny(t.text, "+-*%<>"), strings.ContainsAny(t.text, "=<>")
+	if v.named() && arithmetic || s.index == "" && strings.Contains(t.text, "$i") || v.domain == nil && strings.Contains(t.text, "$m") {
+		return nil
+	}
+	if t.text == "$a == $v" && v.domain != nil && !v.named() && v.domain.Len() == 2 {
+		return nil // The sum says the same.
+	}
+	values := "values(" + model.Spell(v.array.Name) + ")"
+	names := []string{"$i", s.index, "$n", s.line.size(), "$m", "size(" + values + ")"}
+	for n, cell := range s.cells {
+		names = append(names, []string{"$a", "$b", "$c", "$d"}[n], cell)
+	}
+	fill := strings.NewReplacer(names...).Replace
+	add := func(k kind, depth int, loop, body string, along ...axis) {
+		found = append(found, quantity{loop, fill(body), k, v.depth + s.depth + depth, &v, slices.Concat(v.along, s.fixed, along)})
+	}
+	if s.inner != "" && t.text == "$a == $v" && v.domain != nil && v.domain.Len() <= largeDomain {
+		add(tally, t.summed, join("v in "+values, s.outer), "count($a == v for "+s.inner+")", s.along...)
+	}
+	for _, text := range v.withValues(t.text) {
+		switch plain := t.text == "$a" && v.domain != nil; {
+		case s.inner == "" && (truth || !v.named()):
+			add(s.kindOf(t), t.alone, s.outer, text)
+		case s.inner == "":
+		case truth:
+			add(tally, t.summed, s.outer, "count("+text+" for "+s.inner+")", s.along...)
+		default:
+			if add(distinctTerms, t.distinct, s.outer, "alldifferent("+text+" for "+s.inner+")"); plain {
+				found[len(found)-1].kind = distinctCells
+			}
+			if !v.named() {
+				add(total, t.summed, s.outer, "sum("+text+" for "+s.inner+")", s.along...)
 			}
 		}
-	case 3:
-		g.compare(local, join(g.across(1), "l in "+g.axes[2]), g.cell("i", "last", "k"), g.cell("i + 1", "0", "l"))
 	}
+	return found
 }
 
-// alongLine adds the terms that need an order: a value with its index, two cells of a line, three at even steps, running totals, and two lines.
-func (g *grammar) alongLine(d int) {
-	outer, axis, i, here := g.across(d), g.axes[d], g.index[d], g.cell(g.index...)
-	inner, lags := i+" in "+axis, "t in 1.."+g.size(d)+" - 1"
-	distinct := func(outer, term, inner string) { g.add(distinctTerms, outer, "alldifferent("+term+" for "+inner+")") }
-	for _, term := range []string{here + " + " + i, here + " - " + i + " + " + g.size(d)} {
-		distinct(outer, "("+term+") % "+g.size(d), inner)
+// kindOf is the kind of a term that is alone on the site.
+func (s site) kindOf(t term) kind {
+	switch {
+	case strings.HasPrefix(t.text, "$a == "):
+		return equalCells
+	case strings.ContainsAny(t.text, "=<>"):
+		return condition
+	case len(s.cells) == 1:
+		return lone
+	case s.step && t.text == "$b - $a":
+		return step
 	}
-	for _, term := range []string{here + " + " + i, here + " - " + i, "abs(" + here + " - " + i + ")"} {
-		distinct(outer, term, inner)
-	}
-	later, next := g.with(d, i+" + t"), g.with(d, i+" + 1")
-	for _, form := range []string{"%s - %s", "abs(%s - %s)", "%s + %s"} {
-		distinct(outer, fmt.Sprintf(form, later, here), join(inner, lags))
-		distinct(join(outer, lags), fmt.Sprintf(form, later, here), inner)
-		distinct(outer, fmt.Sprintf(form, g.with(d, "("+i+" + 1) % "+g.size(d)), here), inner)
-		distinct(outer, fmt.Sprintf(form, next, here), inner)
-	}
-	g.add(local, join(outer, inner, lags), "abs("+later+" - "+here+")")
-	for _, third := range []string{i + " + 2 * t", "t - 1"} {
-		g.add(unequalCells, join(outer, inner, lags), here+" != "+later+" || "+here+" != "+g.with(d, third))
-	}
-	g.add(compound, g.across(-1), here+" - 2 * "+next+" + "+g.with(d, i+" + 2"))
-	if first := g.domain.Min(); !g.domain.Named() { // The values point at indices, which point back.
-		g.add(unequalCells, join(outer, inner, "t in "+axis), here+" != "+model.Shifted("t", first)+" || "+g.with(d, "t")+" == "+model.Shifted(i, first))
-	}
-	for _, factor := range []string{i, "(1 - " + i + " % 2 * 2)"} {
-		g.add(compound, outer, "sum("+factor+" * "+here+" for "+inner+")", axis)
-	}
-	for _, factor := range []string{"", "2 * "} {
-		g.add(compound, join(outer, "t in "+axis), factor+"sum("+here+" for "+i+" in 0..t) - t")
-	}
-	g.add(compound, join(outer, "t in "+axis), "count("+here+" == t for "+inner+") - "+g.with(d, "t"))
-	if len(g.axes) == 2 {
-		lines, there := outer+", t in "+g.axes[1-d]+" where "+g.index[1-d]+" < t", g.with(1-d, "t")
-		g.add(compound, outer, "sum("+here+" for "+inner+") - "+g.index[1-d], axis)
-		g.quantities = append(g.quantities, quantity{lines, "count(" + here + " == " + there + " for " + inner + ")", compound, g.array, []string{axis}})
-		g.add(compound, lines, "sum("+here+" * "+there+" for "+inner+")", axis)
-	}
+	return local
 }
 
-// beside compares each cell with its like in another array.
-func (g *grammar) beside(other *model.Array) {
-	all, a, b := g.across(-1), cellOf(other, g.index...), g.cell(g.index...)
-	g.compare(step, all, a, b)
-	for d, i := range g.index {
-		g.add(local, all, b+" - "+a+" - "+i)
-		g.add(step, all, cellOf(other, slices.Replace(slices.Clone(g.index), d, d+1, i+" + 1")...)+" - "+b)
+// withValues writes a term out for each combination of the values that it names.
+func (v view) withValues(text string) []string {
+	texts := []string{text}
+	for _, name := range []string{"$u", "$v", "$w"} {
+		if !strings.Contains(text, name) {
+			continue
+		}
+		var longer []string
+		for _, text := range texts {
+			for _, value := range v.fewValues() {
+				longer = append(longer, strings.ReplaceAll(text, name, value))
+			}
+		}
+		texts = longer
 	}
-	g.add(distinctTerms, "", "alldifferent("+a+" * size(values("+model.Spell(g.array.Name)+")) + "+b+" for "+all+")")
-	g.add(distinctTerms, join(all, strings.NewReplacer("i in", "r in", "j in", "s in", "k in", "t in").Replace(all)),
-		a+" != "+g.cell([]string{"r", "s", "t"}[:len(g.index)]...))
+	if len(texts) > mostPatterns {
+		return nil
+	}
+	return texts
+}
+
+// pointers lists the conditions that the values of one array are places along a line, at which another, or it itself, points back.
+func (v view) pointers(other view) (found []quantity) {
+	if !v.like(other) {
+		return nil
+	}
+	for d, i := range v.index() {
+		body := v.at(v.index()...) + " != " + model.Shifted("t", v.domain.Min()) + " || " + other.with(d, "t") + " == " + model.Shifted(i, other.domain.Min())
+		found = append(found, quantity{loop: v.all() + ", t in " + v.axes[d].name, body: body, kind: condition, depth: compound, view: &v})
+	}
+	return found
+}
+
+// lexical lists the conditions that the rows, or the columns, of a grid are in the order of a dictionary, or its reverse.
+func (v view) lexical() (found []quantity) {
+	for d := 0; d < 2 && len(v.axes) == 2 && v.like(v); d++ {
+		next, along := replaced(v.index(), d, v.index()[d]+" + 1"), v.index()[1-d]
+		decided := "any(" + v.with(1-d, "t") + " != " + v.at(replaced(next, 1-d, "t")...) + " for t in 0.." + along + " - 1)"
+		for _, order := range []string{" <= ", " >= "} {
+			body := decided + " || " + v.at(v.index()...) + order + v.at(next...)
+			found = append(found, quantity{loop: v.all(), body: body, kind: condition, view: &v})
+		}
+	}
+	return found
 }

@@ -14,15 +14,31 @@ import (
 const (
 	walks = 100 // For each size and rule.
 	// leastEffect is how many rearrangements in a hundred a limit must rule out, on some size. A slighter one is more likely
-	// to come from how the solutions were gathered. A rule with breaches must rule out half.
+	// to come from how the solutions were gathered. A deep candidate must rule out as many more, and one with breaches must rule out half.
 	leastEffect = 15
 )
 
 // A trial compares the solutions of each sample with their rearrangements.
 type trial []*walk
 
+func newTrial(samples []*sample, rules []*candidate) (t trial) {
+	for _, s := range samples {
+		t = append(t, newWalk(s))
+	}
+	for _, c := range rules {
+		t.keep(c)
+	}
+	return t
+}
+
+func (t trial) keep(c *candidate) {
+	for n, w := range t {
+		w.keep(c.constraints(w.problem, n))
+	}
+}
+
 // choose goes through the candidates rank by rank, and takes the most surprising for as long as that is enough.
-func (t trial) choose(ctx context.Context, candidates []*candidate, enough float64) (rules []*candidate) {
+func (t trial) choose(ctx context.Context, candidates []*candidate) (rules []*candidate) {
 	for len(candidates) > 0 && ctx.Err() == nil {
 		best, peers, rank := candidates[0], 0, candidates[0].rank()
 		for ; peers < len(candidates) && slices.Equal(candidates[peers].rank(), rank); peers++ {
@@ -30,13 +46,11 @@ func (t trial) choose(ctx context.Context, candidates []*candidate, enough float
 				best = c
 			}
 		}
-		if best.surprise < enough {
+		if best.surprise < best.enough {
 			candidates = candidates[peers:]
 			continue
 		}
-		for n, w := range t {
-			w.keep(best.constraints(w.problem, n))
-		}
+		t.keep(best)
 		rules, candidates = append(rules, best), slices.DeleteFunc(candidates, func(c *candidate) bool { return c == best })
 	}
 	return rules
@@ -51,15 +65,17 @@ func (t trial) measure(ctx context.Context, c *candidate) float64 {
 		for _, s := range o.seen {
 			ours += bit(!c.holds(n, s))
 		}
-		for i, values := range t[n].others(ctx, c.op == model.OpEq && c.breaches == 0) {
-			byDraw[i%2] += bit(!c.holds(n, o.span(values)))
+		for i, values := range t[n].others(ctx, c.op == model.OpEq && c.depth == simple && c.breaches == 0) {
+			if byDraw[i%2] += bit(c.rejects(n, values)); i == walks/4 && byDraw == [2]int{} {
+				break // Most candidates follow from the rules so far.
+			}
 		}
 		// Neither a liking for some values nor the lack of one may pass for a rule.
 		theirs := 2 * min(byDraw[0], byDraw[1])
 		c.surprise, effect = c.surprise+fisher(len(o.seen), ours, theirs), max(effect, theirs)
 		c.sizes += bit(theirs > 0)
 	}
-	if c.op != model.OpEq && effect < leastEffect || c.breaches > 0 && effect < walks/2 {
+	if effect < leastEffect*(bit(c.op != model.OpEq)+bit(c.depth > simple)) || c.breaches > 0 && effect < walks/2 {
 		c.surprise = 0
 	}
 	return c.surprise
@@ -75,12 +91,26 @@ func fisher(solutions, ours, theirs int) float64 {
 	return -math.Log(chance)
 }
 
+// withoutExplained tries each limit again, among all the other rules, if a deep one was taken after it.
+// What that rule only makes likely is no rule itself.
+func withoutExplained(ctx context.Context, samples []*sample, rules []*candidate) []*candidate {
+	for _, c := range slices.Clone(rules) {
+		at := slices.Index(rules, c)
+		if c.class() >= compoundEqualities && slices.ContainsFunc(rules[at+1:], func(later *candidate) bool { return later.depth > simple }) {
+			if others := slices.Delete(slices.Clone(rules), at, at+1); newTrial(samples, others).measure(ctx, c) < c.enough {
+				rules = others
+			}
+		}
+	}
+	return rules
+}
+
 // withoutImplied drops the rules that the others are proved to imply on every sample, the earliest first.
 // A fixed cell stays: where a domain is tight, the others may force it on those sizes alone.
 func withoutImplied(ctx context.Context, samples []*sample, rules []*candidate) []*candidate {
 	for i := 0; i < len(rules)-1; i++ {
 		others := slices.Delete(slices.Clone(rules), i, i+1)
-		needed := rules[i].kind == lone && rules[i].op == model.OpEq
+		needed := rules[i].class() == fixedCells
 		for n := 0; n < len(samples) && !needed; n++ {
 			p, premises := samples[n].problem, slices.Clone(samples[n].problem.Known)
 			for _, other := range others {
@@ -100,10 +130,9 @@ func withoutImplied(ctx context.Context, samples []*sample, rules []*candidate) 
 
 func (c *candidate) constraints(p *model.Problem, sample int) (constraints []model.Constraint) {
 	for _, e := range c.observations[sample].instances {
-		if c.kind > unequalCells {
-			e = model.Apply(c.op, e, model.Number(c.constant.values[sample]))
+		if constraint, err := p.Constrain(c.stated(e, c.op, c.constant.values[sample])); err == nil {
+			constraints = append(constraints, constraint)
 		}
-		constraints = append(constraints, p.MustConstrain(e))
 	}
 	return constraints
 }

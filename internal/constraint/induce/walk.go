@@ -49,7 +49,7 @@ func (w *walk) keep(constraints []model.Constraint) {
 }
 
 // others returns solutions of the rules so far. Those of the solver reach further than a walk, but are biased,
-// so they serve only for an exact rule, which no bias would mimic, or where the walks are stuck.
+// so they serve only for a simple exact rule, which no bias would mimic, or where the walks are stuck.
 func (w *walk) others(ctx context.Context, exact bool) [][]model.Value {
 	if w.ends == nil {
 		w.run()
