@@ -25,7 +25,7 @@ func (l *Learner) positions(q *versionspace.Question) (all []position) {
 			if entry.Withdrawn || a.Verdict == events.Skip || id < l.runStart && !l.settings().Person {
 				continue
 			}
-			said := position{events.Testimony{Question: entry.Question, Verdict: a.Verdict, Source: a.Source}, a, 1}
+			said := position{events.Testimony{Question: entry.Question, Verdict: a.Verdict, Amendment: a.Amendment, Source: a.Source}, a, 1}
 			said.answer.Question, said.answer.Source = 0, ""
 			switch i := slices.IndexFunc(all, func(p position) bool { return p.Source == a.Source }); {
 			case i < 0:

@@ -132,3 +132,49 @@ func TestInferredRulesCanBeGoneThrough(t *testing.T) {
 	ada.offered(ada.await("turn", "unconfirmed"), "confirm")
 	ada.await("turn", "worked")
 }
+
+// begin starts a session with settings that the page's form does not offer.
+func (s *site) begin(t *testing.T, subject events.Subject, problem string, change func(*events.Settings)) *visitor {
+	t.Helper()
+	start := session.New(subject)
+	start.Ask(must(model.ParseProblem("p.yaml", []byte(problem)))(t), true)
+	change(&start.Settings)
+	must(0, start.Submit(t.Context(), s.coordinator))(t)
+	return newVisitor(t, s.url+must(s.SessionPath(t.Context(), start.Name()))(t)).join("Ada")
+}
+
+// wholeOnly is a person who rejects whatever has a blank.
+type wholeOnly struct{ oracle.Oracle }
+
+func (w wholeOnly) Ask(ctx context.Context, q events.Question) (oracle.Answer, error) {
+	if q.Form == events.Assignment && len(q.Values) < 5 {
+		return oracle.Answer{Verdict: events.No}, nil
+	}
+	return w.Oracle.Ask(ctx, q)
+}
+
+func TestSomeoneWhoJudgesOnlyWholeExamplesIsAskedAboutThose(t *testing.T) {
+	_, truth := target(t)
+	ada := newSite(t).startProblem(t, "ward").join("Ada")
+	ada.offered(ada.finish(wholeOnly{truth}, ""), "whole")
+	ada.finish(wholeOnly{truth}, "")
+	checkNetwork(t, ada.get("download/network.txt").body)
+}
+
+func TestWhereNoWholeExampleIsAcceptedPartsAreAsked(t *testing.T) {
+	const problem = "variables: [{name: a, domain: [p, q]}, {name: b, domain: [r, s]}]"
+	ada := newSite(t).begin(t, events.Constraints, problem, func(s *events.Settings) { s.CompleteOnly, s.Rules = true, false })
+	ada.offered(ada.finish(always(events.No), ""), "parts")
+	ada.await("turn", "acceptable so far")
+}
+
+func TestAPreferenceThatDependsOnMoreIsAllowedFor(t *testing.T) {
+	net := model.NewCPNet(model.Attributes{{Name: "main", Values: []string{"fish", "beef"}}, {Name: "wine", Values: []string{"red", "white"}}})
+	net.Tables[0].Rules[0] = model.Order{0, 1}
+	net.Tables[1] = model.CPTable{Parents: []int{0}, Rules: map[model.Context]model.Order{0: {1, 0}, 1: {0, 1}}}
+	const problem = "variables: [{name: main, domain: [fish, beef]}, {name: wine, domain: [red, white]}]"
+	ada := newSite(t).begin(t, events.Preferences, problem, func(s *events.Settings) { s.MaxParents, s.Noise = new(0), 0 })
+	ada.offered(ada.finish(oracle.Net(net), ""), "parents")
+	ada.finish(oracle.Net(net), "")
+	ada.await("learned", "if main = fish, wine: white over red")
+}

@@ -5,7 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"elicit/events"
@@ -144,4 +148,41 @@ func TestAWardGoesFromOldRostersToTheNext(t *testing.T) {
 		t.Error("no marked workbook came")
 	}
 	plainWords(t, ada.get("").body)
+}
+
+func TestTwoPeopleWhoDifferOnALimitAreShownBothNumbers(t *testing.T) {
+	s := newSite(t)
+	workbook, rules := oldRosters(t, 3, 2)
+	ada := s.started(t, newVisitor(t, s.home).upload("constraints", map[string]string{"solutions=ward.xlsx": string(workbook)})).join("Ada")
+	bo := newVisitor(t, ada.link).join("Bo")
+	// Bo allows one more of everything. Each answers until they are asked to rule.
+	answer := func(v *visitor, more int, last string) (id, turn string) {
+		m := newManager(v, rules)
+		for id, turn = v.next(last); id != "" && !strings.Contains(turn, "Who is right?"); id, turn = v.next(id) {
+			fields := m.form(id)
+			if i := slices.Index(fields, "number"); i > 0 && !v.entry(id).Limit.Lower {
+				fields[i+1] = fmt.Sprint(must(strconv.Atoi(fields[i+1]))(t) + more)
+			}
+			v.post("answer", fields...)
+		}
+		return id, turn
+	}
+	var his sync.WaitGroup
+	his.Go(func() { answer(bo, 1, "") })
+	id, turn := answer(ada, 0, "")
+	his.Wait()
+	said := map[string]int{}
+	for _, match := range regexp.MustCompile(`(Ada|Bo)</bdi> said at most (\d+)`).FindAllStringSubmatch(turn, -1) {
+		said[match[1]] = must(strconv.Atoi(match[2]))(t)
+	}
+	if said["Bo"] != said["Ada"]+1 {
+		t.Fatalf("the page does not show who said which number:\n%s", turn)
+	}
+	between := ada.entry(id).Between
+	mistaken := between[slices.IndexFunc(between, func(said events.Testimony) bool { return said.Source == "Bo" })].Question.ID
+	bo.post("leave")
+	ada.post("answer", "question", id, "mistaken", mistaken.String()).expect(t, http.StatusSeeOther, "")
+	ada.await("learned", fmt.Sprint("Ada said at most ", said["Ada"]))
+	answer(ada, 0, id)
+	newManager(ada, rules).checkLearned()
 }
