@@ -38,9 +38,9 @@ func byDay(x, y column) int { return int(x.day - y.day) }
 
 func (v *view) firstDay(h *header, title label) (day, dating) {
 	first := h.columns[0].label
-	// The next day settles whether T is a Tuesday.
-	if next := h.columns[min(1, len(h.columns)-1)].weekdays; first.weekdays&(next>>1|next<<6) != 0 {
-		first.weekdays &= next>>1 | next<<6
+	// The next days settle whether T is a Tuesday.
+	for i, l := range h.distinct()[:min(7, len(h.distinct()))] {
+		first.weekdays = cmp.Or(first.weekdays&(l.weekdays>>i|l.weekdays<<(7-i)), first.weekdays)
 	}
 	if d, ok := first.date(); ok {
 		return d, byDate

@@ -18,6 +18,7 @@ func (l *list) findDates() (dated bool) {
 		}
 	}
 	l.lines = between(l.header+1, l.height)
+	l.findParts(l.header)
 	for col := range l.width {
 		heading, dates := l.cell(l.header, col), map[label]bool{}
 		headed, ends := axes.Mentions(heading, dayWords...), l.date >= 0 && axes.Mentions(heading, endWords...)
@@ -32,6 +33,8 @@ func (l *list) findDates() (dated bool) {
 			l.date, most = col, len(dates)
 		}
 	}
+	cells := l.column(l.date, l.lines)
+	l.sections = most > 0 && !axes.Mentions(l.cell(l.header, l.date), dayWords...) && 3*count(cells, func(cell string) bool { return l.labels[cell].month != 0 }) < 2*len(cells)
 	return most > 0
 }
 
@@ -45,19 +48,20 @@ type field struct {
 }
 
 func (l *list) field(col int) field {
-	f, seen := field{col: col, heading: l.cell(l.header, col), cells: l.column(col, l.lines)}, map[[2]string]bool{}
-	parted := namePart.MatchString(f.heading)
+	return field{col, l.cell(l.header, col), l.column(col, l.lines), l.repeats(l.date, col)}
+}
+
+// repeats counts the rows that have the same two cells as an earlier one.
+func (l *list) repeats(first, second int) (n int) {
+	seen := map[[2]string]bool{}
 	for _, line := range l.lines {
-		key := [2]string{l.cell(line, l.date), l.cell(line, col)}
-		if parted {
-			key[1] = l.name(line, col, l.header)
+		pair := [2]string{l.name(line, first), l.name(line, second)}
+		if seen[pair] {
+			n++
 		}
-		if seen[key] {
-			f.clashes++
-		}
-		seen[key] = l.labels[key[0]].month != 0 && key[1] != ""
+		seen[pair] = pair[0] != "" && pair[1] != "" && pair[0] != l.cell(l.header, first)
 	}
-	return f
+	return n
 }
 
 // mostly reports whether nearly all of a field's first cells pass a test.
@@ -91,7 +95,7 @@ func (l *list) findPeople(dated bool) bool {
 		if l.frame.names(heading) && col != l.date { // A column for each is a grid.
 			return false
 		}
-		if col != l.date && col != l.until && (heading != "" || l.header < 0) && !isAside(heading) && !l.skips(heading) {
+		if (col != l.date || l.sections) && col != l.until && (heading != "" || l.header < 0) && !isAside(heading) && !l.skips(heading) {
 			fields = append(fields, l.field(col))
 		}
 	}
@@ -99,14 +103,15 @@ func (l *list) findPeople(dated bool) bool {
 	isTime := func(f field) bool { return f.mostly(clock.MatchString) }
 	inWords := func(f field) bool { return len(f.cells) > 0 && !f.mostly(table.IsNumber) && !isTime(f) }
 	isPeople := func(f field) bool { return namesPeople(f.heading) }
-	isKnown := func(f field) bool { return l.frame != nil && f.mostly(l.frame.names) }
+	isKnown := func(f field) bool { return f.mostly(l.frame.names) }
+	hasValues := func(f field) bool { return f.mostly(l.frame.hasValue) }
 	fields = slices.DeleteFunc(fields, func(f field) bool {
 		return !isPeople(f) && f.mostly(func(cell string) bool {
 			return l.labels[cell].year != 0 || l.labels[cell].weekdays != 0 && len(cell) > 2
 		})
 	})
-	shift, headedShift := pick(&fields, func(f field) bool { return axes.Mentions(f.heading, shiftWords...) && !isKnown(f) },
-		func(f field) bool { return l.frame != nil && f.mostly(l.frame.hasValue) }, inWords, isTime, func(f field) bool { return !axes.Mentions(f.heading, periodWords...) })
+	shift, headedShift := pick(&fields, func(f field) bool { return axes.Mentions(f.heading, shiftWords...) && (hasValues(f) || !isKnown(f)) },
+		hasValues, inWords, isTime, func(f field) bool { return !axes.Mentions(f.heading, periodWords...) })
 	who, headedWho := pick(&fields, isPeople, isKnown, inWords)
 	start := slices.IndexFunc(fields, isTime)
 	if start >= 0 && !headedShift {
@@ -118,32 +123,38 @@ func (l *list) findPeople(dated bool) bool {
 	if !found {
 		who, found = pick(&fields, inWords, isKnown)
 	}
+	if !found {
+		l.shift = shift.col
+		return dated && headedShift && len(l.sheets) > 1
+	}
+	if l.people = l.posts(who); repeats >= fewestRepeats { // So does what is always the same for a person, as a grade is.
+		same := l.repeats(who.col, who.col)
+		fields = slices.DeleteFunc(fields, func(f field) bool { return same >= fewestRepeats && l.repeats(who.col, f.col) == same })
+	}
 	if !headedShift && start < 0 && len(fields) > 0 {
-		shift, fields = fields[0], fields[1:]
+		shift, _ = pick(&fields, inWords, hasValues, func(f field) bool { return f.col == fields[0].col })
 	}
 	if shift.cells != nil || headedShift {
 		l.shift = shift.col
 	}
-	if !found {
-		return dated && headedShift && len(l.sheets) > 1
+	if l.shift >= 0 && l.header >= 0 && (!headedShift || !headedWho) {
+		l.note("The people are taken from %q, and their shifts from %q. --skip leaves a column out.", who.heading, shift.heading)
 	}
-	l.people = l.posts(who)
+	// People recur, each once a day, and that tells even a list with other columns from a table of orders.
+	staffed := who.clashes == 0 && repeats >= fewestRepeats && repeat(who.cells)
 	switch {
 	case l.given.Layout == List:
 		return true
 	case who.mostly(isSwitch) && !isKnown(who):
 		return false
-	case headedWho && (headedShift || start >= 0 && dated):
+	case headedWho && (headedShift || start >= 0 && dated || staffed):
 		return true
-	case !dated:
-		return false
-	case len(fields) > 0 || isPeople(shift) || len(l.people) > 1: // With no column of shifts, Nurse 1 and Nurse 2 are the people of a grid.
+	case !dated || l.sections || len(fields) > 0 || isPeople(shift) || len(l.people) > 1: // With no column of shifts, Nurse 1 and Nurse 2 are the people of a grid.
 		return false
 	case headedWho || isKnown(who):
 		return l.frame != nil || who.clashes == 0
 	}
-	recur := 2*len(slices.Compact(slices.Sorted(slices.Values(who.cells)))) <= len(who.cells)
-	return who.clashes == 0 && (headedShift && repeats > 0 || l.shift >= 0 && recur && repeats >= fewestRepeats)
+	return who.clashes == 0 && headedShift && repeats > 0 || l.shift >= 0 && staffed
 }
 
 // posts returns the column of people, and any others with its heading, as Nurse 2 after Nurse 1.

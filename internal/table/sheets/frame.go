@@ -103,19 +103,25 @@ func (f *frame) nameRows() {
 		f.vars = append(f.vars, row)
 	}
 	// A name as it is written comes before one that only has its words.
-	for _, key := range []func(string) string{table.Key, identity} {
+	for _, key := range slices.Backward(spellings) {
 		for i, name := range f.rows {
 			f.byName[key(name)] = i
 		}
 	}
 }
 
+// spellings are ever looser ways to match a name: "Li, Ann" is Ann Li at last.
+var spellings = []func(string) string{identity, table.Key, func(name string) string {
+	return strings.Join(slices.Sorted(strings.FieldsSeq(table.Key(name))), " ")
+}}
+
 func (f *frame) row(name string) (int, bool) {
-	i, ok := f.byName[identity(name)]
-	if !ok {
-		i, ok = f.byName[table.Key(name)]
+	for _, key := range spellings {
+		if i, ok := f.byName[key(name)]; ok {
+			return i, true
+		}
 	}
-	return i, ok
+	return 0, false
 }
 
 // names reports whether there is a problem, and it has a row of this name.

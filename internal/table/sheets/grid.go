@@ -16,6 +16,8 @@ type view struct {
 	table.Cells
 	turned        bool
 	height, width int
+	// parts gives the two columns of a name the first of them.
+	parts map[int]int
 }
 
 func (v *view) place(line, col int) Place {
@@ -52,17 +54,21 @@ func (v *view) column(col int, lines []int) (cells []string) {
 }
 
 // name returns the name in a cell, or the whole of one that has a column for each part.
-func (v *view) name(line, col, header int) string {
-	name := v.cell(line, col)
-	isPart := func(col int) bool { return namePart.MatchString(v.cell(header, col)) }
-	switch {
-	case !isPart(col) || v.frame.names(name):
-	case isPart(col - 1):
-		name = v.cell(line, col-1) + " " + name
-	case isPart(col + 1):
-		name += " " + v.cell(line, col+1)
+func (v *view) name(line, col int) string {
+	if left, parted := v.parts[col]; parted && !v.frame.names(v.cell(line, col)) {
+		return strings.TrimSpace(v.cell(line, left) + " " + v.cell(line, left+1))
 	}
-	return name
+	return v.cell(line, col)
+}
+
+// findParts looks for a first name beside a surname in a line of headings.
+func (v *view) findParts(line int) {
+	v.parts = map[int]int{}
+	for col := range v.width {
+		if namePart.MatchString(v.cell(line, col)) && namePart.MatchString(v.cell(line, col+1)) {
+			v.parts[col], v.parts[col+1] = col, col
+		}
+	}
 }
 
 func between(from, to int) (numbers []int) {
@@ -77,6 +83,7 @@ func (v *view) grids() (blocks []*block) {
 	headers := v.headers()
 	for i, h := range headers {
 		v.divide(h)
+		v.findParts(h.last)
 		lines := between(h.last+1, v.height)
 		if i+1 < len(headers) {
 			lines = between(h.last+1, headers[i+1].line)
@@ -86,11 +93,15 @@ func (v *view) grids() (blocks []*block) {
 		title := v.title(h, lines, i == 0)
 		v.trimToMonth(h, title, lines)
 		err := v.date(h, title)
-		if h.dating == byDate && !v.turned {
-			v.suspect(v.fault(v.place(h.last, 0), "there are days across, and no names beside them").
+		found := v.blocksUnder(h, lines)
+		if at := v.place(h.last, 0); h.dating == byDate && !v.turned {
+			v.suspect(v.fault(at, "there are days across, and no names beside them").
 				WithHint("add a column of names before the days; for a solution a row, use --layout rows"))
+			if found == nil {
+				v.note("The days at %s are left aside, since they have no names.", v.source(at))
+			}
 		}
-		for _, b := range v.blocksUnder(h, lines) {
+		for _, b := range found {
 			b.badDate, blocks = err, append(blocks, b)
 		}
 	}
@@ -179,7 +190,7 @@ func (v *view) block(h *header, columns []column, names int, lines []int) *block
 	}
 	apart := false
 	for _, line := range lines {
-		r := row{name: text.OneLine(v.name(line, names, h.last)), at: v.place(line, names), apart: apart}
+		r := row{name: text.OneLine(v.name(line, names)), at: v.place(line, names), apart: apart}
 		for i, c := range columns {
 			cell := v.cell(line, c.index)
 			if i > 0 && (cell == `"` || cell == "〃") {
@@ -219,9 +230,9 @@ func (r row) divided(columns []column) (rows []row) {
 	if columns[0].part == "" {
 		return []row{r}
 	}
-	if !slices.ContainsFunc(r.cells, func(e entry) bool { return e.filled() && !table.IsMark(e.text) }) {
+	if !slices.ContainsFunc(r.cells, func(e entry) bool { return isWork(e.text) && !table.IsMark(e.text) }) {
 		for i, e := range r.cells {
-			if e.filled() {
+			if r.cells[i].text = ""; isWork(e.text) {
 				r.cells[i].text = columns[i].part
 			}
 		}

@@ -80,7 +80,7 @@ func (v *view) labelled(line int) *header {
 	}
 	for _, lacks := range []func(column) bool{
 		func(c column) bool { return c.weekdays == 0 && c.month == 0 },
-		func(c column) bool { return c.count == 0 },
+		func(c column) bool { return c.count == 0 && c.weekdays != 0 },
 	} {
 		if 2*count(all, lacks) < len(all) {
 			all = slices.DeleteFunc(all, lacks)
@@ -127,6 +127,7 @@ func (v *view) isRun(h *header) bool {
 		if l.follows(labels[i]) {
 			steps++
 		}
+		labels[i+1].weekdays = cmp.Or(l.weekdays&labels[i].weekdays.next(), l.weekdays) // S after S is a Sunday, so a third breaks the run.
 	}
 	if slices.ContainsFunc(labels[1:], func(l label) bool { return l.vague }) {
 		if fewest = 5; steps < len(labels)-1 || v.frame.names(v.cell(h.line, h.columns[0].index-1)) {

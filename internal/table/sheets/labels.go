@@ -36,20 +36,21 @@ func parseISO(s string) (day, bool) {
 // The orders of a date's numbers.
 const dayFirst, monthFirst = "dmy", "mdy"
 
-// The names of weekdays and months in English, German, French, Spanish, Italian and Dutch.
+// The names of weekdays and months in English, German, French, Spanish, Italian and Dutch, and the short forms that do not start them.
 var (
 	weekdayNames = strings.Fields(`sunday monday tuesday wednesday thursday friday saturday
 		sonntag montag dienstag mittwoch donnerstag freitag samstag  dimanche lundi mardi mercredi jeudi vendredi samedi
 		domingo lunes martes miércoles jueves viernes sábado  domenica lunedì martedì mercoledì giovedì venerdì sabato
-		zondag maandag dinsdag woensdag donderdag vrijdag zaterdag`)
+		zondag maandag dinsdag woensdag donderdag vrijdag zaterdag  u m t weds r f s  d l m x j v s`)
 	monthNames = strings.Fields(`january february march april may june july august september october november december
 		januar februar märz april mai juni juli august september oktober november dezember
 		janvier février mars avril mai juin juillet août septembre octobre novembre décembre
 		enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
 		gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre
 		januari februari maart april mei juni juli augustus september oktober november december`)
-	fillers   = strings.Fields("st nd rd th er of de day d tag jour")
-	timeOfDay = regexp.MustCompile(`(?i)(^|[ T])\d\d?:\d\d.*$`)
+	fillers = strings.Fields("st nd rd th er of de day d tag jour")
+	// noise is a week's number before a day, or a time after it.
+	noise = regexp.MustCompile(`(?i)^((week|wk|kw) ?|w)\d+\W+|(^|[ T])\d\d?:\d\d.*$`)
 )
 
 // A weekdaySet has a bit for each weekday that a word may stand for: T is Tuesday or Thursday.
@@ -57,7 +58,7 @@ type weekdaySet uint8
 
 func weekdaysOf(word string) (set weekdaySet) {
 	for i, name := range weekdayNames {
-		if strings.HasPrefix(name, word) && (len(word) > 1 || i < 7) {
+		if strings.HasPrefix(name, word) {
 			set |= 1 << (i % 7)
 		}
 	}
@@ -122,7 +123,7 @@ func parseLabel(cell, order string) (label, bool) {
 	if err == nil || len(cell) > longest {
 		return label{year: t.Year(), month: int(t.Month()), count: t.Day()}, err == nil
 	}
-	l, ok := parseWords(table.Words(text.Fold(timeOfDay.ReplaceAllString(cell, ""))), order)
+	l, ok := parseWords(table.Words(text.Fold(noise.ReplaceAllString(cell, ""))), order)
 	return l, ok && (!l.wordy || l.year != 0 || l.month != 0 && l.weekdays != 0)
 }
 

@@ -134,7 +134,7 @@ func (h history) list(header ...string) [][]string {
 	for d, date := range h.days(0, h.span*h.count, h.format) {
 		for i, name := range staff {
 			if shift := h.cells[i][d]; shift != h.rest {
-				rows = append(rows, []string{shift, date, name, "8"}[:len(header)])
+				rows = append(rows, []string{shift, date, name, "8", []string{"RN", "HCA"}[i%2]}[:len(header)])
 			}
 		}
 	}
@@ -200,13 +200,14 @@ func (h history) layouts(t testing.TB) map[string][]byte {
 		"titled weekdays": asCSV(h.each(func(from, to int) [][]string {
 			return append([][]string{{"From " + h.days(from, to, "2 January 2006")[0]}}, h.grid(from, to, "Mon")...)
 		})...),
-		"weekdays":         asCSV(h.each(func(from, to int) [][]string { return h.grid(from, to, "Mon") })...),
-		"day numbers":      asCSV(h.each(func(from, to int) [][]string { return h.grid(from, to, "2") })...),
-		"by shift":         asCSV(h.each(h.byShift)...),
-		"by shift, turned": asCSV(turned(h.byShift(0, days))),
-		"ticked":           asCSV(h.each(h.ticked)...),
-		"list":             asCSV(h.list("Shift", "Date", "Staff name", "Hours")),
-		"list, in Polish":  asCSV(h.list("Zmiana", "Data", "Osoba")),
+		"weekdays":           asCSV(h.each(func(from, to int) [][]string { return h.grid(from, to, "Mon") })...),
+		"day numbers":        asCSV(h.each(func(from, to int) [][]string { return h.grid(from, to, "2") })...),
+		"by shift":           asCSV(h.each(h.byShift)...),
+		"by shift, turned":   asCSV(turned(h.byShift(0, days))),
+		"ticked":             asCSV(h.each(h.ticked)...),
+		"list":               asCSV(h.list("Shift", "Date", "Staff name", "Hours")),
+		"list, with a grade": asCSV(h.list("Slot", "Date", "Person", "Hours", "Role")),
+		"list, in Polish":    asCSV(h.list("Zmiana", "Data", "Osoba")),
 	}
 }
 

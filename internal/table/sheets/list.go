@@ -17,6 +17,8 @@ type list struct {
 	lines              []int
 	date, until, shift int
 	people             []int
+	// sections says that each date is a title, in a column of something else.
+	sections bool
 }
 
 // anyShift stands for the shift in a list that names none.
@@ -34,6 +36,9 @@ func (v *view) list() ([]*block, error) {
 	b := &block{at: v.place(max(0, l.header), l.date), heading: v.cell(l.header, who), dating: byDate}
 	split, worked := v.splitter(v.column(who, l.lines)), map[day]bool{}
 	today, shifts := day(0), 0
+	// Where most rows have no name, each stands on its first row alone. Otherwise such a row is a shift that nobody took.
+	grouped := 2*len(v.column(who, l.lines)) < len(v.column(l.date, l.lines))
+	var rows []row
 	for _, line := range l.lines {
 		cell, at := v.cell(line, l.date), v.place(line, l.date)
 		date := v.labels[cell]
@@ -46,14 +51,22 @@ func (v *view) list() ([]*block, error) {
 			if err := v.checkDate(date, d, at); err != nil {
 				return nil, err
 			}
-			today, v.latest, worked[d] = d, d, true
+			if today, v.latest, worked[d] = d, d, true; l.sections {
+				continue
+			}
 		case l.isNote(line, who):
 			continue
-		case cell != "" || len(worked) == 0: // A date may stand only on its first row.
+		case cell != "" && !l.sections || len(worked) == 0: // A date may stand only on its first row.
 			return nil, v.fault(at, "%q is not a date", text.Clip(cell)).
 				WithHint("write it as 2027-02-01, or give the year with --start; for a solution a row, use --layout rows")
 		}
-		cells, rows := l.shiftsOn(line, who, today), l.peopleOn(line, split)
+		if named := l.peopleOn(line, split); named != nil || !grouped {
+			rows = named
+		}
+		if rows == nil {
+			v.note("Rows with no name are left aside.")
+		}
+		cells := l.shiftsOn(line, who, today)
 		if shifts += len(cells) * len(rows); shifts > MaxCells {
 			return nil, tooLarge(v.file)
 		} else if len(cells) == 0 || len(cells) > maxPeriod {
@@ -104,7 +117,7 @@ func (l *list) peopleOn(line int, split func(string) []string) (rows []row) {
 		return []row{{name: l.Name, at: l.place(line, l.date)}}
 	}
 	for _, col := range l.people {
-		for _, name := range split(l.name(line, col, l.header)) {
+		for _, name := range split(l.name(line, col)) {
 			if name = text.OneLine(name); name != "" {
 				rows = append(rows, row{name: name, at: l.place(line, col)})
 			}

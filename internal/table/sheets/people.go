@@ -10,7 +10,8 @@ import (
 	"elicit/internal/text"
 )
 
-// A stock is the values in the rows right under each header. People draw on one stock, and totals, keys and notes do not.
+// A stock is the values in the rows right under each header, and in others that repeat theirs.
+// People draw on one stock, and totals, keys and notes do not.
 type stock struct {
 	// owner is the name under which a value stands, or "" if it stands under several.
 	owner map[string]string
@@ -24,10 +25,10 @@ func takeStock(blocks []*block) *stock {
 	s := &stock{owner: map[string]string{}}
 	var all, words, among int // Cells; those with a word; numbers in rows with words.
 	for r := range rowsOf(blocks) {
-		if r.apart || r.name == "" || isAside(r.name) || r.isTitle() {
+		name, values := identity(r.name), r.values()
+		if r.apart && !repeat(values) || name == "" || isAside(name) || r.isTitle() {
 			continue
 		}
-		name, values := identity(r.name), r.values()
 		numbers := count(values, isAmount)
 		if all += len(values); numbers < len(values) {
 			words, among = words+len(values)-numbers, among+numbers
@@ -88,7 +89,7 @@ const (
 
 func (s *stock) judge(r row) likeness {
 	name, values, filled := identity(r.name), r.values(), count(r.cells, entry.filled)
-	n, distinct := len(values), len(slices.Compact(slices.Sorted(slices.Values(values))))
+	n := len(values)
 	shared := count(values, func(value string) bool {
 		return s.has(value) && (s.owner[value] != name || name == "") || s.timed && isTimes(value)
 	})
@@ -97,15 +98,15 @@ func (s *stock) judge(r row) likeness {
 	switch {
 	case n > 0 && count(values, isAmount) == n && (s.coded || name == ""):
 		return likeTotal
-	case isAside(r.name) || n == 0 && (filled < 3 || name == ""):
+	case isAside(name) || plainName.MatchString(name) || n == 0 && (filled < 3 || name == ""):
 		return likeNote
-	case n > 0 && n == filled && distinct == n && (leads && r.apart || few && (leads || r.apart)):
+	case n > 0 && n == filled && distinct(values) == n && (leads && r.apart || few && (leads || r.apart)):
 		return likeNote
 	case 2*shared > n && (name != "" || !r.apart || n > 2) || n == 0:
 		return likeWorkers
 	case name == "":
 		return likeNote
-	case n > 2 && 2*distinct <= n, shared > 0 && !r.apart && !strings.HasSuffix(r.name, ":"):
+	case repeat(values), shared > 0 && !r.apart && !strings.HasSuffix(r.name, ":"):
 		return likeLoner
 	case !r.apart && !s.has(r.name) && (!s.anyShared || !slices.ContainsFunc(values, func(value string) bool { return len(value) > 3 })):
 		return likeLoner
@@ -119,6 +120,9 @@ func (h *history) keepPeople(blocks []*block, s *stock) []*block {
 	best := map[string]likeness{}
 	for r := range rowsOf(blocks) {
 		r.likeness = s.judge(*r)
+		if f := h.frame; r.likeness == likeLoner && f != nil && s.anyShared && !f.hasValue(shiftOf(r.name)) && !slices.ContainsFunc(r.values(), f.hasValue) {
+			r.likeness = likeNote
+		}
 		best[identity(r.name)] = max(best[identity(r.name)], r.likeness)
 	}
 	var aside []string
@@ -133,7 +137,7 @@ func (h *history) keepPeople(blocks []*block, s *stock) []*block {
 				seen[name] = true
 				r.addTo(working)
 				return false
-			case familiar && r.likeness == likeTotal || name == "" && r.likeness == likeTotal:
+			case r.likeness == likeTotal && (familiar || name == ""):
 			case name == "" || familiar && first.filled() && !s.has(name):
 				aside = append(aside, first.text)
 			case first.filled() || !r.apart && !strings.ContainsAny(name, "0123456789"):
@@ -148,11 +152,8 @@ func (h *history) keepPeople(blocks []*block, s *stock) []*block {
 
 // isPerson judges a row. expected says that its name is a person's, whose row in this block is yet to come.
 func (h *history) isPerson(r row, s *stock, expected bool) bool {
-	switch {
-	case r.likeness == likeTotal:
+	if r.likeness == likeTotal {
 		return expected && (len(r.values()) < 3 || h.frame.hasValue(r.values()[0]))
-	case r.likeness == likeLoner && h.frame != nil && s.anyShared:
-		return h.frame.names(r.name) || slices.ContainsFunc(r.values(), h.frame.hasValue) || h.frame.hasValue(shiftOf(r.name))
 	}
 	return r.likeness >= likeLoner || expected && (!r.apart || !s.has(r.name))
 }

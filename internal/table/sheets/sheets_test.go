@@ -98,6 +98,12 @@ func TestRostersAreLaidOverTheProblem(t *testing.T) {
 		{name: "hours beside each shift", file: ",Mon,,Tue,,Wed,\nName,Shift,Hrs,Shift,Hrs,Shift,Hrs\nBob,E,8,,,N,10\n", want: "???????/E-N????"},
 		{name: "an export", file: "Shift ID,Date,Staff group,Shift name,Assigned to\n7,2027-01-04,RN,E,Bob\n8,2027-01-04,RN,L,Ann Li\n9,2027-01-10,RN,N,Bob\n", want: "L------/E-----N"},
 		{name: "a list with no header", file: "2027-01-04,Bob,E\n2027-01-10,Bob,L\n", want: "-------/E-----L"},
+		{name: "French initials", file: "Nom,M,M,J,V,S,D\n\"Li, Ann\",E,L\n", want: "?EL----/???????"},
+		{name: "days from 0", file: "Nurse,0,1,2,3,4,5,6\nBob,E,L\n", want: "???????/EL-----"},
+		{name: "demand above the people", file: across(4, 10) + "Min,2,2,2\n\nAnn Li,E,E,E\nBob,E,L,L,L\n", want: "EEE----/ELLL---"},
+		{name: "ones and zeros", file: ",Mon,,Tue,,Wed,\nName,E,L,E,L,E,L\nBob,1,0,0,0,0,1\n", want: "???????/E-L????"},
+		{name: "a name on its first row", file: "Name,Date,Shift\nBob,2027-01-04,E\n,2027-01-05,L\n,2027-01-10,N\n", want: "-------/EL----N"},
+		{name: "dates as titles", file: "Shift,Name\n4 Jan 2027\nE,Bob\nL,Ann Li\n10 Jan 2027\nN,Bob\n", want: "L------/E-----N"},
 		{name: "a row a solution", file: "Ann Li " + strings.ReplaceAll(week, ", ", ",Ann Li ") + ",Bob " + strings.ReplaceAll(week, ", ", ",Bob ") + "\nE,,,,,,,L,,,,,,\n", want: "E------/L------"},
 	} {
 		if got, err := readAll(p, c.file, c.options); got != c.want {
@@ -159,6 +165,7 @@ func TestDraftsOfRosters(t *testing.T) {
 		{",Mon,,Tue,,Wed,\nName,In,Out,In,Out,In,Out\nAnn,07:00,15:00,,,21:00,07:00\nBob,,,07:00,15:00\n", sheets.Options{}, []string{"[Ann, Bob]", `"21:00-07:00": 600`}},
 		{"Date,Early 1,Early 2,Late\n2027-01-04,Ann,Bob,Cy\n2027-01-05,Cy,Ann,Bob\n2027-01-06,Bob,Cy,Ann\n", sheets.Options{}, []string{"[Ann, Bob, Cy]", "[off, Early, Late]"}},
 		{across(4, 10) + "Ann,E,L\nBob,L,E\nBoss,Office,Office,Office\n", sheets.Options{}, []string{`though their shifts are mostly their own: "Boss"`}},
+		{across(4, 10) + "Ann,S,S,S,S,S\nBob,M,M,M,M,M,S\nCy,M,S\n", sheets.Options{}, []string{"[Ann, Bob, Cy]"}},
 		{"Sale,roof,bed\n40001,pro,plus\n40002,plus,pro\n40003,pro,pro\n", sheets.Options{}, []string{"3 solutions, one a row"}},
 		{"Week," + week + "\n1,a,b,a,b,a,b,a\n2,b,a,b,a,b,a,b\n", sheets.Options{}, []string{"2 solutions, one a row", "--layout across"}},
 	} {

@@ -48,7 +48,7 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 			people[identity(r.name)], outline.Rows.Labels = len(people), append(outline.Rows.Labels, r.name)
 			add(&outline.People, entry{text: r.name, at: r.at}, 0)
 		}
-		shares[identity(r.name)] = shares[identity(r.name)] || r.likeness != likeLoner
+		shares[identity(r.name)] = shares[identity(r.name)] || r.likeness == likeWorkers || h.sparse
 		outline.People[people[identity(r.name)]].Uses++
 		filled += count(r.cells, entry.filled)
 	}

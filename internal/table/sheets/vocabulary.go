@@ -70,6 +70,11 @@ func isLeave(cell string) bool {
 // identity is the same for spellings of one name or value.
 func identity(name string) string { return text.Fold(table.Unpunctuated(name)) }
 
+func distinct(cells []string) int { return len(slices.Compact(slices.Sorted(slices.Values(cells)))) }
+
+// repeat reports whether cells come again and again, as shifts and names do and remarks do not.
+func repeat(cells []string) bool { return len(cells) > 2 && 2*distinct(cells) <= len(cells) }
+
 func count[T any](items []T, is func(T) bool) (n int) {
 	for _, item := range items {
 		if is(item) {
