@@ -13,136 +13,67 @@ import (
 )
 
 const (
-	// roundGrowth is how much more work each round gets than the one before.
-	roundGrowth = 3
-	// firstTurn is clause learning's work in the first round, if it leads.
-	firstTurn = Quick / 2
+	unset = -1
+	// firstConflicts is the length of the first round. Each later one is half as long again.
+	firstConflicts = 100
+	// leastConflicts is what a target gets in a round, however many share it.
+	leastConflicts = 30
+	// loyalRounds is how many rounds keep to the preferred order of values before others get a turn.
+	loyalRounds = 2
+	// A formula starts afresh once it has doubled, and grown by this much too.
+	sparedSize = 400_000
 )
 
 // An attempt is one call's use of a solver.
 type attempt struct {
 	*Solver
-	options   Options
-	fixed     []int // A position for each variable, or unset.
-	random    *rand.Rand
-	fullMeter meter
+	options     Options
+	fixed, hint []int // A position for each variable, or unset.
+	random      *rand.Rand
+	// impossible says that there is no solution, for a reason that needs no search.
+	impossible bool
 
-	// learningLeads says that the call is one that backtracking is poor at.
-	learningLeads bool
-	settled       bool // The network has the fixed values and the assumed constraints.
-	// outcome is Unknown while those are consistent as far as is known.
-	outcome Outcome
-	search  *search
-	round   int
+	assumed []cdcl.Lit // All that holds in this call only, but the targets.
 	// targets are the constraints that may yet be broken, if one must be.
 	targets []model.Constraint
-	// core is the assumptions that clause learning used to refute traced of the targets.
-	core   []cdcl.Lit
-	traced int
-	// withinCeiling is the literal for the options' ceiling, once the memory has one.
-	withinCeiling cdcl.Lit
+	round   int
+	order   Order
+	// core is the assumptions that the engine used to refute targets. If counting refuted one, there is no such record.
+	core     []cdcl.Lit
+	untraced bool
+	ranked   int // How many variables the engine was last steered on.
 }
 
-// begin starts a call, which lasts until end.
 func (s *Solver) begin(ctx context.Context, o Options) (*attempt, error) {
-	if err := s.prepare(ctx); err != nil {
+	if err := cmp.Or(ctx.Err(), s.tooLarge); err != nil {
 		return nil, err
 	}
-	allowance := workPerItem * Budget(len(s.nodes)+len(s.rules)+len(o.Assume))
+	allowance := workPerItem * Budget(len(s.problem.Variables)+len(s.parts)+len(o.Assume))
 	s.meter = meter{ctx: ctx, limit: cmp.Or(o.Budget, Ample) + allowance}
-	random := rand.New(rand.NewPCG(o.Seed, 0))
-	a := &attempt{Solver: s, options: o, random: random, fullMeter: s.meter, targets: o.BreakOneOf}
-	a.learningLeads = s.wide || o.Nearest || o.ceiling != nil || len(o.Assume)+len(o.Choices) > 0 || slices.ContainsFunc(a.targets, isWide)
-
-	hint, _ := s.positions(o.Hint)
-	a.search = newSearch(&s.network, hint, o.Prefer, a.random)
-	var valid bool
-	if a.fixed, valid = s.positions(o.Fixed); !valid || s.refuted {
-		a.outcome = None
+	a := &attempt{Solver: s, options: o, random: rand.New(rand.NewPCG(o.Seed, 0)), targets: o.BreakOneOf, order: o.Prefer}
+	if s.groupsDue {
+		s.regroup()
+		s.groupsDue = false
 	}
+	var valid bool
+	a.hint, _ = s.positions(o.Hint)
+	a.fixed, valid = s.positions(o.Fixed)
+	a.impossible = !valid || s.refuted
 	return a, nil
 }
 
-// settle brings what holds in this call into the network. Clause learning has no need of that.
-func (a *attempt) settle() Outcome {
-	if a.settled || a.outcome == None {
-		return a.outcome
-	}
-	a.settled = true
-	for _, c := range split(a.problem, a.options.Assume) {
-		a.push(a.rule(c, false))
-	}
-	if c := a.options.ceiling; c != nil {
-		a.push(a.rule(c.constraint(), false))
-	}
-	ok := true
-	for x, i := range a.fixed {
-		ok = ok && (i == unset || a.sets[x].has(i) && a.fix(model.Var(x), i))
-	}
-	if (!ok || !a.propagate()) && !a.halted {
-		a.outcome = None
-	}
-	return a.outcome
-}
-
-func (a *attempt) end() {
-	a.backtrack(0)
-	for len(a.rules) > len(a.parts) {
-		a.pop()
-	}
-}
-
-// find gives the methods their turns.
+// find returns a position for each variable, if the outcome is Found.
 func (a *attempt) find() (values []int, outcome Outcome, err error) {
-	outcome = a.outcome
-	if !a.learningLeads || a.options.SATFirst {
-		outcome = a.settle()
+	if a.impossible {
+		a.untraced = true
+		return nil, None, nil
 	}
-	if outcome == Unknown && a.options.SATFirst && !a.halted {
+	if a.options.SATFirst {
 		values, outcome, err = a.byGophersat(a.left() / 2)
 	}
-	for scale := 1; outcome == Unknown && err == nil && !a.halted && scale < int(Unlimited/firstTurn/roundGrowth); scale *= roundGrowth {
-		for _, turn := range a.turns(scale) {
-			if outcome == Unknown && !a.halted {
-				values, outcome = turn()
-			}
-		}
-		a.round++
+	if outcome == Unknown && err == nil && a.prepare() {
+		values, outcome = a.takeTurns()
 	}
-	return a.vetted(values, outcome, err)
-}
-
-// turns lists one round. The method that leads sets the pace for the others.
-func (a *attempt) turns(scale int) []func() ([]int, Outcome) {
-	failureLimit, work := firstFailureLimit*roundGrowth*scale, firstTurn*Budget(scale)
-	if !a.learningLeads {
-		start := a.spent
-		return []func() ([]int, Outcome){
-			func() ([]int, Outcome) { return a.byBacktracking(failureLimit) },
-			func() ([]int, Outcome) { work = a.spent - start; return a.byRepair(work) },
-			func() ([]int, Outcome) { return a.byLearning(2 * work) },
-		}
-	}
-	work += Budget(workPerItem * places(a.constraints) * scale)
-	if a.options.Nearest {
-		work *= 2 // The other methods only start from the hint.
-	}
-	turns := []func() ([]int, Outcome){func() ([]int, Outcome) { return a.byLearning(work) }}
-	if a.options.ceiling == nil {
-		turns = append(turns, func() ([]int, Outcome) { return a.byCounting(work) })
-	}
-	if len(a.options.Choices) > 0 {
-		return turns
-	}
-	return append(turns,
-		func() ([]int, Outcome) { return nil, a.settle() },
-		func() ([]int, Outcome) { defer a.ration(work / 4)(); return a.byBacktracking(failureLimit) },
-		func() ([]int, Outcome) { return a.byRepair(work / 8) },
-	)
-}
-
-// vetted passes on a method's result, unless it was interrupted or is wrong.
-func (a *attempt) vetted(values []int, outcome Outcome, err error) ([]int, Outcome, error) {
 	if err = cmp.Or(err, a.ctx.Err()); err == nil && outcome == Found {
 		err = a.verify(values)
 	}
@@ -152,35 +83,88 @@ func (a *attempt) vetted(values []int, outcome Outcome, err error) ([]int, Outco
 	return values, outcome, nil
 }
 
-// pursue runs a method with a target's negation in the network, and then takes it out again. The target may be nil.
-func (a *attempt) pursue(target *model.Constraint, method func() ([]int, Outcome)) ([]int, Outcome) {
-	if target == nil {
-		return method()
+// prepare brings the formula up to date with the call. It reports false if the context ended first.
+func (a *attempt) prepare() bool {
+	if f := a.formula; f == nil || f.outgrown > 0 && f.sat.Size() > f.outgrown {
+		a.formula = newFormula(a.compiler)
 	}
-	defer a.pop()
-	defer a.backtrack(a.mark())
-	a.push(a.rule(*target, true))
-	a.search.urgent, a.search.restarts = target.Scope, a.round
-	switch {
-	case a.propagate():
-		return method()
-	case a.halted:
-		return nil, Unknown
-	default:
-		return nil, None
+	f, o := a.formula, a.options
+	f.call++
+	for _, c := range a.parts[f.held:] {
+		if f.hold(c); a.ctx.Err() != nil {
+			return false
+		}
 	}
+	if f.grouped < len(a.differing) {
+		f.setGroups(a.groups)
+		f.grouped = len(a.differing)
+	}
+	a.assumed = nil
+	for _, b := range o.Fixed {
+		a.assumed = append(a.assumed, a.fixedLit(b))
+	}
+	for _, c := range o.Assume {
+		if a.assumed = append(a.assumed, f.guard(demand{Constraint: c})); a.ctx.Err() != nil {
+			return false
+		}
+	}
+	if len(o.Choices) > 0 {
+		a.assumed = append(a.assumed, f.choose(false, o.Choices...))
+	}
+	if o.ceiling != nil {
+		a.assumed = append(a.assumed, f.within(*o.ceiling))
+	}
+	f.outgrown = cmp.Or(f.outgrown, 2*f.sat.Size()+sparedSize)
+	return true
 }
 
-// eachTarget runs a method for each target, and drops those that it refutes. With no targets it runs it once, for nil.
-func (a *attempt) eachTarget(method func(target *model.Constraint) ([]int, Outcome)) ([]int, Outcome) {
-	if len(a.targets) == 0 {
-		return method(nil)
+func (a *attempt) fixedLit(b model.Binding) cdcl.Lit {
+	return a.sat.Is(a.node(b.Var).Var, a.fixed[b.Var])
+}
+
+// takeTurns gives the engine ever longer rounds. Between them, counting or a walk gets about as much work as it had.
+func (a *attempt) takeTurns() (values []int, outcome Outcome) {
+	wide := a.wide || slices.ContainsFunc(a.targets, isWide) || slices.ContainsFunc(a.options.Assume, isWide)
+	counts := (wide || len(a.options.Assume) > 0) && len(a.options.Choices) == 0 && a.options.ceiling == nil
+	countingWork := Quick/2 + Budget(workPerItem*places(a.constraints))
+	for conflicts, searched := firstConflicts, Budget(0); outcome == Unknown && !a.halted; conflicts += conflicts / 2 {
+		start := a.spent
+		values, outcome = a.search(conflicts)
+		a.round, searched = a.round+1, searched+a.spent-start
+		switch {
+		case outcome != Unknown || a.halted:
+		case counts && searched >= countingWork:
+			values, outcome = a.byCounting(searched)
+			searched, countingWork = 0, 2*searched
+		case wide || a.round < loyalRounds:
+		case a.round%2 == 1:
+			a.walk(a.spent - start)
+		default: // A preference must not stand in the way of a solution.
+			a.order = (a.order + 1) % orders
+			for _, n := range a.used {
+				a.sat.SetPhase(n.Var, unset)
+			}
+		}
 	}
+	return values, outcome
+}
+
+// search is one round of the engine: for each target in turn, and in every other round for any at once.
+func (a *attempt) search(conflicts int) ([]int, Outcome) {
+	if len(a.targets) <= 1 || a.round%2 == 1 {
+		return a.solve(conflicts, a.round == 0, a.targets...)
+	}
+	share := max(conflicts/len(a.targets), leastConflicts)
+	return a.eachTarget(func(target model.Constraint) ([]int, Outcome) { return a.solve(share, a.round == 0, target) })
+}
+
+// eachTarget runs a method for each target, and drops those that it refutes.
+func (a *attempt) eachTarget(method func(target model.Constraint) ([]int, Outcome)) ([]int, Outcome) {
 	var undecided []model.Constraint
 	for _, target := range a.targets {
 		values, outcome := []int(nil), Unknown
 		if !a.halted {
-			values, outcome = method(&target)
+			values, outcome = method(target)
 		}
 		if outcome == Found {
 			return values, Found
@@ -196,44 +180,38 @@ func (a *attempt) eachTarget(method func(target *model.Constraint) ([]int, Outco
 	return nil, Unknown
 }
 
-func (a *attempt) byBacktracking(failureLimit int) ([]int, Outcome) {
-	return a.eachTarget(func(target *model.Constraint) ([]int, Outcome) {
-		return a.pursue(target, func() ([]int, Outcome) {
-			defer a.backtrack(a.mark())
-			if outcome := a.search.run(failureLimit); outcome != Found {
-				return nil, outcome
-			}
-			return a.fixedValues(), Found
-		})
-	})
-}
-
-func (a *attempt) byRepair(work Budget) ([]int, Outcome) {
-	method := func() ([]int, Outcome) {
-		if r := newRepair(&a.network, a.search.furthest, a.random); r.run(work) {
-			return r.value, Found
+// solve calls the engine for a solution that breaks one of the targets, if there are any.
+func (a *attempt) solve(conflicts int, afresh bool, targets ...model.Constraint) ([]int, Outcome) {
+	call := cdcl.Call{Assume: a.assumed, Pick: a.pick, Conflicts: conflicts, Spend: a.spend}
+	if a.round >= loyalRounds && a.round%2 == 0 && a.interchangeable() {
+		call.Assume = []cdcl.Lit{a.orderValues()}
+	}
+	if len(targets) > 0 {
+		call.Assume = append([]cdcl.Lit{a.choose(true, targets)}, call.Assume...)
+	}
+	call.Steer = func() []cdcl.Lit {
+		if afresh || a.ranked < len(a.used) {
+			a.steer(targets)
 		}
-		return nil, Unknown
+		return a.nearest(targets)
 	}
-	if len(a.targets) == 0 {
-		return method()
-	}
-	if values, outcome := a.pursue(&a.targets[a.random.IntN(len(a.targets))], method); outcome == Found {
-		return values, Found
+	switch status, core := a.sat.Solve(call); status {
+	case cdcl.Satisfiable:
+		return a.values(), Found
+	case cdcl.Unsatisfiable:
+		a.core = append(a.core, core...)
+		return nil, None
 	}
 	return nil, Unknown
 }
 
 // verify checks a solution against the constraints themselves, whichever method found it.
 func (a *attempt) verify(values []int) error {
-	for _, r := range a.rules {
-		if r.rejects(values) {
-			broken := model.Constraint{Relation: r.relation, Scope: r.scope}
-			return fmt.Errorf("the solver's solution breaks %s", a.problem.Format(broken))
-		}
-	}
 	solution := a.assignment(values)
 	breaks := func(c model.Constraint) bool { return c.Rejects(solution) }
+	if i := slices.IndexFunc(a.constraints, breaks); i >= 0 {
+		return fmt.Errorf("the solver's solution breaks %s", a.problem.Format(a.constraints[i]))
+	}
 	if len(a.targets) > 0 && !slices.ContainsFunc(a.targets, breaks) {
 		return errors.New("the solver's solution breaks none of the constraints that it had to")
 	}

@@ -23,19 +23,18 @@ func (s *Solver) Refute(ctx context.Context, o Options) (Conflict, Outcome, erro
 	if err != nil {
 		return Conflict{}, Unknown, err
 	}
-	defer a.end()
 	if _, outcome, err := a.find(); outcome != None {
 		return Conflict{}, outcome, err
 	}
 	c := Conflict{Constraints: slices.Clone(o.Assume), Fixed: slices.Clone(o.Fixed)}
-	if a.traced < max(len(o.BreakOneOf), 1) { // The other methods keep no record.
+	if a.untraced {
 		return c, None, nil
 	}
 	used := map[cdcl.Lit]bool{}
 	for _, l := range a.core {
 		used[l] = true
 	}
-	c.Constraints = slices.DeleteFunc(c.Constraints, func(k model.Constraint) bool { return !used[a.memory.guard(demand{Constraint: k})] })
+	c.Constraints = slices.DeleteFunc(c.Constraints, func(k model.Constraint) bool { return !used[a.guard(demand{Constraint: k})] })
 	c.Fixed = slices.DeleteFunc(c.Fixed, func(b model.Binding) bool { return !used[a.fixedLit(b)] })
 	return c, None, nil
 }

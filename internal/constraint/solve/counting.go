@@ -8,8 +8,8 @@ import (
 	"elicit/model"
 )
 
-// diagramWork is what any budget allows a relaxation for each place in a constraint. It is enough for the short ones.
-const diagramWork = 500
+// What any budget allows a relaxation for each place in a constraint: room for gates, and work on diagrams, which is enough for the short ones.
+const gateRoom, diagramWork = 64, 500
 
 // places adds up the constraints' numbers of variables.
 func places(constraints []model.Constraint) (n int) {
@@ -21,39 +21,24 @@ func places(constraints []model.Constraint) (n int) {
 
 // relaxation relaxes the call's network, with a cost and any constraints to break. It is nil if that takes more than about the given work.
 func (a *attempt) relaxation(objective model.Objective, work Budget, broken ...model.Constraint) *relax.Model {
-	c, fits := circuit.New(a.problem), true
-	constraints := slices.Concat(a.constraints, conjuncts(a.problem, a.options.Assume))
-	constraints = append(constraints, cliques(a.problem, constraints)...)
-	size := places(slices.Concat(constraints, broken, slices.Concat(a.options.Choices...)))
-	room := min(int(work/literalWork)+freeSize*size, largestFormula)
+	constraints := slices.Concat(a.constraints, conjuncts(a.problem, a.options.Assume...))
+	constraints = slices.Concat(broken, constraints, cliques(a.problem, constraints))
+	size := places(constraints)
+	c, room := circuit.New(a.problem), min(int(work/literalWork)+gateRoom*size, largestFormula)
 	c.Allow(room)
-	// anyOf says that one of some constraints holds, or with a sign of -1 that one is broken.
-	anyOf := func(sign circuit.Lit, constraints ...model.Constraint) circuit.Lit {
-		lits := make([]circuit.Lit, len(constraints))
-		for i := 0; fits && i < len(lits); i++ {
-			lits[i], fits = c.Condition(constraints[i])
-			lits[i] *= sign
-		}
-		if !fits {
-			return circuit.True
-		}
-		return c.Any(lits...)
-	}
 	var required []circuit.Lit
-	for _, constraint := range constraints {
-		required = append(required, anyOf(1, constraint))
-	}
-	for _, choice := range a.options.Choices {
-		required = append(required, anyOf(1, choice...))
-	}
-	for _, target := range broken {
-		required = append(required, anyOf(-1, target))
+	for i := 0; i < len(constraints) && c.Room() > 0 && a.ctx.Err() == nil; i++ {
+		l, _ := c.Condition(constraints[i]) // Cost fails too if this does.
+		if i < len(broken) {
+			l = -l
+		}
+		required = append(required, l)
 	}
 	for _, b := range a.options.Fixed {
 		required = append(required, c.Is(b.Var, a.fixed[b.Var]))
 	}
-	cost, costFits := c.Cost(objective)
-	if !a.spend((room-c.Room())*literalWork/8) || !fits || !costFits {
+	cost, fits := c.Cost(objective)
+	if !a.spend((room-c.Room())*literalWork/8) || !fits || a.ctx.Err() != nil {
 		return nil
 	}
 	return relax.New(a.problem, c, required, cost, int(work)+diagramWork*size, a.spend)
@@ -79,14 +64,14 @@ func (a *attempt) byCounting(work Budget) ([]int, Outcome) {
 	if len(a.targets) == 0 {
 		return a.relaxAndRound(work)
 	}
-	parts := conjuncts(a.problem, a.targets)
-	a.targets, a.traced = parts, a.traced-(len(parts)-len(a.targets))
+	parts := conjuncts(a.problem, a.targets...)
+	a.targets = parts
 	end := a.spent + work
-	return a.eachTarget(func(target *model.Constraint) ([]int, Outcome) {
+	return a.eachTarget(func(target model.Constraint) ([]int, Outcome) {
 		if a.spent >= end {
 			return nil, Unknown
 		}
-		return a.relaxAndRound(work/Budget(len(parts)), *target)
+		return a.relaxAndRound(work/Budget(len(parts)), target)
 	})
 }
 
@@ -99,13 +84,14 @@ func (a *attempt) relaxAndRound(work Budget, broken ...model.Constraint) ([]int,
 	defer a.ration(max(work, a.spent-start))() // Or the making would be wasted.
 	search := m.NewSearch(a.random, a.spend)
 	if _, feasible := search.Bound(); !feasible {
+		a.untraced = true
 		return nil, None
 	}
 	for values := a.preferredValues(); !a.halted; {
 		if search.Round(values, 0); a.verify(values) == nil {
 			return values, Found
 		}
-		a.spend(workPerItem * len(a.rules) / 10)
+		a.spend(workPerItem * len(a.parts) / 10)
 	}
 	return nil, Unknown
 }

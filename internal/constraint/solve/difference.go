@@ -11,7 +11,7 @@ import (
 // Difference returns a solution of one network that another rejects.
 // The outcome is None if every solution of the first is one of the second.
 func Difference(ctx context.Context, problem *model.Problem, first, second []model.Constraint, budget Budget) (model.Assignment, Outcome, error) {
-	first, second = split(problem, problem.Pairwise(first)), split(problem, problem.Pairwise(second))
+	first, second = pairwise(problem, first...), pairwise(problem, second...)
 	stated := make(map[string]bool, len(first))
 	for _, c := range first {
 		stated[spelling(problem, c)] = true

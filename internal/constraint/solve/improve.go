@@ -31,7 +31,6 @@ type worker struct {
 	reach     float64 // How many variables a neighbourhood frees.
 	stride    int     // How far below the best a proof aims.
 	proofWork Budget
-	ceilings  map[int]*ceiling
 }
 
 // run gives the next turn to the method that is furthest behind its share of the work.
@@ -81,20 +80,10 @@ func (w *worker) relax(ctx context.Context, work Budget) error {
 func (w *worker) find(ctx context.Context, o Options) (Outcome, error) {
 	o.Seed = w.random.Uint64()
 	solution, outcome, err := w.solver.Find(ctx, o)
-	if w.spent += w.solver.spent + Budget(20*(len(w.solver.nodes)+len(w.solver.rules))); outcome == Found {
+	if w.spent += w.solver.spent + Budget(20*(len(w.scopes)+len(w.solver.parts))); outcome == Found {
 		w.offer(solution)
 	}
 	return outcome, err
-}
-
-func (w *worker) atMost(cost int) *ceiling {
-	if w.ceilings == nil || len(w.ceilings) > 8 {
-		w.ceilings = map[int]*ceiling{}
-	}
-	if w.ceilings[cost] == nil {
-		w.ceilings[cost] = newCeiling(w.Problem, w.Objective, cost)
-	}
-	return w.ceilings[cost]
 }
 
 // round rounds the relaxation, and takes the nearest solution, which is mostly the rounding itself.
@@ -121,7 +110,7 @@ func (w *worker) round(ctx context.Context) error {
 func (w *worker) prove(ctx context.Context) error {
 	best, latest := w.state()
 	aim := max(best.Cost-w.stride, best.Least)
-	outcome, err := w.find(ctx, Options{Fixed: w.Fixed, Hint: latest, Budget: w.proofWork, ceiling: w.atMost(aim)})
+	outcome, err := w.find(ctx, Options{Fixed: w.Fixed, Hint: latest, Budget: w.proofWork, ceiling: &ceiling{w.Objective, aim}})
 	switch outcome {
 	case Found:
 		w.stride = 2 * min(w.stride, model.MaxIntermediate)
@@ -143,7 +132,7 @@ func (w *worker) searchNeighbourhood(ctx context.Context) error {
 		_, given := w.Fixed.Value(b.Var)
 		return free[b.Var] && !given
 	})
-	o := Options{Fixed: fixed, Prefer: Order(w.random.IntN(orders)), Budget: Quick / 4, ceiling: w.atMost(best.Cost - w.random.IntN(2))}
+	o := Options{Fixed: fixed, Prefer: Order(w.random.IntN(orders)), Budget: Quick / 4, ceiling: &ceiling{w.Objective, best.Cost - w.random.IntN(2)}}
 	outcome, err := w.find(ctx, o)
 	switch outcome {
 	case None:

@@ -20,42 +20,47 @@ func (s *Solver) Largest(ctx context.Context, o Options) (model.Assignment, erro
 	if err != nil {
 		return nil, err
 	}
-	defer a.end()
 	values, outcome, err := a.find()
 	if err != nil {
 		return nil, err
 	}
 	if outcome != Found {
-		values = a.fill()
+		return a.fill(), nil
 	}
 	return s.assignment(values), nil
 }
 
-// fill extends the fixed values greedily, first with those from where the search got furthest.
-func (a *attempt) fill() []int {
-	values, _ := a.positions(a.options.Fixed)
-	rulesOf := make([][]rule, len(values))
-	for _, r := range a.rules {
-		for _, x := range r.scope {
-			rulesOf[x] = append(rulesOf[x], r)
+// fill extends the fixed values greedily, first with those that the search last tried.
+func (a *attempt) fill() model.Assignment {
+	taken := slices.Clone(a.options.Fixed)
+	around := make([][]model.Constraint, len(a.fixed))
+	for _, c := range a.parts {
+		for _, x := range c.Scope {
+			around[x] = append(around[x], c)
 		}
 	}
-	try := func(x, i int) {
-		if values[x] = i; slices.ContainsFunc(rulesOf[x], func(r rule) bool { return r.rejects(values) }) {
-			values[x] = unset
+	// try reports whether the variable has a value, if need be the given one.
+	try := func(x model.Var, i int) bool {
+		at, has := slices.BinarySearchFunc(taken, x, func(b model.Binding, x model.Var) int { return cmp.Compare(b.Var, x) })
+		if has || i == unset {
+			return has
+		}
+		taken = slices.Insert(taken, at, model.Binding{Var: x, Value: a.domain(x).At(i)})
+		if slices.ContainsFunc(around[x], func(c model.Constraint) bool { return c.Rejects(taken) }) {
+			taken = slices.Delete(taken, at, at+1)
+			return false
+		}
+		return true
+	}
+	for i := 0; a.formula != nil && i < len(a.used); i++ {
+		try(a.used[i].variable, a.sat.Phase(a.used[i].Var))
+	}
+	for _, i := range a.random.Perm(len(a.fixed)) {
+		x := model.Var(i)
+		n, start := a.domain(x).Len(), a.preferred(x)
+		for k := 0; k < n && !try(x, (start+k)%n); {
+			k += 1 + n/triedValues
 		}
 	}
-	for x, i := range a.search.furthest {
-		if values[x] == unset {
-			try(x, i)
-		}
-	}
-	for _, x := range a.random.Perm(len(values)) {
-		n := a.problem.Variables[x].Domain.Len()
-		start, stride := a.random.IntN(n), 1+n/triedValues
-		for k := 0; k < n && values[x] == unset; k += stride {
-			try(x, [orders]int{Random: (start + k) % n, Low: k, High: n - 1 - k}[a.options.Prefer])
-		}
-	}
-	return values
+	return taken
 }

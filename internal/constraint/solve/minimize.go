@@ -89,35 +89,11 @@ func defined(problem *model.Problem, objective model.Objective) (constraints []m
 				return nil, fault.Inputf("the cost %s divides by zero", problem.FormatTerm(term)).WithHint("correct that line of the cost file")
 			}
 		} else if divides(term.Expr) {
-			constraints = append(constraints, problem.MustConstrain(model.Apply(model.OpEq, overVariables(term), overVariables(term))))
+			e := model.Objective{term}.Expr()
+			constraints = append(constraints, problem.MustConstrain(model.Apply(model.OpEq, e, e)))
 		}
 	}
 	return constraints, nil
-}
-
-func overVariables(t model.Term) *model.Expr {
-	return t.Expr.Substitute(func(slot int) *model.Expr { return model.Cell(t.Scope[slot]) })
-}
-
-// A ceiling is the most that a solution may cost.
-type ceiling struct {
-	objective model.Objective
-	most      int
-	// constraint says the same. It is long, so it is made only for a method that needs it.
-	constraint func() model.Constraint
-}
-
-func newCeiling(problem *model.Problem, objective model.Objective, most int) *ceiling {
-	return &ceiling{objective, most, sync.OnceValue(func() model.Constraint {
-		terms := make([]*model.Expr, len(objective))
-		for i, term := range objective {
-			terms[i] = overVariables(term)
-		}
-		// A cost may be larger than any number that can be written.
-		bulk := model.Apply(model.OpMul, model.Number(most/model.MaxValue), model.Number(model.MaxValue))
-		limit := model.Apply(model.OpAdd, bulk, model.Number(most%model.MaxValue))
-		return problem.MustConstrain(model.Apply(model.OpLe, model.Apply(model.OpSum, terms...), limit))
-	})}
 }
 
 // A race is what the workers of a minimization share.

@@ -1,52 +1,41 @@
 package solve
 
 import (
-	"math"
-	"math/bits"
-	"slices"
-
+	"elicit/internal/constraint/solve/cdcl"
 	"elicit/model"
 )
 
-const (
-	// tableValues is the largest domain on which a binary relation gets tables.
-	tableValues = 256
-	// sharedArity is the most variables of a shape that is worth sharing. Wider ones seldom recur.
-	sharedArity = 4
-)
-
-// A rule is a constraint, or its negation, ready to be solved.
-type rule struct {
-	*shape
-	scope []model.Var
+// A demand is a constraint that must hold, or must be broken.
+type demand struct {
+	model.Constraint
+	broken bool
 }
 
+// A span is the values of a domain from one position to another, inclusive.
+type span struct{ lo, hi int }
+
 // A shape is a relation, or its negation, on a tuple of domains. What is worked out about it
-// serves every rule that has it.
+// serves every demand that has it.
 type shape struct {
 	relation *model.Relation
-	negated  bool
+	broken   bool
 	domains  []*model.Domain
 
 	tables  *[2]table // From each slot to the other, where the relation is binary and the domains small.
 	differs bool      // It is binary and forbids equal values.
 	lax     bool      // It can rule out little before all but one of its variables are fixed.
+	listing listing
 
-	boxes    []span // What it forbids, a span a slot; see forbidden.
-	allBoxes bool
-	boxLimit int // The largest limit under which the boxes did not fit.
-
-	box  []model.Interval // Scratch.
-	args []model.Value    // Scratch.
+	box []model.Interval // Scratch.
 }
 
 type shapeKey struct {
 	relation *model.Relation
-	negated  bool
-	domains  [sharedArity]*model.Domain
+	broken   bool
+	domains  [narrowArity]*model.Domain
 }
 
-// A compiler turns a problem's constraints into rules.
+// A compiler finds the shapes of a problem's constraints.
 type compiler struct {
 	problem *model.Problem
 	shapes  map[shapeKey]*shape
@@ -56,38 +45,43 @@ func newCompiler(problem *model.Problem) *compiler {
 	return &compiler{problem: problem, shapes: map[shapeKey]*shape{}}
 }
 
-func (c *compiler) rule(constraint model.Constraint, negated bool) rule {
-	scope := constraint.Scope
-	key := shapeKey{relation: constraint.Relation, negated: negated}
-	for i, x := range scope[:min(len(scope), sharedArity)] {
-		key.domains[i] = c.problem.Variables[x].Domain
+func (c *compiler) domain(x model.Var) *model.Domain { return c.problem.Variables[x].Domain }
+
+func (c *compiler) shape(d demand) *shape {
+	key := shapeKey{relation: d.Relation, broken: d.broken}
+	for i, x := range d.Scope[:min(len(d.Scope), narrowArity)] {
+		key.domains[i] = c.domain(x)
 	}
 	if s := c.shapes[key]; s != nil {
-		return rule{s, scope}
+		return s
 	}
-	s := &shape{
-		relation: constraint.Relation, negated: negated, lax: isLax(constraint.Relation, negated),
-		box: make([]model.Interval, len(scope)), args: make([]model.Value, len(scope)),
+	op := d.Relation.Expr().Op
+	s := &shape{relation: d.Relation, broken: d.broken, box: make([]model.Interval, len(d.Scope))}
+	s.lax = op == model.OpNe && !d.broken || op == model.OpEq && d.broken
+	for _, x := range d.Scope {
+		s.domains = append(s.domains, c.domain(x))
 	}
-	for _, x := range scope {
-		s.domains = append(s.domains, c.problem.Variables[x].Domain)
+	if len(d.Scope) == 2 {
+		if s.differs = s.forbidsEqual(); max(s.domains[0].Len(), s.domains[1].Len()) <= cdcl.Small {
+			s.tabulate()
+		}
 	}
-	if len(scope) == 2 {
-		s.differs = s.forbidsEqual()
-		s.tabulate()
-	}
-	if len(scope) <= sharedArity {
+	if !isWide(d.Constraint) { // Wider shapes seldom recur.
 		c.shapes[key] = s
 	}
-	return rule{s, scope}
+	return s
 }
 
-func isLax(relation *model.Relation, negated bool) bool {
-	op := relation.Expr().Op
-	return op == model.OpNe && !negated || op == model.OpEq && negated
-}
+func (s *shape) holds(args ...model.Value) bool { return s.relation.Holds(args) != s.broken }
 
-func (s *shape) holds(args []model.Value) bool { return s.relation.Holds(args) != s.negated }
+func (s *shape) forbidsEqual() bool {
+	for i := range s.domains[0].Len() {
+		if v := s.domains[0].At(i); s.domains[1].Has(v) && s.holds(v, v) {
+			return false
+		}
+	}
+	return true
+}
 
 // focus sets one side of the scratch box.
 func (s *shape) focus(slot int, values span) {
@@ -105,74 +99,8 @@ func (s *shape) side(slot int) (values span) {
 // judge says whether the shape holds throughout the scratch box, or nowhere in it. It may say neither.
 func (s *shape) judge() (always, never bool) {
 	truth := s.relation.Over(s.box)
-	if s.negated {
+	if s.broken {
 		return truth == model.Never, truth == model.Always
 	}
 	return truth == model.Always, truth == model.Never
-}
-
-func (s *shape) forbidsEqual() bool {
-	for i := range s.domains[0].Len() {
-		v := s.domains[0].At(i)
-		s.args[0], s.args[1] = v, v
-		if _, shared := s.domains[1].Index(v); shared && s.holds(s.args) {
-			return false
-		}
-	}
-	return true
-}
-
-// A table lists, for each value of one variable, the values of another that it rules out.
-type table struct {
-	words int
-	rows  []uint64
-	// slack is the most values that rule out any one value of the other variable.
-	// While more than that remain, the other can lose nothing.
-	slack int
-}
-
-func (t *table) row(i int) []uint64 { return t.rows[i*t.words : (i+1)*t.words] }
-
-func (t *table) longestRow() (longest int) {
-	for row := range slices.Chunk(t.rows, t.words) {
-		n := 0
-		for _, word := range row {
-			n += bits.OnesCount64(word)
-		}
-		longest = max(longest, n)
-	}
-	return longest
-}
-
-func (s *shape) tabulate() {
-	if max(s.domains[0].Len(), s.domains[1].Len()) > tableValues {
-		return
-	}
-	boxes, _ := s.forbidden(math.MaxInt)
-	s.tables = new([2]table)
-	for from := range s.tables {
-		t := &s.tables[from]
-		t.words = wordsFor(s.domains[1-from].Len())
-		t.rows = make([]uint64, t.words*s.domains[from].Len())
-		for box := range slices.Chunk(boxes, 2) {
-			to := box[1-from]
-			for i := box[from].lo; i <= box[from].hi; i++ {
-				for w := to.lo / wordBits; w <= to.hi/wordBits; w++ {
-					t.row(i)[w] |= to.maskIn(w)
-				}
-			}
-		}
-	}
-	s.tables[0].slack, s.tables[1].slack = s.tables[1].longestRow(), s.tables[0].longestRow()
-}
-
-// rejects reports whether the values, a position for each variable, break the rule. Unset ones break nothing.
-func (r rule) rejects(values []int) bool {
-	for slot, x := range r.scope {
-		if values[x] == unset {
-			return false
-		}
-		r.args[slot] = r.domains[slot].At(values[x])
-	}
-	return !r.holds(r.args)
 }

@@ -1,8 +1,8 @@
 // Package solve finds solutions of constraint networks.
 //
-// Four methods take turns, with more work each round: backtracking with propagation, tabu search, clause learning,
-// and a relaxation that counts. Budgets count work, so the same calls always have the same results. Every solution is
-// checked against the constraints before it is returned.
+// One engine, cdcl, searches a formula in which each constraint is a table, gates or interval arithmetic. It runs in ever longer
+// rounds. Between them a local search suggests values, or a relaxation counts. Budgets count work, so the same calls always
+// have the same results. Every solution is checked against the constraints before it is returned.
 package solve
 
 import (
@@ -43,8 +43,7 @@ type Options struct {
 	Fixed model.Assignment
 	// Assume lists constraints that hold in this search only. Passing the same ones again is cheap.
 	Assume []model.Constraint
-	// Choices are lists of constraints, one of each of which must hold. Only clause learning heeds them,
-	// so the outcome is Unknown where the formula is too large for the budget.
+	// Choices are lists of constraints, one of each of which must hold.
 	Choices [][]model.Constraint
 	// BreakOneOf, unless empty, lists constraints of which the solution must break at least one.
 	// The earlier ones are tried first.
@@ -77,12 +76,17 @@ var ErrTooLarge = errors.New("too large to solve")
 // A Solver is a network compiled for many searches. One goroutine uses it at a time.
 type Solver struct {
 	*compiler
-	network
-	memory      *memory
+	*formula
+	meter
 	constraints []model.Constraint
-	parts       []model.Constraint // The same, as the network takes them. Those beyond its rules are not yet in it.
+	parts       []model.Constraint // The same, with each alldifferent on variables in pairs.
 	wide        bool               // One of those is.
-	refuted     bool               // Propagation alone shows that there is no solution.
+	tooLarge    error
+
+	differing [][2]model.Var
+	groups    [][]model.Var // Of variables with one domain that all differ.
+	groupsDue bool
+	refuted   bool // A group has too few values to go round.
 }
 
 // New returns a solver for the given constraints, and no others: the problem's known ones are not added.
@@ -91,16 +95,26 @@ func New(problem *model.Problem, constraints []model.Constraint) *Solver {
 }
 
 func (c *compiler) solver(constraints []model.Constraint) *Solver {
-	s := &Solver{compiler: c}
+	s := &Solver{compiler: c, tooLarge: checkSize(c.problem)}
 	s.Add(constraints...)
 	return s
 }
 
 // Add adds constraints to the network.
 func (s *Solver) Add(constraints ...model.Constraint) {
-	constraints = conjuncts(s.problem, constraints)
-	parts := split(s.problem, constraints)
-	s.constraints, s.parts, s.wide = append(s.constraints, constraints...), append(s.parts, parts...), s.wide || slices.ContainsFunc(parts, isWide)
+	added := len(s.parts)
+	for _, c := range conjuncts(s.problem, constraints...) {
+		if s.constraints = append(s.constraints, c); len(c.Scope) > 2 && c.AllDiffer() {
+			s.parts = append(s.parts, pairwise(s.problem, c)...)
+		} else {
+			s.parts = append(s.parts, c)
+		}
+	}
+	for _, c := range s.parts[added:] {
+		if s.wide = s.wide || isWide(c); len(c.Scope) == 2 && s.shape(demand{Constraint: c}).differs {
+			s.differing, s.groupsDue = append(s.differing, [2]model.Var(c.Scope)), true
+		}
+	}
 }
 
 // Find returns a solution of a network that is searched only once.
@@ -114,75 +128,8 @@ func (s *Solver) Find(ctx context.Context, o Options) (model.Assignment, Outcome
 	if err != nil {
 		return nil, Unknown, err
 	}
-	defer a.end()
 	values, outcome, err := a.find()
 	return s.assignment(values), outcome, err
-}
-
-// Each yields distinct solutions, and ignores BreakOneOf and Choices. The outcome is None once there are no more,
-// Found if yield stopped it, and Unknown if the next one was not found within the budget, which each has afresh.
-func (s *Solver) Each(ctx context.Context, o Options, yield func(model.Assignment) bool) (Outcome, error) {
-	o.BreakOneOf, o.Choices = nil, nil
-	a, err := s.begin(ctx, o)
-	if err != nil {
-		return Unknown, err
-	}
-	defer a.end()
-	first, outcome, err := a.find()
-	if outcome != Found {
-		return outcome, err
-	}
-	// Backtracking alone may be slow to reach a first solution, so it is led to the one just found.
-	s.meter = a.fullMeter
-	if a.settle(); s.halted {
-		return Unknown, ctx.Err()
-	}
-	walk := newSearch(&s.network, first, o.Prefer, a.random)
-	for outcome = walk.descend(firstFailureLimit); outcome == Found; outcome = walk.next() {
-		values := s.fixedValues()
-		if err := a.verify(values); err != nil {
-			return Unknown, err
-		}
-		if !yield(s.assignment(values)) {
-			return Found, nil
-		}
-		s.meter = a.fullMeter
-	}
-	return outcome, ctx.Err()
-}
-
-// prepare brings the added constraints into the network, and propagates them for good.
-func (s *Solver) prepare(ctx context.Context) error {
-	if s.nodes == nil {
-		if err := checkSize(s.problem); err != nil {
-			return err
-		}
-		s.store, s.nodes = newStore(s.problem.Variables), make([]node, len(s.problem.Variables))
-	}
-	s.meter = meter{ctx: ctx, limit: Unlimited}
-	mark, before := s.mark(), len(s.rules)
-	for _, c := range s.parts[before:] {
-		s.push(s.rule(c, false))
-	}
-	regroup := slices.ContainsFunc(s.rules[before:], func(r rule) bool { return r.differs })
-	ok := !s.refuted && s.propagate() && (!regroup || s.regroup(s.problem.Variables) && s.propagate())
-	if s.halted {
-		s.backtrack(mark)
-		for len(s.rules) > before {
-			s.pop()
-		}
-		return ctx.Err()
-	}
-	if m := s.memory; m != nil && m.outgrown > 0 && m.size > m.outgrown {
-		s.memory = nil
-	} else if m != nil && regroup {
-		m.grouped = false
-	}
-	if s.refuted = !ok; s.refuted {
-		s.backtrack(mark)
-	}
-	s.trail, s.marked = nil, 0
-	return nil
 }
 
 func checkSize(problem *model.Problem) error {
@@ -220,12 +167,4 @@ func (s *Solver) assignment(values []int) model.Assignment {
 		}
 	}
 	return a
-}
-
-func (s *Solver) fixedValues() []int {
-	values := make([]int, len(s.sets))
-	for x := range s.sets {
-		values[x] = s.sets[x].lo
-	}
-	return values
 }

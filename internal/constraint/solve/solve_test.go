@@ -14,24 +14,12 @@ import (
 
 const randomCases = 160
 
-// Backtracking settles small networks before the other methods get a turn, so each is also run alone.
+// The engine settles small networks before the other methods get a turn, so each is also run alone.
 var methods = map[string]func(*attempt) ([]int, Outcome, error){
 	"all":       (*attempt).find,
 	"gophersat": func(a *attempt) ([]int, Outcome, error) { return a.byGophersat(Unlimited) },
-	"learning": func(a *attempt) ([]int, Outcome, error) {
-		values, outcome := a.byLearning(Ample)
-		return values, outcome, nil
-	},
-	"backtracking": func(a *attempt) ([]int, Outcome, error) {
-		values, outcome := a.byBacktracking(1 << 20)
-		return values, outcome, nil
-	},
 	"counting": func(a *attempt) ([]int, Outcome, error) {
 		values, outcome := a.byCounting(100_000)
-		return values, outcome, nil
-	},
-	"tabu": func(a *attempt) ([]int, Outcome, error) {
-		values, outcome := a.byRepair(20_000)
 		return values, outcome, nil
 	},
 }
@@ -50,21 +38,17 @@ func TestEveryMethodAgreesWithBruteForce(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			values, got := []int(nil), a.outcome
-			if name != "all" && name != "learning" {
-				got = a.settle()
-			}
-			if got == Unknown {
+			values, got := []int(nil), None
+			if !a.impossible {
 				values, got, err = method(a)
 			}
-			a.end()
-			if err != nil || got != want && (name != "tabu" && name != "counting" || got != Unknown) || got == Found && !in.admits(s.assignment(values), o) {
+			if err != nil || got != want && (name != "counting" || got != Unknown) || got == Found && !in.admits(s.assignment(values), o) {
 				t.Fatalf("seed %d, %s: got %v %v, %v; want %v for %v", seed, name, got, values, err, want, in)
 			}
 			tally[name+" "+got.String()]++
 		}
 	}
-	if tally["all none"] < randomCases/10 || min(tally["tabu found"], tally["counting found"]) < tally["all found"]*2/3 {
+	if tally["all none"] < randomCases/10 || tally["counting found"] < tally["all found"]*2/3 {
 		t.Errorf("the cases are lopsided, or a local search is weak: %v", tally)
 	}
 }
@@ -258,7 +242,9 @@ func TestOrderingValuesKeepsColouringsSolvable(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, outcome := a.byLearning(Ample)
+		a.prepare()
+		a.round = loyalRounds
+		_, outcome := a.search(1 << 20)
 		if want := len(in.bruteForce(Options{})) > 0; outcome == Unknown || (outcome == Found) != want {
 			t.Errorf("seed %d: got %v for %v", seed, outcome, in)
 		}

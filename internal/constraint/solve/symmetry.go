@@ -12,37 +12,29 @@ func comparesOnly(r *model.Relation) bool { return r.String() == "a != b" || r.S
 
 // interchangeable reports whether any permutation of the values turns solutions into solutions, as in a colouring.
 func (a *attempt) interchangeable() bool {
-	domain := a.problem.Variables[0].Domain
-	for x, variable := range a.problem.Variables {
-		if variable.Domain != domain || a.sets[x].size != domain.Len() {
-			return false
-		}
-	}
 	particular := func(c model.Constraint) bool { return !comparesOnly(c.Relation) }
-	return len(a.options.Fixed) == 0 && !slices.ContainsFunc(a.parts, particular) && !slices.ContainsFunc(a.targets, particular)
+	unlike := func(v model.Variable) bool { return v.Domain != a.domain(0) || v.Domain.Len() > cdcl.Small }
+	return len(a.assumed) == 0 && !slices.ContainsFunc(a.problem.Variables, unlike) &&
+		!slices.ContainsFunc(a.parts, particular) && !slices.ContainsFunc(a.targets, particular)
 }
 
 // orderValues returns a guard under which a variable takes a value only if an earlier one has the value before it
 // (Law and Lee 2004). Where values are interchangeable, that spares a proof all the permutations of each case.
-func (m *memory) orderValues() cdcl.Lit {
-	if m.ordered != 0 {
-		return m.ordered
+func (f *formula) orderValues() cdcl.Lit {
+	if f.ordered != cdcl.False {
+		return f.ordered
 	}
-	m.ordered = m.sat.NewLit()
-	// above[i] says that an earlier variable is above position i.
-	above := slices.Repeat([]cdcl.Lit{-cdcl.True}, m.problem.Variables[0].Domain.Len())
-	for _, l := range m.ladders {
-		if l == nil {
-			continue
-		}
-		for i, upTo := range slices.Backward(l.upTo) {
+	f.ordered = f.sat.NewGuard()
+	// reached[i] says that an earlier variable is at position i or above.
+	reached := slices.Repeat([]cdcl.Lit{cdcl.False}, f.domain(0).Len())
+	for _, n := range slices.SortedStableFunc(slices.Values(f.used), func(a, b *node) int { return len(b.arcs) - len(a.arcs) }) {
+		for i := len(reached) - 1; i >= 0; i-- {
+			own := cdcl.Lit{Var: n.Var, Values: ^uint64(0) << i}
 			if i > 0 {
-				m.Add(-m.ordered, upTo, above[i-1])
-			} else if above[0] == -cdcl.True {
-				m.Add(-m.ordered, upTo)
+				f.sat.Add(f.ordered.Not(), own.Not(), reached[i-1])
 			}
-			above[i] = m.anyOf([]cdcl.Lit{above[i], -upTo})
+			reached[i] = f.anyOf([]cdcl.Lit{reached[i], own})
 		}
 	}
-	return m.ordered
+	return f.ordered
 }

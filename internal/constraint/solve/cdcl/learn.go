@@ -7,152 +7,203 @@ import (
 
 const (
 	firstCapacity = 2000
-	// A clause with no more glue than this is never forgotten (Audemard and Simon 2009).
-	lastingGlue = 3
-	// deepestProof bounds the search for a proof that a learned clause can spare a literal.
+	// A clause that spans no more decision levels than lastingGlue stays for lastingBonus more conflicts (Audemard and Simon 2009).
+	lastingGlue, lastingBonus = 3, 20_000
+	// deepestProof bounds the search for a proof that a learned clause can spare a value.
 	deepestProof = 30
 )
 
-// A mark is what the analysis of a conflict knows about a variable.
+// A resolvent is a variable's literal in the clause that is being learned.
+type resolvent struct {
+	values uint64
+	cause  int32 // The latest removal of one of them.
+	seen   bool
+}
+
+// A mark is what the analysis of a conflict knows about a removal.
 type mark uint8
 
 const (
 	unmarked mark = iota
-	covered       // It is in the clause, or follows from it.
-	uncovered
+	spared        // It follows from the rest of the clause.
+	needed
 )
 
-// explain appends the true literals from which a reason draws the given one.
-func (s *Solver) explain(premises []Lit, forced Lit, why reason) []Lit {
-	if why.limit != nil {
-		return s.explainLimit(premises, forced, why.limit)
-	}
-	why.clause.used = s.conflicts
-	s.work += len(why.clause.lits)
-	for _, l := range why.clause.lits {
-		if l != forced {
-			premises = append(premises, -l)
-		}
-	}
-	return premises
+type scratch struct {
+	seen     []Var
+	marked   []int32
+	premises []Lit
 }
 
-func (s *Solver) setMark(l Lit, m mark) {
-	s.variables[l.variable()].mark, s.marked = m, append(s.marked, l.variable())
+// cause returns the removal that made a literal false.
+func (s *Solver) cause(l Lit) int32 {
+	at := s.variables[l.Var].latest
+	for at != none && s.trail[at].lost&l.Values == 0 {
+		at = s.trail[at].previous
+	}
+	return at
+}
+
+// explain returns the false literals that forced a removal.
+func (s *Solver) explain(at int32) []Lit {
+	r := &s.trail[at]
+	switch {
+	case r.limit != nil:
+		return s.explainLimit(r.limit, r.Lit, at)
+	case r.clause != nil:
+		return r.clause.lits[1:]
+	}
+	return s.lemmas[r.from:r.to]
+}
+
+// analyze resolves the conflict back to its first unique implication point, whose literal leads the clause.
+// The conflict's latest cause is at the given place in the trail.
+func (s *Solver) analyze(at int32) []Lit {
+	start, pending := int32(s.levels[s.trail[at].level-1].trail), 0
+	set := func(v Var, values uint64) {
+		x := &s.variables[v].resolvent
+		if x.cause >= start {
+			pending--
+		}
+		if x.values, x.cause = values, s.cause(Lit{v, values}); x.cause >= start {
+			pending++
+		}
+	}
+	for premises := s.conflict; ; {
+		s.work += 4 * len(premises)
+		for _, l := range premises {
+			if x := &s.variables[l.Var]; l.Values&^x.values != 0 && s.cause(l) != none {
+				s.see(l.Var)
+				set(l.Var, x.values|l.Values)
+			}
+		}
+		for s.variables[s.trail[at].Var].cause != at {
+			at--
+		}
+		r := &s.trail[at]
+		if pending == 1 {
+			return s.shorten(r.Var)
+		}
+		if r.clause != nil {
+			r.clause.worth = s.conflicts + r.clause.bonus
+		}
+		set(r.Var, s.variables[r.Var].values&r.Values)
+		premises = s.explain(at)
+	}
+}
+
+func (s *Solver) see(v Var) {
+	if x := &s.variables[v]; !x.seen {
+		if x.seen, s.seen = true, append(s.seen, v); !x.passive {
+			s.Rank(x.whole, 1)
+		}
+	}
+}
+
+// shorten reads the clause off the resolvents, without the values that follow from others, and clears them.
+func (s *Solver) shorten(first Var) []Lit {
+	lits := []Lit{{first, s.variables[first].values}}
+	for _, v := range s.seen {
+		x, kept := &s.variables[v], uint64(0)
+		for at := x.cause; at != none && v != first; at = s.trail[at].previous {
+			if lost := s.trail[at].lost & x.values; lost != 0 && !s.follows(at, 0) {
+				kept |= lost
+			}
+		}
+		if kept != 0 {
+			lits = append(lits, Lit{v, kept})
+		}
+	}
+	for _, v := range s.seen {
+		s.variables[v].resolvent = resolvent{cause: none}
+	}
+	s.seen = s.seen[:0]
+	s.clearMarks()
+	return lits
+}
+
+// follows reports whether a removal follows from earlier ones that are in the clause.
+func (s *Solver) follows(at int32, depth int) bool {
+	r := &s.trail[at]
+	if r.mark != unmarked || r.decided || r.limit != nil || depth > deepestProof {
+		return r.mark == spared
+	}
+	r.mark, s.marked = needed, append(s.marked, at)
+	for _, l := range s.explain(at) {
+		s.work += 2
+		x := &s.variables[l.Var]
+		for earlier := x.latest; earlier != none; earlier = s.trail[earlier].previous {
+			if s.trail[earlier].lost&l.Values&^x.values != 0 && !s.follows(earlier, depth+1) {
+				return false
+			}
+		}
+	}
+	r.mark = spared
+	return true
 }
 
 func (s *Solver) clearMarks() {
-	for _, v := range s.marked {
-		s.variables[v].mark = unmarked
+	for _, at := range s.marked {
+		s.trail[at].mark = unmarked
 	}
 	s.marked = s.marked[:0]
-}
-
-// analyze resolves a conflict back to its first unique implication point, whose negation leads the clause.
-func (s *Solver) analyze(premises []Lit) []Lit {
-	defer s.clearMarks()
-	lits := []Lit{0}
-	for at, pending := len(s.trail), 0; ; {
-		for _, l := range premises {
-			v := &s.variables[l.variable()]
-			if v.mark != unmarked || v.level == 0 {
-				continue
-			}
-			s.setMark(l, covered)
-			if !s.passive[l.variable()] {
-				s.activity.bump(l.variable())
-			}
-			if s.work += 4; int(v.level) == len(s.levels) {
-				pending++
-			} else {
-				lits = append(lits, -l)
-			}
-		}
-		for at--; s.variables[s.trail[at].variable()].mark == unmarked; {
-			at--
-		}
-		latest := s.trail[at]
-		if pending--; pending == 0 {
-			lits[0] = -latest
-			return lits[:1+len(slices.DeleteFunc(lits[1:], func(l Lit) bool { return s.follows(l, 0) }))]
-		}
-		s.premises = s.explain(s.premises[:0], latest, s.variables[latest.variable()].reason)
-		premises = s.premises
-	}
-}
-
-// follows reports whether a variable's value follows by clauses from those that are covered.
-func (s *Solver) follows(l Lit, depth int) bool {
-	c := s.variables[l.variable()].clause
-	if c == nil || depth > deepestProof {
-		return false
-	}
-	s.work += len(c.lits)
-	for _, other := range c.lits {
-		v := &s.variables[other.variable()]
-		if other.variable() == l.variable() || v.level == 0 || v.mark == covered {
-			continue
-		}
-		if v.mark == uncovered || !s.follows(other, depth+1) {
-			s.setMark(other, uncovered)
-			return false
-		}
-		s.setMark(other, covered)
-	}
-	return true
 }
 
 // learn goes back to where the clause forces its first literal.
 func (s *Solver) learn(lits []Lit) {
 	if len(lits) == 1 {
 		s.backtrack(0)
-		s.assign(lits[0], reason{})
+		s.enforce(lits[0], reason{})
 		return
 	}
-	levelOf := func(l Lit) int { return int(s.variables[l.variable()].level) }
-	slices.SortFunc(lits[1:], func(a, b Lit) int { return levelOf(b) - levelOf(a) })
-	c := &clause{lits: lits, glue: 1, used: s.conflicts}
+	levels := make([]int32, len(lits)-1)
 	for i, l := range lits[1:] {
-		if levelOf(l) != levelOf(lits[i]) {
-			c.glue++
-		}
+		levels[i] = s.trail[s.cause(l)].level
 	}
-	s.backtrack(levelOf(lits[1]))
+	latest := slices.Max(levels)
+	second := 1 + slices.Index(levels, latest)
+	lits[1], lits[second] = lits[second], lits[1]
+	slices.Sort(levels)
+	c := &clause{lits: lits}
+	if 1+len(slices.Compact(levels)) <= lastingGlue {
+		c.bonus = lastingBonus
+	}
+	c.worth, s.learned = s.conflicts+c.bonus, append(s.learned, c)
+	s.backtrack(int(latest))
 	s.attach(c)
-	s.assign(lits[0], reason{clause: c})
-	if c.glue > lastingGlue {
-		s.learned = append(s.learned, c)
-	}
+	s.enforce(lits[0], reason{clause: c})
 }
 
-// forget deletes the half of the learned clauses that has been idle longest.
+// forget deletes the less worthy half of the learned clauses.
 func (s *Solver) forget() {
-	slices.SortStableFunc(s.learned, func(a, b *clause) int { return cmp.Compare(b.used, a.used) })
+	slices.SortStableFunc(s.learned, func(a, b *clause) int { return cmp.Compare(b.worth, a.worth) })
 	kept := len(s.learned) / 2
 	for _, c := range s.learned[kept:] {
 		c.deleted = true
 	}
-	for i, watches := range s.watches {
-		s.work += 1 + len(watches)
-		s.watches[i] = slices.DeleteFunc(watches, func(w watch) bool { return w.clause.deleted })
+	for v := range s.variables {
+		x := &s.variables[v]
+		s.work += 1 + len(x.watches)
+		x.watches = slices.DeleteFunc(x.watches, func(w watch) bool { return w.clause.deleted })
 	}
 	s.learned, s.capacity = slices.Delete(s.learned, kept, len(s.learned)), s.capacity+firstCapacity/8
 }
 
-// core traces true literals back to the assumptions that they rest on.
-func (s *Solver) core(premises []Lit) (assumptions []Lit) {
+// core traces the conflict back to the assumptions that it rests on.
+func (s *Solver) core() (assumptions []Lit) {
 	defer s.clearMarks()
-	for len(premises) > 0 {
-		l := premises[len(premises)-1]
-		premises = premises[:len(premises)-1]
-		v := &s.variables[l.variable()]
-		if v.mark != unmarked || v.level == 0 {
-			continue
-		}
-		if s.setMark(l, covered); v.reason == (reason{}) {
-			assumptions = append(assumptions, l)
-		} else {
-			premises = s.explain(premises, l, v.reason)
+	for open := s.conflict; len(open) > 0; {
+		l := open[len(open)-1]
+		open = open[:len(open)-1]
+		for at := s.cause(l); at != none; at = s.trail[at].previous {
+			r := &s.trail[at]
+			if r.mark != unmarked || r.lost&l.Values == 0 {
+				continue
+			}
+			if r.mark, s.marked = needed, append(s.marked, at); r.decided {
+				assumptions = append(assumptions, r.Lit)
+			}
+			open = append(open, s.explain(at)...)
 		}
 	}
 	return assumptions

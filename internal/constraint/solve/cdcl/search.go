@@ -1,7 +1,11 @@
 package cdcl
 
-// restartUnit is the conflicts in the shortest run of the Luby sequence.
-const restartUnit = 64
+const (
+	// restartUnit is the conflicts in the shortest run of the Luby sequence.
+	restartUnit = 64
+	// reportEvery is the work after which a long propagation asks whether it may go on.
+	reportEvery = 10_000
+)
 
 // Status is what a solver made of a formula.
 type Status int
@@ -13,38 +17,60 @@ const (
 	Unsatisfiable
 )
 
-// A Call is one question to a solver.
+// A Call is one question to a solver. The search ends once every variable with a rank is fixed and nothing conflicts,
+// so those must settle whatever matters.
 type Call struct {
 	Assume []Lit
-	// Prefer lists literals to make true, the weightiest first. The search ends when they all have a value
-	// and nothing conflicts, so they must settle whatever matters.
-	Prefer []Lit
-	// Strict gives up a preference only if the earlier ones rule it out. Otherwise variables in conflict come first.
-	Strict bool
+	// Steer, unless nil, is called before the first decision, and may set ranks and phases. The literals that it returns
+	// are decided first, and each is given up only if the earlier ones rule it out.
+	Steer func() []Lit
+	// Pick chooses one of the bits, for a variable that cannot have its phase.
+	Pick func(live uint64) int
+	// Conflicts is the most that the search may have.
+	Conflicts int
 	// Spend is told of the work done, in steps of roughly ten nanoseconds, and says whether there may be more.
 	Spend func(work int) bool
+
+	preferred []Lit
 }
 
-// Solve decides the clauses under the assumptions. If they are unsatisfiable, it returns the assumptions that it used.
-func (s *Solver) Solve(c Call) (status Status, core []Lit) {
-	s.backtrack(0)
-	s.activity.reset(len(s.variables))
-	s.work += len(s.variables) / 16
-	for u, v := 1, 1; ; { // Knuth's form of the Luby sequence.
-		status, core = s.descend(c, s.conflicts+v*restartUnit)
-		if more := s.report(c); status != Undecided || !more {
-			return status, core
-		}
+// Work counts a propagator's work.
+func (s *Solver) Work(work int) { s.work += work }
+
+// SetPhase gives a variable the value to try first. A negative one leaves that to Pick.
+func (s *Solver) SetPhase(v Var, value int) { s.variables[v].phase = value }
+
+// Phase returns the value that a variable last had, or was told to try. After a solution, that is the solution's.
+func (s *Solver) Phase(v Var) int {
+	if s.Count(v) == 1 {
+		value, _ := s.Bounds(v)
+		return value
+	}
+	return s.variables[v].phase
+}
+
+// Solve decides the constraints under the assumptions. It returns the decisions that led to a solution,
+// or the assumptions that ruled one out.
+func (s *Solver) Solve(c Call) (status Status, lits []Lit) {
+	defer func() {
+		s.backtrack(0)
+		s.settle()
+		s.report(&c)
+	}()
+	end := s.conflicts + c.Conflicts
+	for u, v := 1, 1; status == Undecided && s.conflicts < end && s.report(&c); { // Knuth's form of the Luby sequence.
 		s.restart()
+		status, lits = s.descend(&c, min(s.conflicts+v*restartUnit, end))
 		if u&-u == v {
 			u, v = u+1, 1
 		} else {
 			v *= 2
 		}
 	}
+	return status, lits
 }
 
-func (s *Solver) report(c Call) bool {
+func (s *Solver) report(c *Call) bool {
 	work := s.work
 	s.work = 0
 	return c.Spend(work)
@@ -52,6 +78,7 @@ func (s *Solver) report(c Call) bool {
 
 func (s *Solver) restart() {
 	s.backtrack(0)
+	s.settle()
 	for _, sum := range s.busy {
 		s.restate(sum)
 	}
@@ -60,68 +87,87 @@ func (s *Solver) restart() {
 	}
 }
 
-// descend searches until the count of conflicts reaches a limit. The assumptions share the first level.
-func (s *Solver) descend(c Call, limit int) (Status, []Lit) {
-	for !s.refuted {
-		conflict := s.propagate()
+// propagate draws all consequences, up to the first conflict. It reports false if the budget ran out first.
+func (s *Solver) propagate(c *Call) bool {
+	for s.settle(); ; s.settle() {
+		if s.work > reportEvery && !s.report(c) {
+			return false
+		}
+		if s.failed || len(s.due) == 0 {
+			return true
+		}
+		p := s.due[s.taken]
+		if p.queued, s.taken = false, s.taken+1; 2*s.taken >= len(s.due) {
+			s.due, s.taken = append(s.due[:0], s.due[s.taken:]...), 0
+		}
+		p.Run()
+	}
+}
+
+// descend searches until the count of conflicts reaches a limit. The assumptions share the first level. Each is propagated
+// before the next, so that a core leans on the earlier ones.
+func (s *Solver) descend(c *Call, limit int) (Status, []Lit) {
+	for assumed := 0; s.propagate(c) && !s.refuted; {
 		switch {
-		case conflict != nil && len(s.levels) == 0:
-			s.refuted = true
-		case conflict != nil && len(s.levels) == 1:
-			return Unsatisfiable, s.core(conflict)
-		case conflict != nil:
-			s.learn(s.analyze(conflict))
-			s.activity.age()
-			if s.conflicts++; !s.report(c) || s.conflicts >= limit {
+		case s.failed:
+			at := int32(none)
+			for _, l := range s.conflict {
+				at = max(at, s.cause(l))
+			}
+			if at == none || s.trail[at].level == 1 {
+				return Unsatisfiable, s.core()
+			}
+			s.learn(s.analyze(at))
+			s.age()
+			if s.conflicts++; s.conflicts >= limit {
 				return Undecided, nil
 			}
 		case len(s.levels) == 0:
-			if core := s.assume(c.Assume); core != nil {
-				return Unsatisfiable, core
+			s.levels, s.preference, assumed = append(s.levels, level{}), 0, 0
+		case assumed < len(c.Assume):
+			l := c.Assume[assumed]
+			if assumed++; s.Fails(l) {
+				s.fail([]Lit{l})
+				return Unsatisfiable, append(s.core(), l)
+			} else if !s.Holds(l) {
+				s.enforce(l, reason{decided: true})
 			}
 		case !s.decide(c):
-			return Satisfiable, nil
+			return Satisfiable, s.decisions()
 		}
 	}
-	return Unsatisfiable, nil
-}
-
-// assume opens the first level, and returns a core if the assumptions conflict. Each is propagated
-// before the next, so that a core leans on the earlier ones.
-func (s *Solver) assume(assumptions []Lit) []Lit {
-	s.levels, s.preference = append(s.levels, level{trail: len(s.trail)}), 0
-	for _, l := range assumptions {
-		if s.Holds(-l) {
-			return append(s.core([]Lit{-l}), l)
-		}
-		if !s.Holds(l) {
-			s.assign(l, reason{})
-		}
-		if conflict := s.propagate(); conflict != nil {
-			return s.core(conflict)
-		}
+	if s.refuted {
+		return Unsatisfiable, nil
 	}
-	return nil
+	return Undecided, nil
 }
 
 // decide opens a level, unless there is nothing left to decide.
-func (s *Solver) decide(c Call) bool {
-	for s.preference < len(c.Prefer) && !s.open(c.Prefer[s.preference]) {
+func (s *Solver) decide(c *Call) bool {
+	if c.Steer != nil {
+		c.preferred, c.Steer = c.Steer(), nil
+	}
+	for s.preference < len(c.preferred) && !s.open(c.preferred[s.preference]) {
 		s.preference++
 		s.work++
 	}
-	if s.preference == len(c.Prefer) {
+	var next Lit
+	if s.preference < len(c.preferred) {
+		next = c.preferred[s.preference]
+	} else if v := s.best(); v != 0 {
+		next = s.choose(v, c.Pick)
+	} else {
 		return false
 	}
-	next := c.Prefer[s.preference]
-	for !c.Strict && s.activity.Len() > 0 {
-		s.work += 8
-		if v := s.activity.take(); s.open(v) {
-			next = s.variables[v].last
-			break
-		}
-	}
-	s.levels = append(s.levels, level{len(s.trail), s.preference})
-	s.assign(next, reason{})
+	s.levels = append(s.levels, level{len(s.trail), len(s.lemmas), s.preference})
+	s.enforce(next, reason{decided: true})
 	return true
+}
+
+func (s *Solver) decisions() []Lit {
+	lits := make([]Lit, len(s.levels)-1)
+	for i, l := range s.levels[1:] {
+		lits[i] = s.trail[l.trail].Lit
+	}
+	return lits
 }

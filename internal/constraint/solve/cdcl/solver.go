@@ -1,130 +1,220 @@
-// Package cdcl decides clauses and weighted sums of literals by conflict-driven clause learning
+// Package cdcl decides constraints on integer variables by conflict-driven clause learning
 // (Marques-Silva and Sakallah 1999; Eén and Sörensson 2003).
+//
+// A literal says that a variable takes one of a set of values, so a variable needs no encoding into Booleans, and its
+// remaining values are one machine word (Liu, Kuehlmann and Moskewicz 2003). Clauses and weighted sums are built in. Any other
+// constraint is a propagator, which gives a clause for each value that it removes (Ohrimenko, Stuckey and Codish 2009).
 //
 // It is made for many similar calls: it takes assumptions and keeps what it learns, follows the caller's
 // preferences, and reports its work, so that a budget needs no clock.
 package cdcl
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// A Lit is a Boolean variable, numbered from 1, or with a minus sign its negation.
-type Lit int32
+// A Var is a variable, whose values are numbered from 0.
+type Var int32
 
-// True always holds.
-const True Lit = 1
+// A Lit says that a variable takes one of some values, which have a bit each.
+type Lit struct {
+	Var    Var
+	Values uint64
+}
 
-// index is the literal's place in tables that have a row for each sign.
-func (l Lit) index() int { return int(l<<1 ^ l>>31) }
+// The constant literals.
+var (
+	False = Lit{}
+	True  = False.Not()
+)
 
-func (l Lit) variable() Lit { return max(l, -l) }
+// Not is the negation.
+func (l Lit) Not() Lit { return Lit{l.Var, ^l.Values} }
 
 type clause struct {
-	lits    []Lit // The first two are watched.
-	glue    int   // The decision levels that a learned clause spanned.
-	used    int   // The latest conflict that it had a part in.
-	deleted bool
+	lits []Lit // The first two are watched.
+	// worth ranks a learned clause for keeping: the latest conflict that it had a part in, plus its bonus.
+	worth, bonus int
+	deleted      bool
 }
 
 type watch struct {
+	values  uint64
+	blocker Lit // Another of the clause's literals. While that is true, the clause need not be read.
 	clause  *clause
-	blocker Lit // Another of its literals. While that is true, the clause need not be read.
 }
 
-// A reason is the clause or the limit that forced a literal. A decision has neither.
+// A reason is what forced a literal: a clause, a limit, or some of the solver's lemmas. A decision has none.
 type reason struct {
-	clause *clause
-	limit  *limit
+	clause   *clause
+	limit    *limit
+	from, to int32
+	decided  bool
 }
+
+// A removal is a literal that was made true, and the values which that took from its variable.
+type removal struct {
+	Lit
+	reason
+	lost, left uint64
+	level      int32
+	previous   int32 // The variable's removal before this one, or none.
+	mark       mark
+}
+
+// none stands for the place in the trail of what holds for good.
+const none = -1
 
 type variable struct {
-	reason
-	level, position int32
-	last            Lit // The sign that it last had.
-	mark            mark
+	extent
+	watches  []watch
+	weighs   []weighing
+	observer *Propagator
+	latest   int32 // Its latest removal.
+	phase    int   // The value to try first.
+	passive  bool
+
+	resolvent
 }
 
-// A level is where a decision found the trail, and the caller's preferences.
-type level struct{ trail, preference int }
+// A level is where a decision found the trail, the lemmas and the caller's preferences.
+type level struct{ trail, lemmas, preference int }
+
+// A Propagator enforces a constraint through Imply. It runs only when clauses and sums have nothing more to remove.
+type Propagator struct {
+	Run    func()
+	queued bool
+}
 
 // A Solver is used by one goroutine at a time.
 type Solver struct {
+	live      []uint64 // The values that each variable can still take.
 	variables []variable
-	passive   []bool // By variable.
-	holds     []bool // By index, as are the next two.
-	watches   [][]watch
-	weighs    [][]weighing
+	ranking
 
-	trail      []Lit
+	trail      []removal
 	propagated int
+	lemmas     []Lit // The propagators' reasons.
+	due        []*Propagator
+	taken      int // Those of due before this one have run.
 	levels     []level
-	preference int // The caller's preferences before this one all have a value.
-	activity   activity
+	preference int // The caller's preferences before this one are all settled.
+	// conflict, if the solver has failed, is false literals of which one must be true.
+	conflict        []Lit
+	failed, refuted bool
 
 	learned   []*clause
 	capacity  int // Of learned.
 	conflicts int
 	busy      []*Sum // Due for a counter.
-	refuted   bool
+	size      int
 	work      int // Not yet reported.
 
-	marked, premises []Lit // Scratch.
+	scratch
 }
 
-// New returns a solver with no clauses.
+// New returns a solver with no constraints.
 func New() *Solver {
-	s := &Solver{variables: make([]variable, 1), passive: make([]bool, 1), holds: make([]bool, 1), watches: make([][]watch, 1), weighs: make([][]weighing, 1)}
-	s.capacity = firstCapacity
-	s.Add(s.NewLit())
+	s := &Solver{capacity: firstCapacity}
+	s.NewVar(1)
 	return s
 }
 
-// NewLit returns a new variable.
-func (s *Solver) NewLit() Lit {
-	l := Lit(len(s.variables))
-	s.variables, s.passive = append(s.variables, variable{last: -l}), append(s.passive, false)
-	s.holds, s.watches, s.weighs = append(s.holds, false, false), append(s.watches, nil, nil), append(s.weighs, nil, nil)
+// NewLit returns a new Boolean, which is tried as false first.
+func (s *Solver) NewLit() Lit { return Lit{s.NewVar(2), 1 << 1} }
+
+// NewGuard returns a Boolean that is left to assumptions and propagation.
+func (s *Solver) NewGuard() Lit {
+	l := s.NewLit()
+	s.variables[l.Var].passive = true
 	return l
 }
 
-// NeverDecide leaves a variable to assumptions and propagation.
-func (s *Solver) NeverDecide(l Lit) { s.passive[l.variable()] = true }
+// Size measures the formula, less the learned clauses, in literals.
+func (s *Solver) Size() int { return s.size }
 
-// Holds reports whether a literal is true in the solution just found.
-func (s *Solver) Holds(l Lit) bool { return s.holds[l.index()] }
+// Live returns the values that a small variable can still take.
+func (s *Solver) Live(v Var) uint64 { return s.live[v] }
 
-func (s *Solver) open(l Lit) bool { return !s.Holds(l) && !s.Holds(-l) }
+// Holds reports whether a literal is true whatever values are yet taken.
+func (s *Solver) Holds(l Lit) bool { return s.live[l.Var]&^l.Values == 0 }
+
+// Fails reports whether it is false.
+func (s *Solver) Fails(l Lit) bool { return s.live[l.Var]&l.Values == 0 }
+
+func (s *Solver) open(l Lit) bool { return !s.Holds(l) && !s.Fails(l) }
 
 // Add requires one of the literals to be true.
 func (s *Solver) Add(lits ...Lit) {
-	s.backtrack(0)
-	if slices.ContainsFunc(lits, s.Holds) {
-		return
+	lits = slices.Clone(lits)
+	slices.SortFunc(lits, func(a, b Lit) int { return cmp.Compare(a.Var, b.Var) })
+	joined := lits[:0]
+	for _, l := range lits {
+		if last := len(joined) - 1; last >= 0 && joined[last].Var == l.Var {
+			joined[last].Values |= l.Values
+		} else if !s.Fails(l) {
+			joined = append(joined, l)
+		}
 	}
-	lits = slices.DeleteFunc(slices.Clone(lits), func(l Lit) bool { return s.Holds(-l) })
-	slices.Sort(lits)
-	switch lits = slices.Compact(lits); len(lits) {
-	case 0:
+	switch {
+	case slices.ContainsFunc(joined, s.Holds):
+	case len(joined) == 0:
 		s.refuted = true
-	case 1:
-		s.assign(lits[0], reason{})
+	case len(joined) == 1:
+		s.enforce(joined[0], reason{})
+		s.settle()
 	default:
-		s.attach(&clause{lits: lits})
+		s.attach(&clause{lits: joined})
+		s.size += len(joined)
 	}
 }
+
+// Observe has a propagator run whenever the variable loses a value.
+func (s *Solver) Observe(v Var, p *Propagator) { s.variables[v].observer = p }
+
+// Schedule has a propagator run once more.
+func (s *Solver) Schedule(p *Propagator) {
+	if !p.queued {
+		p.queued, s.due = true, append(s.due, p)
+	}
+}
+
+// Imply is a propagator's conclusion: the literal is true unless one of the others is, and they are all false.
+func (s *Solver) Imply(l Lit, unless ...Lit) {
+	switch {
+	case s.failed || s.Holds(l):
+	case s.Fails(l):
+		s.fail(unless)
+		s.conflict = append(s.conflict, l)
+	default:
+		from := len(s.lemmas)
+		s.lemmas = append(s.lemmas, unless...)
+		s.enforce(l, reason{from: int32(from), to: int32(len(s.lemmas))})
+	}
+}
+
+func (s *Solver) fail(lits []Lit) { s.failed, s.conflict = true, append(s.conflict[:0], lits...) }
 
 func (s *Solver) attach(c *clause) {
 	for i, l := range c.lits[:2] {
-		s.watches[l.index()] = append(s.watches[l.index()], watch{c, c.lits[1-i]})
+		s.watch(l, c.lits[1-i], c)
 	}
 }
 
-func (s *Solver) assign(l Lit, why reason) {
-	s.holds[l.index()] = true
-	s.variables[l.variable()] = variable{reason: why, level: int32(len(s.levels)), position: int32(len(s.trail)), last: l}
-	s.trail = append(s.trail, l)
-	for _, w := range s.weighs[l.index()] {
-		w.tally.reached += w.weight
+func (s *Solver) watch(l, blocker Lit, c *clause) {
+	x := &s.variables[l.Var]
+	x.watches = append(x.watches, watch{l.Values, blocker, c})
+}
+
+// enforce makes an open literal true.
+func (s *Solver) enforce(l Lit, why reason) {
+	x, live := &s.variables[l.Var], s.live[l.Var]
+	s.trail = append(s.trail, removal{Lit: l, reason: why, lost: live &^ l.Values, left: live & l.Values, level: int32(len(s.levels)), previous: x.latest})
+	if s.live[l.Var] &= l.Values; len(s.levels) > 0 {
+		x.latest = int32(len(s.trail) - 1)
 	}
+	s.touch(x.whole)
 }
 
 func (s *Solver) backtrack(depth int) {
@@ -132,67 +222,78 @@ func (s *Solver) backtrack(depth int) {
 		return
 	}
 	to := s.levels[depth]
-	for _, l := range s.trail[to.trail:] {
-		s.holds[l.index()] = false
-		for _, w := range s.weighs[l.index()] {
-			w.tally.reached -= w.weight
+	for at := len(s.trail) - 1; at >= to.trail; at-- {
+		r := &s.trail[at]
+		x := &s.variables[r.Var]
+		if s.Count(x.whole) == 1 {
+			s.variables[x.whole].phase, _ = s.Bounds(x.whole)
 		}
-		s.activity.restore(l.variable())
+		if at < s.propagated {
+			x.unweigh(r)
+		}
+		s.live[r.Var], x.latest = r.left|r.lost, r.previous
+		s.touch(x.whole)
 	}
-	s.trail, s.propagated, s.preference, s.levels = s.trail[:to.trail], to.trail, to.preference, s.levels[:depth]
+	for _, p := range s.due {
+		p.queued = false
+	}
+	s.trail, s.lemmas, s.levels, s.due = s.trail[:to.trail], s.lemmas[:to.lemmas], s.levels[:depth], s.due[:0]
+	s.propagated, s.preference, s.taken, s.failed = to.trail, to.preference, 0, false
 }
 
-// propagate draws the trail's consequences. On a conflict it returns true literals that cannot all hold.
-func (s *Solver) propagate() (conflict []Lit) {
-	for ; s.propagated < len(s.trail); s.propagated++ {
-		l := s.trail[s.propagated]
-		s.work += 2 + len(s.watches[(-l).index()]) + len(s.weighs[l.index()])
-		if c := s.visit(-l); c != nil {
-			return s.explain(nil, 0, reason{clause: c})
+// settle draws what clauses and sums make of the trail, up to the first conflict.
+func (s *Solver) settle() {
+	for ; !s.failed && s.propagated < len(s.trail); s.propagated++ {
+		r := &s.trail[s.propagated]
+		x := &s.variables[r.Var]
+		s.work += 4 + (len(x.watches)+len(x.weighs))/2
+		if p := s.variables[x.whole].observer; p != nil {
+			s.Schedule(p)
 		}
-		for _, w := range s.weighs[l.index()] {
-			if passed := s.enforce(w.tally); passed != nil {
-				return append(s.explain(nil, -passed.guard, reason{limit: passed}), passed.guard)
-			}
-		}
+		v, lost, left := r.Var, r.lost, r.left
+		s.visit(v)
+		s.weigh(x.weighs, lost, left)
 	}
-	return nil
+	if len(s.levels) == 0 { // Nothing will be explained or undone.
+		s.trail, s.lemmas, s.propagated, s.refuted = s.trail[:0], s.lemmas[:0], 0, s.refuted || s.failed
+	}
 }
 
-// visit finds other literals for the clauses that watch one that became false. It returns a clause that has none true or open.
-func (s *Solver) visit(lost Lit) (conflict *clause) {
-	watches, kept := s.watches[lost.index()], 0
-	for _, w := range watches {
-		if conflict == nil && !s.Holds(w.blocker) {
+// visit finds other literals for the clauses that watch a false one of the variable.
+func (s *Solver) visit(v Var) {
+	watches, kept, live := s.variables[v].watches, 0, s.live[v]
+	for i := range watches {
+		w := &watches[i]
+		if w.values&live == 0 && !s.failed && !s.Holds(w.blocker) {
 			lits := w.clause.lits
-			if lits[0] == lost {
-				lits[0], lits[1] = lits[1], lost
+			if lits[0].Var == v {
+				lits[0], lits[1] = lits[1], lits[0]
 			}
 			switch w.blocker = lits[0]; {
 			case s.Holds(lits[0]):
-			case s.rewatch(w):
+			case s.rewatch(w.clause):
 				continue
-			case s.Holds(-lits[0]):
-				conflict = w.clause
+			case s.Fails(lits[0]):
+				s.fail(lits)
 			default:
-				s.assign(lits[0], reason{clause: w.clause})
+				s.enforce(lits[0], reason{clause: w.clause})
 			}
 		}
-		watches[kept] = w
+		if kept < i {
+			watches[kept] = *w
+		}
 		kept++
 	}
-	s.watches[lost.index()] = watches[:kept]
-	return conflict
+	s.variables[v].watches = watches[:kept]
 }
 
 // rewatch replaces a clause's second literal by one that is not false.
-func (s *Solver) rewatch(w watch) bool {
-	lits := w.clause.lits
-	s.work += len(lits) / 8
-	for i := 2; i < len(lits); i++ {
-		if l := lits[i]; !s.Holds(-l) {
-			lits[1], lits[i] = l, lits[1]
-			s.watches[l.index()] = append(s.watches[l.index()], w)
+func (s *Solver) rewatch(c *clause) bool {
+	s.work += 1 + len(c.lits)/8
+	for i := 2; i < len(c.lits); i++ {
+		if !s.Fails(c.lits[i]) {
+			c.lits[1], c.lits[i] = c.lits[i], c.lits[1]
+			s.watch(c.lits[1], c.lits[0], c)
 			return true
 		}
 	}

@@ -45,63 +45,89 @@ type limit struct {
 
 // A weighing is what a literal adds to a tally. A guard adds nothing, and only has its tally looked at.
 type weighing struct {
+	values uint64
 	tally  *tally
 	weight int
 }
 
 // NewSum returns the sum of the terms. Its counter would add them in the order given.
 func (s *Solver) NewSum(terms []Term) *Sum {
-	s.backtrack(0)
 	sum := &Sum{terms: terms, prefix: make([]int, len(terms)+1), counter: map[[2]int]Lit{}}
 	sum.won.sum, sum.lost.sum = sum, sum
 	for i, t := range terms {
 		sum.prefix[i+1] = sum.prefix[i] + t.Weight
 	}
 	for _, t := range slices.SortedStableFunc(slices.Values(terms), func(a, b Term) int { return cmp.Compare(b.Weight, a.Weight) }) {
-		s.weigh(&sum.won, t)
-		s.weigh(&sum.lost, Term{-t.Lit, t.Weight})
+		s.addTerm(&sum.won, t)
+		s.addTerm(&sum.lost, Term{t.Lit.Not(), t.Weight})
 	}
 	return sum
 }
 
-func (s *Solver) weigh(t *tally, term Term) {
+func (s *Solver) addTerm(t *tally, term Term) {
 	t.heaviest = append(t.heaviest, term)
-	s.weighs[term.Lit.index()] = append(s.weighs[term.Lit.index()], weighing{t, term.Weight})
-	if s.Holds(term.Lit) {
+	if s.addWeighing(term.Lit, t, term.Weight); s.Holds(term.Lit) {
 		t.reached += term.Weight
 	}
 }
 
+func (s *Solver) addWeighing(l Lit, t *tally, weight int) {
+	x := &s.variables[l.Var]
+	x.weighs = append(x.weighs, weighing{l.Values, t, weight})
+	s.size++
+}
+
 // AtLeast returns a literal that is true exactly when the sum reaches the threshold.
 func (s *Solver) AtLeast(sum *Sum, threshold int) Lit {
-	s.backtrack(0)
 	gate := s.NewLit()
-	for _, l := range []*limit{{&sum.won, -gate, threshold - 1}, {&sum.lost, gate, sum.prefix[len(sum.terms)] - threshold}} {
+	for _, l := range []*limit{{&sum.won, gate.Not(), threshold - 1}, {&sum.lost, gate, sum.prefix[len(sum.terms)] - threshold}} {
 		l.limits = append(l.limits, l)
-		s.weighs[l.guard.index()] = append(s.weighs[l.guard.index()], weighing{tally: l.tally})
-		if l.reached > l.most {
-			s.Add(-l.guard)
-		}
+		s.addWeighing(l.guard, l.tally, 0)
 	}
+	s.keep(&sum.won)
+	s.keep(&sum.lost)
+	s.settle()
 	sum.explanations = 0
 	return gate
 }
 
-// enforce draws the consequences of a tally's limits, and returns one that is passed although its guard holds.
-func (s *Solver) enforce(t *tally) *limit {
-	s.work += len(t.limits) / 2
+// madeTrue reports whether a removal made the weighing's literal true.
+func (w *weighing) madeTrue(lost, left uint64) bool {
+	return left&^w.values == 0 && lost&^w.values != 0
+}
+
+// weigh adds the literals that a removal made true to their tallies.
+func (s *Solver) weigh(weighs []weighing, lost, left uint64) {
+	for i := range weighs {
+		if w := &weighs[i]; w.madeTrue(lost, left) {
+			w.tally.reached += w.weight
+			s.keep(w.tally)
+		}
+	}
+}
+
+func (x *variable) unweigh(r *removal) {
+	for i := range x.weighs {
+		if w := &x.weighs[i]; w.madeTrue(r.lost, r.left) {
+			w.tally.reached -= w.weight
+		}
+	}
+}
+
+// keep draws the consequences of a tally's limits.
+func (s *Solver) keep(t *tally) {
+	s.work += 1 + len(t.limits)/2
 	for _, l := range t.limits {
 		switch {
-		case t.reached+t.heaviest[0].Weight <= l.most || s.Holds(-l.guard):
+		case t.reached+t.heaviest[0].Weight <= l.most || s.failed || s.Fails(l.guard):
 		case t.reached > l.most && s.Holds(l.guard):
-			return l
+			s.fail(append(s.explainLimit(l, l.guard.Not(), int32(len(s.trail))), l.guard.Not()))
 		case t.reached > l.most:
-			s.assign(-l.guard, reason{limit: l})
+			s.enforce(l.guard.Not(), reason{limit: l})
 		case s.Holds(l.guard):
 			s.spare(l)
 		}
 	}
-	return nil
 }
 
 // spare makes false each literal that would take the tally past the limit.
@@ -112,25 +138,25 @@ func (s *Solver) spare(l *limit) {
 			return
 		}
 		if s.open(term.Lit) {
-			s.assign(-term.Lit, reason{limit: l})
+			s.enforce(term.Lit.Not(), reason{limit: l})
 		}
 	}
 }
 
-// explainLimit appends few earlier literals from which the limit draws the given one.
-func (s *Solver) explainLimit(premises []Lit, forced Lit, l *limit) []Lit {
-	room, before := l.most, int32(len(s.trail))
-	if s.Holds(forced) {
-		before = s.variables[forced.variable()].position
+// explainLimit returns few literals, false before a place in the trail, from which the limit draws the given one.
+func (s *Solver) explainLimit(l *limit, forced Lit, before int32) []Lit {
+	premises, room := s.premises[:0], l.most
+	if forced != l.guard.Not() {
+		premises = append(premises, l.guard.Not())
+		room -= l.heaviest[slices.IndexFunc(l.heaviest, func(t Term) bool { return t.Lit == forced.Not() })].Weight
 	}
-	if forced != -l.guard {
-		premises = append(premises, l.guard)
-		room -= l.heaviest[slices.IndexFunc(l.heaviest, func(t Term) bool { return t.Lit == -forced })].Weight
-	}
-	for _, settled := range []bool{true, false} { // What holds for good costs the learned clause nothing.
+	for _, settled := range [2]bool{true, false} { // What holds for good costs the learned clause nothing.
 		for _, t := range l.heaviest {
-			if v := &s.variables[t.Lit.variable()]; room >= 0 && s.Holds(t.Lit) && v.position < before && (v.level == 0) == settled {
-				premises, room = append(premises, t.Lit), room-t.Weight
+			if room < 0 || !s.Holds(t.Lit) {
+				continue
+			}
+			if at := s.cause(t.Lit.Not()); at < before && (at == none) == settled {
+				premises, room = append(premises, t.Lit.Not()), room-t.Weight
 			}
 		}
 	}
@@ -138,6 +164,7 @@ func (s *Solver) explainLimit(premises []Lit, forced Lit, l *limit) []Lit {
 	if l.sum.explanations++; l.sum.explanations == explanationsPerTerm*len(l.heaviest) {
 		s.busy = append(s.busy, l.sum)
 	}
+	s.premises = premises
 	return premises
 }
 
@@ -150,8 +177,8 @@ func (s *Solver) restate(sum *Sum) {
 		}
 		reached := s.count(sum, n, l.most+1)
 		s.Add(l.guard, reached)
-		s.Add(-l.guard, -reached)
-		sum.lost.limits = slices.DeleteFunc(sum.lost.limits, func(other *limit) bool { return other.guard == -l.guard })
+		s.Add(l.guard.Not(), reached.Not())
+		sum.lost.limits = slices.DeleteFunc(sum.lost.limits, func(other *limit) bool { return other.guard == l.guard.Not() })
 		return true
 	})
 }
@@ -162,20 +189,19 @@ func (s *Solver) count(sum *Sum, n, threshold int) Lit {
 	case threshold <= 0:
 		return True
 	case threshold > sum.prefix[n]:
-		return -True
+		return False
 	}
 	key, last := [2]int{n, threshold}, sum.terms[n-1]
-	if sum.counter[key] == 0 {
+	if sum.counter[key] == False {
 		without, with := s.count(sum, n-1, threshold), s.count(sum, n-1, threshold-last.Weight)
 		reached := s.NewLit()
-		s.Add(reached, -without)
-		s.Add(reached, -with, -last.Lit)
-		s.Add(-reached, with)
-		s.Add(-reached, without, last.Lit)
+		s.Add(reached, without.Not())
+		s.Add(reached, with.Not(), last.Lit.Not())
+		s.Add(reached.Not(), with)
+		s.Add(reached.Not(), without, last.Lit)
 		sum.counter[key] = reached
 		s.work += 100
-		s.activity.bump(reached) // Or the search would be slow to take it up.
-		s.activity.restore(reached)
+		s.Rank(reached.Var, 1) // Or the search would be slow to take it up.
 	}
 	return sum.counter[key]
 }

@@ -28,6 +28,8 @@ type Node struct {
 
 	Sum       *Sum
 	Threshold int // A gate holds if its sum is at least this.
+
+	support []model.Var
 }
 
 // HoldsAt reports whether a leaf holds at a position.
@@ -67,6 +69,20 @@ func New(problem *model.Problem) *Circuit {
 
 // At returns the node of a literal other than True.
 func (c *Circuit) At(l Lit) *Node { return c.nodes[l.Node()] }
+
+// Support lists the variables that a literal other than True depends on, in order.
+func (c *Circuit) Support(l Lit) []model.Var {
+	n := c.At(l)
+	if n.support == nil {
+		n.support = []model.Var{n.Var}
+		for i := 0; n.Sum != nil && i < len(n.Sum.Terms); i++ {
+			n.support = append(n.support, c.Support(n.Sum.Terms[i].Lit)...)
+		}
+		slices.Sort(n.support)
+		n.support = slices.Compact(n.support)
+	}
+	return n.support
+}
 
 func (c *Circuit) add(n *Node) Lit {
 	c.nodes = append(c.nodes, n)

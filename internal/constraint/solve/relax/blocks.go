@@ -32,14 +32,14 @@ func (c *compiler) partition(required []circuit.Lit) {
 	}
 	c.blockOf = slices.Clone(parent)
 	for i, l := range required {
-		for _, x := range c.support(l) {
-			if a, b := find(int(c.support(l)[0])), find(int(x)); a != b {
+		for _, x := range c.Support(l) {
+			if a, b := find(int(c.Support(l)[0])), find(int(x)); a != b {
 				if parent[b], size[a] = a, size[a]+size[b]; 2*size[a] > len(parent) {
 					return
 				}
 			}
 		}
-		if i+1 == len(required) || len(c.support(required[i+1])) > len(c.support(l)) {
+		if i+1 == len(required) || len(c.Support(required[i+1])) > len(c.Support(l)) {
 			for x := range parent {
 				c.blockOf[x] = find(x)
 			}
@@ -49,8 +49,8 @@ func (c *compiler) partition(required []circuit.Lit) {
 
 // home returns the block of a literal's first variable, and whether it has all the others.
 func (c *compiler) home(l circuit.Lit) (k int, inside bool) {
-	k = c.blockOf[c.support(l)[0]]
-	return k, !slices.ContainsFunc(c.support(l), func(x model.Var) bool { return c.blockOf[x] != k })
+	k = c.blockOf[c.Support(l)[0]]
+	return k, !slices.ContainsFunc(c.Support(l), func(x model.Var) bool { return c.blockOf[x] != k })
 }
 
 // addBlocks shares out room for so many branches, and builds the diagrams. Gates that do not fit become rows.
@@ -64,7 +64,7 @@ func (c *compiler) addBlocks(room int, spend func(int) bool) bool {
 		byHome[home] = &block{ends: []int32{0}}
 		k := byHome[home]
 		for _, it := range items {
-			if !b.absorb(func() ref { return b.item(it) }) && it.slot == nil {
+			if !b.absorb(it) && it.slot == nil {
 				k.rows = append(k.rows, c.limit(it.lit).id)
 			}
 		}
@@ -98,7 +98,7 @@ func (b *builder) item(it item) ref {
 // then sums of gates, which prices could not keep, then the longest sums.
 func (c *compiler) compareItems(a, b item) int {
 	rank := func(it item) (class, within int) {
-		support, n := c.support(it.lit), c.circuit.At(it.lit)
+		support, n := c.Support(it.lit), c.At(it.lit)
 		switch {
 		case len(support) <= short:
 			return 1, -int(n.Var)

@@ -41,9 +41,13 @@ func newBuilder(c *compiler, room int) *builder {
 	}
 }
 
-// absorb narrows the block's diagram by another, and reports whether there was room.
-func (b *builder) absorb(diagram func() ref) bool {
-	if root := b.choose(diagram(), b.root, never); b.room >= 0 {
+// absorb narrows the block's diagram by an item, and reports whether there was room. It does not start on a long sum that has no chance:
+// each term needs a node for each total that matters.
+func (b *builder) absorb(it item) bool {
+	if n := b.At(it.lit); n.Sum != nil && min(n.Threshold, n.Sum.Total-n.Threshold+1) > b.room/len(n.Sum.Terms) {
+		return false
+	}
+	if root := b.choose(b.item(it), b.root, never); b.room >= 0 {
 		b.root = root
 	}
 	return b.room >= 0
@@ -126,7 +130,7 @@ func (b *builder) literal(l circuit.Lit) ref {
 	if known {
 		return r
 	}
-	n := b.circuit.At(l)
+	n := b.At(l)
 	if n.Sum == nil {
 		return b.test(b.slotOf(l), func(value int) bool { return n.HoldsAt(value) == (l > 0) })
 	}

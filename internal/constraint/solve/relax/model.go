@@ -6,6 +6,7 @@
 package relax
 
 import (
+	"cmp"
 	"slices"
 
 	"elicit/internal/constraint/solve/circuit"
@@ -49,12 +50,11 @@ func (m *Model) Cramped() bool {
 // A compiler makes a model.
 type compiler struct {
 	*Model
-	problem  *model.Problem
-	circuit  *circuit.Circuit
-	supports map[circuit.Lit][]model.Var
-	blockOf  []int // By variable.
-	slotsBy  map[circuit.Lit]*slot
-	rowOf    map[*circuit.Sum]*row
+	problem *model.Problem
+	*circuit.Circuit
+	blockOf []int // By variable.
+	slotsBy map[circuit.Lit]*slot
+	rowOf   map[*circuit.Sum]*row
 	// inner lists what each block's diagram may take in.
 	inner map[int][]item
 }
@@ -69,19 +69,17 @@ type item struct {
 // and reports that to spend as it goes. It returns nil if a domain is too large, or if spend stops it.
 func New(problem *model.Problem, gates *circuit.Circuit, required []circuit.Lit, cost circuit.Linear, work int, spend func(int) bool) *Model {
 	c := &compiler{
-		Model: &Model{constant: float64(cost.Constant), dearest: float64(cost.Constant)}, problem: problem, circuit: gates,
-		supports: map[circuit.Lit][]model.Var{}, slotsBy: map[circuit.Lit]*slot{}, rowOf: map[*circuit.Sum]*row{}, inner: map[int][]item{},
+		Model: &Model{constant: float64(cost.Constant), dearest: float64(cost.Constant)}, problem: problem, Circuit: gates,
+		slotsBy: map[circuit.Lit]*slot{}, rowOf: map[*circuit.Sum]*row{}, inner: map[int][]item{},
 	}
 	required = c.conjuncts(nil, required)
-	for _, t := range cost.Terms {
-		c.support(t.Lit)
+	large := func(l circuit.Lit) bool {
+		return l.Node() != circuit.True && slices.ContainsFunc(c.Support(l), func(x model.Var) bool { return problem.Variables[x].Domain.Len() > largestDomain })
 	}
-	slices.SortStableFunc(required, func(a, b circuit.Lit) int { return len(c.support(a)) - len(c.support(b)) })
-	for _, support := range c.supports {
-		if len(support) == 1 && problem.Variables[support[0]].Domain.Len() > largestDomain {
-			return nil
-		}
+	if slices.ContainsFunc(required, large) || slices.ContainsFunc(cost.Terms, func(t circuit.Term) bool { return large(t.Lit) }) {
+		return nil
 	}
+	slices.SortFunc(required, func(a, b circuit.Lit) int { return cmp.Or(len(c.Support(a))-len(c.Support(b)), int(a-b)) })
 	c.partition(required)
 	for _, l := range required {
 		if k, inside := c.home(l); inside {
@@ -104,7 +102,7 @@ func New(problem *model.Problem, gates *circuit.Circuit, required []circuit.Lit,
 
 func (c *compiler) conjuncts(found, lits []circuit.Lit) []circuit.Lit {
 	for _, l := range lits {
-		if inputs := c.circuit.Conjuncts(l); inputs != nil {
+		if inputs := c.Conjuncts(l); inputs != nil {
 			found = c.conjuncts(found, inputs)
 		} else if l.Node() != circuit.True {
 			found = append(found, l)
@@ -114,25 +112,9 @@ func (c *compiler) conjuncts(found, lits []circuit.Lit) []circuit.Lit {
 	return found
 }
 
-// support lists the variables that a literal depends on, in order.
-func (c *compiler) support(l circuit.Lit) []model.Var {
-	n := c.circuit.At(l)
-	if n != nil && c.supports[l.Node()] == nil {
-		support := []model.Var{n.Var}
-		if n.Sum != nil {
-			for _, t := range n.Sum.Terms {
-				support = append(support, c.support(t.Lit)...)
-			}
-		}
-		slices.Sort(support)
-		c.supports[l.Node()] = slices.Compact(support)
-	}
-	return c.supports[l.Node()]
-}
-
 // slotOf returns the slot of a leaf's variable, or of a gate. A gate's slot is free unless a diagram takes the gate in.
 func (c *compiler) slotOf(l circuit.Lit) *slot {
-	n, key := c.circuit.At(l), l.Node()
+	n, key := c.At(l), l.Node()
 	if n.Sum == nil {
 		key = -circuit.Lit(n.Var)
 	}
@@ -142,7 +124,7 @@ func (c *compiler) slotOf(l circuit.Lit) *slot {
 	k, inside := c.home(l)
 	s := &slot{variable: n.Var, first: len(c.slots), size: c.problem.Variables[n.Var].Domain.Len(), order: int(n.Var) << 32, block: k}
 	if n.Sum != nil {
-		s.variable, s.size, s.order = -1, 2, int(slices.Max(c.support(l)))<<32+1+s.first
+		s.variable, s.size, s.order = -1, 2, int(slices.Max(c.Support(l)))<<32+1+s.first
 		if inside {
 			c.inner[k] = append(c.inner[k], item{key, s})
 		}
@@ -156,7 +138,7 @@ func (c *compiler) slotOf(l circuit.Lit) *slot {
 
 // cells lists those on which a literal holds.
 func (c *compiler) cells(l circuit.Lit) (cells []int) {
-	s, n := c.slotOf(l), c.circuit.At(l)
+	s, n := c.slotOf(l), c.At(l)
 	for value := range s.size {
 		if holds := n.Sum == nil && n.HoldsAt(value) || n.Sum != nil && value == 1; holds == (l > 0) {
 			cells = append(cells, s.first+value)

@@ -47,7 +47,7 @@ func (c *compiler) row(sum *circuit.Sum) *row {
 
 // limit requires a literal, by a row.
 func (c *compiler) limit(l circuit.Lit) *row {
-	n := c.circuit.At(l)
+	n := c.At(l)
 	if n.Sum == nil {
 		n, l = &circuit.Node{Sum: &circuit.Sum{Terms: []circuit.Term{{Lit: l, Weight: 1}}, Total: 1}, Threshold: 1}, circuit.True
 	}
@@ -68,13 +68,13 @@ func (c *compiler) charge(t circuit.Term) {
 	}
 	if t.Lit == circuit.True {
 		c.constant += float64(t.Weight)
-	} else if _, inside := c.home(t.Lit); inside && len(c.support(t.Lit)) <= short {
+	} else if _, inside := c.home(t.Lit); inside && len(c.Support(t.Lit)) <= short {
 		for _, cell := range c.cells(t.Lit) {
 			c.costs[cell] += float64(t.Weight)
 		}
 	} else {
-		r := c.row(c.circuit.At(t.Lit).Sum)
-		r.charges = append(r.charges, charge{c.circuit.At(t.Lit).Threshold, t.Weight})
+		r := c.row(c.At(t.Lit).Sum)
+		r.charges = append(r.charges, charge{c.At(t.Lit).Threshold, t.Weight})
 	}
 }
 

@@ -7,15 +7,13 @@ package sat
 import (
 	"iter"
 	"slices"
-
-	"elicit/internal/constraint/solve/cdcl"
 )
 
 // longestClause bounds what gophersat is given, since it reads a clause in quadratic time.
 const longestClause = 128
 
 // A Lit is a Boolean variable, numbered from 1, or with a minus sign its negation.
-type Lit = cdcl.Lit
+type Lit int32
 
 // A Formula is a conjunction of clauses. The zero value is empty.
 type Formula struct {

@@ -1,0 +1,125 @@
+package solve
+
+import (
+	"slices"
+
+	"elicit/internal/constraint/solve/cdcl"
+	"elicit/internal/constraint/solve/circuit"
+	"elicit/model"
+)
+
+const (
+	// roomPerPlace bounds a constraint's gates, for each of its variables. Past that, interval arithmetic does better.
+	roomPerPlace = 2500
+	// largestFormula bounds a formula's memory, at about a gigabyte.
+	largestFormula = 12_000_000
+)
+
+// gates are the part of a formula that a circuit has restated as clauses and sums.
+type gates struct {
+	circuit *circuit.Circuit
+	lits    map[circuit.Lit]cdcl.Lit // By node.
+	sums    map[*circuit.Sum]*cdcl.Sum
+	cost    *cost
+}
+
+// isLogical reports whether an expression only combines and counts comparisons of a variable with a value.
+func isLogical(e *model.Expr) bool {
+	if e.Op.Comparison() && e.Args[0].Op == model.OpSlot && e.Args[1].Op != model.OpSlot && len(e.Args[1].Args) == 0 {
+		return true
+	}
+	return e.Op != model.OpSlot && !slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return !isLogical(arg) })
+}
+
+// allow gives the circuit room for an expression of so many nodes.
+func (f *formula) allow(size int) {
+	f.circuit.Allow(min(roomPerPlace*size, largestFormula-f.sat.Size()))
+}
+
+// postGates adds a demand as gates, unless they would be too many.
+func (f *formula) postGates(d demand, g *guard) bool {
+	f.allow(len(d.Scope) + d.Relation.Expr().Size()/100)
+	l, fits := f.circuit.Condition(d.Constraint)
+	if d.broken {
+		l = -l
+	}
+	if fits {
+		f.require(l, g.Not())
+	}
+	return fits
+}
+
+// require makes a circuit's literal true, unless the excuse is.
+func (f *formula) require(l circuit.Lit, excuse cdcl.Lit) {
+	if conjuncts := f.circuit.Conjuncts(l); conjuncts != nil {
+		for _, conjunct := range conjuncts {
+			f.require(conjunct, excuse)
+		}
+	} else if failures := f.circuit.Conjuncts(-l); failures != nil {
+		f.sat.Add(append(f.negations(failures), excuse)...)
+	} else {
+		f.sat.Add(f.lit(l), excuse)
+	}
+}
+
+func (f *formula) negations(lits []circuit.Lit) []cdcl.Lit {
+	negations := make([]cdcl.Lit, len(lits), len(lits)+1)
+	for i, l := range lits {
+		negations[i] = f.lit(-l)
+	}
+	return negations
+}
+
+// lit returns the literal that is true exactly when a circuit's is.
+func (f *formula) lit(l circuit.Lit) cdcl.Lit {
+	if l < 0 {
+		return f.lit(-l).Not()
+	}
+	own, known := f.lits[l]
+	if !known {
+		own = f.define(l)
+		f.lits[l] = own
+	}
+	return own
+}
+
+func (f *formula) define(l circuit.Lit) cdcl.Lit {
+	n := f.circuit.At(l)
+	if n.Sum == nil {
+		var inside []cdcl.Lit
+		for ends := range slices.Chunk(append(slices.Clip(n.Cuts), f.domain(n.Var).Len()), 2) {
+			inside = f.sat.Within(inside, f.node(n.Var).Var, ends[0], ends[len(ends)-1]-1)
+		}
+		return f.anyOf(inside)
+	}
+	if conjuncts := f.circuit.Conjuncts(l); conjuncts != nil {
+		return f.anyOf(f.negations(conjuncts)).Not()
+	}
+	if failures := f.circuit.Conjuncts(-l); failures != nil {
+		return f.anyOf(f.negations(failures))
+	}
+	if f.sums[n.Sum] == nil {
+		terms := make([]cdcl.Term, len(n.Sum.Terms))
+		for i, t := range n.Sum.Terms {
+			terms[i] = cdcl.Term{Lit: f.lit(t.Lit), Weight: t.Weight}
+		}
+		f.sums[n.Sum] = f.sat.NewSum(terms)
+	}
+	return f.sat.AtLeast(f.sums[n.Sum], n.Threshold)
+}
+
+// anyOf returns a literal that is true exactly when one of the given ones is.
+func (f *formula) anyOf(lits []cdcl.Lit) cdcl.Lit {
+	if joined := lits[0]; !slices.ContainsFunc(lits, func(l cdcl.Lit) bool { return l.Var != joined.Var }) {
+		for _, l := range lits {
+			joined.Values |= l.Values
+		}
+		return joined
+	}
+	gate := f.sat.NewLit()
+	for _, l := range lits {
+		f.sat.Add(gate, l.Not())
+	}
+	f.sat.Add(append(lits, gate.Not())...)
+	return gate
+}
