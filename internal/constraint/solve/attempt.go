@@ -50,7 +50,7 @@ func (s *Solver) begin(ctx context.Context, o Options) (*attempt, error) {
 	}
 	allowance := workPerItem * Budget(len(s.problem.Variables)+len(s.parts)+len(o.Assume))
 	s.meter = meter{ctx: ctx, limit: cmp.Or(o.Budget, Ample) + allowance}
-	a := &attempt{Solver: s, options: o, random: rand.New(rand.NewPCG(o.Seed, 0)), targets: o.BreakOneOf, order: o.Prefer}
+	a := &attempt{Solver: s, options: o, random: rand.New(rand.NewPCG(o.Seed, 1)), targets: o.BreakOneOf, order: o.Prefer}
 	if s.groupsDue {
 		s.regroup()
 		s.groupsDue = false

@@ -121,13 +121,13 @@ func (f *formula) imply(g *guard, l cdcl.Lit) {
 	}
 }
 
-// post adds a demand in the first form that suits it: tables, gates, its parts, or interval arithmetic.
+// post adds a demand in the first form that suits it: tables, a clause, gates, its parts, or interval arithmetic.
 func (f *formula) post(d demand, g *guard) {
 	if len(d.Scope) == 2 && f.shape(d).tables != nil {
 		f.postTables(d, g)
 		return
 	}
-	if (isWide(d.Constraint) || isLogical(d.Relation.Expr())) && f.postGates(d, g) {
+	if f.postClause(d, g) || (isWide(d.Constraint) || isLogical(d.Relation.Expr())) && f.postGates(d, g) {
 		return
 	}
 	if parts := pairwise(f.problem, d.Constraint); len(parts) > 1 && !d.broken {

@@ -23,12 +23,29 @@ type gates struct {
 	cost    *cost
 }
 
-// isLogical reports whether an expression only combines and counts comparisons of a variable with a value.
+// isLogical reports whether an expression only combines and counts tests.
 func isLogical(e *model.Expr) bool {
-	if e.Op.Comparison() && e.Args[0].Op == model.OpSlot && e.Args[1].Op != model.OpSlot && len(e.Args[1].Args) == 0 {
-		return true
+	return circuit.IsTest(e) || e.Op != model.OpSlot && !slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return !isLogical(arg) })
+}
+
+// postClause adds a disjunction of tests on small variables, which is a clause as it stands. It reports false for any other demand.
+func (f *formula) postClause(d demand, g *guard) bool {
+	clause, args := []cdcl.Lit{g.Not()}, make([]model.Value, len(d.Scope))
+	for _, e := range d.Relation.Expr().Operands(model.OpOr) {
+		if d.broken || !circuit.IsTest(e) || f.domain(d.Scope[e.Args[0].Slot]).Len() > cdcl.Small {
+			return false
+		}
+		slot := e.Args[0].Slot
+		l, domain := cdcl.Lit{Var: f.node(d.Scope[slot]).Var}, f.domain(d.Scope[slot])
+		for i := range domain.Len() {
+			args[slot] = domain.At(i)
+			holds, _ := e.Eval(args)
+			l.Values |= uint64(holds) << i
+		}
+		clause = append(clause, l)
 	}
-	return e.Op != model.OpSlot && !slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return !isLogical(arg) })
+	f.sat.Add(clause...)
+	return true
 }
 
 // allow gives the circuit room for an expression of so many nodes.

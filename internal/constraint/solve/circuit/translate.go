@@ -131,7 +131,7 @@ func (t *translator) tabulate(e *model.Expr, slot int) []step {
 }
 
 func (t *translator) condition(e *model.Expr) Lit {
-	if e.Op.Comparison() && e.Args[0].Op == model.OpSlot && (e.Args[1].Op == model.OpNumber || e.Args[1].Op == model.OpName) {
+	if IsTest(e) {
 		return t.test(e)
 	}
 	if slot := soleSlot(e); slot != manySlots {
@@ -161,7 +161,12 @@ func (t *translator) condition(e *model.Expr) Lit {
 	return -t.atLeast(t.difference(e.Args[0], e.Args[1]), 0)
 }
 
-// test translates the commonest condition, which compares a variable with a value, without a table.
+// IsTest reports whether an expression is the commonest condition, which compares a variable with a value.
+func IsTest(e *model.Expr) bool {
+	return e.Op.Comparison() && e.Args[0].Op == model.OpSlot && (e.Args[1].Op == model.OpNumber || e.Args[1].Op == model.OpName)
+}
+
+// test translates one without a table.
 func (t *translator) test(e *model.Expr) Lit {
 	slot := e.Args[0].Slot
 	domain := t.problem.Variables[t.scope[slot]].Domain
