@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"os/exec"
@@ -16,6 +17,10 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"elicit/coordinator"
+	"elicit/internal/broker"
+	"elicit/internal/testkit/brokertest"
 )
 
 // A command is `elicit … --web` on the session "ward", as a process.
@@ -87,13 +92,19 @@ func TestACorrectionOnThePageReachesTheResult(t *testing.T) {
 	b.awaitText("#notice", "Elicit has been closed")
 
 	// A converged session's link lives until it has been opened, and its page closed.
-	for range 2 {
-		resume := newCommand(t, binary, folder, "resume", "ward")
-		time.Sleep(time.Second)
-		newVisitor(t, resume.link).join("Ada").finish(truth, "")
-		resume.exit(0)
-		checkNetwork(t, written())
-	}
+	resume := newCommand(t, binary, folder, "resume", "ward")
+	newVisitor(t, resume.link).join("Ada").finish(truth, "")
+	resume.exit(0)
+	checkNetwork(t, written())
+	resume = newCommand(t, binary, folder, "resume", "ward")
+	b = newTab(t, resume.link)
+	time.Sleep(time.Second)
+	b.open(resume.link)
+	b.awaitText("#turn", "finished")
+	b.open(strings.Split(resume.link, "/s/")[0] + "/metrics")
+	b.await(`!document.body.innerText.includes("ward")`)
+	resume.exit(0)
+	checkNetwork(t, written())
 }
 
 func TestOnePressIsOneAnswer(t *testing.T) {
@@ -141,4 +152,31 @@ func TestATabKeepsItsNameFollowsOthersAndClearsItsBanner(t *testing.T) {
 	second.join(log.link, "Bo")
 	closeTab()
 	b.awaitText("#who", "Bo")
+}
+
+func TestTwoServersBehindOneAddressAndARetractionWithNoName(t *testing.T) {
+	shared := broker.Options{Data: t.TempDir()}
+	servers := map[string]*site{}
+	for _, method := range []string{http.MethodGet, http.MethodPost} {
+		servers[method] = newSiteOn(t, brokertest.With(t, shared), coordinator.Options{})
+	}
+	balancer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { servers[r.Method].ServeHTTP(w, r) }))
+	t.Cleanup(balancer.Close)
+	servers[http.MethodHead] = servers[http.MethodGet]
+	log := servers[http.MethodGet].startProblem(t, "ward")
+	link := strings.Replace(log.link, servers[http.MethodGet].url, balancer.URL, 1)
+	b := newTab(t, link)
+	b.join(link, "Ada")
+	id := b.next("")
+	b.press("verdict", "skip")
+	b.awaitText("#recent", id+" · Ada")
+
+	b.click("#who button")
+	b.awaitText("#turn", "Who is answering?")
+	b.click("#recent li button")
+	b.awaitText("#notice", "Give your name first")
+	b.join(link, "Bo")
+	b.click("#recent li button")
+	b.awaitText("#recent", "withdrawn")
+	log.get("download/report.html").expect(t, http.StatusOK, "Withdrawn by <bdi>Bo")
 }

@@ -164,3 +164,9 @@ func TestAnOpenTabHoldsItsNameAndKeepsThePageUp(t *testing.T) {
 	ada.post("tab", "tab", "1", "state", "closed")
 	other.join("Ada")
 }
+
+func TestNotesNameOnlyWhatThePageHas(t *testing.T) {
+	const roster = "Name,2027-02-01,2027-02-02,2027-02-03,2027-02-04,2027-02-05,2027-02-06,2027-02-07\nAnn,E,AL,N,,E,E,\nBo,N,E,,E,,N,E\n"
+	page := newVisitor(t, newSite(t).home).upload("constraints", map[string]string{"solutions=w.csv": roster, "preview": "yes"})
+	plainWords(t, page.expect(t, http.StatusOK, "read as leave").expect(t, http.StatusOK, "give them below").body)
+}

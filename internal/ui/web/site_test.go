@@ -274,7 +274,7 @@ func (v *visitor) finish(o oracle.Oracle, last string) string {
 
 var (
 	markup = regexp.MustCompile(`(?s)<[^>]*>`)
-	jargon = regexp.MustCompile(`(?i)oracle|language|candidate|constraint|converge|collapse|\[\d+\]|--[a-z]|[!=]=`)
+	jargon = regexp.MustCompile(`(?i)oracle|language|domain|weights|candidate|constraint|converge|collapse|\[\d+\]|--[a-z]|[!=]=`)
 )
 
 // plainWords fails if a page shows a programmer's words.
