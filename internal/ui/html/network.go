@@ -105,7 +105,9 @@ func (n *Network) constraints(result *audit.Result) {
 	}
 	list(c.Unknown, "unknown: nobody could tell")
 	if result.Status != events.Converged {
-		n.Title = map[bool]string{false: n.Title + " so far", true: "No rules yet"}[n.Rules == nil]
+		if n.Title += " so far"; n.Rules == nil {
+			n.Title = "No rules yet"
+		}
 		return
 	}
 	n.Notes = []string{"These agree with every answer. A rule that no question touched on may still be missing, and what follows from the others is left out."}

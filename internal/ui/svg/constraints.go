@@ -34,12 +34,12 @@ func Constraints(w io.Writer, problem *model.Problem, network []model.Constraint
 	groups, rest := problem.Cliques(network)
 	p.arrange(append(lists.Map(rest, func(c model.Constraint) []model.Var { return c.Scope }), groups...))
 	var key []string
-	for _, alike := range lists.Group(groups, p.form) {
+	for n, alike := range lists.Group(groups, p.form) {
 		for _, group := range alike {
 			names := lists.Map(group, func(v model.Var) string { return words.Variable(problem, v) })
-			p.group(`class="group" `+pen(bandStyle, len(key)), "all different: "+strings.Join(names, ", "), func() { p.band(group) })
+			p.group(`class="group" `+pen(bandStyle, n%len(palette)), "all different: "+strings.Join(names, ", "), func() { p.band(group) })
 		}
-		key = append(key, "all different")
+		key = []string{"all different"}
 	}
 	sentence := words.Singly(problem)
 	// The more lines, the fainter, so that a dense network shows its shape.

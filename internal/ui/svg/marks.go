@@ -92,11 +92,8 @@ func (p *places) band(scope []model.Var) {
 	p.printf("</g>")
 }
 
-// form is the same for groups that are shifted copies of each other, and for all those of labelled nodes.
+// form is the same for groups that are shifted copies of each other.
 func (p *places) form(group []model.Var) string {
-	if !p.inGrid(group[0]) {
-		return ""
-	}
 	return fmt.Sprint(lists.Map(group, func(v model.Var) r2.Vec { return r2.Sub(p.shapes[v].at, p.shapes[group[0]].at) }))
 }
 

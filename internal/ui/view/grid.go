@@ -36,20 +36,18 @@ func Flat(array *model.Array) Grid {
 // Var is the variable in a cell.
 func (g Grid) Var(row, column int) model.Var { return g.Array.First + model.Var(row*g.Width+column) }
 
-// trim leaves out the rows and columns of a large array that have none of these values.
+// trim leaves out the rows and columns of a large array that have none of these values, and the empty rows of any roster.
 // Days between two that have are kept, since the gap may matter.
 func (g *Grid) trim(values model.Assignment) {
 	const mostCells, longestGap = 100, 62
-	if g.Height*g.Width <= mostCells {
+	small := g.Height*g.Width <= mostCells
+	if !small || g.daily() {
+		g.Rows = lists.Keys(values, func(b model.Binding) int { return int(b.Var-g.Array.First) / g.Width })
+	}
+	if small {
 		return
 	}
-	g.Rows, g.Columns = nil, nil
-	for _, b := range values {
-		offset := int(b.Var - g.Array.First)
-		g.Rows, g.Columns = append(g.Rows, offset/g.Width), append(g.Columns, offset%g.Width)
-	}
-	slices.Sort(g.Columns)
-	g.Rows, g.Columns = slices.Compact(g.Rows), slices.Compact(g.Columns)
+	g.Columns = lists.Keys(values, func(b model.Binding) int { return int(b.Var-g.Array.First) % g.Width })
 	if first, last := g.Columns[0], g.Columns[len(g.Columns)-1]; g.daily() && last-first < longestGap {
 		g.Columns = lists.Span(first, last)
 	}

@@ -42,7 +42,9 @@ func (v *request) join() error {
 	if err := wire.CheckSource(name); err != nil {
 		return fault.Inputf("%v", err)
 	}
-	if name != v.name && (v.respondents.inUse(name) || v.tabs.hold(visitor{v.path, name})) {
+	open := func(t tab, _ int) bool { return t == tab{v.path, name} }
+	answering := func(r *respondent, users int) bool { return r.name == name && users > 0 }
+	if name != v.name && (v.respondents.has(answering) || v.tabs.has(open)) {
 		return &refusal{http.StatusConflict, fmt.Sprintf("Someone is answering as %s just now.", name), "Choose another name, or close that page first."}
 	}
 	return v.remember(name, nameLifetime)
@@ -50,7 +52,7 @@ func (v *request) join() error {
 
 func (v *request) leave() error {
 	v.respondents.drop(v.name)
-	v.tabs.release(visitor{v.path, v.name})
+	v.tabs.evict(func(_ string, t *pooled[tab]) bool { return t.runner == tab{v.path, v.name} })
 	return v.remember("", -time.Second)
 }
 

@@ -113,11 +113,7 @@ type scorer struct {
 
 // score gives a session a scorer, which outlives the request.
 func (s *Server) score(session string) error {
-	_, release, err := s.scorers.use(session, func() scorer { return scorer{s, session} })
-	if err == nil {
-		release()
-	}
-	return err
+	return s.scorers.keep(session, func() scorer { return scorer{s, session} })
 }
 
 func (s scorer) run(ctx context.Context) {

@@ -79,8 +79,9 @@ type plan struct {
 	Whole       string
 	Seed, Given int
 	Solution    *view.Picture
-	Values      string
-	Clashing    []waiver
+	// Values are the given ones that clash.
+	Values   view.Picture
+	Clashing []waiver
 	// Waived are the rules that were set aside for this one solution, as leave may need.
 	Waived []waiver
 }
@@ -125,7 +126,7 @@ func (v *request) plan(c *audit.ConstraintResult) error {
 	case outcome == solve.None:
 		var conflict solve.Conflict
 		conflict, err = solve.MinimalConflict(ctx, p, network, solve.Options{Fixed: given})
-		made.Clashing, made.Values = waivers(p, c.Network, conflict.Constraints), words.Values(p, conflict.Fixed)
+		made.Clashing, made.Values = waivers(p, c.Network, conflict.Constraints), view.Lay(p, conflict.Fixed)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = &refusal{http.StatusUnprocessableEntity, fmt.Sprintf("No %s was found in %v, nor why there is none.", made.Whole, planTime), "Try again with less given."}

@@ -3,7 +3,9 @@ package web
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 )
@@ -62,45 +64,47 @@ func (p *pool[T]) use(name string, open func() T) (runner T, release func(), err
 	}, nil
 }
 
+// keep starts a runner that nobody uses, and that so runs only while it lingers.
+func (p *pool[T]) keep(name string, open func() T) error {
+	_, release, err := p.use(name, open)
+	if err == nil {
+		release()
+	}
+	return err
+}
+
 func (p *pool[T]) start(name string, runner T) *pooled[T] {
 	ctx, stop := context.WithCancel(p.ctx)
 	t := &pooled[T]{runner: runner, stop: stop}
-	t.idle = time.AfterFunc(p.linger, func() { p.evict(name, func(u *pooled[T]) bool { return u == t && t.users == 0 }) })
+	t.idle = time.AfterFunc(p.linger, func() { p.evict(func(_ string, u *pooled[T]) bool { return u == t && t.users == 0 }) })
 	p.runners[name] = t
 	p.running.Go(func() {
 		runner.run(ctx)
-		p.evict(name, func(u *pooled[T]) bool { return u == t })
+		p.evict(func(_ string, u *pooled[T]) bool { return u == t })
 	})
 	return t
 }
 
 // drop stops a runner at once, in use or not.
-func (p *pool[T]) drop(name string) { p.evict(name, func(*pooled[T]) bool { return true }) }
+func (p *pool[T]) drop(name string) { p.evict(func(n string, _ *pooled[T]) bool { return n == name }) }
 
-func (p *pool[T]) evict(name string, due func(*pooled[T]) bool) {
+func (p *pool[T]) evict(due func(name string, t *pooled[T]) bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if t := p.runners[name]; t != nil && due(t) {
-		t.stop()
-		delete(p.runners, name)
-	}
-}
-
-func (p *pool[T]) inUse(name string) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.runners[name] != nil && p.runners[name].users > 0
-}
-
-func (p *pool[T]) anyInUse() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, t := range p.runners {
-		if t.users > 0 {
-			return true
+	for name, t := range p.runners {
+		if due(name, t) {
+			t.stop()
+			t.idle.Stop()
+			delete(p.runners, name)
 		}
 	}
-	return false
+}
+
+// has reports whether any runner passes a test.
+func (p *pool[T]) has(test func(runner T, users int) bool) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.ContainsFunc(slices.Collect(maps.Values(p.runners)), func(t *pooled[T]) bool { return test(t.runner, t.users) })
 }
 
 // close stops every runner, and waits for them.

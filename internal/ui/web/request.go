@@ -8,6 +8,7 @@ import (
 	"mime"
 	"net/http"
 	"strings"
+	"time"
 )
 
 // A request is one visit to the page.
@@ -60,7 +61,7 @@ func inSession(serve handler) handler {
 			return err
 		}
 		defer release()
-		defer v.tabs.touch()
+		defer func() { v.used.Store(new(time.Now())) }()
 		if err := v.await(v.r.Context(), func() bool { return v.seq >= session.Events }); err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"elicit/coordinator"
@@ -64,7 +65,9 @@ type Server struct {
 
 	live    *pool[*liveSession]
 	scorers *pool[scorer]
-	tabs    tabs
+	tabs    *pool[tab]
+	// used is when a session's link was last used, if it has been.
+	used    atomic.Pointer[time.Time]
 	uploads chan struct{} // Holds a token while an upload is read.
 }
 
@@ -75,7 +78,8 @@ func New(c *coordinator.Coordinator, options Options) (*Server, error) {
 	}
 	s := &Server{
 		coordinator: c, journal: c.Conn().Journal, logger: c.Logger(), secret: options.Secret,
-		hosts: append([]string{"localhost"}, options.Hosts...), url: options.URL, uploads: make(chan struct{}, 2), tabs: tabs{open: map[string]tab{}},
+		hosts: append([]string{"localhost"}, options.Hosts...), url: options.URL, uploads: make(chan struct{}, 2),
+		tabs:    newPool[tab](tabLifetime, maxTabs, "pages open"),
 		live:    newPool[*liveSession](liveLinger, MaxLive, "sessions on show"),
 		scorers: newPool[scorer](scorerLinger, MaxTables, "tables being learned"),
 	}
@@ -88,6 +92,7 @@ func New(c *coordinator.Coordinator, options Options) (*Server, error) {
 func (s *Server) Close() {
 	s.live.close()
 	s.scorers.close()
+	s.tabs.close()
 }
 
 func (s *Server) routes() http.Handler {

@@ -163,7 +163,7 @@ func (s statement) rule() Rule {
 	case !limits && s.general():
 		parts = []string{everyone + s.but(), "always", s.verb.one, s.before}
 	case !limits:
-		parts = []string{names, map[bool]string{false: "never", true: "always"}[s.always], verb, s.before}
+		parts = []string{names, pick(s.always, "always", "never"), verb, s.before}
 	case s.general() && s.subjects.noun == "" && main.least == unlimited.least:
 		parts = []string{s.nobody() + s.but(), s.verb.one, s.amount("more than ", number)}
 	case s.general():
@@ -203,7 +203,7 @@ func (s statement) sighting(r *roster) Sighting {
 	beyond := map[string]string{"at most ": "more than ", "at least ": "fewer than "}[qualifier]
 	var sighted Sighting
 	if strings.TrimSpace(s.noun) != "" {
-		sighted.Unit = plural(s.noun) + s.after + map[bool]string{true: " in a row"}[s.stretch] + s.when
+		sighted.Unit = plural(s.noun) + s.after + pick(s.stretch, " in a row", "") + s.when
 	}
 	switch {
 	case s.noun == "" && !s.always:

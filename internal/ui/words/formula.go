@@ -64,28 +64,27 @@ func (s speaker) nested(e *model.Expr) string {
 
 // condition words a truth value as something that is so, or that must be.
 func (s speaker) condition(e *model.Expr, must bool) string {
-	choose := func(is, mustBe string) string { return map[bool]string{false: is, true: mustBe}[must] }
 	switch e.Op {
 	case model.OpAnd:
 		return List(lists.Map(e.Operands(e.Op), s.nested))
 	case model.OpOr:
 		return "either " + Either(lists.Map(e.Operands(e.Op), s.nested))
 	case model.OpNot:
-		return choose("it is not so that ", "it must not be that ") + s.nested(e.Args[0])
+		return pick(must, "it must not be that ", "it is not so that ") + s.nested(e.Args[0])
 	case model.OpAllDifferent:
-		return s.several(e.Args) + choose(" all differ", " must all differ")
+		return s.several(e.Args) + pick(must, " must all differ", " all differ")
 	}
 	left, right := e.Args[0], e.Args[1]
-	verb := choose("is ", "must be ") + comparisons[e.Op]
+	verb := pick(must, "must be ", "is ") + comparisons[e.Op]
 	switch constant := right.Op == model.OpName || right.Op == model.OpNumber; {
 	case left.Op.Boolean():
-		return s.nested(left) + map[bool]string{true: " exactly when ", false: " exactly when not "}[e.Op == model.OpEq] + s.nested(right)
+		return s.nested(left) + pick(e.Op == model.OpEq, " exactly when ", " exactly when not ") + s.nested(right)
 	case e.Op == model.OpNe && constant:
-		verb = choose("is not ", "must not be ")
+		verb = pick(must, "must not be ", "is not ")
 	case e.Op == model.OpNe:
-		verb = choose("differs from ", "must differ from ")
+		verb = pick(must, "must differ from ", "differs from ")
 	case e.Op == model.OpEq && !constant:
-		verb = choose("equals ", "must equal ")
+		verb = pick(must, "must equal ", "equals ")
 	}
 	return s.value(left) + " " + verb + s.value(right)
 }
@@ -145,6 +144,6 @@ func (s speaker) count(conditions []*model.Expr) string {
 		return "the number that hold of (" + strings.Join(lists.Map(conditions, s.nested), "; ") + ")"
 	}
 	cells := lists.Map(conditions, func(c *model.Expr) *model.Expr { return c.Args[0] })
-	not := map[bool]string{true: "not "}[first.Op == model.OpNe]
+	not := pick(first.Op == model.OpNe, "not ", "")
 	return fmt.Sprintf("the number of %s that are %s%s%s", strings.TrimPrefix(s.several(cells), "the "), not, comparisons[first.Op], s.value(first.Args[1]))
 }

@@ -57,6 +57,13 @@ func join(items []string, conjunction string) string {
 	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
 }
 
+func pick(condition bool, ifSo, ifNot string) string {
+	if condition {
+		return ifSo
+	}
+	return ifNot
+}
+
 // Capital starts a text with a capital letter. It is not for one that may start with a user's label.
 func Capital(s string) string {
 	first, size := utf8.DecodeRuneInString(s)

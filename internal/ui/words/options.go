@@ -113,7 +113,7 @@ func (c *configurator) name(t term) string {
 	_, hasOff := axes.Off(c.Problem, v)
 	switch isSwitch := hasOff && d.Len() == 2 && c.chosen(t); {
 	case isSwitch && values == "with" && !isPlural(name):
-		return map[bool]string{false: "a ", true: "an "}[strings.ContainsAny(name[:1], "aeiou")] + name
+		return pick(strings.ContainsAny(name[:1], "aeiou"), "an ", "a ") + name
 	case isSwitch && slices.Contains([]string{"1", "yes", "true", "on", "with"}, strings.ToLower(values)):
 		return name
 	case !d.Named() || c.Variables[v].Array != nil:

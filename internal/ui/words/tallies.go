@@ -62,7 +62,7 @@ func (r *roster) count(terms []term, l limit) (claim, bool) {
 	}
 	p = phrase{verb: has, noun: cmp.Or(r.people.noun, "person"), after: " on " + r.oneDay(d)}
 	if r.anyWork(d) {
-		p.after = map[bool]string{false: " at work", true: " off"}[d.none]
+		p.after = pick(d.none, " off", " at work")
 	}
 	found, ok := r.cover(p, people, days, l)
 	return found, ok && !several
