@@ -165,7 +165,7 @@ func (p *Problem) eachLine(file string, data []byte, read func(line string) erro
 	number := 0
 	for line := range strings.Lines(content) {
 		number++
-		if s := (scanner{rest: line}); s.atEnd() {
+		if scan(line).ahead(0) == "" {
 			continue
 		}
 		if err := read(strings.TrimSpace(line)); err != nil {

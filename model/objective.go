@@ -84,11 +84,7 @@ func (p *Problem) ParseObjective(file string, data []byte) (Objective, error) {
 
 func (p *Problem) parseTerm(source string) (Term, error) {
 	var scope scope
-	form, err := appendForm(nil, source, p.slotsIn(&scope))
-	if err != nil {
-		return Term{}, err
-	}
-	e, err := p.parseForm(form, source)
+	e, err := p.parseFlat(source, p.slotsIn(&scope))
 	if err != nil {
 		return Term{}, err
 	}

@@ -1,25 +1,21 @@
 package model
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
+	"slices"
 	"strconv"
+	"strings"
 
 	"elicit/internal/fault"
 	"elicit/internal/text"
 )
 
-// parse returns the relation that source states. slot numbers the variables from 0, in order of first appearance.
+// parse returns the relation that a flat expression states. slot numbers the variables from 0, in order of first appearance.
 func (p *Problem) parse(source string, slot func(name string) (int, error)) (*Relation, error) {
-	form, err := appendForm(make([]byte, 0, 96), source, slot)
-	if err != nil {
-		return nil, err
-	}
+	form := appendForm(make([]byte, 0, 96), source, slot)
 	if r := p.relations.find(form); r != nil {
 		return r, nil
 	}
-	e, err := p.parseForm(form, source)
+	e, err := p.parseFlat(source, slot)
 	if err != nil {
 		return nil, err
 	}
@@ -30,90 +26,262 @@ func (p *Problem) parse(source string, slot func(name string) (int, error)) (*Re
 	return p.relations.add(string(form), r), nil
 }
 
-// parseForm returns the tree of what the scanner made of source. Its types are not checked yet.
-func (p *Problem) parseForm(form []byte, source string) (*Expr, error) {
-	c := converter{problem: p, source: source}
-	tree, err := parser.ParseExprFrom(token.NewFileSet(), "", form, parser.SkipObjectResolution)
-	if err != nil {
-		return nil, malformed(source)
+// appendForm appends the tokens with a slot for each variable, or returns nil on meeting a fault.
+// Most lines of a network or a log have the form of an earlier one, and need no parsing.
+func appendForm(form []byte, source string, slot func(name string) (int, error)) []byte {
+	for s := scan(source); s.token() != ""; form = append(form, ' ') {
+		if name, ok := s.variable(); !ok {
+			form = append(form, s.next()...)
+		} else if i, err := slot(name); err != nil || s.token() == "[" {
+			return nil
+		} else {
+			form = strconv.AppendInt(append(form, 'v'), int64(i), 10)
+		}
 	}
-	return c.convert(tree)
+	return form
 }
 
-func malformed(source string) error {
-	return fault.Inputf("%q is not a well-formed expression", text.Clip(source)).
-		WithHint("put one operator between every two operands, as in abs(a - b) != 1; the comparisons are == != < <= > >=")
+// parseFlat returns the tree of a flat expression as it is written. Its types are not checked yet.
+func (p *Problem) parseFlat(source string, slot func(name string) (int, error)) (*Expr, error) {
+	in := parser{scanner: scan(source), problem: p, slot: slot}
+	if f := in.rest(); in.err == nil {
+		return f.flat(), nil
+	}
+	return nil, in.err
 }
 
-// A converter turns Go's tree into ours.
-type converter struct {
+func (f *Formula) flat() *Expr {
+	if f.Leaf != nil {
+		return f.Leaf
+	}
+	args := make([]*Expr, len(f.Args))
+	for i, arg := range f.Args {
+		args[i] = arg.flat()
+	}
+	return node(f.Op, args)
+}
+
+// A parser descends through a flat expression or a rule. It keeps the first fault, and is at the end of the line
+// from then on, where its methods return formulas that mean nothing.
+type parser struct {
+	scanner
 	problem *Problem
-	source  string // For messages.
+	slot    func(name string) (int, error) // Nil in a rule.
+	binders []*Binder                      // In force, outermost first.
+	err     error
+	// chain counts the tokens of the present argument or parenthesis, and tokens all.
+	depth, chain, tokens int
 }
 
-var (
-	unaryOps  = map[token.Token]Op{token.SUB: OpNeg, token.NOT: OpNot}
-	binaryOps = map[token.Token]Op{
-		token.ADD: OpAdd, token.SUB: OpSub, token.MUL: OpMul, token.QUO: OpDiv, token.REM: OpMod,
-		token.EQL: OpEq, token.NEQ: OpNe, token.LSS: OpLt, token.LEQ: OpLe, token.GTR: OpGt, token.GEQ: OpGe,
-		token.LAND: OpAnd, token.LOR: OpOr,
+func (in *parser) check(err error) {
+	if in.err == nil && err != nil {
+		in.err = err
+		in.skipTo(len(in.source))
 	}
-	functions = map[string]Op{"abs": OpAbs, "min": OpMin, "max": OpMax, "count": OpCount, "sum": OpSum, "alldifferent": OpAllDifferent}
-)
-
-func (c *converter) convert(node ast.Expr) (*Expr, error) {
-	switch n := node.(type) {
-	case *ast.ParenExpr:
-		return c.convert(n.X)
-	case *ast.BasicLit:
-		return c.literal(n)
-	case *ast.Ident:
-		if slot, err := strconv.Atoi(n.Name[1:]); err == nil {
-			return &Expr{Op: OpSlot, Slot: slot}, nil
-		}
-	case *ast.UnaryExpr:
-		if op, ok := unaryOps[n.Op]; ok {
-			return c.apply(op, n.X)
-		}
-	case *ast.BinaryExpr:
-		return c.apply(binaryOps[n.Op], n.X, n.Y)
-	case *ast.CallExpr:
-		if name, ok := n.Fun.(*ast.Ident); ok && functions[name.Name] != OpSlot {
-			return c.apply(functions[name.Name], n.Args...)
-		}
-	}
-	return nil, malformed(c.source)
 }
 
-func (c *converter) literal(n *ast.BasicLit) (*Expr, error) {
-	if n.Kind == token.INT {
-		number, err := parseInteger(n.Value)
-		return Number(number), err
+// jump moves back or ahead, unless there has been a fault.
+func (in *parser) jump(place int) {
+	if in.err == nil {
+		in.skipTo(place)
 	}
-	name, err := strconv.Unquote(n.Value)
-	if err != nil {
-		return nil, malformed(c.source)
-	}
-	return c.problem.named(name)
 }
 
-// named returns the leaf for a named value.
-func (p *Problem) named(name string) (*Expr, error) {
-	code, ok := p.byValue.Find(name)
+// take returns the token, and charges it to the limits.
+func (in *parser) take() string {
+	if in.chain++; in.chain > MaxTokens {
+		in.check(fault.Inputf("the expression is longer than the limit of %d names, numbers and operators in a row", MaxTokens).
+			WithHint("split it into several constraints, or write a long total with sum"))
+	}
+	if in.tokens++; in.tokens > MaxAllTokens {
+		in.check(fault.Inputf("the expression is longer than the limit of %d names, numbers and operators in all", MaxAllTokens).
+			WithHint("split it into several constraints"))
+	}
+	return in.next()
+}
+
+// accept takes the token if it is the given one.
+func (in *parser) accept(token string) bool { return in.token() == token && in.take() != "" }
+
+func (in *parser) expect(token string) {
+	if !in.accept(token) {
+		in.unexpected(strconv.Quote(token))
+	}
+}
+
+func (in *parser) unexpected(wanted string) {
+	token, found := in.token(), "the end of the line"
+	if token != "" {
+		found = strconv.Quote(text.Clip(token))
+	}
+	hint := "put one operator between every two operands: + - * / % == != < <= > >= && || !; a name with other signs in it goes in backquotes"
+	switch _, quoted := unquote(token); {
+	case token == "" && wanted == `")"`:
+		hint = "a parenthesis is not closed; in a YAML list, put an expression with commas in quotes"
+	case token == ")" && in.depth == 0:
+		hint = "a parenthesis closes that was never opened"
+	case token == "[" || token == "`" || token != "" && !quoted && quotes[[]rune(token)[0]] != "":
+		hint = "it is not closed"
+	case in.slot == nil:
+		hint = `a rule reads like this: for n in nurse except K: count(roster[n][d] == "N" for d in day) <= 4`
+	}
+	err := fault.Inputf("%q is not a well-formed expression: it has %s where it needs %s", text.Clip(in.source), found, wanted)
+	in.check(hintAtOperator(err.WithHint("%s", hint), token))
+}
+
+// meant gives the operator that people mean by a sign or word from elsewhere.
+var meant = map[string]string{
+	"=": "==, <= or >=", "&": "&&", "|": "|| (or abs for a distance)", "≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "*",
+	"and": "&&", "or": "||", "not": "!", "mod": "%", "div": "/",
+}
+
+func hintAtOperator(err error, token string) error {
+	if op, ok := meant[strings.ToLower(token)]; ok && err != nil {
+		return fault.Inputf("%w", err).WithHint("write %s", op)
+	}
+	return err
+}
+
+// rest reads a formula that ends the line.
+func (in *parser) rest() *Formula {
+	f := in.infix(infixOps)
+	if in.token() != "" {
+		in.unexpected("an operator")
+	}
+	return f
+}
+
+// formula reads one within another, or within a loop's header.
+func (in *parser) formula() *Formula {
+	chain := in.chain
+	in.depth, in.chain = in.depth+1, 0
+	in.checkNesting(in.depth)
+	f := in.infix(infixOps)
+	in.depth, in.chain = in.depth-1, chain
+	return f
+}
+
+func (in *parser) checkNesting(depth int) {
+	if depth > MaxNesting {
+		in.check(fault.Inputf("the expression nests deeper than the limit of %d", MaxNesting).WithHint("use fewer parentheses within parentheses"))
+	}
+}
+
+// infixOps lists the operators from the loosest to the tightest.
+var infixOps = [][]Op{{OpOr}, {OpAnd}, {OpEq, OpNe, OpLt, OpLe, OpGt, OpGe}, {OpAdd, OpSub}, {OpMul, OpDiv, OpMod}}
+
+// operator takes one of some operators, if it comes next.
+func (in *parser) operator(ops ...Op) (Op, bool) {
+	for _, op := range ops {
+		if in.accept(op.String()) {
+			return op, true
+		}
+	}
+	return 0, false
+}
+
+func (in *parser) infix(levels [][]Op) *Formula {
+	if len(levels) == 0 {
+		return in.prefixed()
+	}
+	left := in.infix(levels[1:])
+	for op, ok := in.operator(levels[0]...); ok; op, ok = in.operator(levels[0]...) {
+		left = &Formula{Op: op, Args: []*Formula{left, in.infix(levels[1:])}}
+	}
+	return left
+}
+
+func (in *parser) prefixed() *Formula {
+	var prefixes []Op
+	for op, ok := in.operator(OpNeg, OpNot); ok; op, ok = in.operator(OpNeg, OpNot) {
+		prefixes = append(prefixes, op)
+	}
+	in.checkNesting(len(prefixes))
+	f := in.operand()
+	for _, op := range slices.Backward(prefixes) {
+		f = &Formula{Op: op, Args: []*Formula{f}}
+	}
+	return f
+}
+
+func leaf(e *Expr) *Formula { return &Formula{Leaf: e} }
+
+func (in *parser) operand() *Formula {
+	if in.accept("(") {
+		defer in.expect(")")
+		return in.formula()
+	}
+	if !isName(in.token()) {
+		e, err := in.literal()
+		in.check(err)
+		return leaf(e)
+	}
+	if in.slot != nil {
+		if name, ok := in.variable(); ok {
+			slot, err := in.slot(name)
+			in.check(hintAtOperator(err, name))
+			in.chain, in.tokens = in.chain+1, in.tokens+1
+			return leaf(&Expr{Op: OpSlot, Slot: slot})
+		}
+	}
+	name := in.name("a value")
+	if in.accept("(") {
+		defer in.expect(")")
+		return in.call(name)
+	}
+	return in.reference(name)
+}
+
+// literal reads a decimal integer, or a named value: one in quotes, or a number with a point.
+func (in *parser) literal() (*Expr, error) {
+	name, quoted := unquote(in.token())
+	switch {
+	case !quoted && (name == "" || !isDigits(name[:1])):
+		in.unexpected("a value")
+		return Number(0), nil
+	case !quoted && isDigits(name):
+		n, err := parseInteger(in.take())
+		return Number(n), err
+	case !quoted && !strings.Contains(name, "."):
+		return nil, fault.Inputf("%q is not a number", text.Clip(name)).
+			WithHint("multiply with *; put a named value in quotes, and a variable's name that starts with a digit in backquotes")
+	}
+	in.take()
+	code, ok := in.problem.byValue.Find(name)
 	if !ok {
 		return nil, fault.Inputf("no variable has the value %q", text.Clip(name)).
-			WithHint("arithmetic is on integers, and a named value must be in some domain").Suggesting(name, p.values)
+			WithHint("arithmetic is on integers, and a named value must be in some domain").Suggesting(name, in.problem.values)
 	}
-	return &Expr{Op: OpName, Value: code, Name: p.values[code]}, nil
+	return &Expr{Op: OpName, Value: code, Name: in.problem.values[code]}, nil
 }
 
-func (c *converter) apply(op Op, nodes ...ast.Expr) (*Expr, error) {
-	args := make([]*Expr, len(nodes))
-	for i, n := range nodes {
-		var err error
-		if args[i], err = c.convert(n); err != nil {
-			return nil, err
-		}
+// name takes a name, bare or in backquotes.
+func (in *parser) name(what string) string {
+	if !isName(in.token()) {
+		in.unexpected(what)
 	}
-	return node(op, args), nil
+	return strings.Trim(in.take(), "`")
+}
+
+var functions = map[string]Op{"abs": OpAbs, "min": OpMin, "max": OpMax, "count": OpCount, "sum": OpSum, "alldifferent": OpAllDifferent}
+
+// call reads what stands between a function's parentheses.
+func (in *parser) call(name string) *Formula {
+	f := &Formula{Op: functions[strings.ToLower(name)]}
+	if in.slot == nil {
+		return in.callInRule(name, f)
+	}
+	if f.Op == OpSlot {
+		in.check(hintAtOperator(fault.Inputf("there is no function %q", text.Clip(name)).WithHint("the functions are abs, min, max, count, sum and alldifferent"), name))
+	}
+	f.Args = in.list()
+	return f
+}
+
+// list reads formulas with commas between them, and perhaps one after.
+func (in *parser) list() (list []*Formula) {
+	for more, chain := true, in.chain; more; more = in.accept(",") && in.token() != ")" {
+		list, in.chain = append(list, in.formula()), chain
+	}
+	return list
 }

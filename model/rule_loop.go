@@ -9,7 +9,7 @@ import (
 )
 
 // loop reads what follows "for", and puts its binders in force.
-func (in *ruleParser) loop() *Loop {
+func (in *parser) loop() *Loop {
 	l := &Loop{}
 	for more := true; more; more = in.accept(",") {
 		b := &Binder{Name: in.name("a name"), level: len(in.binders)}
@@ -32,11 +32,11 @@ func (in *ruleParser) loop() *Loop {
 }
 
 // extent reads what a binder runs through.
-func (in *ruleParser) extent(b *Binder) {
+func (in *parser) extent(b *Binder) {
 	switch b.Domain = in.values(); {
 	case b.Domain != nil:
 		b.Members = b.Domain.Values()
-	case slices.Contains([]string{".", ",", ":", ")", "only", "except", "where", ""}, in.peek(1)):
+	case slices.Contains([]string{".", ",", ":", ")", "only", "except", "where", ""}, in.ahead(1)):
 		if b.Array, b.Dimension = in.axis(); in.err != nil {
 			return
 		}
@@ -50,21 +50,22 @@ func (in *ruleParser) extent(b *Binder) {
 		b.anchor = in.anchor(b.From, b.To)
 		return
 	}
-	for in.peek(0) == "only" || in.peek(0) == "except" {
-		only, listed := in.next() == "only", map[Value]bool{}
-		for in.member(b, listed); in.peek(0) == "," && in.peek(2) != "in"; in.member(b, listed) {
-			in.next()
+	for in.token() == "only" || in.token() == "except" {
+		only, listed := in.take() == "only", map[Value]bool{}
+		for in.member(b, listed); in.token() == "," && in.ahead(2) != "in"; in.member(b, listed) {
+			in.take()
 		}
 		b.Members = slices.DeleteFunc(b.Members, func(m Value) bool { return listed[m] != only })
 	}
 }
 
 // values reads values(x), if that comes next.
-func (in *ruleParser) values() *Domain {
-	if in.peek(0) != "values" || in.peek(1) != "(" {
+func (in *parser) values() *Domain {
+	if in.token() != "values" || in.ahead(1) != "(" {
 		return nil
 	}
-	in.at += 2
+	in.take()
+	in.take()
 	p, name := in.problem, in.name("a variable's name")
 	in.expect(")")
 	if a := p.Array(name); a != nil {
@@ -76,14 +77,16 @@ func (in *ruleParser) values() *Domain {
 }
 
 // member reads an item after "only" or "except", and marks what it stands for. A weekday stands for all such days.
-func (in *ruleParser) member(b *Binder, listed map[Value]bool) {
-	if slices.Contains([]string{"", ",", ":", ")"}, in.peek(0)) {
+func (in *parser) member(b *Binder, listed map[Value]bool) {
+	from, to := in.from, in.from // A date or a negative number is several tokens, with no space between them.
+	for in.from == to && !slices.Contains([]string{"", ",", ":", ")"}, in.token()) {
+		to = in.to
+		in.take()
+	}
+	token := in.source[from:to]
+	if token == "" {
 		in.unexpected("a label or a value")
 		return
-	}
-	token := in.next()
-	if token == "-" {
-		token += in.next()
 	}
 	content, quoted := unquote(token)
 	if b.Domain != nil {
@@ -118,16 +121,16 @@ func (p *Problem) lacksLabel(a *Array, d int, label string) error {
 }
 
 // axis reads the name of an axis, or an array's name, a dot and the axis's name or number. The array is nil after a fault.
-func (in *ruleParser) axis() (*Array, int) {
+func (in *parser) axis() (*Array, int) {
 	name := in.name("an axis")
 	if !in.accept(".") {
 		a, d, err := in.problem.findAxis(name)
 		in.check(err)
 		return a, d
 	}
-	a, part := in.array(name), in.peek(0)
+	a, part := in.array(name), in.token()
 	if isDigits(part) {
-		in.next()
+		in.take()
 	} else {
 		part = in.name("an axis's name or number")
 	}

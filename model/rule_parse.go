@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"elicit/internal/fault"
 	"elicit/internal/text"
@@ -11,88 +12,24 @@ import (
 
 // ParseRule reads one line of a model, and resolves its axes, labels and sizes on the problem.
 func (p *Problem) ParseRule(source string) (*Rule, error) {
-	in := ruleParser{tokenStream: newTokenStream(source), problem: p}
-	r := &Rule{Loop: &Loop{}, Requirement: in.accept("require"), text: strings.TrimSpace(in.source)}
+	in := parser{scanner: scan(source), problem: p}
+	r := &Rule{Loop: &Loop{}, Requirement: in.accept("require")}
 	if !r.Requirement && in.accept("for") {
 		r.Loop = in.loop()
 		in.expect(":")
 	}
-	if r.Body = in.formula(); in.peek(0) != "" {
-		in.unexpected("an operator")
-	}
-	if in.err != nil {
+	if r.Body = in.rest(); in.err != nil {
 		return nil, in.err
 	}
+	r.text = strings.TrimSpace(source[:in.from])
 	return r, nil
 }
 
-// A ruleParser descends through a rule. After a fault, its methods return formulas that mean nothing.
-type ruleParser struct {
-	tokenStream
-	problem *Problem
-	binders []*Binder // In force, outermost first.
-	depth   int
-}
-
-// infixOps lists the operators from the loosest to the tightest.
-var infixOps = [][]Op{{OpOr}, {OpAnd}, {OpEq, OpNe, OpLt, OpLe, OpGt, OpGe}, {OpAdd, OpSub}, {OpMul, OpDiv, OpMod}}
-
-func (in *ruleParser) formula() *Formula { return in.infix(infixOps) }
-
-func (in *ruleParser) infix(levels [][]Op) *Formula {
-	if len(levels) == 0 {
-		return in.operand()
-	}
-	left := in.infix(levels[1:])
-	for {
-		i := slices.IndexFunc(levels[0], func(op Op) bool { return in.accept(op.String()) })
-		if i < 0 {
-			return left
-		}
-		left = &Formula{Op: levels[0][i], Args: []*Formula{left, in.infix(levels[1:])}}
-	}
-}
-
-func leaf(e *Expr) *Formula { return &Formula{Leaf: e} }
-
-func (in *ruleParser) operand() *Formula {
-	in.depth++
-	defer func() { in.depth-- }()
-	if in.depth > MaxNesting {
-		in.check(fault.Inputf("the rule nests deeper than the limit of %d", MaxNesting).WithHint("use fewer parentheses within parentheses"))
-	}
-	token := in.peek(0)
-	switch content, quoted := unquote(token); {
-	case in.accept("-"):
-		return &Formula{Op: OpNeg, Args: []*Formula{in.operand()}}
-	case in.accept("!"):
-		return &Formula{Op: OpNot, Args: []*Formula{in.operand()}}
-	case in.accept("("):
-		defer in.expect(")")
-		return in.formula()
-	case isDigits(token):
-		n, err := parseInteger(in.next())
-		in.check(err)
-		return leaf(Number(n))
-	case quoted || token != "" && isDigits(token[:1]):
-		in.next()
-		e, err := in.problem.named(content)
-		in.check(err)
-		return leaf(e)
-	}
-	name := in.name("a value")
-	switch {
-	case in.accept("("):
-		defer in.expect(")")
-		return in.call(name)
-	case in.peek(0) == "[":
+// reference resolves a name in a rule: a cell, a binder, a scalar, or a weight, which stands for its total over all variables.
+func (in *parser) reference(name string) *Formula {
+	if in.token() == "[" {
 		return in.cell(name)
 	}
-	return in.reference(name)
-}
-
-// reference resolves a bare name: a binder, a scalar, or a weight, which stands for its total over all variables.
-func (in *ruleParser) reference(name string) *Formula {
 	if b := in.binder(name); b != nil {
 		return &Formula{Binder: b}
 	}
@@ -108,7 +45,7 @@ func (in *ruleParser) reference(name string) *Formula {
 	return leaf(Cell(v))
 }
 
-func (in *ruleParser) binder(name string) *Binder {
+func (in *parser) binder(name string) *Binder {
 	if i := slices.IndexFunc(in.binders, func(b *Binder) bool { return b.Name == name }); i >= 0 {
 		return in.binders[i]
 	}
@@ -122,19 +59,19 @@ func (p *Problem) weight(name string) *Weight {
 	return nil
 }
 
-func (in *ruleParser) cell(name string) *Formula {
+func (in *parser) cell(name string) *Formula {
 	f := &Formula{Array: in.array(name)}
 	for f.Array != nil && len(f.Args) < len(f.Array.Shape) && in.accept("[") {
 		f.Args = append(f.Args, in.index(f.Array, len(f.Args)))
 		in.expect("]")
 	}
-	if f.Array != nil && (len(f.Args) < len(f.Array.Shape) || in.peek(0) == "[") {
+	if f.Array != nil && (len(f.Args) < len(f.Array.Shape) || in.token() == "[") {
 		in.check(cannotCarry("%s has %d dimensions", f.Array.Name, len(f.Array.Shape)).WithHint("give it an index in brackets for each"))
 	}
 	return f
 }
 
-func (in *ruleParser) array(name string) *Array {
+func (in *parser) array(name string) *Array {
 	a := in.problem.Array(name)
 	if a == nil {
 		in.check(cannotCarry("it has no array %q", text.Clip(name)).WithHint("use the names that the problem file declares"))
@@ -143,19 +80,20 @@ func (in *ruleParser) array(name string) *Array {
 }
 
 // index reads a label, "last", or arithmetic on numbers and binders.
-func (in *ruleParser) index(a *Array, d int) *Formula {
-	if length := in.seek("]"); length > 0 && in.binder(in.peek(0)) == nil && !isDigits(in.peek(0)) {
-		label := in.source[in.spans[in.at][0]:in.spans[in.at+length-1][1]]
+func (in *parser) index(a *Array, d int) *Formula {
+	if label, _, closed := strings.Cut(in.source[in.from:], "]"); closed && in.binder(in.token()) == nil && !isDigits(strings.TrimSpace(label)) {
+		end := in.from + len(label)
+		label = strings.TrimSpace(label)
 		i, ok := a.Axes[d].find(label, a.Shape[d])
-		switch {
-		case !ok && label == "last":
-			i = a.Shape[d] - 1
-		case !ok && length == 1:
-			in.check(in.problem.lacksLabel(a, d, label))
+		if !ok && label == "last" {
+			i, ok = a.Shape[d]-1, true
 		}
-		if ok || length == 1 {
-			in.at += length
+		if ok {
+			in.jump(end)
 			return leaf(Number(i))
+		}
+		if _, err := time.Parse(time.DateOnly, label); err == nil || label == in.token() {
+			in.check(in.problem.lacksLabel(a, d, label))
 		}
 	}
 	f := in.formula()
@@ -170,7 +108,7 @@ func (in *ruleParser) index(a *Array, d int) *Formula {
 }
 
 // anchor returns the innermost loop along an axis that some formulas depend on, or nil.
-func (in *ruleParser) anchor(formulas ...*Formula) *Loop {
+func (in *parser) anchor(formulas ...*Formula) *Loop {
 	for _, b := range slices.Backward(in.binders) {
 		if b.Array != nil && slices.ContainsFunc(formulas, func(f *Formula) bool { return f.dependsOn(b.anchor) }) {
 			return b.anchor
@@ -183,9 +121,8 @@ func (f *Formula) dependsOn(l *Loop) bool {
 	return f.Binder != nil && f.Binder.anchor == l || slices.ContainsFunc(f.Args, func(arg *Formula) bool { return arg.dependsOn(l) })
 }
 
-// call reads what stands between a function's parentheses.
-func (in *ruleParser) call(name string) *Formula {
-	f := &Formula{Op: functions[strings.ToLower(name)]}
+// callInRule is call with the functions that only rules have, and with loops.
+func (in *parser) callInRule(name string, f *Formula) *Formula {
 	switch strings.ToLower(name) {
 	case "size":
 		if domain := in.values(); domain != nil {
@@ -225,26 +162,28 @@ func (in *ruleParser) call(name string) *Formula {
 }
 
 // arguments reads a list, or one argument with its loop. The loop is read first, since it names what the argument uses.
-func (in *ruleParser) arguments(f *Formula) {
-	ahead := in.seek("for")
-	if ahead < 0 {
-		for more := true; more; more = in.accept(",") {
-			f.Args = append(f.Args, in.formula())
+func (in *parser) arguments(f *Formula) {
+	start, header := in.from, in.scanner
+	for depth := 0; header.token() != "for" || depth > 0; {
+		token := header.next()
+		if depth += bit(token == "(" || token == "[") - bit(token == ")" || token == "]"); token == "" || depth < 0 {
+			f.Args = in.list()
+			return
 		}
-		return
 	}
-	start, outer := in.at, len(in.binders)
-	in.at += ahead + 1
+	outer := len(in.binders)
+	in.jump(header.to)
 	f.Over = in.loop()
-	end := in.at
-	in.at = start
+	end := in.from
+	in.jump(start)
 	f.Args = []*Formula{in.formula()}
 	in.expect("for")
-	in.at, in.binders = end, in.binders[:outer]
+	in.jump(end)
+	in.binders = in.binders[:outer]
 }
 
 // root reads the argument of sqrt, which must be a square that depends on sizes alone.
-func (in *ruleParser) root() *Formula {
+func (in *parser) root() *Formula {
 	binders := in.binders
 	in.binders = nil
 	f := in.formula()

@@ -10,72 +10,64 @@ import (
 	"elicit/internal/text"
 )
 
-// A scanner rewrites an expression into its form: Go source in which variables are v0, v1 and so on.
-// That leaves the grammar to go/parser, without Go's keywords, octal numbers, comments, <- and --.
-type scanner struct {
-	rest   string
-	depth  int
-	tokens int
-	chains [MaxNesting + 1]uint16 // The tokens at each depth, since its parenthesis or last comma.
-}
-
-var operators = []string{"==", "!=", "<=", ">=", "&&", "||", "<", ">", "+", "-", "*", "/", "%", "!", "(", ")", ","}
-
 // quotes pairs the marks that open a named value with those that close it.
 var quotes = map[rune]string{'"': `"`, '\'': "'", '“': "”", '‘': "’", '„': "“"}
 
-// appendForm appends the form of source. slot numbers the variables.
-func appendForm(form []byte, source string, slot func(name string) (int, error)) ([]byte, error) {
-	s := scanner{rest: source}
-	for !s.atEnd() {
-		if err := s.count(); err != nil {
-			return nil, err
-		}
-		token, variable, err := s.next()
-		if err != nil {
-			return nil, err
-		}
-		if variable {
-			i, err := slot(token)
-			if err != nil {
-				return nil, hintAtOperator(err, token)
-			}
-			form = strconv.AppendInt(append(form, 'v'), int64(i), 10)
-		} else {
-			form = append(form, token...)
-		}
-		form = append(form, ' ')
-	}
-	if s.depth > 0 {
-		return nil, fault.Inputf("a parenthesis is not closed in %q", text.Clip(source)).
-			WithHint("add the missing ); in a YAML list, put an expression with commas in quotes")
-	}
-	return form, nil
+// A scanner stands at one token of a line. Any sign is a token, and it is for the parser to refuse it. A copy looks ahead.
+type scanner struct {
+	source   string
+	from, to int
 }
 
-// count charges the next token to the limits.
-func (s *scanner) count() error {
-	s.tokens++
-	s.chains[s.depth]++
-	switch {
-	case s.chains[s.depth] > MaxTokens:
-		return fault.Inputf("the expression is longer than the limit of %d names, numbers and operators in a row", MaxTokens).
-			WithHint("split it into several constraints, or write a long total with sum")
-	case s.tokens > MaxAllTokens:
-		return fault.Inputf("the expression is longer than the limit of %d names, numbers and operators in all", MaxAllTokens).
-			WithHint("split it into several constraints")
-	}
-	return nil
+func scan(source string) scanner {
+	s := scanner{source: source}
+	s.next()
+	return s
 }
 
-// atEnd skips spaces, and reports whether at most a semicolon and a comment are left.
-func (s *scanner) atEnd() bool {
-	s.rest = trimLeft(s.rest)
-	rest := s.rest
-	if strings.HasPrefix(rest, ";") {
-		rest = trimLeft(rest[1:])
+// token is "" at the end of the line, where at most a semicolon and a comment are left.
+func (s *scanner) token() string { return s.source[s.from:s.to] }
+
+// next returns the token, and moves on.
+func (s *scanner) next() string {
+	token, rest := s.token(), trimLeft(s.source[s.to:])
+	s.from = len(s.source) - len(rest)
+	if after := trimLeft(strings.TrimPrefix(rest, ";")); after == "" || after[0] == '#' {
+		s.to = s.from
+	} else {
+		s.to = s.from + tokenLength(rest)
 	}
-	return rest == "" || rest[0] == '#'
+	return token
+}
+
+// ahead returns the token that is so many further on.
+func (s scanner) ahead(tokens int) string {
+	for range tokens {
+		s.next()
+	}
+	return s.token()
+}
+
+// skipTo moves to the first token from a place on.
+func (s *scanner) skipTo(place int) {
+	s.from, s.to = place, place
+	s.next()
+}
+
+// variable takes a name with its subscripts as they are typed, since a label may have any sign in it. A function's name is left.
+func (s *scanner) variable() (name string, ok bool) {
+	token, start, end := s.token(), s.to, s.to
+	if !isName(token) || strings.HasPrefix(trimLeft(s.source[end:]), "(") {
+		return "", false
+	}
+	for strings.HasPrefix(trimLeft(s.source[end:]), "[") && strings.Contains(s.source[end:], "]") {
+		end += strings.IndexByte(s.source[end:], ']') + 1
+	}
+	if name = s.source[s.from:end]; token[0] == '`' {
+		name = strings.Trim(token, "`") + s.source[start:end]
+	}
+	s.skipTo(end)
+	return name, true
 }
 
 func trimLeft(s string) string {
@@ -88,134 +80,55 @@ func trimLeft(s string) string {
 	return strings.TrimLeftFunc(s, unicode.IsSpace)
 }
 
-// next returns a variable's name, or another token as Go writes it.
-func (s *scanner) next() (token string, variable bool, err error) {
-	first, size := utf8.DecodeRuneInString(s.rest)
+func tokenLength(s string) int {
+	first, width := utf8.DecodeRuneInString(s)
+	switch s[:min(2, len(s))] {
+	case "==", "!=", "<=", ">=", "&&", "||", "..":
+		return 2
+	}
 	switch {
-	case first == '`' || startsName(first):
-		return s.name()
-	case first >= '0' && first <= '9':
-		token, err = s.number()
-	case strings.ContainsRune("=!<>&|+-*/%(),", first):
-		token, err = s.operator()
-	case quotes[first] != "":
-		token, err = s.quoted(size, quotes[first])
-	default:
-		err = stray(string(first))
-	}
-	return token, false, err
-}
-
-func (s *scanner) take(n int) string {
-	token := s.rest[:n]
-	s.rest = s.rest[n:]
-	return token
-}
-
-func (s *scanner) operator() (string, error) {
-	for _, op := range operators {
-		if s.rest[0] != op[0] || !strings.HasPrefix(s.rest, op) {
-			continue
+	case startsName(first):
+		return joinedBy(s, "'’") // As in O'Neil.
+	case unicode.IsDigit(first):
+		return joinedBy(s, ".")
+	case first == '"' || first == '`':
+		if token, err := strconv.QuotedPrefix(s); err == nil {
+			return len(token)
 		}
-		s.depth += bit(op == "(") - bit(op == ")")
-		switch {
-		case s.depth > MaxNesting:
-			return "", fault.Inputf("the expression nests deeper than the limit of %d", MaxNesting).WithHint("use fewer parentheses within parentheses")
-		case s.depth < 0:
-			return "", fault.Inputf("a parenthesis closes that was never opened").WithHint("take out the extra )")
-		case op == "(" || op == ",":
-			s.chains[s.depth] = 0
-		}
-		return s.take(len(op)), nil
+	case first < utf8.RuneSelf && first != '\'':
+		return width
 	}
-	return "", stray(s.rest[:1])
+	if end := strings.Index(s[width:], quotes[first]); end >= 0 && quotes[first] != "" {
+		return width + end + len(quotes[first])
+	}
+	return width
 }
 
-// name reads a function's name, or a variable's with its subscripts.
-func (s *scanner) name() (token string, variable bool, err error) {
-	start, quoted := s.rest, s.rest[0] == '`'
-	if quoted {
-		var closed bool
-		if token, s.rest, closed = strings.Cut(s.rest[1:], "`"); !closed {
-			return "", false, unclosed("a backquote", "`")
-		}
-	} else {
-		token = s.take(nameLength(s.rest))
+// joinedBy measures a word, and those that one of some marks joins to it.
+func joinedBy(s, marks string) int {
+	length := nameLength(s)
+	if mark, width := utf8.DecodeRuneInString(s[length:]); strings.ContainsRune(marks, mark) && nameLength(s[length+width:]) > 0 {
+		return length + width + nameLength(s[length+width:])
 	}
-	if !quoted && strings.HasPrefix(trimLeft(s.rest), "(") {
-		token, err = function(token)
-		return token, false, err
-	}
-	subscripts := s.rest
-	for strings.HasPrefix(trimLeft(s.rest), "[") {
-		end := strings.IndexByte(s.rest, ']')
-		if end < 0 {
-			return "", false, unclosed("a bracket", "]")
-		}
-		s.take(end + 1)
-	}
-	if quoted {
-		return token + subscripts[:len(subscripts)-len(s.rest)], true, nil
-	}
-	return start[:len(start)-len(s.rest)], true, nil
+	return length
 }
 
-func function(name string) (string, error) {
-	if lower := strings.ToLower(name); functions[lower] != OpSlot {
-		return lower, nil
-	}
-	err := fault.Inputf("there is no function %q", text.Clip(name)).WithHint("the functions are abs, min, max, count, sum and alldifferent")
-	return "", hintAtOperator(err, name)
+// isName reports whether a token is a name, bare or in backquotes.
+func isName(token string) bool {
+	first, _ := utf8.DecodeRuneInString(token)
+	return startsName(first) || first == '`' && len(token) > 1
 }
 
-// number reads a decimal integer, or a number with a point, which can only be a named value.
-func (s *scanner) number() (string, error) {
-	length := nameLength(s.rest)
-	if strings.HasPrefix(s.rest[length:], ".") {
-		return strconv.Quote(s.take(length + 1 + nameLength(s.rest[length+1:]))), nil
+// unquote returns what a token holds between quotation marks, if it has them.
+func unquote(token string) (string, bool) {
+	first, width := utf8.DecodeRuneInString(token)
+	if quotes[first] == "" || len(token) == width {
+		return token, false
 	}
-	token := s.take(length)
-	if !isDigits(token) {
-		return "", fault.Inputf("%q is not a number", text.Clip(token)).
-			WithHint("multiply with *; put a named value in quotes, and a variable's name that starts with a digit in backquotes")
+	if content, err := strconv.Unquote(token); err == nil && first == '"' {
+		return content, true
 	}
-	n, err := parseInteger(token)
-	return strconv.Itoa(n), err
-}
-
-func (s *scanner) quoted(opening int, closing string) (string, error) {
-	if token, err := strconv.QuotedPrefix(s.rest); err == nil && closing == `"` {
-		return s.take(len(token)), nil
-	}
-	name, rest, closed := strings.Cut(s.rest[opening:], closing)
-	if !closed {
-		return "", unclosed("a quotation mark", closing)
-	}
-	s.rest = rest
-	return strconv.Quote(name), nil
-}
-
-func unclosed(what, closing string) error {
-	return fault.Inputf("%s is not closed", what).WithHint("add the missing %s", closing)
-}
-
-// meant gives the operator that people mean by a sign or word from elsewhere.
-var meant = map[string]string{
-	"=": "==, <= or >=", "&": "&&", "|": "|| (or abs for a distance)", "≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "*",
-	"and": "&&", "or": "||", "not": "!", "mod": "%", "div": "/",
-}
-
-func stray(sign string) error {
-	err := fault.Inputf("%q cannot stand here in an expression", sign).
-		WithHint("the operators are + - * / %% == != < <= > >= && || !; a name with other signs in it goes in backquotes")
-	return hintAtOperator(err, sign)
-}
-
-func hintAtOperator(err error, token string) error {
-	if op, ok := meant[strings.ToLower(token)]; ok {
-		return fault.Inputf("%w", err).WithHint("write %s", op)
-	}
-	return err
+	return strings.TrimSuffix(token[width:], quotes[first]), true
 }
 
 func startsName(r rune) bool { return r == '_' || unicode.IsLetter(r) }
