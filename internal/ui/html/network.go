@@ -29,9 +29,9 @@ type Network struct {
 	// Rules are in words. More counts those that are left out.
 	Rules []Rule
 	More  int
-	// Notes are for anyone, and Figures for those who ask.
-	Notes, Figures []string
-	Rulings        []string
+	// Findings come first, Notes last, and Figures are for those who ask.
+	Findings, Notes, Figures []string
+	Rulings                  []string
 }
 
 // A Rule is one line of a network, and for a preference how well it is supported.
@@ -119,9 +119,9 @@ func (n *Network) constraints(result *audit.Result) {
 func (n *Network) preferences(p *audit.PreferenceResult) {
 	n.Large, n.Figures = len(p.Net.Attributes) > mostShrunk/4, p.Notes()
 	if p.Best != nil {
-		n.Notes, n.Figures = n.Figures, nil
+		n.Findings, n.Figures = n.Figures, nil
 	} else if held := p.HeldOut(); held.Total() > 0 {
-		n.Notes = append(p.StrengthNotes(), fmt.Sprintf("Of choices that it had not seen, it predicts %.0f%%, where guessing gets %.0f%%.", 100*held.Share(), 100*p.Chance()))
+		n.Findings = append(p.StrengthNotes(), fmt.Sprintf("Of choices that it had not seen, it predicts %.0f%%, where guessing gets %.0f%%.", 100*held.Share(), 100*p.Chance()))
 	}
 	for attribute, table := range p.Tables {
 		for _, rule := range table.Rules {

@@ -55,7 +55,7 @@ func Write(w io.Writer, log []events.Record) error {
 		Network: html.Show(result), Curve: draw(curve, ledger.Start), Sources: sources(ledger),
 	}
 	if c := result.Constraints; c == nil {
-		r.Network.Notes, r.Network.Figures = result.Preferences.Notes(), nil
+		r.Network.Notes, r.Network.Findings, r.Network.Figures = result.Preferences.Notes(), nil, nil
 	} else {
 		r.Network.Notes, r.Conflict = summary.Assurances(result), view.Testimonies(c.Problem, c.Conflict)
 	}

@@ -101,6 +101,9 @@ func (d drawing) bands(g view.Grid) (bands []string) {
 		for n < len(columns) && draw(columns[:n+1]).width() <= d.width {
 			n++
 		}
+		if g.Daily() && 7 < n && n < len(columns) {
+			n -= n % 7 // Whole weeks are easier to judge.
+		}
 		bands, columns = append(bands, draw(columns[:n]).String()), columns[n:]
 	}
 	return bands

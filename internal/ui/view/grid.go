@@ -41,24 +41,25 @@ func (g Grid) Var(row, column int) model.Var { return g.Array.First + model.Var(
 func (g *Grid) trim(values model.Assignment) {
 	const mostCells, longestGap = 100, 62
 	small := g.Height*g.Width <= mostCells
-	if !small || g.daily() {
+	if !small || g.Daily() {
 		g.Rows = lists.Keys(values, func(b model.Binding) int { return int(b.Var-g.Array.First) / g.Width })
 	}
 	if small {
 		return
 	}
 	g.Columns = lists.Keys(values, func(b model.Binding) int { return int(b.Var-g.Array.First) % g.Width })
-	if first, last := g.Columns[0], g.Columns[len(g.Columns)-1]; g.daily() && last-first < longestGap {
+	if first, last := g.Columns[0], g.Columns[len(g.Columns)-1]; g.Daily() && last-first < longestGap {
 		g.Columns = lists.Span(first, last)
 	}
 }
 
-func (g Grid) daily() bool { return g.Array.Axes[len(g.Array.Axes)-1].Weekdays() != nil }
+// Daily reports whether the columns are days.
+func (g Grid) Daily() bool { return g.Array.Axes[len(g.Array.Axes)-1].Weekdays() != nil }
 
 // Parts cuts the grid into pieces that each fit a phone, so that no value is out of sight.
 func (g Grid) Parts() (parts []Grid) {
 	width := 9
-	if g.daily() {
+	if g.Daily() {
 		width = 7
 	}
 	for g.Columns = range slices.Chunk(g.Columns, width) {
@@ -68,10 +69,10 @@ func (g Grid) Parts() (parts []Grid) {
 }
 
 // Week reports whether the columns are most of one, for which a phone needs its whole width.
-func (g Grid) Week() bool { return g.daily() && len(g.Array.Axes) <= 2 && len(g.Columns) > 4 }
+func (g Grid) Week() bool { return g.Daily() && len(g.Array.Axes) <= 2 && len(g.Columns) > 4 }
 
 // Long reports whether it is one row of so many values that a list reads better.
-func (g Grid) Long() bool { return g.Height == 1 && len(g.Columns) > 9 && !g.daily() }
+func (g Grid) Long() bool { return g.Height == 1 && len(g.Columns) > 9 && !g.Daily() }
 
 // Name is empty for a problem's only array.
 func (g Grid) Name() string {

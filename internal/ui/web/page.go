@@ -30,6 +30,8 @@ type screen struct {
 	CanUndo  bool
 	// Again says that the question repeats an earlier one, which might else pass for a page that is stuck.
 	Again bool
+	// Past names the row of a file, if the question is about a past solution that does not fit.
+	Past string
 	// FromTable says that nobody is asked anything.
 	FromTable bool
 
@@ -48,7 +50,11 @@ func (v *request) watch(r *respondent, limit time.Duration, wanted func(screen) 
 		entry := cmp.Or(v.ledger.Entry(r.question.ID), &events.Entry{}) // The question may come before its event does.
 		if !entry.Withdrawn {
 			s.Question, s.waiting = r.question, len(entry.Answers) > 0
-			s.Again = entry.Repeats != 0 && v.ledger.Entry(entry.Repeats).AnsweredBy(v.name)
+			if first := v.ledger.Entry(entry.Repeats); first != nil && first.Purpose == events.Example {
+				s.Past = first.Answers[0].Source
+			} else {
+				s.Again = first != nil && first.AnsweredBy(v.name)
+			}
 		}
 		return wanted(s)
 	})

@@ -141,7 +141,12 @@ func TestAWardGoesFromOldRostersToTheNext(t *testing.T) {
 	}
 	var sheet bytes.Buffer
 	must(0, sheets.Write(&sheet, "next.csv", m.problem, roster))(t)
-	plainWords(t, ada.upload("plan", map[string]string{"given=next.csv": sheet.String()}).expect(t, http.StatusOK, "No roster is possible").body)
+	given := map[string]string{"given=next.csv": sheet.String()}
+	for page := ada.upload("plan", given).expect(t, http.StatusOK, "No roster is possible").body; !strings.Contains(page, "that you have not set aside"); {
+		plainWords(t, page)
+		given["waive"] += "," + regexp.MustCompile(`<button name="waive" value="([\d,]+)"`).FindStringSubmatch(page)[1]
+		page = ada.upload("plan", given).expect(t, http.StatusOK, "Set aside: ").body
+	}
 	plainWords(t, ada.upload("check", map[string]string{"solutions=next.csv": sheet.String()}).expect(t, http.StatusOK, "N1 works at most").body)
 	ada.upload("check", map[string]string{"solutions=ward.xlsx": string(workbook)}).expect(t, http.StatusOK, "No rule is broken")
 	if marked := ada.upload("check", map[string]string{"solutions=next.csv": sheet.String(), "download": "marked"}); !sheets.Marked([]byte(marked.body)) {
@@ -185,4 +190,18 @@ func TestTwoPeopleWhoDifferOnALimitAreShownBothNumbers(t *testing.T) {
 	ada.await("learned", fmt.Sprint("Ada said at most ", said["Ada"]))
 	answer(ada, 0, id)
 	newManager(ada, rules).checkLearned()
+}
+
+func TestALimitThatAnOldRosterBreaksSaysWhichOne(t *testing.T) {
+	workbook, rules := oldRosters(t, 3, 2)
+	s := newSite(t)
+	ada := s.started(t, newVisitor(t, s.home).upload("constraints", map[string]string{"solutions=ward.xlsx": string(workbook)})).join("Ada")
+	m := newManager(ada, rules)
+	for id, turn := ada.next(""); !strings.Contains(turn, "from your file, at <bdi>ward.xlsx"); id, turn = ada.next(id) {
+		fields := m.form(id)
+		if strings.Contains(turn, "days in a row. Is there") && strings.Contains(turn, "At most") {
+			fields = []string{"question", id, "verdict", "yes", "number", "1"}
+		}
+		ada.post("answer", fields...).expect(t, http.StatusSeeOther, "")
+	}
 }

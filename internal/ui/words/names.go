@@ -35,6 +35,21 @@ func plural(noun string) string {
 	return noun + "s"
 }
 
+// singular is for an axis that is named for all its places, such as "nurses".
+func singular(noun string) string {
+	switch {
+	case noun == "people":
+		return "person"
+	case !isPlural(noun):
+		return noun
+	case endsWith(noun, "ies"):
+		return strings.TrimSuffix(noun, "ies") + "y"
+	case endsWith(noun, "sses", "xes", "ches", "shes"):
+		return strings.TrimSuffix(noun, "es")
+	}
+	return strings.TrimSuffix(noun, "s")
+}
+
 func isPlural(noun string) bool {
 	return len(noun) > 3 && endsWith(noun, "s") && !endsWith(noun, "ss", "us", "is")
 }
@@ -94,7 +109,7 @@ func Day(label string) string {
 func axisName(array *model.Array, axis int) string {
 	switch {
 	case array.Axes[axis].Name != "":
-		return array.Axes[axis].Name
+		return singular(array.Axes[axis].Name)
 	case len(array.Shape) == 1:
 		return array.Name
 	}
@@ -105,7 +120,7 @@ func axisName(array *model.Array, axis int) string {
 func place(array *model.Array, axis, index int) string {
 	label := Label(array, axis, index)
 	if x := array.Axes[axis]; x.Name != "" && utf8.RuneCountInString(label) <= 2 {
-		return x.Name + " " + label
+		return singular(x.Name) + " " + label
 	}
 	return label
 }

@@ -114,9 +114,9 @@ func (c *configurator) name(t term) string {
 	switch isSwitch := hasOff && d.Len() == 2 && c.chosen(t); {
 	case isSwitch && values == "with" && !isPlural(name):
 		return pick(strings.ContainsAny(name[:1], "aeiou"), "an ", "a ") + name
-	case isSwitch && slices.Contains([]string{"1", "yes", "true", "on", "with"}, strings.ToLower(values)):
+	case isSwitch && slices.Contains([]string{"1", "y", "yes", "true", "on", "with"}, strings.ToLower(values)):
 		return name
-	case !d.Named() || c.Variables[v].Array != nil:
+	case !d.Named() || c.Variables[v].Array != nil || len(values) == 1:
 		return name + " = " + values
 	case strings.HasPrefix(values, name):
 		return values

@@ -61,7 +61,7 @@ func (r *roster) dimension(axis int) dimension {
 	case axes.Mentions(d.noun, "name", "staff"):
 		d.noun = "person"
 	default:
-		d.noun = strings.ToLower(d.noun)
+		d.noun = singular(strings.ToLower(d.noun))
 	}
 	return d
 }
@@ -96,7 +96,7 @@ func (r *roster) recognise() bool {
 			r.people.labels = slices.Delete(values, r.vacancy, r.vacancy+1)
 		}
 		if axes.OfPeople(r.family.Name) {
-			r.people.noun = r.family.Name
+			r.people.noun = singular(r.family.Name)
 		}
 		if !r.domain.Named() {
 			r.people.labels = lists.Map(r.people.labels, func(n string) string { return cmp.Or(r.people.noun, "number") + " " + n })
@@ -191,6 +191,12 @@ func (r *roster) names(values set) string {
 	return Either(append(names, lists.Map(values.members(), func(i int) string { return r.duties[i] })...))
 }
 
+// shift names a duty as in "night shift", unless its label says so already.
+func (r *roster) shift(d duty) string {
+	name := r.names(d.values)
+	return name + pick(endsWith(strings.ToLower(name), r.shiftNoun, "duty"), "", " "+r.shiftNoun)
+}
+
 // A verb is in the forms that follow "each", "they" and "last month, nobody".
 type verb struct{ one, many, past string }
 
@@ -209,7 +215,7 @@ func (r *roster) doing(d duty) (v verb, object string) {
 	case r.anyWork(d):
 		return works, ""
 	}
-	return works, "the " + r.names(d.values) + " " + r.shiftNoun
+	return works, "the " + r.shift(d)
 }
 
 // counting words a number of days with a duty: the noun that follows the number, and what follows that.
@@ -224,5 +230,5 @@ func (r *roster) counting(d duty) phrase {
 	case r.anyWork(d):
 		return phrase{verb: works, noun: r.days.noun}
 	}
-	return phrase{verb: works, noun: r.names(d.values) + " " + r.shiftNoun, needs: [2]set{d.values}}
+	return phrase{verb: works, noun: r.shift(d), needs: [2]set{d.values}}
 }

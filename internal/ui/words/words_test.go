@@ -103,6 +103,9 @@ var cases = []struct {
 	{ticks, everyNurse(each("D", 0, 5, "r[N][D+1][0] + r[N][D][2] <= 1")...), "No nurse works the early shift the day after the night shift"},
 	{ward, everyNurse(count("D", 0, 6, `r[N][D] == "night"`)+" <= 2", count("D", 7, 13, `r[N][D] == "night"`)+" <= 2"), "Each nurse works at most 2 night shifts in the 7 days from Mondays"},
 	{ward, everyNurse(`count(r[N][6] == "night", r[N][13] == "night") <= 1`), "Each nurse works at most 1 night shift in all on Sundays"},
+	{"variables: [{name: r, axes: [{name: nurses, labels: [A, B]}, " + week + "], domain: [off, day shift, night shift]}]",
+		each("N", 0, 1, count("D", 0, 6, `r[N][D] == "night shift"`)+" <= 2"), "Each nurse works at most 2 night shifts"},
+	{"variables: [{name: size, domain: [S, M, L]}, {name: width, domain: [120, 140, 160]}]", []string{`size != "S" || width < 160`}, "size = S excludes width over 140"},
 	{plant, each("N", 0, 1, each("D", 0, 2, `r[N][D] != "pins" || r[N][D+1] != "nuts"`)...), "No machine has nuts the week after pins"},
 
 	{shop, []string{`motor != "with" || battery == "with"`}, "A motor needs a battery"},
