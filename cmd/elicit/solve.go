@@ -74,7 +74,7 @@ func runSolve(ctx context.Context, app *app, files []string, f solveFlags) error
 	if err != nil {
 		return err
 	}
-	networks[0], given = sheets.WithoutLeavers(problem, networks[0], given)
+	networks[0], given = sheets.WithoutLeavers(problem, f.sheets.allowForLeave(app, networks[0]), given)
 	ctx, limit := withRenewableTimeout(ctx, f.timeout)
 	defer limit.end()
 	var outcome solve.Outcome
@@ -91,7 +91,7 @@ func runSolve(ctx context.Context, app *app, files []string, f solveFlags) error
 		return err
 	}
 	limit.renew()
-	return showConflict(ctx, app, problem, networks[0], given, fixed)
+	return showConflict(ctx, app, problem, networks[0], given, fixed, f.sheets.leave)
 }
 
 // list writes solutions. The outcome is None if there was none at all, and Unknown if the list was cut short.
@@ -177,7 +177,7 @@ func solutionWriter(app *app, out io.Writer, problem *model.Problem, f solveFlag
 }
 
 // showConflict explains why there is no solution. Of the given values, the fixed ones came from --fix.
-func showConflict(ctx context.Context, app *app, problem *model.Problem, network []model.Constraint, given, fixed model.Assignment) error {
+func showConflict(ctx context.Context, app *app, problem *model.Problem, network []model.Constraint, given, fixed model.Assignment, leave []model.Var) error {
 	conflict, err := solve.MinimalConflict(ctx, problem, network, solve.Options{Fixed: given})
 	switch {
 	case errors.Is(context.Cause(ctx), errTimedOut):
@@ -203,6 +203,15 @@ func showConflict(ctx context.Context, app *app, problem *model.Problem, network
 	}
 	if cells != nil {
 		app.say("  Given: %s", words.Values(problem, cells))
+	}
+	dayOff := func(b model.Binding) bool {
+		blank, has := problem.Blank(b.Var)
+		return has && b.Value == blank && !slices.Contains(leave, b.Var)
+	}
+	if slices.ContainsFunc(cells, dayOff) {
+		app.say("Loosen one of the rules, or empty a given cell. If a day off is leave, write “leave” there: that lowers the person's minimums.")
+	} else if cells != nil {
+		app.say("Loosen one of the rules, or empty a given cell.")
 	}
 	return exitCollapsed
 }

@@ -20,6 +20,7 @@ type solveSheets struct {
 	out       destination
 
 	problem   *model.Problem
+	leave     []model.Var
 	solutions []model.Assignment
 }
 
@@ -54,6 +55,7 @@ func (s *solveSheets) prepare(app *app, inputs []string, problem *model.Problem,
 			given.Assignment.Sort()
 		}
 	}
+	s.leave = given.Leave
 	s.problem, err = sheets.Redate(problem, cmp.Or(given.Start, s.Start))
 	return s.problem, given.Assignment, err
 }
@@ -71,10 +73,22 @@ func (s *solveSheets) readGiven(app *app, problem *model.Problem) (sheets.Soluti
 	return given, err
 }
 
-// keep notes a solution for --out.
+// allowForLeave returns the rules as the given leave changes them, and says how.
+func (s *solveSheets) allowForLeave(app *app, network []model.Constraint) []model.Constraint {
+	rules, lowered := sheets.WithLeave(s.problem, network, s.leave)
+	if len(lowered) > 0 || len(rules) < len(network) {
+		app.say("Leave lowers a person's minimums by the share of their days that it takes.")
+	}
+	for _, line := range app.style()(s.problem, lowered) {
+		app.say("  %s", line)
+	}
+	return rules
+}
+
+// keep notes a solution for --out, which writes leave where it has no value.
 func (s *solveSheets) keep(a model.Assignment) {
 	if s.out.path != "" {
-		s.solutions = append(s.solutions, slices.Clone(a))
+		s.solutions = append(s.solutions, slices.DeleteFunc(slices.Clone(a), func(b model.Binding) bool { return slices.Contains(s.leave, b.Var) }))
 	}
 }
 
