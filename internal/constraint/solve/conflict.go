@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -39,39 +40,67 @@ func (s *Solver) Refute(ctx context.Context, o Options) (Conflict, Outcome, erro
 	return c, None, nil
 }
 
-// placingWork bounds the search for the few places where wide rules conflict. Where it is not enough, most of them do.
-const placingWork = Ample / 2
+const (
+	// placingWork bounds the search for the few places where wide rules conflict. Where it is not enough, most of them do.
+	placingWork = Ample / 2
+	// fewPlaces are always named one by one.
+	fewPlaces = 3
+)
 
-// MinimalConflict narrows down a network that has no solution with the fixed values. It does without as many whole rules as it can,
-// taking the constraints that share a relation for one, then without fixed values, and then without single constraints.
-// A wide rule that is needed in most places stays whole. The budget is for each of its searches.
+// MinimalConflict narrows down a network that has no solution with the fixed values, to as few constraints and values as it can.
+// A wide rule that is needed in most places stays whole. The budget is for each of its searches, and a quarter of it
+// for finding other conflicts than the first. If that is enough, the result is the smallest.
 func MinimalConflict(ctx context.Context, problem *model.Problem, constraints []model.Constraint, o Options) (Conflict, error) {
-	x := explainer{ctx: ctx, compiler: newCompiler(problem), options: Options{Seed: o.Seed, Budget: o.Budget}, left: Unlimited, exact: true}
-	rules := x.narrow([]Conflict{{Fixed: o.Fixed}}, byRelation(constraints), true)
-	var values, singles []Conflict
-	for b := range slices.Chunk(o.Fixed, 1) {
-		values = append(values, Conflict{Fixed: b})
-	}
-	values = x.narrow(rules, values, len(values) > 0)
-	for c := range slices.Chunk(join(rules).Constraints, 1) {
-		singles = append(singles, Conflict{Constraints: c})
-	}
-	if slices.ContainsFunc(join(rules).Constraints, isWide) {
-		x.left = placingWork
-	}
-	if x.neededThroughout(rules, values) {
-		x.left = 0
-	}
-	needed := byRelation(join(x.narrow(values, singles, false)).Constraints)
-	for i, part := range needed {
-		whole := rules[slices.IndexFunc(rules, func(r Conflict) bool { return r.Constraints[0].Relation == part.Constraints[0].Relation })]
-		if isWide(part.Constraints[0]) && 2*len(part.Constraints) > len(whole.Constraints) {
-			needed[i] = whole
+	x := explainer{ctx: ctx, compiler: newCompiler(problem), options: Options{Seed: o.Seed, Budget: o.Budget}, left: Unlimited}
+	whole := Conflict{Constraints: constraints, Fixed: o.Fixed}
+	best := x.shrink(whole)
+	// Any other conflict does without some part of this one (Reiter 1987).
+	type branch struct{ rest, found Conflict }
+	x.left = cmp.Or(o.Budget, Ample) / 4
+	for open := []branch{{whole, best}}; len(open) > 0; open = open[1:] {
+		for _, part := range open[0].found.singles() {
+			if x.options.Budget = x.left; x.left <= 0 || x.err != nil {
+				break
+			}
+			if rest := open[0].rest.without(part); x.conflicts(rest) {
+				found := x.shrink(rest)
+				if open = append(open, branch{rest, found}); found.Minimal && found.size() < best.size() {
+					best = found
+				}
+			}
 		}
 	}
-	conflict := join(append(needed, values...))
-	conflict.Minimal = x.exact
-	return conflict, x.err
+	rules, needed := byRelation(constraints), byRelation(best.Constraints)
+	for i, part := range needed {
+		rule := rules[slices.IndexFunc(rules, func(r Conflict) bool { return r.Constraints[0].Relation == part.Constraints[0].Relation })]
+		if isWide(part.Constraints[0]) && 2*part.size() > rule.size() && part.size() > fewPlaces {
+			needed[i] = rule
+		}
+	}
+	best.Constraints = join(needed).Constraints
+	return best, x.err
+}
+
+func (c Conflict) size() int { return len(c.Constraints) + len(c.Fixed) }
+
+func (c Conflict) singles() (parts []Conflict) {
+	for one := range slices.Chunk(c.Constraints, 1) {
+		parts = append(parts, Conflict{Constraints: one})
+	}
+	for one := range slices.Chunk(c.Fixed, 1) {
+		parts = append(parts, Conflict{Fixed: one})
+	}
+	return parts
+}
+
+func (c Conflict) without(part Conflict) Conflict {
+	for _, k := range part.Constraints {
+		c.Constraints = slices.DeleteFunc(slices.Clone(c.Constraints), func(other model.Constraint) bool {
+			return other.Relation == k.Relation && slices.Equal(other.Scope, k.Scope)
+		})
+	}
+	c.Fixed = slices.DeleteFunc(slices.Clone(c.Fixed), func(b model.Binding) bool { return slices.Contains(part.Fixed, b) })
+	return c
 }
 
 func byRelation(constraints []model.Constraint) (rules []Conflict) {
@@ -101,6 +130,29 @@ type explainer struct {
 	left    Budget
 	exact   bool // Every search was decided.
 	err     error
+}
+
+// shrink starts from what a proof uses. It does without as many whole rules as it can, taking the constraints that share
+// a relation for one, then without fixed values, and then without single constraints.
+func (x *explainer) shrink(c Conflict) Conflict {
+	s, o := x.solver(nil), x.options
+	o.Assume, o.Fixed = c.Constraints, c.Fixed
+	if core, outcome, _ := s.Refute(x.ctx, o); outcome == None { // An error comes again.
+		c = core
+	}
+	x.left, x.exact = x.left-s.spent, true
+	rules := x.narrow([]Conflict{{Fixed: c.Fixed}}, byRelation(c.Constraints), true)
+	values := x.narrow(rules, Conflict{Fixed: c.Fixed}.singles(), len(c.Fixed) > 0)
+	singles, exact := join(rules).singles(), x.left > 0
+	if slices.ContainsFunc(join(rules).Constraints, isWide) {
+		x.left = min(x.left, placingWork)
+	}
+	if len(singles) <= 8*fewPlaces || !x.neededThroughout(rules, values) {
+		singles = x.narrow(values, singles, false)
+	}
+	c = join(append(singles, values...))
+	c.Minimal = exact && x.exact && (x.left > 0 || slices.ContainsFunc(c.Constraints, isWide))
+	return c
 }
 
 // narrow returns the parts that the kept ones need for a conflict. If kept has grown, it may be one already.
@@ -141,7 +193,7 @@ func (x *explainer) conflicts(c Conflict) bool {
 	s := x.solver(c.Constraints)
 	x.options.Fixed = c.Fixed
 	_, outcome, err := s.Find(x.ctx, x.options)
-	x.err, x.exact = err, x.exact && outcome != Unknown
-	x.left -= s.spent + Budget(workPerItem*places(c.Constraints))
+	x.err, x.exact = cmp.Or(x.err, err), x.exact && outcome != Unknown
+	x.left -= s.spent + Budget(workPerItem*(10+places(c.Constraints))/4)
 	return outcome == None
 }

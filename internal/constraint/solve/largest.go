@@ -25,13 +25,13 @@ func (s *Solver) Largest(ctx context.Context, o Options) (model.Assignment, erro
 		return nil, err
 	}
 	if outcome != Found {
-		return a.fill(), nil
+		return a.fill(outcome == Unknown), nil
 	}
 	return s.assignment(values), nil
 }
 
-// fill extends the fixed values greedily, first with those that the search last tried.
-func (a *attempt) fill() model.Assignment {
+// fill extends the fixed values greedily, first with those that an unfinished search last tried.
+func (a *attempt) fill(searched bool) model.Assignment {
 	taken := slices.Clone(a.options.Fixed)
 	around := make([][]model.Constraint, len(a.fixed))
 	for _, c := range a.parts {
@@ -52,7 +52,7 @@ func (a *attempt) fill() model.Assignment {
 		}
 		return true
 	}
-	for i := 0; a.formula != nil && i < len(a.used); i++ {
+	for i := 0; searched && i < len(a.used); i++ {
 		try(a.used[i].variable, a.sat.Phase(a.used[i].Var))
 	}
 	for _, i := range a.random.Perm(len(a.fixed)) {

@@ -24,7 +24,7 @@ type shape struct {
 	tables  *[2]table // From each slot to the other, where the relation is binary and the domains small.
 	differs bool      // It is binary and forbids equal values.
 	lax     bool      // It can rule out little before all but one of its variables are fixed.
-	listing listing
+	tuples  []int     // Those that break it, once they have been listed.
 
 	box []model.Interval // Scratch.
 }

@@ -106,7 +106,7 @@ func TestSmallSudokuHas288Grids(t *testing.T) {
 	}
 }
 
-func TestMinimalConflictHasNothingToSpare(t *testing.T) {
+func TestMinimalConflictIsTheSmallest(t *testing.T) {
 	for seed := range uint64(randomCases) {
 		in, o := randomCase(t, seed)
 		if o.BreakOneOf, o.Assume = nil, nil; len(in.bruteForce(o)) > 0 {
@@ -120,8 +120,19 @@ func TestMinimalConflictHasNothingToSpare(t *testing.T) {
 			t.Fatalf("seed %d: %+v, %v is no conflict", seed, c, err)
 		}
 		for i := range c.Constraints {
-			if !isWide(c.Constraints[i]) && !solvable(slices.Delete(slices.Clone(c.Constraints), i, i+1), c.Fixed) {
+			if !solvable(slices.Delete(slices.Clone(c.Constraints), i, i+1), c.Fixed) {
 				t.Errorf("seed %d: %s is not needed", seed, in.problem.Format(c.Constraints[i]))
+			}
+		}
+		for subset := range uint(1) << len(in.constraints) {
+			var some []model.Constraint
+			for i, constraint := range in.constraints {
+				if subset>>i&1 == 1 {
+					some = append(some, constraint)
+				}
+			}
+			if seed%8 != 0 && (len(some) < c.size() && !solvable(some, nil) || len(some)+len(o.Fixed) < c.size() && !solvable(some, o.Fixed)) {
+				t.Fatalf("seed %d: %v is a smaller conflict than %+v", seed, instance{in.problem, some}, c)
 			}
 		}
 		if len(c.Fixed) > 0 && !solvable(c.Constraints, nil) {
