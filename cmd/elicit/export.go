@@ -5,6 +5,7 @@ import (
 
 	"elicit/internal/constraint/export"
 	"elicit/internal/fault"
+	"elicit/internal/table/sheets"
 	"elicit/internal/ui/words"
 )
 
@@ -27,6 +28,15 @@ func newExportCommand(app *app) *cobra.Command {
 				return err
 			}
 			network := export.Network{Problem: problem, Constraints: networks[0]}
+			if export.ForSolver(format) {
+				rules, off := sheets.WithoutLeavers(problem, networks[0], nil)
+				for _, b := range off {
+					rules = append(rules, problem.MustConstrain(problem.Is(b.Var, b.Value)))
+				}
+				if network.Constraints = rules; off != nil {
+					app.say("Those who have left are off, and the rules about them alone are dropped, as in solve.")
+				}
+			}
 			if cost != "" {
 				if network.Objective, err = problem.ReadObjective(cost); err != nil {
 					return err

@@ -52,7 +52,7 @@ func writeCPMpy(d *document) error {
 		d.line("    print(%s, %s.value())", strconv.Quote(v.name+" ="), v.id)
 	}
 	if cost != nil {
-		d.line(`    print("cost =", model.objective_value())`)
+		d.line(`    print("cost =", int(model.objective_value()))`)
 	}
 	return nil
 }

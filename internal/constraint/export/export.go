@@ -34,6 +34,9 @@ var formats = map[string]format{
 // Formats lists the formats' names.
 func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
 
+// ForSolver reports whether a format is one in which another program looks for solutions.
+func ForSolver(name string) bool { return formats[strings.ToLower(name)].solver }
+
 // A Network is what is exported.
 type Network struct {
 	Problem     *model.Problem

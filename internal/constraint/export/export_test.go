@@ -110,6 +110,17 @@ func TestArithmeticBeyond32BitsIsWarnedOf(t *testing.T) {
 	}
 }
 
+func TestOnlyAPlainCountIsXCSP3sOwn(t *testing.T) {
+	for source, plain := range map[string]bool{
+		"count(x == 1, z == 1) <= 1": true, "count(x == 1, x == 1, z == 1) >= 2": false, "count(x == 3, y == 3) <= 1": false, "count(x == 1, z == 1) <= 7": false,
+	} {
+		p, network := modeltest.Parse(t, modeltest.Integers, source)
+		if got := exported(t, "xcsp3", p, network); strings.Contains(got, "<count>") != plain {
+			t.Errorf("%s gave\n%s", source, got)
+		}
+	}
+}
+
 func TestRefusalsWriteNothing(t *testing.T) {
 	p, network := modeltest.Parse(t, modeltest.Integers, "x"+strings.Repeat(" / y", 60)+" == 0")
 	for format, want := range map[string]string{"xcsp3": "split it", "minizink": `did you mean "minizinc"?`} {

@@ -54,7 +54,7 @@ func writeXCSP3(d *document) error {
 	d.line("  </variables>")
 	d.line("  <constraints>")
 	for _, c := range constraints {
-		d.line("    %s", xcspConstraint(c, n))
+		d.line("    %s", d.xcspConstraint(c, n))
 	}
 	for _, v := range d.unconstrained() {
 		d.line(`    <intension note="otherwise free"> ge(%s,%d) </intension>`, n.variable(v), d.problem.Variables[v].Domain.Min())
@@ -68,13 +68,13 @@ func writeXCSP3(d *document) error {
 }
 
 // xcspConstraint writes a global constraint where there is one for the whole tree.
-func xcspConstraint(e *model.Expr, n *names) string {
+func (d *document) xcspConstraint(e *model.Expr, n *names) string {
 	if e.Op == model.OpAllDifferent && !slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return arg.Op == model.OpNumber }) {
 		return "<allDifferent> " + xcspList(e.Args, n) + " </allDifferent>"
 	}
 	if e.Op.Comparison() && !e.Args[0].Op.Boolean() {
 		operator := strings.TrimSuffix(xcspNotation.calls[e.Op][0], "(")
-		if cells, value := tally(e.Args[0]); cells != nil && e.Args[1].Op == model.OpNumber {
+		if cells, value := tally(e.Args[0]); cells != nil && d.plainCount(cells, value, e.Args[1]) {
 			return fmt.Sprintf("<count> <list> %s </list> <values> %d </values> <condition> (%s,%d) </condition> </count>",
 				xcspList(cells, n), value.Value, operator, e.Args[1].Value)
 		}
@@ -86,6 +86,18 @@ func xcspConstraint(e *model.Expr, n *names) string {
 		}
 	}
 	return "<intension> " + xcspList([]*model.Expr{e}, n) + " </intension>"
+}
+
+// plainCount reports whether a count is of distinct variables that can all have the value, against a number that it can reach.
+// On any other <count>, ACE stops or goes wrong.
+func (d *document) plainCount(cells []*model.Expr, value, limit *model.Expr) bool {
+	able := map[int]bool{}
+	for _, cell := range cells {
+		if d.problem.Variables[cell.Slot].Domain.Has(value.Value) {
+			able[cell.Slot] = true
+		}
+	}
+	return len(able) == len(cells) && limit.Op == model.OpNumber && limit.Value >= 0 && limit.Value <= len(cells)
 }
 
 func xcspObjective(cost *model.Expr, n *names) string {
