@@ -7,7 +7,6 @@ import (
 	"elicit/internal/fault"
 	"elicit/internal/table"
 	"elicit/internal/table/sheets"
-	"elicit/internal/text"
 	"elicit/model"
 )
 
@@ -45,7 +44,15 @@ func roster(o *sheets.Outline) (v model.VariableSpec, notes []string, err error)
 	if o.Rows.Left != nil {
 		notes = append(notes, fmt.Sprintf("Taken to have left, and so given no shifts: %s. If they have not, delete them under left.", table.Listed(o.Rows.Left)))
 	}
-	if minutes, lacking := minutesOf(values, o.Minutes); len(minutes) > 0 && !o.ByShift {
+	minutes, lacking := map[string]int{}, []string(nil)
+	for _, value := range values {
+		if n, given := o.Minutes[value.Text]; given {
+			minutes[value.Text] = n
+		} else {
+			lacking = append(lacking, value.Text)
+		}
+	}
+	if len(minutes) > 0 && !o.ByShift {
 		v.Weights = map[string]map[string]int{"minutes": minutes}
 		if lacking != nil {
 			notes = append(notes, fmt.Sprintf("The key gives no length for %s, which so count for no minutes.", table.Listed(lacking)))
@@ -54,19 +61,4 @@ func roster(o *sheets.Outline) (v model.VariableSpec, notes []string, err error)
 		notes = append(notes, "No key gives the shifts' lengths. If they differ, add them as weights, so that limits on hours can be learned.")
 	}
 	return v, slices.Concat(o.Notes, notes), nil
-}
-
-func minutesOf(values []table.Level, key map[string]int) (minutes map[string]int, lacking []string) {
-	byValue, minutes := map[string]int{}, map[string]int{}
-	for cell, n := range key {
-		byValue[text.Fold(table.LevelOf(cell).Text)] = n
-	}
-	for _, v := range values {
-		if n, ok := byValue[text.Fold(v.Text)]; ok {
-			minutes[v.Text] = n
-		} else {
-			lacking = append(lacking, v.Text)
-		}
-	}
-	return minutes, lacking
 }

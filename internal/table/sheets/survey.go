@@ -22,7 +22,7 @@ type Outline struct {
 	Where          []string
 	// Off says that there are days off: empty cells, or a word such as "off".
 	Off, ByShift bool
-	// Minutes has the length of each shift that a key gives, by its cell.
+	// Minutes has the length of each shift that a key gives, by its level's text.
 	Minutes map[string]int
 	Notes   []string
 }
@@ -60,8 +60,9 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 		c := key[name]
 		// Leave is the exception. What is commoner means something else, as Al does among names, or away beside home.
 		if outline.Off = outline.Off || c.off; !c.off && !table.Missing(c.text) && (!c.leave || 4*c.uses > filled) {
-			if add(&outline.Levels, entry{text: table.Unpunctuated(c.text), at: c.at}, c.uses); c.minutes > 0 {
-				outline.Minutes[table.Unpunctuated(c.text)] = c.minutes
+			c.text = table.LevelOf(table.Unpunctuated(c.text)).Text
+			if add(&outline.Levels, c.entry, c.uses); c.minutes > 0 {
+				outline.Minutes[c.text] = c.minutes
 			}
 		}
 	}

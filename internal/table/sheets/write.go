@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -28,90 +27,75 @@ func Write(w io.Writer, name string, p *model.Problem, solutions ...model.Assign
 	if len(solutions) == 0 {
 		solutions = []model.Assignment{nil}
 	}
-	rows, isRoster := tabulate(p, solutions)
+	f, rows := frameOf(p), [][]any(nil)
+	if f != nil && f.array.Len() == len(p.Variables) {
+		rows = f.tabulate(solutions)
+	} else {
+		f, rows = nil, flatten(p, solutions)
+	}
 	if strings.EqualFold(filepath.Ext(name), ".xlsx") {
-		return writeWorkbook(w, rows, isRoster)
+		return writeWorkbook(w, rows, f)
 	}
 	_, err := io.WriteString(w, "\ufeff") // Without the mark, Excel does not take the text for UTF-8.
 	for _, row := range rows {
 		cells := make([]string, len(rows[0]))
 		for i, c := range row {
-			cells[i] = c.text
+			cells[i] = fmt.Sprint(c)
 		}
 		err = errors.Join(err, table.Write(w, cells))
 	}
 	return err
 }
 
-// A written cell is text, unless it is a number or a date.
-type written struct {
-	text  string
-	value any
-	// shade tells a roster's values apart. It is 0 for none, and -1 for a heading.
-	shade int
+// cellOf returns a variable's name or number, or else what stands for none.
+func cellOf(p *model.Problem, a model.Assignment, v model.Var, none string) any {
+	value, ok := a.Value(v)
+	if !ok {
+		return none
+	}
+	if name := p.Literal(v, value).Name; name != "" {
+		return name
+	}
+	return p.Literal(v, value).Number
 }
 
-func heading(text string) written { return written{text, text, -1} }
+func flatten(p *model.Problem, solutions []model.Assignment) [][]any {
+	rows := make([][]any, 1+len(solutions))
+	for v := range model.Var(len(p.Variables)) {
+		rows[0] = append(rows[0], p.Label(v))
+		for i, a := range solutions {
+			rows[i+1] = append(rows[i+1], cellOf(p, a, v, ""))
+		}
+	}
+	return rows
+}
 
-func tabulate(p *model.Problem, solutions []model.Assignment) (rows [][]written, isRoster bool) {
-	value := func(a model.Assignment, v model.Var) written {
-		x, ok := a.Value(v)
-		if !ok && isRoster && len(a) > 0 {
-			return written{text: "leave", value: "leave"}
-		} else if !ok {
-			return written{}
+func (f *frame) tabulate(solutions []model.Assignment) (rows [][]any) {
+	header, axis := []any{words.Capital(f.heading)}, f.array.Axes[f.axis]
+	for i, offset := range f.offsets {
+		switch {
+		case f.dating == byDate:
+			header = append(header, f.start+day(offset))
+		case axis.Labels != nil:
+			header = append(header, axis.Label(i))
+		default:
+			header = append(header, fmt.Sprint("Day ", i+1))
 		}
-		literal := p.Literal(v, x)
-		c := written{text: literal.String(), value: literal.Number}
-		if blank, ok := p.Blank(v); literal.Name != "" {
-			if c.value = literal.Name; !ok || x != blank {
-				c.shade, _ = p.Variables[v].Domain.Index(x)
-				c.shade++
-			}
-		}
-		return c
 	}
-	f := frameOf(p)
-	if isRoster = f != nil && f.array.Len() == len(p.Variables); !isRoster {
-		flat := make([][]written, 1+len(solutions))
-		for v := range model.Var(len(p.Variables)) {
-			flat[0] = append(flat[0], heading(p.Label(v)))
-			for i, a := range solutions {
-				flat[i+1] = append(flat[i+1], value(a, v))
-			}
-		}
-		return flat, false
-	}
-	blank, _ := p.Blank(f.array.First)
+	blank, _ := f.problem.Blank(f.array.First)
 	for _, a := range solutions {
-		rows = append(rows, nil, f.header())
+		rows = append(rows, nil, header)
 		for i, name := range f.rows {
-			row := []written{heading(name)}
+			row := []any{name}
 			for _, v := range f.vars[i] {
-				row = append(row, value(a, v))
+				row = append(row, cellOf(f.problem, a, v, map[bool]string{true: "leave"}[len(a) > 0]))
 			}
 			if !f.left[f.vars[i][0]] || slices.ContainsFunc(a.On(f.vars[i]), func(b model.Binding) bool { return b.Value != blank }) {
 				rows = append(rows, row)
 			}
 		}
 	}
-	return rows[1:], true
-}
-
-func (f *frame) header() []written {
-	axis := f.array.Axes[f.axis]
-	row, dates := []written{heading(words.Capital(f.heading))}, axis.Dates()
-	for i := range f.offsets {
-		c := heading("Day " + strconv.Itoa(i+1))
-		if axis.Labels != nil {
-			c = heading(axis.Label(i))
-		}
-		if dates != nil {
-			c.value = dates[i]
-		}
-		row = append(row, c)
-	}
-	return row
+	return rows[1:]
 }
 
 var shades = []string{"FFF2CC", "DDEBF7", "E2EFDA", "FCE4D6", "E4DFEC", "D0F0F0", "F8D7E8", "E7E6E6"}
@@ -120,7 +104,8 @@ func fill(colour string) excelize.Fill {
 	return excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{colour}}
 }
 
-func writeWorkbook(w io.Writer, rows [][]written, isRoster bool) error {
+// writeWorkbook gives each of a roster's shifts a shade. f is nil for a flat table.
+func writeWorkbook(w io.Writer, rows [][]any, f *frame) error {
 	const sheet = "Sheet1"
 	book := excelize.NewFile()
 	var errs []error
@@ -131,24 +116,30 @@ func writeWorkbook(w io.Writer, rows [][]written, isRoster bool) error {
 		return id
 	}
 	bold := &excelize.Font{Bold: true}
-	dates, styles := style(excelize.Style{Font: bold, CustomNumFmt: new("ddd d mmm")}), []int{style(excelize.Style{Font: bold}), style(excelize.Style{})}
-	for _, shade := range shades {
-		styles = append(styles, style(excelize.Style{Fill: fill(shade)}))
+	plain, heading, dates := style(excelize.Style{}), style(excelize.Style{Font: bold}), style(excelize.Style{Font: bold, CustomNumFmt: new("ddd d mmm")})
+	shifts, panes := map[any]int{}, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
+	if f != nil {
+		panes.XSplit, panes.TopLeftCell, panes.ActivePane = 1, "B2", "bottomRight"
+		for i := 0; f.domain().Named() && i < f.domain().Len(); i++ {
+			if blank, ok := f.problem.Blank(f.array.First); !ok || f.domain().At(i) != blank {
+				shifts[f.domain().Literal(f.domain().At(i)).Name] = style(excelize.Style{Fill: fill(shades[i%len(shades)])})
+			}
+		}
 	}
 	widest := 10
 	for line, row := range rows {
 		for col, c := range row {
-			name, id := Place{Row: line + 1, Column: col + 1}.Cell(), styles[min(c.shade, 1+(c.shade-1)%len(shades))+1]
-			if _, isDate := c.value.(time.Time); isDate {
-				id = dates
+			name, id := Place{Row: line + 1, Column: col + 1}.Cell(), cmp.Or(shifts[c], plain)
+			widest = max(widest, len(fmt.Sprint(c)))
+			if d, isDate := c.(day); isDate {
+				c, id = d.time(), dates
+			} else if line == 0 || rows[line-1] == nil || col < panes.XSplit {
+				id = heading
 			}
-			widest = max(widest, len(c.text))
-			errs = append(errs, book.SetCellValue(sheet, name, c.value), book.SetCellStyle(sheet, name, name, id))
+			if errs = append(errs, book.SetCellStyle(sheet, name, name, id)); c != "" {
+				errs = append(errs, book.SetCellValue(sheet, name, c))
+			}
 		}
-	}
-	panes := &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
-	if isRoster {
-		panes = &excelize.Panes{Freeze: true, XSplit: 1, YSplit: 1, TopLeftCell: "B2", ActivePane: "bottomRight"}
 	}
 	last, err := excelize.ColumnNumberToName(len(rows[0]))
 	// A date does not wrap: in a narrow column it shows as ###.
