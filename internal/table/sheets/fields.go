@@ -1,6 +1,7 @@
 package sheets
 
 import (
+	"maps"
 	"slices"
 
 	"elicit/internal/axes"
@@ -21,7 +22,7 @@ func (l *list) findDates() (dated bool) {
 	l.findParts(l.header)
 	for col := range l.width {
 		heading, dates := l.cell(l.header, col), map[label]bool{}
-		headed, ends := axes.Mentions(heading, dayWords...), l.date >= 0 && axes.Mentions(heading, endWords...)
+		headed, ends := says(heading, dayWords), l.date >= 0 && says(heading, endWords)
 		for _, cell := range l.column(col, l.lines) {
 			if date := l.labels[cell]; date.year != 0 || date.month != 0 && (headed || ends) {
 				dates[date] = true
@@ -34,7 +35,7 @@ func (l *list) findDates() (dated bool) {
 		}
 	}
 	cells := l.column(l.date, l.lines)
-	l.sections = most > 0 && !axes.Mentions(l.cell(l.header, l.date), dayWords...) && 3*count(cells, func(cell string) bool { return l.labels[cell].month != 0 }) < 2*len(cells)
+	l.sections = most > 0 && !says(l.cell(l.header, l.date), dayWords) && 3*count(cells, func(cell string) bool { return l.labels[cell].month != 0 }) < 2*len(cells)
 	return most > 0
 }
 
@@ -102,7 +103,9 @@ func (l *list) findPeople(dated bool) bool {
 	repeats := l.field(l.date).clashes
 	isTime := func(f field) bool { return f.mostly(clock.MatchString) }
 	inWords := func(f field) bool { return len(f.cells) > 0 && !f.mostly(table.IsNumber) && !isTime(f) }
-	isPeople := func(f field) bool { return namesPeople(f.heading) }
+	isPeople := func(f field) bool {
+		return says(f.heading, personWords) || plainName.MatchString(f.heading) || namePart.MatchString(f.heading)
+	}
 	isKnown := func(f field) bool { return f.mostly(l.frame.names) }
 	hasValues := func(f field) bool { return f.mostly(l.frame.hasValue) }
 	fields = slices.DeleteFunc(fields, func(f field) bool {
@@ -110,7 +113,7 @@ func (l *list) findPeople(dated bool) bool {
 			return l.labels[cell].year != 0 || l.labels[cell].weekdays != 0 && len(cell) > 2
 		})
 	})
-	shift, headedShift := pick(&fields, func(f field) bool { return axes.Mentions(f.heading, shiftWords...) && (hasValues(f) || !isKnown(f)) },
+	shift, headedShift := pick(&fields, func(f field) bool { return says(f.heading, shiftWords) && (hasValues(f) || !isKnown(f)) },
 		hasValues, inWords, isTime, func(f field) bool { return !axes.Mentions(f.heading, periodWords...) })
 	who, headedWho := pick(&fields, isPeople, isKnown, inWords)
 	start := slices.IndexFunc(fields, isTime)
@@ -145,16 +148,28 @@ func (l *list) findPeople(dated bool) bool {
 	switch {
 	case l.given.Layout == List:
 		return true
-	case who.mostly(isSwitch) && !isKnown(who):
+	case !isKnown(who) && (who.mostly(isSwitch) || len(l.people) > 1 && (!inWords(shift) || l.sections)):
 		return false
-	case headedWho && (headedShift || start >= 0 && dated || staffed):
+	case headedWho && (headedShift || staffed || dated && (start >= 0 || clock.MatchString(l.cell(l.header+1, l.date)))):
 		return true
 	case !dated || l.sections || len(fields) > 0 || isPeople(shift) || len(l.people) > 1: // With no column of shifts, Nurse 1 and Nurse 2 are the people of a grid.
 		return false
-	case headedWho || isKnown(who):
-		return l.frame != nil || who.clashes == 0
+	case isKnown(who):
+		return true
+	case headedWho: // Someone works on most days, and orders come when they come.
+		return who.clashes == 0 && (l.until >= 0 || l.everyDay())
 	}
 	return who.clashes == 0 && headedShift && repeats > 0 || l.shift >= 0 && staffed
+}
+
+func (l *list) everyDay() bool {
+	days := map[day]bool{}
+	for _, cell := range l.column(l.date, l.lines) {
+		if d, ok := l.labels[cell].in(leapYear); ok {
+			days[d] = true
+		}
+	}
+	return 2*count(slices.Collect(maps.Keys(days)), func(d day) bool { return days[d+1] }) >= len(days)
 }
 
 // posts returns the column of people, and any others with its heading, as Nurse 2 after Nurse 1.

@@ -168,7 +168,7 @@ func (h *history) blocksIn(layout Layout) (blocks []*block, err error) {
 	for _, s := range h.sheets {
 		v := &view{history: h, Cells: s, height: len(s.Rows), width: s.Width}
 		if layout == Down {
-			v.turned, v.height, v.width = true, v.width, v.height
+			v = v.turn()
 		}
 		if layout != List {
 			blocks = append(blocks, v.grids()...)

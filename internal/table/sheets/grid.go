@@ -20,6 +20,10 @@ type view struct {
 	parts map[int]int
 }
 
+func (v *view) turn() *view {
+	return &view{history: v.history, Cells: v.Cells, turned: !v.turned, height: v.width, width: v.height}
+}
+
 func (v *view) place(line, col int) Place {
 	if v.turned {
 		line, col = col, line
@@ -149,6 +153,8 @@ func (v *view) nameColumn(h *header, columns, lines []int, earlier map[string]bo
 			switch {
 			case v.frame.names(name):
 				score += 400
+			case !headed && table.IsNumber(name) && h.dating == byDate:
+				score += 45
 			case !headed && (table.IsNumber(name) || v.labels[name].month != 0):
 				score++
 			case strings.ContainsAny(name, "@0123456789"):
@@ -156,7 +162,7 @@ func (v *view) nameColumn(h *header, columns, lines []int, earlier map[string]bo
 			default:
 				score += 100
 			}
-			if earlier[name] && (!table.IsNumber(name) || headed) {
+			if earlier[name] && (!table.IsNumber(name) || headed || len(name) > 2) {
 				repeated++
 			}
 		}

@@ -31,20 +31,40 @@ const (
 	byDate
 )
 
-// headers finds the runs of days. Those on adjacent lines are one.
-// A line that is too short to show a run counts if its corner also stands before a longer one.
-func (v *view) headers() (headers []*header) {
-	lines, runs, corners := make([]*header, v.height), make([]bool, v.height), map[string]bool{}
-	corner := func(h *header) string { return v.cell(h.line, h.columns[0].index-1) }
+// runs returns each line's days or nil, and how many they are if they make a run. sure is the longest run that is not vague.
+func (v *view) runs() (lines []*header, lengths []int, sure int) {
+	lines, lengths = make([]*header, v.height), make([]int, v.height)
 	for line := range lines {
-		if h := v.labelled(line); len(h.columns) > 0 {
-			lines[line], runs[line] = h, v.isRun(h)
-			corners[corner(h)] = corners[corner(h)] || runs[line] && corner(h) != ""
+		h := v.labelled(line)
+		if len(h.columns) == 0 {
+			continue
+		}
+		if lines[line] = h; v.isRun(h) {
+			lengths[line] = len(h.distinct())
+		}
+		if !h.vague() {
+			sure = max(sure, lengths[line])
+		}
+	}
+	return lines, lengths, sure
+}
+
+// headers finds the runs of days, and joins those on adjacent lines. Shifts such as D1 and D2, or M and T, can make a short vague run by chance.
+// So a vague one must be nearly the longest on the sheet, either way. Any line of days will do beside such a run, or after the same corner.
+func (v *view) headers() (headers []*header) {
+	lines, lengths, _ := v.runs()
+	_, _, longest := v.turn().runs()
+	longest = slices.Max(append(lengths, longest))
+	certain, corners := map[int]bool{}, map[string]bool{}
+	corner := func(h *header) string { return v.cell(h.line, h.columns[0].index-1) }
+	for line, h := range lines {
+		if lengths[line] > 0 && (!h.vague() || 5*lengths[line] >= 4*longest) {
+			certain[line], corners[corner(h)] = true, corner(h) != ""
 		}
 	}
 	for line, h := range lines {
 		switch n := len(headers); {
-		case h == nil || !runs[line] && !corners[corner(h)]:
+		case h == nil || !certain[line] && !corners[corner(h)] && (lengths[line] == 0 || !certain[line-1] && !certain[line+1]):
 		case n > 0 && (headers[n-1].last == line-1 || headers[n-1].last == line-2 && v.filled(line-1) == 0):
 			headers[n-1].join(h)
 		default:
@@ -52,6 +72,10 @@ func (v *view) headers() (headers []*header) {
 		}
 	}
 	return headers
+}
+
+func (h *header) vague() bool {
+	return 2*count(h.columns, func(c column) bool { return c.vague }) > len(h.columns)
 }
 
 // labelled returns a line's days, without what only looks like one: a week's number among dates, totals headed Sat and Sun, the date of printing.
@@ -78,15 +102,34 @@ func (v *view) labelled(line int) *header {
 	if n := len(all); n > 0 && all[0].index == 0 && !namesPeople(v.cell(line, all[n-1].index+1)) && (n == 1 || v.turned || v.frame != nil || !all[1].follows(all[0].label)) {
 		all = all[1:]
 	}
-	for _, lacks := range []func(column) bool{
-		func(c column) bool { return c.weekdays == 0 && c.month == 0 },
-		func(c column) bool { return c.count == 0 && c.weekdays != 0 },
-	} {
-		if 2*count(all, lacks) < len(all) {
-			all = slices.DeleteFunc(all, lacks)
-		}
+	forms := map[form]int{}
+	for _, c := range all {
+		forms[c.form()]++
 	}
+	all = slices.DeleteFunc(all, func(c column) bool { return c.form() != fullForm && 2*forms[c.form()] < len(all) })
 	return &header{line: line, last: line, columns: withoutEnds(all)}
+}
+
+// A form is how a day is written. A line has one, though any of its days may be in full.
+type form int
+
+const (
+	numberForm  form = iota // 5, Day 5
+	weekdayForm             // Mon, M
+	shortForm               // 5/1, Mo 5
+	fullForm                // Mon 5, 5 Jan, 5/1/27
+)
+
+func (l label) form() form {
+	switch {
+	case l.weekdays == 0 && l.month == 0:
+		return numberForm
+	case l.count == 0:
+		return weekdayForm
+	case l.vague:
+		return shortForm
+	}
+	return fullForm
 }
 
 // withoutEnds drops a day or two that break off from a run: weekdays out of turn, or dates that stand apart.
@@ -116,10 +159,10 @@ func (h *header) distinct() (labels []label) {
 	return slices.CompactFunc(labels, func(x, y label) bool { return x == y && !x.follows(y) })
 }
 
-// isRun reports whether a good part of a line's days follow each other, and all of them if they might be values.
+// isRun reports whether a good part of a line's days follow each other, and all or most if they might be values.
 func (v *view) isRun(h *header) bool {
 	labels, steps, fewest := h.distinct(), 0, 3
-	if labels[0].year != 0 {
+	if labels[0].year != 0 && !h.vague() {
 		slices.SortFunc(labels, func(x, y label) int { return cmp.Or(x.year-y.year, x.month-y.month, x.count-y.count) })
 		labels = slices.Compact(labels)
 	}
@@ -129,8 +172,10 @@ func (v *view) isRun(h *header) bool {
 		}
 		labels[i+1].weekdays = cmp.Or(l.weekdays&labels[i].weekdays.next(), l.weekdays) // S after S is a Sunday, so a third breaks the run.
 	}
-	if slices.ContainsFunc(labels[1:], func(l label) bool { return l.vague }) {
-		if fewest = 5; steps < len(labels)-1 || v.frame.names(v.cell(h.line, h.columns[0].index-1)) {
+	if h.vague() {
+		const long = 10 // Days, among which some may be left out.
+		regular := steps == len(labels)-1 || len(labels) >= long && labels[0].count != 0 && 4*steps >= 3*len(labels)
+		if fewest = 5; !regular || v.frame.names(v.cell(h.line, h.columns[0].index-1)) {
 			return false
 		}
 	}

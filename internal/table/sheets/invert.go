@@ -61,7 +61,7 @@ func holdPeople(blocks []*block) (people, several bool) {
 			}
 		}
 	}
-	shifts := axes.Mentions(first.heading, shiftWords...) || slices.ContainsFunc(first.rows, func(r row) bool { return axes.Mentions(r.name, shiftNames...) })
+	shifts := axes.Mentions(first.heading, shiftWords...) || 2*count(first.rows, func(r row) bool { return r.name == "" || axes.Mentions(r.name, shiftNames...) }) >= len(first.rows)
 	return shifts && 5*twice <= names || several && 20*twice <= names, several
 }
 

@@ -48,7 +48,8 @@ var (
 		enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
 		gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre
 		januari februari maart april mei juni juli augustus september oktober november december`)
-	fillers = strings.Fields("st nd rd th er of de day d tag jour")
+	fillers   = strings.Fields("st nd rd th er of de day d tag jour")
+	plainDate = regexp.MustCompile(`\d{4}|\d[./-]\w+[./-]\d`)
 	// noise is a week's number before a day, or a time after it.
 	noise = regexp.MustCompile(`(?i)^((week|wk|kw) ?|w)\d+\W+|(^|[ T])\d\d?:\d\d.*$`)
 )
@@ -77,7 +78,7 @@ func monthOf(word string) int {
 type label struct {
 	weekdays           weekdaySet
 	year, month, count int
-	// A vague label may as well be a value: a bare number, or a letter or two. A wordy one has words that are not understood.
+	// A vague label may as well be a value: it has no year, and no word of three letters. A wordy one has words that are not understood.
 	// In a doubtful one, nothing in the file shows whether the day or the month comes first.
 	vague, wordy, doubtful bool
 }
@@ -124,7 +125,7 @@ func parseLabel(cell, order string) (label, bool) {
 		return label{year: t.Year(), month: int(t.Month()), count: t.Day()}, err == nil
 	}
 	l, ok := parseWords(table.Words(text.Fold(noise.ReplaceAllString(cell, ""))), order)
-	return l, ok && (!l.wordy || l.year != 0 || l.month != 0 && l.weekdays != 0)
+	return l, ok && (!l.wordy || l.year != 0 && plainDate.MatchString(cell) || l.month != 0 && l.weekdays != 0)
 }
 
 func parseWords(words []string, order string) (l label, ok bool) {
@@ -148,8 +149,9 @@ func parseWords(words []string, order string) (l label, ok bool) {
 			l.wordy = true
 		}
 	}
-	l.vague = len(words) == 1 && len(words[0]) < 3
-	return l.with(numbers, order)
+	l, ok = l.with(numbers, order)
+	l.vague = l.year == 0 && !slices.ContainsFunc(words, func(word string) bool { return len(word) > 2 && word[0] > '9' })
+	return l, ok
 }
 
 // with gives a label's numbers their parts, and reports whether they make a day.

@@ -43,7 +43,7 @@ func (v *view) list() ([]*block, error) {
 		cell, at := v.cell(line, l.date), v.place(line, l.date)
 		date := v.labels[cell]
 		d, dated := date.date()
-		if !dated {
+		if !dated && (!date.vague || !l.isNote(line, who)) { // A key may stand under the dates, with 9-5.
 			d, dated = v.dateOf(date)
 		}
 		switch {

@@ -190,15 +190,17 @@ func areRosters(blocks []*block, layout Layout) bool {
 			return true
 		}
 		// Rows headed Week are solutions.
-		if b.sporadic || b.dating != byDate && axes.Mentions(b.heading, periodWords...) && !namesPeople(b.heading) {
+		if b.sporadic || layout == Across && axes.Mentions(b.heading, periodWords...) && !namesPeople(b.heading) {
 			return false
 		}
 		rows = append(rows, b.rows...)
 	}
-	if len(rows) < 2 || !namesPeople(blocks[0].heading) && 2*count(rows, row.isNumbered) >= len(rows) {
+	if len(rows) < 2 || layout == Across && !namesPeople(blocks[0].heading) && 2*count(rows, row.isNumbered) >= len(rows) {
 		return false
 	}
-	workers, ticked := count(rows, func(r row) bool { return r.likeness == likeWorkers }), count(rows, row.isTicked)
+	// People share their shifts, or at least have days off.
+	isWorker := func(r row) bool { return r.likeness == likeWorkers || len(r.values()) < len(r.cells) }
+	workers, ticked := count(rows, isWorker), count(rows, row.isTicked)
 	if ticked == workers && workers < len(rows) { // Options that are ticked, beside others that are named.
 		return layout == Across
 	}

@@ -166,6 +166,11 @@ func TestDraftsOfRosters(t *testing.T) {
 		{"Date,Early 1,Early 2,Late\n2027-01-04,Ann,Bob,Cy\n2027-01-05,Cy,Ann,Bob\n2027-01-06,Bob,Cy,Ann\n", sheets.Options{}, []string{"[Ann, Bob, Cy]", "[off, Early, Late]"}},
 		{across(4, 10) + "Ann,E,L\nBob,L,E\nBoss,Office,Office,Office\n", sheets.Options{}, []string{`though their shifts are mostly their own: "Boss"`}},
 		{across(4, 10) + "Ann,S,S,S,S,S\nBob,M,M,M,M,M,S\nCy,M,S\n", sheets.Options{}, []string{"[Ann, Bob, Cy]"}},
+		{across(4, 10) + "Ann,D1,D2,D3,,D1\nBob,D2,D3,D1\n", sheets.Options{}, []string{"[Ann, Bob]", "[off, D1, D2, D3]"}},
+		{across(4, 10) + "Eva Early,E,L,L,L\n\"Key, Jo\",L,E,E,E\nBob,E,L\n", sheets.Options{}, []string{"1 roster of 3 people"}},
+		{"Date,1001,1008\n2027-01-04,E,L\n2027-01-05,L,E\n2027-01-06,E,\n\n9-5,Office\n", sheets.Options{}, []string{"1 roster of 2 people by 3 days"}},
+		{"Date,Crew cab,Heavy duty\n2027-01-04,long,plus\n2027-01-09,short,pro\n", sheets.Options{}, []string{"2 solutions, one a row"}},
+		{"Date,Agent,RAM,trim\n2027-01-04,Ann,8,plus\n2027-01-09,Bob,16,pro\n", sheets.Options{}, []string{"2 solutions, one a row"}},
 		{"Sale,roof,bed\n40001,pro,plus\n40002,plus,pro\n40003,pro,pro\n", sheets.Options{}, []string{"3 solutions, one a row"}},
 		{"Week," + week + "\n1,a,b,a,b,a,b,a\n2,b,a,b,a,b,a,b\n", sheets.Options{}, []string{"2 solutions, one a row", "--layout across"}},
 	} {

@@ -22,6 +22,7 @@ var (
 		required needed summe gesamt legende légende bemerkung bemerkungen`)
 	sideSheets  = strings.Fields("request availability template summary wünsche vorlage")
 	endWords    = strings.Fields("to until end finish out through bis ende")
+	qualifiers  = strings.Fields("name full type code id no number date time start of on to shift work rostered planned scheduled")
 	periodWords = strings.Fields("week wk kw date period roster rota id no row solution")
 	offWords    = strings.Fields("off rest free frei repos libre vrij do d/o rd rh - – — / .")
 	leaveWords  = strings.Fields(`leave al a/l annual holiday holidays vacation pto sick sickness s/l maternity absent away
@@ -37,6 +38,13 @@ func nounOf(heading string) string {
 		}
 	}
 	return "person"
+}
+
+// says reports whether a heading has one of some words and adds nothing to it, as "Shift type" does and "Heavy duty" does not.
+func says(heading string, words []string) bool {
+	return axes.Mentions(heading, words...) && !slices.ContainsFunc(table.Words(heading), func(word string) bool {
+		return !axes.Mentions(word, words...) && !axes.Mentions(word, qualifiers...) && !table.IsNumber(word)
+	})
 }
 
 // namesPeople reports whether a heading stands over people's names, as "Staff name" does and "Product name" does not.
@@ -57,10 +65,10 @@ func isSwitch(cell string) bool { return slices.Contains(switchWords, strings.To
 
 func isWork(cell string) bool { return cell != "" && cell != "0" && !isOff(cell) }
 
-// isAside reports whether a name is that of a total, a key or a note.
+// isAside reports whether a name is that of a total, a key or a note. "Key, Ann" is a person's.
 func isAside(name string) bool {
 	words := table.Words(text.Fold(name))
-	return len(words) > 0 && slices.Contains(asideWords, words[0])
+	return len(words) > 0 && slices.Contains(asideWords, words[0]) && !strings.Contains(name, ",")
 }
 
 func isLeave(cell string) bool {
