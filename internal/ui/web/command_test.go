@@ -160,9 +160,9 @@ func TestTwoServersBehindOneAddressAndARetractionWithNoName(t *testing.T) {
 	for _, method := range []string{http.MethodGet, http.MethodPost} {
 		servers[method] = newSiteOn(t, brokertest.With(t, shared), coordinator.Options{})
 	}
+	servers[http.MethodHead] = servers[http.MethodGet]
 	balancer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { servers[r.Method].ServeHTTP(w, r) }))
 	t.Cleanup(balancer.Close)
-	servers[http.MethodHead] = servers[http.MethodGet]
 	log := servers[http.MethodGet].startProblem(t, "ward")
 	link := strings.Replace(log.link, servers[http.MethodGet].url, balancer.URL, 1)
 	b := newTab(t, link)

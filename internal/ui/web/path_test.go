@@ -90,6 +90,8 @@ func fromOldRostersToTheNext(u user, s *site, downloads string) {
 	u.click("form > p > .primary")
 	u.awaitText("#planned", "No roster is possible")
 	u.look("impossible")
+	u.click("button[name=waive]")
+	u.awaitText("#planned", "Set aside: ")
 
 	u.click("header a[href='./']")
 	u.click("#next a[href=check]")

@@ -82,11 +82,11 @@ func (r *roster) onItsDays(claims []claim) claim {
 	if c.length > 1 {
 		on, except = ", where the first of these "+plural(r.days.noun)+" falls on ", ", unless the first of these "+plural(r.days.noun)+" falls on "
 	}
-	switch before, counts := strings.CutSuffix(c.after, window); {
+	switch before := strings.TrimSuffix(strings.TrimSuffix(c.after, window), " in a row"); {
 	case len(others) == 0:
 	case len(others) < len(days):
 		c.when = except + r.days.list(others, all)
-	case counts:
+	case before != c.after:
 		c.after, c.when = before+strings.Replace(window, "any", "the", 1), " from "+r.days.list(days, all)
 	default:
 		c.when = on + r.days.list(days, all)
