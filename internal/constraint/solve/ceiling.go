@@ -1,6 +1,8 @@
 package solve
 
 import (
+	"slices"
+
 	"elicit/internal/constraint/solve/cdcl"
 	"elicit/internal/constraint/solve/circuit"
 	"elicit/model"
@@ -27,7 +29,10 @@ func (f *formula) within(c ceiling) cdcl.Lit {
 	}
 	if f.allow(size); f.cost == nil {
 		f.cost = &cost{within: map[int]cdcl.Lit{}}
-		f.cost.linear, f.cost.fits = f.circuit.Cost(c.objective)
+		numeric := func(t model.Term) bool { return f.isNumeric(model.Apply(model.OpSum, t.Expr), t.Scope) }
+		if size > thoroughArity || !slices.ContainsFunc(c.objective, numeric) {
+			f.cost.linear, f.cost.fits = f.circuit.Cost(c.objective)
+		}
 	}
 	if _, known := f.cost.within[c.most]; !known && f.cost.fits {
 		if l, fits := f.circuit.AtMost(f.cost.linear, c.most); fits {

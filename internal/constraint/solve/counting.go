@@ -11,6 +11,9 @@ import (
 // What any budget allows a relaxation for each place in a constraint: room for gates, and work on diagrams, which is enough for the short ones.
 const gateRoom, diagramWork = 64, 500
 
+// relaxedValues bounds the domains that a relaxation takes.
+const relaxedValues = 256
+
 // places adds up the constraints' numbers of variables.
 func places(constraints []model.Constraint) (n int) {
 	for _, c := range constraints {
@@ -24,6 +27,11 @@ func (a *attempt) relaxation(objective model.Objective, work Budget, broken ...m
 	constraints := slices.Concat(a.constraints, conjuncts(a.problem, a.options.Assume...))
 	constraints = slices.Concat(broken, constraints, cliques(a.problem, constraints))
 	size := places(constraints)
+	large := func(x model.Var) bool { return a.domain(x).Len() > relaxedValues }
+	if slices.ContainsFunc(constraints, func(c model.Constraint) bool { return slices.ContainsFunc(c.Scope, large) }) ||
+		slices.ContainsFunc(objective, func(t model.Term) bool { return slices.ContainsFunc(t.Scope, large) }) {
+		return nil
+	}
 	c, room := circuit.New(a.problem), min(int(work/literalWork)+gateRoom*size, largestFormula)
 	c.Allow(room)
 	var required []circuit.Lit

@@ -127,7 +127,7 @@ func (f *formula) post(d demand, g *guard) {
 		f.postTables(d, g)
 		return
 	}
-	if f.postClause(d, g) || (isWide(d.Constraint) || isLogical(d.Relation.Expr())) && f.postGates(d, g) {
+	if f.postClause(d, g) || f.postGates(d, g) {
 		return
 	}
 	if parts := pairwise(f.problem, d.Constraint); len(parts) > 1 && !d.broken {

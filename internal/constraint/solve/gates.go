@@ -11,6 +11,8 @@ import (
 const (
 	// roomPerPlace bounds a constraint's gates, for each of its variables. Past that, interval arithmetic does better.
 	roomPerPlace = 2500
+	// fewValues is the most values of a variable that gates calculate with, where intervals could.
+	fewValues = 8
 	// largestFormula bounds a formula's memory, at about a gigabyte.
 	largestFormula = 12_000_000
 )
@@ -26,6 +28,13 @@ type gates struct {
 // isLogical reports whether an expression only combines and counts tests.
 func isLogical(e *model.Expr) bool {
 	return circuit.IsTest(e) || e.Op != model.OpSlot && !slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return !isLogical(arg) })
+}
+
+// isNumeric reports whether an expression calculates with variables of many values. Gates would take those a value at a time.
+func (c *compiler) isNumeric(e *model.Expr, scope []model.Var) bool {
+	return len(scope) <= thoroughArity && e.Op != model.OpCount && e.Op != model.OpAllDifferent && slices.ContainsFunc(e.Args, func(arg *model.Expr) bool {
+		return arg.Op == model.OpSlot && !e.Op.Boolean() && c.domain(scope[arg.Slot]).Len() > fewValues || c.isNumeric(arg, scope)
+	})
 }
 
 // postClause adds a disjunction of tests on small variables, which is a clause as it stands. It reports false for any other demand.
@@ -53,8 +62,11 @@ func (f *formula) allow(size int) {
 	f.circuit.Allow(min(roomPerPlace*size, largestFormula-f.sat.Size()))
 }
 
-// postGates adds a demand as gates, unless they would be too many.
+// postGates adds a demand as gates, unless interval arithmetic suits it better, or they would be too many.
 func (f *formula) postGates(d demand, g *guard) bool {
+	if e := d.Relation.Expr(); !isLogical(e) && (!isWide(d.Constraint) || f.isNumeric(e, d.Scope)) {
+		return false
+	}
 	f.allow(len(d.Scope) + d.Relation.Expr().Size()/100)
 	l, fits := f.circuit.Condition(d.Constraint)
 	if d.broken {

@@ -6,12 +6,11 @@ import (
 )
 
 const (
-	// shavedSlots is how many variables of one rule are narrowed at a time, which keeps a wide rule linear.
-	shavedSlots = 8
 	// siftedValues is the most values among which a rule looks for all that break it.
 	siftedValues = 1024
-	// widenedArity is the most variables of a rule whose reasons are worth making more general.
-	widenedArity = 32
+	// thoroughArity is the most variables of a rule that narrows them all at a time, and makes its reasons more general.
+	// Both take quadratic time.
+	thoroughArity = 32
 )
 
 // A rule enforces a demand of any arity on domains of any size, by interval arithmetic.
@@ -51,7 +50,7 @@ func (f *formula) narrow(r *rule) {
 	shaved := 0
 	for slot, values := range f.spans {
 		switch {
-		case values.lo == values.hi || shaved == shavedSlots:
+		case values.lo == values.hi || shaved*len(r.scope) > thoroughArity*thoroughArity:
 		case free == 1 && values.hi-values.lo < siftedValues:
 			f.sift(r, slot)
 		default:
@@ -122,7 +121,7 @@ func (f *formula) explain(r *rule, except int) {
 			continue
 		}
 		last := r.domains[slot].Len() - 1
-		if !r.lax && len(r.scope) <= widenedArity {
+		if !r.lax && len(r.scope) <= thoroughArity {
 			values = f.widen(r, slot, values, span{0, values.hi})
 			values = f.widen(r, slot, values, span{values.lo, last})
 		}

@@ -13,9 +13,6 @@ import (
 	"elicit/model"
 )
 
-// largestDomain bounds the variables that a model takes.
-const largestDomain = 256
-
 // A slot is a variable, or the truth of a gate that a sum counts. It has a cell for each value.
 type slot struct {
 	variable    model.Var // Negative for a gate.
@@ -66,19 +63,13 @@ type item struct {
 }
 
 // New relaxes the network in which the literals hold. It does about as much work as it is allowed,
-// and reports that to spend as it goes. It returns nil if a domain is too large, or if spend stops it.
+// and reports that to spend as it goes. It returns nil if spend stops it.
 func New(problem *model.Problem, gates *circuit.Circuit, required []circuit.Lit, cost circuit.Linear, work int, spend func(int) bool) *Model {
 	c := &compiler{
 		Model: &Model{constant: float64(cost.Constant), dearest: float64(cost.Constant)}, problem: problem, Circuit: gates,
 		slotsBy: map[circuit.Lit]*slot{}, rowOf: map[*circuit.Sum]*row{}, inner: map[int][]item{},
 	}
 	required = c.conjuncts(nil, required)
-	large := func(l circuit.Lit) bool {
-		return l.Node() != circuit.True && slices.ContainsFunc(c.Support(l), func(x model.Var) bool { return problem.Variables[x].Domain.Len() > largestDomain })
-	}
-	if slices.ContainsFunc(required, large) || slices.ContainsFunc(cost.Terms, func(t circuit.Term) bool { return large(t.Lit) }) {
-		return nil
-	}
 	slices.SortFunc(required, func(a, b circuit.Lit) int { return cmp.Or(len(c.Support(a))-len(c.Support(b)), int(a-b)) })
 	c.partition(required)
 	for _, l := range required {
