@@ -8,48 +8,87 @@ import (
 	"elicit/internal/table"
 )
 
-// findDates takes the fullest early line with no date for the header, and the column with the most dates under it for the days.
-// With no dates, it takes a column that is headed so.
-func (l *list) findDates() (dated bool) {
+// findHeader takes the fullest early line with no date for the header.
+func (l *list) findHeader() {
 	const reach = 20
-	fullest, most := 1, 0
+	fullest := 1
 	for line, cells := range l.Rows[:min(reach, l.height)] {
-		if n := l.filled(line); n > fullest && !slices.ContainsFunc(cells, func(cell string) bool { return l.labels[cell].month != 0 }) {
+		if n := l.filled(line); n > fullest && !slices.ContainsFunc(cells, l.isDate) {
 			l.header, fullest = line, n
 		}
 	}
 	l.lines = between(l.header+1, l.height)
 	l.findParts(l.header)
-	for col := range l.width {
-		heading, dates := l.cell(l.header, col), map[label]bool{}
-		headed, ends := says(heading, dayWords), l.date >= 0 && says(heading, endWords)
-		for _, cell := range l.column(col, l.lines) {
-			if date := l.labels[cell]; date.year != 0 || date.month != 0 && (headed || ends) {
-				dates[date] = true
-			}
-		}
-		if ends && len(dates) > 0 {
-			l.until = col
-		} else if len(dates) > most || headed && l.date < 0 {
-			l.date, most = col, len(dates)
-		}
-	}
-	cells := l.column(l.date, l.lines)
-	l.sections = most > 0 && !says(l.cell(l.header, l.date), dayWords) && 3*count(cells, func(cell string) bool { return l.labels[cell].month != 0 }) < 2*len(cells)
-	return most > 0
 }
 
-// A field is a column of a list, with what tells its part.
+func (l *list) isDate(cell string) bool { return l.labels[cell].month != 0 }
+
+// findDates takes the column with the most dates for the days, or else one that is headed so.
+func (l *list) findDates() {
+	for col := range l.width {
+		heading, cells, dates := l.cell(l.header, col), l.column(col, l.lines), map[day]bool{}
+		headed, ends := says(heading, dayWords), l.date >= 0 && says(heading, endWords)
+		for _, cell := range cells {
+			if d, ok := l.labels[cell].in(leapYear); ok && (l.labels[cell].year != 0 || headed || ends) {
+				dates[d] = true
+			}
+		}
+		if ends && (len(dates) > 0 || cells == nil) {
+			l.until = col
+		} else if len(dates) > len(l.dates) || headed && l.date < 0 {
+			l.date, l.dates, l.sections = col, dates, !headed && 3*count(cells, l.isDate) < 2*len(cells)
+		}
+	}
+}
+
+// A trait of a list's column tells of its part.
+type trait int
+
+const (
+	headedPeople trait = iota
+	headedShift
+	notAnID
+	knownNames  // The problem's.
+	knownValues // Likewise.
+	inWords
+	timesOfDay
+	traits
+)
+
+// A field is a column of a list. The zero field is none.
 type field struct {
 	col     int
 	heading string
 	cells   []string
+	is      [traits]bool
 	// clashes counts the rows that repeat an earlier one's date and its cell in this column.
 	clashes int
 }
 
-func (l *list) field(col int) field {
-	return field{col, l.cell(l.header, col), l.column(col, l.lines), l.repeats(l.date, col)}
+// findFields describes the columns that may hold people or shifts.
+func (l *list) findFields() {
+	isDay := func(cell string) bool {
+		return l.labels[cell].year != 0 || l.labels[cell].weekdays != 0 && len(cell) > 2
+	}
+	for col := range l.width {
+		f := field{col: col, heading: l.cell(l.header, col), cells: l.column(col, l.lines)}
+		if col == l.date && !l.sections || col == l.until || f.heading == "" && l.header >= 0 || isAside(f.heading) || l.skips(f.heading) {
+			continue
+		}
+		f.is = [traits]bool{
+			headedPeople: says(f.heading, personWords) || plainName.MatchString(f.heading) || namePart.MatchString(f.heading),
+			notAnID:      !axes.Mentions(f.heading, periodWords...),
+			knownNames:   f.mostly(l.frame.names),
+			knownValues:  f.mostly(l.frame.hasValue),
+			timesOfDay:   f.mostly(clock.MatchString),
+		}
+		f.is[headedShift] = says(f.heading, shiftWords) && (f.is[knownValues] || !f.is[knownNames])
+		f.is[inWords] = f.cells != nil && !f.mostly(table.IsNumber) && !f.is[timesOfDay]
+		if f.is[headedPeople] || !f.mostly(isDay) {
+			f.clashes = l.repeats(l.date, col)
+			l.fields = append(l.fields, f)
+		}
+	}
 }
 
 // repeats counts the rows that have the same two cells as an earlier one.
@@ -71,105 +110,95 @@ func (f field) mostly(is func(string) bool) bool {
 	return 10*count(cells, is) > 9*len(cells)
 }
 
-// pick takes out the field that passes the earliest tests, and among equals has the fewest clashes. Only those that pass the first qualify.
-func pick(fields *[]field, tests ...func(field) bool) (best field, ok bool) {
+func (l *list) drop(is func(field) bool) { l.fields = slices.DeleteFunc(l.fields, is) }
+
+// take takes out a field with the first trait, and the earliest of the others. Among equals it is the first, or for people the one with the fewest clashes.
+func (l *list) take(wanted ...trait) (best field) {
 	most := 0
-	for _, f := range *fields {
+	for _, f := range l.fields {
 		score := 0
-		for _, test := range tests {
-			score = 2*score + count([]field{f}, test)
+		for _, t := range wanted {
+			if score *= 2; f.is[t] {
+				score++
+			}
 		}
-		if tests[0](f) && (score > most || score == most && f.clashes < best.clashes) {
+		if f.is[wanted[0]] && (score > most || score == most && slices.Contains(wanted, knownNames) && f.clashes < best.clashes) {
 			best, most = f, score
 		}
 	}
-	*fields = slices.DeleteFunc(*fields, func(f field) bool { return most > 0 && f.col == best.col })
-	return best, most > 0
+	l.drop(func(f field) bool { return most > 0 && f.col == best.col })
+	return best
 }
 
-// findPeople finds the people and the shifts by their headings, or else as the only columns that are left. It reports whether the sheet is a list.
-func (l *list) findPeople(dated bool) bool {
-	const fewestRepeats = 12 // Of a date, among which two columns of options would have clashed.
-	var fields []field
-	for col := range l.width {
-		heading := l.cell(l.header, col)
-		if l.frame.names(heading) && col != l.date { // A column for each is a grid.
-			return false
-		}
-		if (col != l.date || l.sections) && col != l.until && (heading != "" || l.header < 0) && !isAside(heading) && !l.skips(heading) {
-			fields = append(fields, l.field(col))
-		}
+// fewestRepeats of a date are enough for two columns of options to have clashed.
+const fewestRepeats = 12
+
+// findPeople finds the people and the shifts by their headings, or else among the columns that are left.
+func (l *list) findPeople(repeats int) (who, shift field) {
+	shift = l.take(headedShift, knownValues, inWords, timesOfDay, notAnID)
+	who = l.take(headedPeople, knownNames, inWords)
+	if !shift.is[headedShift] {
+		shift = l.take(timesOfDay)
 	}
-	repeats := l.field(l.date).clashes
-	isTime := func(f field) bool { return f.mostly(clock.MatchString) }
-	inWords := func(f field) bool { return len(f.cells) > 0 && !f.mostly(table.IsNumber) && !isTime(f) }
-	isPeople := func(f field) bool {
-		return says(f.heading, personWords) || plainName.MatchString(f.heading) || namePart.MatchString(f.heading)
+	// What is the same all day, as a site is, tells of no person and no shift. Nor does what is always the same for a person, as a grade is.
+	l.drop(func(f field) bool { return !f.is[inWords] || repeats >= fewestRepeats && f.clashes == repeats })
+	if !who.is[headedPeople] {
+		who = l.take(inWords, knownNames)
 	}
-	isKnown := func(f field) bool { return f.mostly(l.frame.names) }
-	hasValues := func(f field) bool { return f.mostly(l.frame.hasValue) }
-	fields = slices.DeleteFunc(fields, func(f field) bool {
-		return !isPeople(f) && f.mostly(func(cell string) bool {
-			return l.labels[cell].year != 0 || l.labels[cell].weekdays != 0 && len(cell) > 2
-		})
+	if shift.is[headedShift] || shift.is[timesOfDay] {
+		return who, shift
+	}
+	same := l.repeats(who.col, who.col)
+	l.drop(func(f field) bool {
+		// Beside ranges of days, a column with no shift in it gives the reasons for leave.
+		reasons := l.until >= 0 && l.frame != nil && !slices.ContainsFunc(f.cells, l.frame.hasValue)
+		return reasons || min(same, repeats) >= fewestRepeats && l.repeats(who.col, f.col) == same
 	})
-	shift, headedShift := pick(&fields, func(f field) bool { return says(f.heading, shiftWords) && (hasValues(f) || !isKnown(f)) },
-		hasValues, inWords, isTime, func(f field) bool { return !axes.Mentions(f.heading, periodWords...) })
-	who, headedWho := pick(&fields, isPeople, isKnown, inWords)
-	start := slices.IndexFunc(fields, isTime)
-	if start >= 0 && !headedShift {
-		shift = fields[start]
+	return who, l.take(inWords, knownValues)
+}
+
+// findColumns gives the columns their parts, and reports whether the sheet is a list.
+func (l *list) findColumns() bool {
+	l.findHeader()
+	l.findDates()
+	// A column for each person is a grid.
+	if l.date < 0 || slices.ContainsFunc(between(0, l.width), func(col int) bool { return col != l.date && l.frame.names(l.cell(l.header, col)) }) {
+		return false
 	}
-	// What is the same all day, as a weekday or a site is, tells of no person and no shift.
-	fields = slices.DeleteFunc(fields, func(f field) bool { return !inWords(f) || repeats >= fewestRepeats && f.clashes == repeats })
-	found := headedWho
-	if !found {
-		who, found = pick(&fields, inWords, isKnown)
-	}
-	if !found {
-		l.shift = shift.col
-		return dated && headedShift && len(l.sheets) > 1
-	}
-	if l.people = l.posts(who); repeats >= fewestRepeats { // So does what is always the same for a person, as a grade is.
-		same := l.repeats(who.col, who.col)
-		fields = slices.DeleteFunc(fields, func(f field) bool { return same >= fewestRepeats && l.repeats(who.col, f.col) == same })
-	}
-	if !headedShift && start < 0 && len(fields) > 0 {
-		shift, _ = pick(&fields, inWords, hasValues, func(f field) bool { return f.col == fields[0].col })
-	}
-	if shift.cells != nil || headedShift {
+	l.findFields()
+	repeats := l.repeats(l.date, l.date)
+	who, shift := l.findPeople(repeats)
+	if shift.cells != nil || shift.is[headedShift] {
 		l.shift = shift.col
 	}
-	if l.shift >= 0 && l.header >= 0 && (!headedShift || !headedWho) {
+	if who.cells == nil {
+		return len(l.dates) > 0 && shift.is[headedShift] && len(l.sheets) > 1
+	}
+	if l.people = l.posts(who); l.shift >= 0 && l.header >= 0 && (!shift.is[headedShift] || !who.is[headedPeople]) {
 		l.note("The people are taken from %q, and their shifts from %q. --skip leaves a column out.", who.heading, shift.heading)
 	}
-	// People recur, each once a day, and that tells even a list with other columns from a table of orders.
-	staffed := who.clashes == 0 && repeats >= fewestRepeats && repeat(who.cells)
-	switch {
-	case l.given.Layout == List:
-		return true
-	case !isKnown(who) && (who.mostly(isSwitch) || len(l.people) > 1 && (!inWords(shift) || l.sections)):
-		return false
-	case headedWho && (headedShift || staffed || dated && (start >= 0 || clock.MatchString(l.cell(l.header+1, l.date)))):
-		return true
-	case !dated || l.sections || len(fields) > 0 || isPeople(shift) || len(l.people) > 1: // With no column of shifts, Nurse 1 and Nurse 2 are the people of a grid.
-		return false
-	case isKnown(who):
-		return true
-	case headedWho: // Someone works on most days, and orders come when they come.
-		return who.clashes == 0 && (l.until >= 0 || l.everyDay())
-	}
-	return who.clashes == 0 && headedShift && repeats > 0 || l.shift >= 0 && staffed
+	return l.given.Layout == List || l.isList(who, shift, repeats)
 }
 
-func (l *list) everyDay() bool {
-	days := map[day]bool{}
-	for _, cell := range l.column(l.date, l.lines) {
-		if d, ok := l.labels[cell].in(leapYear); ok {
-			days[d] = true
-		}
+// isList tells a list from a table of orders, and from a grid with columns such as Nurse 1 and Nurse 2.
+func (l *list) isList(who, shift field, repeats int) bool {
+	// People recur, each once a day.
+	staffed := who.clashes == 0 && repeats >= fewestRepeats && repeat(who.cells)
+	timed := len(l.dates) > 0 && (shift.is[timesOfDay] || clock.MatchString(l.cell(l.header+1, l.date)))
+	switch {
+	case !who.is[knownNames] && (who.mostly(isSwitch) || len(l.people) > 1 && (!shift.is[inWords] || l.sections)):
+		return false
+	case who.is[headedPeople] && (shift.is[headedShift] || staffed || timed):
+		return true
+	case len(l.dates) == 0 || l.sections || len(l.fields) > 0 || shift.is[headedPeople] || len(l.people) > 1:
+		return false
+	case who.is[knownNames]:
+		return true
+	case who.is[headedPeople]: // Someone works on most days, and orders come when they come.
+		following := count(slices.Collect(maps.Keys(l.dates)), func(d day) bool { return l.dates[d+1] })
+		return who.clashes == 0 && (l.until >= 0 || 2*following >= len(l.dates))
 	}
-	return 2*count(slices.Collect(maps.Keys(days)), func(d day) bool { return days[d+1] }) >= len(days)
+	return who.clashes == 0 && shift.is[headedShift] && repeats > 0 || l.shift >= 0 && staffed
 }
 
 // posts returns the column of people, and any others with its heading, as Nurse 2 after Nurse 1.

@@ -178,22 +178,15 @@ func (v *view) nameColumn(h *header, columns, lines []int, earlier map[string]bo
 
 func (v *view) block(h *header, columns []column, names int, lines []int) *block {
 	b := &block{at: v.place(h.last, names), dating: h.dating}
-	first, isDay := columns[0], map[int]bool{}
 	for _, c := range columns {
-		b.days, isDay[c.index] = append(b.days, c.day), true
+		b.days = append(b.days, c.day)
 	}
 	b.days = slices.Compact(slices.Sorted(slices.Values(b.days)))
 	for _, heading := range v.column(names, between(h.line, h.last+1)) {
 		b.heading = heading
 	}
 	b.sporadic = v.turned && v.sporadic(h, b, columns, names)
-	for col := first.index - 1; col <= columns[len(columns)-1].index+1; col++ {
-		heading := strings.Join(v.column(col, between(h.line, h.last+1)), " ")
-		inside := col > first.index && col < columns[len(columns)-1].index
-		if !isDay[col] && col != names && !v.skips(heading) && (inside || strings.ContainsAny(heading, "0123456789")) {
-			b.others = append(b.others, other{entry{text: heading, at: v.place(h.last, col)}, v.column(col, lines)})
-		}
-	}
+	b.others = v.others(h, columns, names, lines)
 	apart := false
 	for _, line := range lines {
 		r := row{name: text.OneLine(v.name(line, names)), at: v.place(line, names), apart: apart}
@@ -213,6 +206,22 @@ func (v *view) block(h *header, columns []column, names int, lines []int) *block
 	return b
 }
 
+// others returns the columns among a block's days that are none, and those beside them with a number in their headings.
+func (v *view) others(h *header, columns []column, names int, lines []int) (others []other) {
+	first, last := columns[0].index, columns[len(columns)-1].index
+	for col := first - 1; col <= last+1; col++ {
+		if len(columns) > 0 && col == columns[0].index {
+			columns = columns[1:]
+			continue
+		}
+		heading := strings.Join(v.column(col, between(h.line, h.last+1)), " ")
+		if col != names && !v.skips(heading) && (col > first && col < last || strings.ContainsAny(heading, "0123456789")) {
+			others = append(others, other{entry{text: heading, at: v.place(h.last, col)}, v.column(col, lines)})
+		}
+	}
+	return others
+}
+
 // sporadic reports whether the days down the side come when they come, as those of orders do. Bare numbers may count anything.
 func (v *view) sporadic(h *header, b *block, columns []column, names int) bool {
 	if h.line == h.last && table.IsNumber(v.cell(h.line, columns[0].index)) && !axes.Mentions(v.cell(h.line, names), dayWords...) {
@@ -228,42 +237,4 @@ func (v *view) sporadic(h *header, b *block, columns []column, names int) bool {
 		}
 	}
 	return 10*irregular > len(b.days)
-}
-
-// divided reads a row whose days may have parts. A mark stands for its part, a start and an end are one range of times,
-// and hours and notes are left aside. Any other parts make a row each.
-func (r row) divided(columns []column) (rows []row) {
-	if columns[0].part == "" {
-		return []row{r}
-	}
-	if !slices.ContainsFunc(r.cells, func(e entry) bool { return isWork(e.text) && !table.IsMark(e.text) }) {
-		for i, e := range r.cells {
-			if r.cells[i].text = ""; isWork(e.text) {
-				r.cells[i].text = columns[i].part
-			}
-		}
-		return []row{r}
-	}
-	width := 1 + slices.IndexFunc(append(slices.Clone(columns[1:]), columns[0]), func(c column) bool { return c.part == columns[0].part })
-	for k, c := range columns[:width] {
-		part := row{name: r.name + " " + c.part, at: r.at, apart: r.apart}
-		for i := k; i < len(r.cells); i += width {
-			part.cells = append(part.cells, r.cells[i])
-		}
-		switch n := len(rows); {
-		case unitOf(c.part) > 0 || isAside(c.part):
-		case n > 0 && axes.Mentions(c.part, endWords...):
-			for i, end := range part.cells {
-				if start := &rows[n-1].cells[i]; end.filled() && end.text != start.text {
-					start.text += "-" + end.text
-				}
-			}
-		default:
-			rows = append(rows, part)
-		}
-	}
-	if len(rows) == 1 {
-		rows[0].name = r.name
-	}
-	return rows
 }

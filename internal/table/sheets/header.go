@@ -102,11 +102,11 @@ func (v *view) labelled(line int) *header {
 	if n := len(all); n > 0 && all[0].index == 0 && !namesPeople(v.cell(line, all[n-1].index+1)) && (n == 1 || v.turned || v.frame != nil || !all[1].follows(all[0].label)) {
 		all = all[1:]
 	}
-	forms := map[form]int{}
+	forms, named := map[form]int{}, 2*count(all, func(c column) bool { return c.vague }) < len(all)
 	for _, c := range all {
 		forms[c.form()]++
 	}
-	all = slices.DeleteFunc(all, func(c column) bool { return c.form() != fullForm && 2*forms[c.form()] < len(all) })
+	all = slices.DeleteFunc(all, func(c column) bool { return c.form() != fullForm && 2*forms[c.form()] < len(all) || named && c.initial })
 	return &header{line: line, last: line, columns: withoutEnds(all)}
 }
 
@@ -172,17 +172,21 @@ func (v *view) isRun(h *header) bool {
 		}
 		labels[i+1].weekdays = cmp.Or(l.weekdays&labels[i].weekdays.next(), l.weekdays) // S after S is a Sunday, so a third breaks the run.
 	}
-	if h.vague() {
-		const long = 10 // Days, among which some may be left out.
-		regular := steps == len(labels)-1 || len(labels) >= long && labels[0].count != 0 && 4*steps >= 3*len(labels)
-		if fewest = 5; !regular || v.frame.names(v.cell(h.line, h.columns[0].index-1)) {
-			return false
-		}
+	const long = 10 // Days, among which some may be left out.
+	all, corner := len(labels)-1, v.cell(h.line, h.columns[0].index-1)
+	regular := steps == all || 3*steps > len(labels)
+	switch {
+	case h.vague():
+		fewest, regular = 5, (steps == all || all >= long && labels[0].count != 0 && 4*steps > 3*all) && !v.frame.names(corner)
+	case labels[0].form() == weekdayForm: // Sam, Dom and Mar may be people.
+		regular = 3*steps >= 2*all
+	case labels[0].year != 0 && v.frame != nil && !v.turned && namesPeople(corner): // A sheet of leave may have only the days that matter.
+		fewest, regular = 2, true
 	}
 	if v.frame != nil {
 		fewest = min(fewest, len(v.frame.offsets))
 	}
-	return len(labels) >= fewest && (3*steps > len(labels) || steps == len(labels)-1)
+	return regular && len(labels) >= fewest
 }
 
 // join takes in the header on the next line, as dates under weekdays. One that only counts the weeks adds nothing.
@@ -204,24 +208,4 @@ func (h *header) join(below *header) {
 			c.weekdays = weekdays
 		}
 	}
-}
-
-// divide takes the next line into the header if it divides each day into the same parts.
-func (v *view) divide(h *header) {
-	line, first := h.last+1, h.columns[0]
-	days := slices.CompactFunc(slices.Clone(h.columns), func(x, y column) bool { return x.label == y.label })
-	if len(days) < 2 || days[1].index-first.index < 2 {
-		return
-	}
-	var divided []column
-	for _, c := range days {
-		for k := range days[1].index - first.index {
-			part := v.cell(line, c.index+k)
-			if part == "" || part != v.cell(line, first.index+k) || k > 0 && part == v.cell(line, first.index) {
-				return
-			}
-			divided = append(divided, column{label: c.label, index: c.index + k, part: part})
-		}
-	}
-	h.last, h.columns = line, divided
 }

@@ -25,14 +25,19 @@ func (h *history) inverted() bool {
 	fit := 0
 	for pair, n := range pairs {
 		name, cell := pair[0], pair[1]
-		straight := []bool{h.frame.names(name), h.frame.hasValue(cell)}
-		inverted := []bool{h.frame.names(cell) || slices.ContainsFunc(namesOf(cell), h.frame.names), h.frame.hasValue(shiftOf(name))}
-		fit += n * (count(inverted, isTrue) - count(straight, isTrue))
+		inverted := h.frame.fit(cell, shiftOf(name))
+		for _, person := range namesOf(cell) {
+			inverted = max(inverted, h.frame.fit(person, shiftOf(name)))
+		}
+		fit += n * (inverted - h.frame.fit(name, cell))
 	}
 	return fit > 0
 }
 
-func isTrue(b bool) bool { return b }
+// fit counts how many of a name and a value the problem has.
+func (f *frame) fit(name, value string) int {
+	return count([]string{name}, f.names) + count([]string{value}, f.hasValue)
+}
 
 // holdPeople reports whether the cells name people, who unlike shifts come once a day; and whether a shift has several.
 func holdPeople(blocks []*block) (people, several bool) {

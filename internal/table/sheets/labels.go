@@ -81,6 +81,7 @@ type label struct {
 	// A vague label may as well be a value: it has no year, and no word of three letters. A wordy one has words that are not understood.
 	// In a doubtful one, nothing in the file shows whether the day or the month comes first.
 	vague, wordy, doubtful bool
+	initial                bool // A weekday's first letter alone.
 }
 
 // leapYear stands in for a year that is not known, since it has every date.
@@ -150,6 +151,7 @@ func parseWords(words []string, order string) (l label, ok bool) {
 		}
 	}
 	l, ok = l.with(numbers, order)
+	l.initial = l.weekdays != 0 && len(words) == 1 && len(words[0]) == 1
 	l.vague = l.year == 0 && !slices.ContainsFunc(words, func(word string) bool { return len(word) > 2 && word[0] > '9' })
 	return l, ok
 }

@@ -19,6 +19,9 @@ type list struct {
 	people             []int
 	// sections says that each date is a title, in a column of something else.
 	sections bool
+	dates    map[day]bool
+	// fields are the columns that have no part yet.
+	fields []field
 }
 
 // anyShift stands for the shift in a list that names none.
@@ -29,36 +32,21 @@ var clock = regexp.MustCompile(`\d\d?:\d\d`)
 // list reads the view as a list, if it is one.
 func (v *view) list() ([]*block, error) {
 	l := &list{view: v, header: -1, date: -1, until: -1, shift: -1}
-	if dated := l.findDates(); l.date < 0 || !l.findPeople(dated) {
+	if !l.findColumns() {
 		return nil, nil
 	}
 	who := append(l.people, l.date)[0]
 	b := &block{at: v.place(max(0, l.header), l.date), heading: v.cell(l.header, who), dating: byDate}
 	split, worked := v.splitter(v.column(who, l.lines)), map[day]bool{}
-	today, shifts := day(0), 0
+	shifts := 0
 	// Where most rows have no name, each stands on its first row alone. Otherwise such a row is a shift that nobody took.
 	grouped := 2*len(v.column(who, l.lines)) < len(v.column(l.date, l.lines))
 	var rows []row
 	for _, line := range l.lines {
-		cell, at := v.cell(line, l.date), v.place(line, l.date)
-		date := v.labels[cell]
-		d, dated := date.date()
-		if !dated && (!date.vague || !l.isNote(line, who)) { // A key may stand under the dates, with 9-5.
-			d, dated = v.dateOf(date)
-		}
-		switch {
-		case dated:
-			if err := v.checkDate(date, d, at); err != nil {
-				return nil, err
-			}
-			if today, v.latest, worked[d] = d, d, true; l.sections {
-				continue
-			}
-		case l.isNote(line, who):
+		if isShift, err := l.advance(line, who, worked); err != nil {
+			return nil, err
+		} else if !isShift {
 			continue
-		case cell != "" && !l.sections || len(worked) == 0: // A date may stand only on its first row.
-			return nil, v.fault(at, "%q is not a date", text.Clip(cell)).
-				WithHint("write it as 2027-02-01, or give the year with --start; for a solution a row, use --layout rows")
 		}
 		if named := l.peopleOn(line, split); named != nil || !grouped {
 			rows = named
@@ -66,11 +54,11 @@ func (v *view) list() ([]*block, error) {
 		if rows == nil {
 			v.note("Rows with no name are left aside.")
 		}
-		cells := l.shiftsOn(line, who, today)
+		cells := l.shiftsOn(line, who, v.latest)
 		if shifts += len(cells) * len(rows); shifts > MaxCells {
 			return nil, tooLarge(v.file)
 		} else if len(cells) == 0 || len(cells) > maxPeriod {
-			return nil, v.fault(at, "the row runs from %s to %s", today, v.cell(line, l.until)).WithHint("mend its dates")
+			return nil, v.fault(v.place(line, l.until), "the row runs from %s to %s", v.latest, v.cell(line, l.until)).WithHint("mend its dates")
 		}
 		for _, e := range cells {
 			worked[e.day] = true
@@ -86,6 +74,27 @@ func (v *view) list() ([]*block, error) {
 	return []*block{b}, nil
 }
 
+// advance makes a line's date the latest, and reports whether the line has a shift. A date may stand only on its first row.
+func (l *list) advance(line, who int, worked map[day]bool) (isShift bool, err error) {
+	cell, at := l.cell(line, l.date), l.place(line, l.date)
+	date := l.labels[cell]
+	d, dated := date.date()
+	if !dated && (!date.vague || !l.isNote(line, who)) { // A key may stand under the dates, with 9-5.
+		d, dated = l.dateOf(date)
+	}
+	switch {
+	case dated:
+		l.latest, worked[d] = d, true
+		return !l.sections, l.checkDate(date, d, at)
+	case l.isNote(line, who):
+		return false, nil
+	case cell != "" && !l.sections || len(worked) == 0:
+		return false, l.fault(at, "%q is not a date", text.Clip(cell)).
+			WithHint("write it as 2027-02-01, or give the year with --start; for a solution a row, use --layout rows")
+	}
+	return true, nil
+}
+
 // isNote judges a line with no date: it may be the header again, a total, a merged title or a remark.
 func (l *list) isNote(line, who int) bool {
 	named := l.people == nil || slices.ContainsFunc(l.people, func(col int) bool { return l.cell(line, col) != "" })
@@ -98,8 +107,10 @@ func (l *list) isNote(line, who int) bool {
 // shiftsOn returns a line's shift on each of its days. An end with no time of day on the line closes a range, as of leave.
 func (l *list) shiftsOn(line, who int, today day) (cells []entry) {
 	e, last := entry{today, anyShift, l.place(line, who)}, today
-	if end, ok := l.dateOf(l.labels[l.cell(line, l.until)]); ok && !slices.ContainsFunc(l.Rows[line], clock.MatchString) {
-		e.text, last = "leave", end
+	if end, ok := l.dateOf(l.labels[l.cell(line, l.until)]); l.until >= 0 && !slices.ContainsFunc(l.Rows[line], clock.MatchString) {
+		if e.text = "leave"; ok || l.cell(line, l.until) != "" {
+			last = end
+		}
 	} else if start := clock.FindString(l.cell(line, l.date)); start != "" && start != "00:00" {
 		e.text = start
 	}

@@ -117,19 +117,12 @@ func (s *stock) judge(r row) likeness {
 // keepPeople drops the rows that are no people, and the blocks that have none. A name that the problem has,
 // or that works elsewhere in the file, is a person's wherever it first stands in a block.
 func (h *history) keepPeople(blocks []*block, s *stock) []*block {
-	best := map[string]likeness{}
-	for r := range rowsOf(blocks) {
-		r.likeness = s.judge(*r)
-		if f := h.frame; r.likeness == likeLoner && f != nil && s.anyShared && !f.hasValue(shiftOf(r.name)) && !slices.ContainsFunc(r.values(), f.hasValue) {
-			r.likeness = likeNote
-		}
-		best[identity(r.name)] = max(best[identity(r.name)], r.likeness)
-	}
+	best := h.judgeAll(blocks, s)
 	var aside []string
 	for _, b := range blocks {
 		seen, working := map[string]bool{}, map[day]int{}
 		b.rows = slices.DeleteFunc(b.rows, func(r row) bool {
-			name, first := identity(r.name), r.cells[max(0, slices.IndexFunc(r.cells, entry.filled))]
+			name := identity(r.name)
 			familiar := name != "" && (h.frame.names(name) || best[name] >= likeLoner)
 			switch {
 			case h.skips(name) || r.isTitle():
@@ -137,17 +130,38 @@ func (h *history) keepPeople(blocks []*block, s *stock) []*block {
 				seen[name] = true
 				r.addTo(working)
 				return false
-			case r.likeness == likeTotal && (familiar || name == ""):
-			case name == "" || familiar && first.filled() && !s.has(name):
-				aside = append(aside, first.text)
-			case first.filled() || !r.apart && !strings.ContainsAny(name, "0123456789"):
-				aside = append(aside, r.name)
+			default:
+				aside = append(aside, r.mention(familiar && !s.has(name))...)
 			}
 			return true
 		})
 	}
 	h.noteList(map[bool]string{false: "Rows", true: "Columns"}[h.reading.Layout == Down]+" left aside, as totals, keys or notes: %s.", aside)
 	return slices.DeleteFunc(blocks, func(b *block) bool { return len(b.rows) == 0 })
+}
+
+// judgeAll gives each row its likeness, and returns each name's greatest. A loner must have some value of the problem's.
+func (h *history) judgeAll(blocks []*block, s *stock) map[string]likeness {
+	best, f := map[string]likeness{}, h.frame
+	for r := range rowsOf(blocks) {
+		if r.likeness = s.judge(*r); r.likeness == likeLoner && f != nil && s.anyShared && !f.hasValue(shiftOf(r.name)) && !slices.ContainsFunc(r.values(), f.hasValue) {
+			r.likeness = likeNote
+		}
+		best[identity(r.name)] = max(best[identity(r.name)], r.likeness)
+	}
+	return best
+}
+
+// mention is what to call a row that is left aside, if anyone might miss it. A person's second row goes by its first cell.
+func (r row) mention(personal bool) []string {
+	first := slices.IndexFunc(r.cells, entry.filled)
+	switch unnamed := personal || r.name == ""; {
+	case unnamed && r.likeness == likeTotal, first < 0 && (r.apart || strings.ContainsAny(r.name, "0123456789")):
+		return nil
+	case unnamed && first >= 0:
+		return []string{r.cells[first].text}
+	}
+	return []string{r.name}
 }
 
 // isPerson judges a row. expected says that its name is a person's, whose row in this block is yet to come.
@@ -195,7 +209,7 @@ func areRosters(blocks []*block, layout Layout) bool {
 		}
 		rows = append(rows, b.rows...)
 	}
-	if len(rows) < 2 || layout == Across && !namesPeople(blocks[0].heading) && 2*count(rows, row.isNumbered) >= len(rows) {
+	if headed := layout == Across && namesPeople(blocks[0].heading); !headed && (len(rows) < 2 || layout == Across && 2*count(rows, row.isNumbered) >= len(rows)) {
 		return false
 	}
 	// People share their shifts, or at least have days off.

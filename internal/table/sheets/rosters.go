@@ -214,7 +214,9 @@ func (c *cutter) value(cell cell) (model.Value, error) {
 	}
 	value, known := c.values[cell.text]
 	if !known {
-		if value, known = c.parse(cell.text); !known {
+		if value, known = c.parse(cell.text); !known && cell.text == anyShift && c.reading.Layout == List {
+			return 0, c.fault(cell.at, "the row names no shift").WithHint("add a column headed Shift; for a day's leave, write leave in it")
+		} else if !known {
 			return 0, c.fault(cell.at, "%q in %s is not a value of %s", text.Clip(cell.text), cell.at.Cell(), c.array.Name).
 				WithHint("its values are %s: mend the cell, or add to the problem's domain", c.domain())
 		}

@@ -3,8 +3,8 @@
 // A file is a table with a solution a row, or rosters. Rosters are read in four steps:
 //
 //  1. Each distinct cell is read as a label: what it may say about a day (labels.go).
-//  2. Each layout comes down to blocks of who works what on which day (find.go). A grid is the lines under a run of
-//     labels (header.go, dating.go, grid.go), less those that do not draw on the same values as the rest (people.go),
+//  2. Each layout comes down to blocks of who works what on which day (find.go, blocks.go). A grid is the lines under a run of
+//     labels (header.go, dating.go, parts.go, grid.go), less those that do not draw on the same values as the rest (people.go),
 //     and turned inside out if its cells hold the people (invert.go). A list's columns have parts (fields.go, list.go).
 //  3. The blocks are joined into timelines, and cut into periods (periods.go).
 //  4. With a problem, each period is laid over its roster (frame.go, rosters.go). With none, they outline one (survey.go).
@@ -150,15 +150,21 @@ func Read(f *table.File, p *model.Problem, o Options) (*Solutions, error) {
 }
 
 // Given reads the one part-filled solution in a file. An empty cell is left open, whatever the problem's blank.
+// Of several rosters, as in a year's leave, it takes the one on the options' or the problem's dates.
 func Given(f *table.File, p *model.Problem, o Options) (Solution, Reading, error) {
 	s, err := read(f, p, o, true)
 	if err != nil {
 		return Solution{}, Reading{}, err
 	}
 	all := slices.Collect(s.All)
+	if f := frameOf(p); len(all) > 1 && f != nil && (o.Start != "" || f.dating == byDate) {
+		start := cmp.Or(o.Start, f.start.String())
+		all = slices.DeleteFunc(all, func(s Solution) bool { return s.Start != start })
+		s.Reading.Notes = append(s.Reading.Notes, "Only the roster from "+start+" is completed; --start chooses another.")
+	}
 	if len(all) != 1 {
 		return Solution{}, s.Reading, fault.Inputf("the file holds %s, where one is needed", s.Reading).At(f.Name, 0).
-			WithHint("keep only the one to be completed; a roster must start on the problem's first weekday, and be no longer than its days")
+			WithHint("keep only the one to be completed, or name its first day with --start; a roster must start on the problem's first weekday, and be no longer than its days")
 	}
 	return all[0], s.Reading, nil
 }

@@ -104,6 +104,7 @@ func TestRostersAreLaidOverTheProblem(t *testing.T) {
 		{name: "ones and zeros", file: ",Mon,,Tue,,Wed,\nName,E,L,E,L,E,L\nBob,1,0,0,0,0,1\n", want: "???????/E-L????"},
 		{name: "a name on its first row", file: "Name,Date,Shift\nBob,2027-01-04,E\n,2027-01-05,L\n,2027-01-10,N\n", want: "-------/EL----N"},
 		{name: "dates as titles", file: "Shift,Name\n4 Jan 2027\nE,Bob\nL,Ann Li\n10 Jan 2027\nN,Bob\n", want: "L------/E-----N"},
+		{name: "a key under the weekdays", file: "Day,Bob\nMon,E\nTue\nWed\nThu\nFri\nSat\nSun,L\n\nL,Late\n", want: "???????/E-----L"},
 		{name: "a row a solution", file: "Ann Li " + strings.ReplaceAll(week, ", ", ",Ann Li ") + ",Bob " + strings.ReplaceAll(week, ", ", ",Bob ") + "\nE,,,,,,,L,,,,,,\n", want: "E------/L------"},
 	} {
 		if got, err := readAll(p, c.file, c.options); got != c.want {
@@ -171,6 +172,7 @@ func TestDraftsOfRosters(t *testing.T) {
 		{"Date,1001,1008\n2027-01-04,E,L\n2027-01-05,L,E\n2027-01-06,E,\n\n9-5,Office\n", sheets.Options{}, []string{"1 roster of 2 people by 3 days"}},
 		{"Date,Crew cab,Heavy duty\n2027-01-04,long,plus\n2027-01-09,short,pro\n", sheets.Options{}, []string{"2 solutions, one a row"}},
 		{"Date,Agent,RAM,trim\n2027-01-04,Ann,8,plus\n2027-01-09,Bob,16,pro\n", sheets.Options{}, []string{"2 solutions, one a row"}},
+		{"Name," + week + "\nAnn,E,L,,E,,,\n", sheets.Options{}, []string{"1 roster of 1 person"}},
 		{"Sale,roof,bed\n40001,pro,plus\n40002,plus,pro\n40003,pro,pro\n", sheets.Options{}, []string{"3 solutions, one a row"}},
 		{"Week," + week + "\n1,a,b,a,b,a,b,a\n2,b,a,b,a,b,a,b\n", sheets.Options{}, []string{"2 solutions, one a row", "--layout across"}},
 	} {
@@ -269,9 +271,16 @@ func TestAGivenRowNeedsOnlyItsOwnColumns(t *testing.T) {
 
 func TestLeaveMayBeAListOfRanges(t *testing.T) {
 	p := ward(t, []string{"Ann", "Bob"}, strings.Trim(across(4, 17), "Nurse,\n"))
-	given, _, err := sheets.Given(must(table.Load("leave.csv", []byte("Name,From,To\nBob,2027-01-26,2027-01-28\n")))(t), p, sheets.Options{})
-	if got := show(p, given.Assignment); err != nil || got != "??????????????/????????---???" || given.Start != "2027-01-18" {
-		t.Errorf("got %s from %s, %v", got, given.Start, err)
+	for file, want := range map[string]string{
+		"Name,From,To\nBob,2027-01-26,2027-01-28\n":                            "2027-01-18 ??????????????/????????---???",
+		"Name,First day,Last day,Reason\nAnn,2027-01-05,,dentist\n":            "2027-01-04 ?-????????????/??????????????",
+		"Name,From,To\nAnn,2026-12-30,2027-01-05\nBob,2027-03-01,2027-03-09\n": "2027-01-04 --????????????/??????????????",
+		"Name,2027-01-05,2027-01-12\nAnn,AL,\nBob,,off\n":                      "2027-01-04 ?-????????????/????????-?????",
+	} {
+		given, _, err := sheets.Given(must(table.Load("leave.csv", []byte(file)))(t), p, sheets.Options{})
+		if got := given.Start + " " + show(p, given.Assignment); err != nil || got != want {
+			t.Errorf("%q: got %s, %v", file, got, err)
+		}
 	}
 }
 

@@ -21,8 +21,8 @@ var (
 	asideWords = strings.Fields(`total totals sum count cover key code codes legend note notes comment comments remark remarks week wk kw
 		required needed summe gesamt legende légende bemerkung bemerkungen`)
 	sideSheets  = strings.Fields("request availability template summary wünsche vorlage")
-	endWords    = strings.Fields("to until end finish out through bis ende")
-	qualifiers  = strings.Fields("name full type code id no number date time start of on to shift work rostered planned scheduled")
+	endWords    = strings.Fields("to until last end finish out through bis ende")
+	qualifiers  = strings.Fields("name full type code id no number day date time start of on to shift work rostered planned scheduled")
 	periodWords = strings.Fields("week wk kw date period roster rota id no row solution")
 	offWords    = strings.Fields("off rest free frei repos libre vrij do d/o rd rh - – — / .")
 	leaveWords  = strings.Fields(`leave al a/l annual holiday holidays vacation pto sick sickness s/l maternity absent away

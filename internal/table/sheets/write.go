@@ -136,9 +136,10 @@ func writeWorkbook(w io.Writer, rows [][]any, f *frame) error {
 			} else if line == 0 || rows[line-1] == nil || col < panes.XSplit {
 				id = heading
 			}
-			if errs = append(errs, book.SetCellStyle(sheet, name, name, id)); c != "" {
+			if c != "" {
 				errs = append(errs, book.SetCellValue(sheet, name, c))
 			}
+			errs = append(errs, book.SetCellStyle(sheet, name, name, id)) // Last, since a date brings a style of its own.
 		}
 	}
 	last, err := excelize.ColumnNumberToName(len(rows[0]))
