@@ -82,11 +82,14 @@ func fromOldRostersToTheNext(u user, s *site, downloads string) {
 	next := awaitFile(t, filepath.Join(downloads, "*-next.xlsx"))
 	roster := m.checkRoster(must(os.ReadFile(next))(t))
 
-	for day := range 14 {
-		if day != 2 {
-			u.click(fmt.Sprintf("[name=cell][value^='%d ']", day))
-		}
+	for v := range 14 {
+		roster[v].Value = m.problem.Variables[v].Domain.Max()
 	}
+	var broken bytes.Buffer
+	must(0, sheets.Write(&broken, upload, m.problem, roster))(t)
+	faulty := filepath.Join(t.TempDir(), "faulty"+filepath.Ext(upload))
+	must(0, os.WriteFile(faulty, broken.Bytes(), 0o600))(t)
+	u.choose("[name=given]", faulty)
 	u.click("form > p > .primary")
 	u.awaitText("#planned", "No roster is possible")
 	u.look("impossible")
@@ -98,13 +101,6 @@ func fromOldRostersToTheNext(u user, s *site, downloads string) {
 	u.await(`document.querySelector("[name=solutions]")`)
 	u.choose("[name=solutions]", next)
 	u.awaitText("#checked", "No rule is broken")
-	for v := range 14 {
-		roster[v].Value = m.problem.Variables[v].Domain.Max()
-	}
-	var broken bytes.Buffer
-	must(0, sheets.Write(&broken, upload, m.problem, roster))(t)
-	faulty := filepath.Join(t.TempDir(), "faulty"+filepath.Ext(upload))
-	must(0, os.WriteFile(faulty, broken.Bytes(), 0o600))(t)
 	u.choose("[name=solutions]", faulty)
 	u.awaitText("#checked", "A rule is broken in 1 roster")
 	u.look("checked")

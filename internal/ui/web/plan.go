@@ -30,7 +30,7 @@ const (
 	planTime = 30 * time.Second
 )
 
-// An input offers a cell its values. Where there are days off, it is one tick for that.
+// An input offers a cell its values. Where there are days off, it is one tick, for leave.
 type input struct {
 	view.Value
 	Tick bool
@@ -82,8 +82,9 @@ type plan struct {
 	// Values are the given ones that clash.
 	Values   view.Picture
 	Clashing []waiver
-	// Waived are the rules that were set aside for this one solution, as leave may need.
-	Waived []waiver
+	// Lowered are the minimums as leave changes them, and Waived the rules that were set aside for this one solution.
+	Lowered []string
+	Waived  []waiver
 }
 
 // A waiver is a rule in words, and the places of its constraints in the network.
@@ -99,34 +100,36 @@ func waivers(p *model.Problem, network, some []model.Constraint) []waiver {
 
 // plan solves. The same form gives the same solution, so a download is the one on show.
 func (v *request) plan(c *audit.ConstraintResult) error {
-	p, given, err := v.given(c.Problem)
+	p, settled, err := v.settled(c.Problem)
 	if err != nil {
 		return v.showPart("planned", nil, err)
 	}
-	var kept, waived []model.Constraint
+	rules, lowered := sheets.WithLeave(p, c.Network, settled.Leave)
+	rules, given := sheets.WithoutLeavers(p, rules, settled.Assignment)
+	var network, waived []model.Constraint
 	places := v.list("waive")
-	for i, constraint := range c.Network {
+	for i, constraint := range rules {
 		if slices.Contains(places, strconv.Itoa(i)) {
 			waived = append(waived, constraint)
 		} else {
-			kept = append(kept, constraint)
+			network = append(network, constraint)
 		}
 	}
-	made := plan{Whole: words.Whole(p), Given: len(given), Waived: waivers(p, c.Network, waived)}
-	network, given := sheets.WithoutLeavers(p, kept, given)
+	made := plan{Whole: words.Whole(p), Given: len(settled.Assignment), Lowered: words.Sentences(p, lowered), Waived: waivers(p, rules, waived)}
 	made.Seed, _ = strconv.Atoi(cmp.Or(v.Get("download"), v.Get("seed"))) // Without one, the first.
 	ctx, cancel := context.WithTimeout(v.r.Context(), planTime)
 	defer cancel()
 	solution, outcome, err := solve.Find(ctx, p, network, solve.Options{Fixed: given, Seed: uint64(made.Seed), Budget: solve.Unlimited})
 	switch {
 	case outcome == solve.Found && v.Has("download"):
+		solution = slices.DeleteFunc(solution, func(b model.Binding) bool { return slices.Contains(settled.Leave, b.Var) }) // The sheet says "leave".
 		return v.attach("next.xlsx", func(w io.Writer) error { return sheets.Write(w, ".xlsx", p, solution) })
 	case outcome == solve.Found:
 		made.Solution = new(view.Lay(p, solution, given.Vars()...))
 	case outcome == solve.None:
 		var conflict solve.Conflict
 		conflict, err = solve.MinimalConflict(ctx, p, network, solve.Options{Fixed: given})
-		made.Clashing, made.Values = waivers(p, c.Network, conflict.Constraints), view.Lay(p, conflict.Fixed)
+		made.Clashing, made.Values = waivers(p, rules, conflict.Constraints), view.Lay(p, conflict.Fixed)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = &refusal{http.StatusUnprocessableEntity, fmt.Sprintf("No %s was found in %v, nor why there is none.", made.Whole, planTime), "Try again with less given."}
@@ -134,31 +137,33 @@ func (v *request) plan(c *audit.ConstraintResult) error {
 	return v.showPart("planned", made, err)
 }
 
-// given returns the problem on the form's dates, and the values of its sheet and its cells. The cells win.
-func (f form) given(problem *model.Problem) (_ *model.Problem, given model.Assignment, err error) {
-	start := f.text("start")
-	for _, cell := range f.list("cell") {
-		var b model.Binding
-		if _, err := fmt.Sscan(cell, &b.Var, &b.Value); err != nil || b.Var < 0 || int(b.Var) >= len(problem.Variables) || !problem.Variables[b.Var].Domain.Has(b.Value) {
-			return nil, nil, fault.Inputf("the form has a cell that this session lacks").WithHint("reload the page")
-		}
-		given = append(given, b)
-	}
+// settled returns the problem on the form's dates, and the values of its sheet and its cells. The cells win.
+func (f form) settled(problem *model.Problem) (_ *model.Problem, s sheets.Solution, err error) {
+	start, cells := f.text("start"), f.list("cell")
 	if f.uploaded("given") {
 		file, err := f.table("given")
+		if err == nil {
+			s, _, err = sheets.Given(file, problem, sheets.Options{})
+		}
 		if err != nil {
-			return nil, nil, err
+			return nil, s, err
 		}
-		sheet, _, err := sheets.Given(file, problem, sheets.Options{})
-		if err != nil {
-			return nil, nil, err
+		if s.Start != "" && s.Start != start && len(cells) > 0 {
+			return nil, s, fault.Inputf("%s starts on %s, and the ticks on %s", file.Name, s.Start, start).WithHint("change --start, or clear the ticks")
 		}
-		if sheet.Start != "" && sheet.Start != start && len(given) > 0 {
-			return nil, nil, fault.Inputf("%s starts on %s, and the ticks on %s", file.Name, sheet.Start, start).WithHint("change --start, or clear the ticks")
-		}
-		given, start = append(given, sheet.Assignment...), cmp.Or(sheet.Start, start)
 	}
-	slices.SortStableFunc(given, func(a, b model.Binding) int { return cmp.Compare(a.Var, b.Var) })
-	problem, err = sheets.Redate(problem, start)
-	return problem, slices.CompactFunc(given, func(a, b model.Binding) bool { return a.Var == b.Var }), err
+	ticks := words.Whole(problem) == "roster"
+	for _, cell := range cells {
+		var b model.Binding
+		if _, err := fmt.Sscan(cell, &b.Var, &b.Value); err != nil || b.Var < 0 || int(b.Var) >= len(problem.Variables) || !problem.Variables[b.Var].Domain.Has(b.Value) {
+			return nil, s, fault.Inputf("the form has a cell that this session lacks").WithHint("reload the page")
+		}
+		s.Assignment = append(slices.DeleteFunc(s.Assignment, func(old model.Binding) bool { return old.Var == b.Var }), b)
+		if blank, ok := problem.Blank(b.Var); ok && b.Value == blank && ticks {
+			s.Leave = append(s.Leave, b.Var)
+		}
+	}
+	s.Assignment.Sort()
+	problem, err = sheets.Redate(problem, cmp.Or(s.Start, start))
+	return problem, s, err
 }

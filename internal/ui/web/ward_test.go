@@ -18,6 +18,7 @@ import (
 	"elicit/internal/table/sheets"
 	"elicit/internal/testkit/acquiretest"
 	"elicit/internal/testkit/families"
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -88,19 +89,22 @@ func (m *manager) checkLearned() {
 	}
 }
 
-// checkRoster reads a workbook of one roster, which must keep the rules and give the first nurse the third day off.
+// checkRoster reads a workbook of one roster, which must keep the rules and give the first nurse leave on the third day.
 func (m *manager) checkRoster(workbook []byte) model.Assignment {
 	t := m.log.t
 	t.Helper()
 	read := must(sheets.Read(must(table.Load("next.xlsx", workbook))(t), m.problem, sheets.Options{}))(t)
 	for roster := range read.All {
-		for _, c := range m.rules {
+		off, _ := m.problem.Blank(2)
+		if _, filled := roster.Assignment.Value(2); filled || len(roster.Assignment) != len(m.problem.Variables)-1 {
+			t.Fatalf("the roster is not whole, or lacks the leave: %v", roster.Assignment)
+		}
+		roster.Assignment = slices.Insert(roster.Assignment, 2, model.Binding{Var: 2, Value: off})
+		rules, _ := sheets.WithLeave(m.problem, m.rules, []model.Var{2})
+		for _, c := range rules {
 			if c.Rejects(roster.Assignment) {
 				t.Errorf("the roster breaks %s", m.problem.Format(c))
 			}
-		}
-		if off, _ := m.problem.Blank(2); len(roster.Assignment) != len(m.problem.Variables) || roster.Assignment[2].Value != off {
-			t.Errorf("the roster is not whole, or lacks the leave: %v", roster.Assignment)
 		}
 		return roster.Assignment
 	}
@@ -134,6 +138,9 @@ func TestAWardGoesFromOldRostersToTheNext(t *testing.T) {
 	leave := map[string]string{"cell": fmt.Sprint("2 ", off), "download": "0"}
 	roster := m.checkRoster([]byte(ada.upload("plan", leave).expect(t, http.StatusOK, "").body))
 	ada.upload("plan", map[string]string{"cell": "2 99"}).expect(t, http.StatusBadRequest, "Reload the page.")
+
+	week := strings.Join(lists.Map(lists.Span(0, 6), func(day int) string { return fmt.Sprint(day, " ", off) }), ",")
+	ada.upload("plan", map[string]string{"cell": week}).expect(t, http.StatusOK, "minimums: N1 works at least")
 
 	// A fortnight with no day off is no roster, whether it is given or checked.
 	for day := range 14 {
