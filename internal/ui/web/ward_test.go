@@ -149,10 +149,11 @@ func TestAWardGoesFromOldRostersToTheNext(t *testing.T) {
 	var sheet bytes.Buffer
 	must(0, sheets.Write(&sheet, "next.csv", m.problem, roster))(t)
 	given := map[string]string{"given=next.csv": sheet.String()}
-	for page := ada.upload("plan", given).expect(t, http.StatusOK, "No roster is possible").body; !strings.Contains(page, "that you have not set aside"); {
-		plainWords(t, page)
-		given["waive"] += "," + regexp.MustCompile(`<button name="waive" value="([\d,]+)"`).FindStringSubmatch(page)[1]
-		page = ada.upload("plan", given).expect(t, http.StatusOK, "Set aside: ").body
+	page := ada.upload("plan", given).expect(t, http.StatusOK, "No roster is possible").body
+	plainWords(t, page)
+	given["waive"] = regexp.MustCompile(`<button name="waive" value="([\d,]+)"`).FindStringSubmatch(page)[1]
+	if page = ada.upload("plan", given).expect(t, http.StatusOK, "Set aside: ").body; strings.Contains(page, `<button name="waive" value="`+given["waive"]+`"`) {
+		t.Errorf("a rule that was set aside still clashes:\n%s", page)
 	}
 	plainWords(t, ada.upload("check", map[string]string{"solutions=next.csv": sheet.String()}).expect(t, http.StatusOK, "N1 works at most").body)
 	ada.upload("check", map[string]string{"solutions=ward.xlsx": string(workbook)}).expect(t, http.StatusOK, "No rule is broken")
