@@ -62,7 +62,9 @@ func (p *places) band(scope []model.Var) {
 	width := 0.42 * pitch
 	for _, v := range scope {
 		at := p.shapes[v].at
-		if covered[at], p.bands[v] = true, p.bands[v]+1; at.X != first.X && at.Y != first.Y {
+		covered[at] = true
+		p.bands[v]++
+		if at.X != first.X && at.Y != first.Y {
 			width = 0.75 * pitch
 		}
 	}

@@ -82,7 +82,8 @@ func (b *board) fill(checked *audit.Audit) {
 	if b.Result, b.Failure = checked.Result(); b.Failure != nil {
 		return
 	}
-	if b.Network = html.Show(b.Result); b.Result.Status == events.Converged && b.Result.Settings.Algorithm == events.FindBest {
+	b.Network = html.Show(b.Result)
+	if b.Result.Status == events.Converged && b.Result.Settings.Algorithm == events.FindBest {
 		b.More = "compare"
 	}
 	if c := b.Result.Constraints; c != nil {
@@ -129,7 +130,8 @@ func (l *liveSession) recall(first, n int) history {
 			continue
 		}
 		said := view.Say(problem, entry.Question, answers[i].Answered)
-		if said.Time, said.Withdrawn = answers[i].time, entry.Withdrawn; entry.Purpose == events.Example && said.Grids != nil {
+		said.Time, said.Withdrawn = answers[i].time, entry.Withdrawn
+		if entry.Purpose == events.Example && said.Grids != nil {
 			said.Summary = "a past " + words.Whole(problem)
 		}
 		h.Answers = append(h.Answers, said)

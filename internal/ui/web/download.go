@@ -80,9 +80,10 @@ func (v *request) writeProblem(w io.Writer) error {
 func (v *request) writeReport(w io.Writer) error {
 	var log []events.Record
 	for record, err := range v.journal.Read(v.r.Context(), v.session) {
-		if log = append(log, record); err != nil {
+		if err != nil {
 			return err
 		}
+		log = append(log, record)
 	}
 	return report.Write(w, log)
 }

@@ -74,7 +74,8 @@ func (v *request) readForm(limit int64) error {
 	}
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit)
 	err := cmp.Or(v.r.ParseForm(), v.r.ParseMultipartForm(limit))
-	if v.form = (form{v.r.Form, map[string]file{}}); errors.Is(err, http.ErrNotMultipart) {
+	v.form = form{v.r.Form, map[string]file{}}
+	if errors.Is(err, http.ErrNotMultipart) {
 		return nil
 	} else if err != nil {
 		return err
@@ -85,9 +86,10 @@ func (v *request) readForm(limit int64) error {
 			return err
 		}
 		data, err := io.ReadAll(content)
-		if v.files[field] = (file{parts[0].Filename, data}); err != nil {
+		if err != nil {
 			return err
 		}
+		v.files[field] = file{parts[0].Filename, data}
 	}
 	return nil
 }

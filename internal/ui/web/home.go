@@ -71,9 +71,10 @@ func (v *request) startExample() error {
 	}
 	for field, name := range inputs {
 		data, err := examples.Files.ReadFile(name)
-		if v.files[field] = (file{name, data}); err != nil {
+		if err != nil {
 			return err
 		}
+		v.files[field] = file{name, data}
 	}
 	return v.start(session.New(example.Subject))
 }

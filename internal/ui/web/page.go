@@ -44,7 +44,8 @@ type screen struct {
 func (v *request) watch(r *respondent, limit time.Duration, wanted func(screen) bool) (s screen, err error) {
 	err = v.awaitFor(v.r.Context(), limit, func() bool {
 		s = screen{Name: v.name, End: v.ledger.End, CanUndo: v.spoke[v.name], FromTable: v.problem == nil, board: v.board}
-		if s.waiting, s.left = r != nil && s.End == nil, r != nil && r.left; !s.waiting || r.question == nil {
+		s.waiting, s.left = r != nil && s.End == nil, r != nil && r.left
+		if !s.waiting || r.question == nil {
 			return wanted(s)
 		}
 		entry := cmp.Or(v.ledger.Entry(r.question.ID), &events.Entry{}) // The question may come before its event does.
@@ -111,7 +112,7 @@ func (v *request) stream(r *respondent) error {
 			fmt.Fprint(v.w, "event: closed\ndata:\n\n")
 		}
 		if err != nil || now.left {
-			return nil //nolint:nilerr // The page reconnects, and is then told why.
+			return nil // The page reconnects, and is then told why.
 		}
 		parts, err := now.parts()
 		if err != nil {
@@ -119,9 +120,10 @@ func (v *request) stream(r *respondent) error {
 		}
 		maps.DeleteFunc(parts, func(id string, part template.HTML) bool { old, has := sent[id]; return has && old == part })
 		maps.Copy(sent, parts)
-		if before = now; !v.send(parts) {
+		if !v.send(parts) {
 			return nil
 		}
+		before = now
 	}
 }
 

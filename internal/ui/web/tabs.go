@@ -22,7 +22,8 @@ func (tab) run(ctx context.Context) { <-ctx.Done() }
 // tab takes a page's report that it is open, or has been closed.
 func (v *request) tab() error {
 	id := v.Get("tab")
-	if v.tabs.drop(id); v.Get("state") == "open" {
+	v.tabs.drop(id) // Its name may have changed.
+	if v.Get("state") == "open" {
 		if err := v.tabs.keep(id, func() tab { return tab{v.path, v.name} }); err != nil {
 			return err
 		}

@@ -2,7 +2,7 @@
 //
 // It reads what a constraint means from its flat expression, so a rule reads the same whoever learned or wrote it.
 // Each reader in turn takes the constraints that it has words for: those of a roster, then those on options,
-// and last any expression at all.
+// and last any expression at all, of which one that repeats along an array is said once.
 package words
 
 import (
