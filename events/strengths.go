@@ -6,6 +6,7 @@ type Term struct {
 	// Parent is -1 for the child's own curve.
 	Parent int `json:"parent"`
 	// Bent is the attribute whose curve the term is about, or -1 if it is about the straight effects.
+	// With no parent either, the term gives each of the child's numbers a weight, as if they were names.
 	Bent int `json:"bent"`
 }
 

@@ -31,16 +31,19 @@ func ParseQuantity(value string) (number float64, unit string, ok bool) {
 	return number, match[1] + match[2] + match[4], true
 }
 
+// sameUnit allows for a plural, as in 1 day and 2 days.
+func sameUnit(a, b string) bool { return a == b || min(a, b)+"s" == max(a, b) }
+
 // Numbers returns the values as numbers, and their unit. It is nil unless they are different numbers of one unit, and two or more.
 // "Free" is 0.
 func (a Attribute) Numbers() (numbers []float64, unit string) {
 	met := false
 	for _, value := range a.Values {
 		number, own, ok := ParseQuantity(value)
-		if !ok && !strings.EqualFold(value, "free") || ok && met && own != unit {
+		if !ok && !strings.EqualFold(value, "free") || ok && met && !sameUnit(own, unit) {
 			return nil, ""
 		}
-		numbers, unit, met = append(numbers, number), cmp.Or(own, unit), met || ok
+		numbers, unit, met = append(numbers, number), max(own, unit), met || ok
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(numbers)))) < max(2, len(numbers)) {
 		return nil, ""
@@ -80,7 +83,7 @@ func (a Attribute) Locator() func(value string) Place {
 			return Place{From: i, To: i}
 		}
 		number, own, ok := ParseQuantity(value)
-		if numbers == nil || !ok || own != unit {
+		if numbers == nil || !ok || !sameUnit(own, unit) {
 			return Nowhere
 		}
 		above, _ := slices.BinarySearchFunc(ascending, number, func(i int, number float64) int { return cmp.Compare(numbers[i], number) })

@@ -151,10 +151,11 @@ func (s *selection) heldOut(c *candidate) float64 {
 	return c.heldOut
 }
 
-// addTerms tries each number's curve, and then the most promising arc again and again, until several in a row have failed.
+// addTerms tries each number's curve and its values one by one, and then the most promising arc again and again, until several in a row have failed.
 func (s *selection) addTerms(best *candidate) *candidate {
 	for attribute := range best.Attributes {
 		best = cmp.Or(s.try(best, events.Term{Child: attribute, Parent: utility.None, Bent: attribute}, bendNats), best)
+		best = cmp.Or(s.try(best, events.Term{Child: attribute, Parent: utility.None, Bent: utility.None}, arcNats), best)
 	}
 	tried := map[events.Term]bool{}
 	var promises []utility.Promise

@@ -152,6 +152,19 @@ func TestANumberHasABestRangeThatDependsOnAParent(t *testing.T) {
 	}
 }
 
+func TestNumbersThatAreCodesKeepTheirOwnStrengths(t *testing.T) {
+	brand := model.Attribute{Name: "brand"}
+	for code := range 16 {
+		brand.Values = append(brand.Values, fmt.Sprint(code+1))
+	}
+	attributes := model.Attributes{brand}
+	mean := families.NewTaste(attributes, nil, 1, rand.New(rand.NewPCG(1, 0)))
+	train, test, ceiling := families.Survey{Attributes: attributes, Mean: mean, People: 150, Tasks: 6, Options: 3, Seed: 1}.Tables()
+	if r := surveyed(t, train, swaps.Options{}).finish(); len(r.Net.Attributes[0].Values) != 16 || tested(t, r, test) < ceiling-0.03 {
+		t.Errorf("it predicts %v, the truth %v, and it says\n%s", tested(t, r, test), ceiling, words(r))
+	}
+}
+
 func TestNoiseEarnsNoArcAndNoStrengths(t *testing.T) {
 	arcs, weighed := 0, 0
 	for seed := range uint64(10) {

@@ -44,7 +44,7 @@ func Arcs(net *model.CPNet) []events.Arc {
 
 // Weighted lists the swaps of one attribute, each counted as the thousandths of an independent comparison that it is worth.
 func (d *Data) Weighted(attribute int, part Part) []Swap {
-	swaps := d.Swaps(attribute, part)
+	swaps := slices.Clone(d.Swaps(attribute, part))
 	for i, s := range swaps {
 		weight := Nat * float64(s.Weight)
 		swaps[i].Wins, swaps[i].Losses = int64(weight*float64(s.Wins)+0.5), int64(weight*float64(s.Losses)+0.5)

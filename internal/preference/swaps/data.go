@@ -46,19 +46,14 @@ type Data struct {
 	// lines has each row's line in its file, or the number of its question.
 	lines []int32
 
-	// For pairs: the rows that are swaps of each attribute, and those that differ in several.
-	swapRows [][]swapRow
+	// swaps has each attribute's in the whole table. A survey has none.
+	swaps [][]Swap
+	// For pairs: the rows that differ in several attributes.
 	wideRows []int32
 	// For rated rows.
 	groups *grouping
 	// For a survey: each option's task, person and label. A task's options are together.
 	tasks, people, labels []int32
-}
-
-// A swapRow is a pair that is a swap, with its two values at hand: its outcomes are far apart in memory.
-type swapRow struct {
-	row           int32
-	better, worse uint16
 }
 
 // Parallel calls work for each number below n, on all the cores, and returns the results in order.
@@ -156,7 +151,7 @@ func (d *Data) unpackTo(buffer model.Outcome, at int32) model.Outcome {
 }
 
 func (d *Data) indexPairs() {
-	d.swapRows = make([][]swapRow, len(d.Attributes))
+	d.swaps = make([][]Swap, len(d.Attributes))
 	for row := range int32(d.Rows()) {
 		worse, differences, last := d.Outcome(2*row+1), 0, 0
 		for attribute, value := range d.Outcome(2 * row) {
@@ -165,7 +160,7 @@ func (d *Data) indexPairs() {
 			}
 		}
 		if differences == 1 {
-			d.swapRows[last] = append(d.swapRows[last], swapRow{row, d.Outcome(2 * row)[last], worse[last]})
+			d.swaps[last] = append(d.swaps[last], d.swapIn(row, last))
 		} else if differences > 1 {
 			d.wideRows = append(d.wideRows, row)
 		}

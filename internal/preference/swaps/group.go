@@ -36,79 +36,43 @@ func (d *Data) indexRated() *fault.Input {
 	}
 	g.runs = append(g.runs, int32(d.Rows()))
 	g.deal()
-	m := merger{data: d, runs: g.runs, order: make([]int32, len(shared)), spare: make([]int32, len(shared))}
-	for attribute, a := range d.Attributes {
-		if g.members[attribute] = m.groups(attribute, shared); m.pairs > MaxDistinctSwaps {
-			return fault.Inputf("over %d pairs of outcomes differ only in %q", MaxDistinctSwaps, a.Name).
-				WithHint("group its values, or leave it out with --ignore %q", a.Name)
-		}
+	pairs := Parallel(len(d.Attributes), func(attribute int) (pairs int) {
+		g.members[attribute], pairs = d.group(attribute, g.runs, shared)
+		return pairs
+	})
+	if i := slices.IndexFunc(pairs, func(n int) bool { return n > MaxDistinctSwaps }); i >= 0 {
+		return fault.Inputf("over %d pairs of outcomes differ only in %q", MaxDistinctSwaps, d.Attributes[i].Name).
+			WithHint("group its values, or leave it out with --ignore %q", d.Attributes[i].Name)
 	}
 	d.groups = g
+	d.swaps = Parallel(len(d.Attributes), func(attribute int) []Swap { return d.ratedSwaps(attribute, Whole) })
 	return nil
 }
 
-// A merger finds one attribute's groups. Among the runs that agree on all the attributes before it,
-// those with each of its values are already sorted by the attributes after it; merging these
-// stretches brings each group together, and reads the table in order.
-type merger struct {
-	data               *Data
-	runs, order, spare []int32
-	attribute, pairs   int
-	members            []int32
-}
-
-func (m *merger) groups(attribute int, shared []uint8) []int32 {
-	m.attribute, m.pairs, m.members = attribute, 0, m.members[:0]
-	starts := []int{0}
-	for run := range shared {
-		m.order[run] = int32(run)
-		if next := run + 1; next == len(shared) || int(shared[next]) < attribute {
-			if starts = append(starts, next); len(starts) > 2 {
-				m.merge(starts)
-				m.collect(m.order[starts[0]:next])
+// group lists one attribute's groups, and counts the pairs in them. The runs that agree on all the attributes before it lie together,
+// and sorting them by those after it brings each group together. That is quick, since each value's runs are in that order already.
+func (d *Data) group(attribute int, runs []int32, shared []uint8) (members []int32, pairs int) {
+	compare := func(a, b int32) int {
+		return slices.Compare(d.Outcome(runs[a])[attribute+1:], d.Outcome(runs[b])[attribute+1:])
+	}
+	order := count(len(shared))
+	for start, end := 0, 1; start < len(order); end++ {
+		if end < len(order) && int(shared[end]) >= attribute {
+			continue
+		}
+		slices.SortStableFunc(order[start:end], compare)
+		for start < end {
+			size := 1
+			for start+size < end && compare(order[start], order[start+size]) == 0 {
+				size++
 			}
-			starts = append(starts[:0], next)
-		} else if int(shared[next]) == attribute {
-			starts = append(starts, next)
+			if size > 1 {
+				members, pairs = append(append(members, order[start:start+size]...), endOfGroup), pairs+size*(size-1)/2
+			}
+			start += size
 		}
 	}
-	return slices.Clone(m.members)
-}
-
-// rest returns a run's values of the later attributes.
-func (m *merger) rest(run int32) []uint16 { return m.data.Outcome(m.runs[run])[m.attribute+1:] }
-
-// merge sorts, stably, the sorted stretches of order that lie between the bounds.
-func (m *merger) merge(bounds []int) {
-	if len(bounds) < 3 {
-		return
-	}
-	middle := len(bounds) / 2
-	m.merge(bounds[:middle+1])
-	m.merge(bounds[middle:])
-	left := m.spare[:copy(m.spare, m.order[bounds[0]:bounds[middle]])]
-	right := m.order[bounds[middle]:bounds[len(bounds)-1]]
-	for to := bounds[0]; len(left) > 0; to++ {
-		if len(right) > 0 && slices.Compare(m.rest(right[0]), m.rest(left[0])) < 0 {
-			m.order[to], right = right[0], right[1:]
-		} else {
-			m.order[to], left = left[0], left[1:]
-		}
-	}
-}
-
-func (m *merger) collect(order []int32) {
-	for len(order) > 0 {
-		first, size := m.rest(order[0]), 1
-		for size < len(order) && slices.Equal(first, m.rest(order[size])) {
-			size++
-		}
-		if size > 1 {
-			m.members = append(append(m.members, order[:size]...), endOfGroup)
-			m.pairs += size * (size - 1) / 2
-		}
-		order = order[size:]
-	}
+	return members, pairs
 }
 
 func (g *grouping) deal() {

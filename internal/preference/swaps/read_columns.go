@@ -2,6 +2,7 @@ package swaps
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,8 +13,9 @@ import (
 
 // Headings that give a column's role away, with their spaces and punctuation removed.
 var (
-	choiceHeading = regexp.MustCompile(`^(is)?(choice|chosen|chose|selected|selection|picked|pick|bought|purchased)(option|alt)?$`)
+	choiceHeading = regexp.MustCompile(`^(is)?(choice|chosen|chose|selected|selection|preferred|picked|pick|bought|purchased)(option|alt)?$`)
 	rankHeading   = role(`rank(ing)?`)
+	ratingHeading = role(`\w*(rating|score)|overall|stars|liking|satisfaction|grade`)
 	taskHeading   = role(`choice|(choice)?(task|set|question|ques|scenario|situation|trial|ch|obs|case|q)`)
 	optionHeading = role(`alt|alternative|option|concept|position|profile|card`)
 	personHeading = role(`respondent|resp|participant|person|rater|panell?ist|judge|reviewer|voter|sysresp|responseid`)
@@ -116,20 +118,19 @@ func serial(levels []table.Level) bool {
 	return len(levels) > 0 && int(levels[0].Number)%100 <= 1
 }
 
-// unnamed refuses a table in which nothing says what was preferred, and names the flag that it looks to need.
+// unnamed refuses a table in which nothing says what was preferred, and names the flags that it looks to need.
 func (r *reader) unnamed() *fault.Input {
-	err := r.headerFault("the table has no better.NAME and worse.NAME columns, and no rating column is named")
-	if choice := r.first(r.holdsChoices); choice != noColumn {
-		return err.WithHint("if %[1]q says what was chosen, add --choice %[1]q; for a rated table, name the ratings with --score", r.Header[choice])
+	var hints []string
+	suggest := func(hint string, fits func(column int) bool) {
+		if column := r.first(fits); column != noColumn {
+			hints = append(hints, fmt.Sprintf(hint, r.Header[column]))
+		}
 	}
-	if rank := r.first(r.holdsRanks); rank != noColumn {
-		return err.WithHint("if %[1]q ranks the rows, add --rank %[1]q; for a rated table, name the ratings with --score", r.Header[rank])
-	}
-	rating := r.first(func(column int) bool { return r.named(column, role(`rating|score|overall|stars|liking`)) })
-	if rating == noColumn {
-		rating = len(r.Header) - 1
-	}
-	return err.WithHint("for a rated table, name it, as in --score %q; for choices, use --choice", r.Header[rating])
+	suggest("if %[1]q rates the rows, add --score %[1]q", func(column int) bool { return r.named(column, ratingHeading) })
+	suggest("if %[1]q says what was chosen, add --choice %[1]q", r.holdsChoices)
+	suggest("if %[1]q ranks the rows, add --rank %[1]q", r.holdsRanks)
+	return r.headerFault("the table has no better.NAME and worse.NAME columns, and no rating column is named").WithHint("%s", cmp.Or(strings.Join(hints, "; "),
+		"if a row is one outcome, name the column that rates it with --score; if one column says what was chosen, name it with --choice"))
 }
 
 // holdsRanks reports whether a column gives each run of so many rows the places from 1 on, and not always in one order.
@@ -208,14 +209,16 @@ func (r *reader) marks(column int) ([]int32, error) {
 	if err != nil {
 		return nil, err
 	}
-	if marks := r.marksByNumber(column, levels, byRow); marks != nil {
-		return marks, nil
-	}
 	marks := make([]int32, len(levels))
 	for i, level := range levels {
-		if mark := strings.ToLower(level.Text); slices.Contains([]string{"1", "true", "yes", "y", "t", "x", "✓", "chosen"}, mark) {
+		switch strings.ToLower(level.Text) {
+		case "1", "true", "yes", "y", "t", "x", "✓", "chosen":
 			marks[i] = 1
-		} else if !slices.Contains([]string{"", "0", "false", "no", "n", "f", "-"}, mark) {
+		case "", "0", "false", "no", "n", "f", "-":
+		default:
+			if labelled := r.first(func(c int) bool { return c != column && r.labelsOptions(c, levels) }); labelled != noColumn {
+				return r.marksByLabel(labelled, levels, byRow), nil
+			}
 			return nil, r.Fault(level.Row, "%q under %q does not say whether the row was chosen", level.Text, r.Header[column]).
 				WithHint("write 1 in the chosen row and 0 in the others")
 		}
@@ -226,30 +229,40 @@ func (r *reader) marks(column int) ([]int32, error) {
 	return byRow, nil
 }
 
-// marksByNumber reads a column that gives the chosen option's number, in all the rows of a task or in its first.
-// It is nil unless another column numbers the options from 1, and each of those numbers is given.
-func (r *reader) marksByNumber(column int, levels []table.Level, byRow []int32) (marks []int32) {
-	numbered := r.first(func(c int) bool { return c != column && r.named(c, optionHeading) })
-	if numbered == noColumn {
-		return nil
+// labelsOptions reports whether these choices, "none" aside, are the values of a column. Numbers could mean
+// anything, so their column must be headed as that of the options, and each of them be chosen.
+func (r *reader) labelsOptions(column int, choices []table.Level) bool {
+	names := slices.ContainsFunc(choices, func(l table.Level) bool { return isName(l) && l.Text != "" && !isNone(l, 0) })
+	if !names && !r.named(column, optionHeading) {
+		return false
 	}
-	options, places := r.distinct(numbered)
-	stray := func(l table.Level) bool {
-		return l.Text != "" && !(l.Number >= 0 && l.Number <= float64(len(options)+1))
+	options, _ := r.distinct(column)
+	lacks := func(levels []table.Level) func(table.Level) bool {
+		return func(l table.Level) bool {
+			return l.Text != "" && !isNone(l, len(options)) && !slices.ContainsFunc(levels, func(m table.Level) bool { return strings.EqualFold(l.Text, m.Text) })
+		}
 	}
-	if len(options) < 2 || !serial(options) || options[0].Number != 1 || slices.ContainsFunc(levels, stray) || slices.ContainsFunc(options, func(o table.Level) bool {
-		return !slices.ContainsFunc(levels, func(l table.Level) bool { return l.Number == o.Number })
-	}) {
-		return nil
-	}
-	marks, chosen := make([]int32, len(places)), 0.0
+	return len(options) > 1 && len(options) <= MaxValues && !slices.ContainsFunc(choices, lacks(options)) && (names || !slices.ContainsFunc(options, lacks(choices)))
+}
+
+// marksByLabel reads a column that gives the chosen option's label, in all the rows of a task or in its first.
+func (r *reader) marksByLabel(labelled int, levels []table.Level, byRow []int32) []int32 {
+	options, places := r.distinct(labelled)
+	marks, chosen := make([]int32, len(places)), ""
 	for row, place := range places {
-		if given := levels[byRow[row]].Number; given > 0 || place == 0 {
+		if given := levels[byRow[row]].Text; given != "" && given != "0" || place == 0 {
 			chosen = given
 		}
-		if chosen == options[place].Number {
+		if strings.EqualFold(chosen, options[place].Text) {
 			marks[row] = 1
 		}
 	}
 	return marks
+}
+
+var noneWords = []string{"none", "0", "-", "neither", "no", "nothing", "no choice", "none of these", "opt out", "opt-out", "optout"}
+
+// isNone reports whether a choice among so many options says "none of these", in words or as one number more.
+func isNone(choice table.Level, options int) bool {
+	return slices.Contains(noneWords, strings.ToLower(choice.Text)) || choice.Number == float64(options+1)
 }

@@ -142,9 +142,10 @@ func variesWithin(tasks, values []int32) bool {
 	return false
 }
 
-// anonymous reports whether an option's label is only its place, such as 2 or B, and not a name such as "bus".
+// anonymous reports whether an option's label is only its place, such as 2, B or left, and not a name such as "bus".
 func anonymous(label string) bool {
-	return utf8.RuneCountInString(label) == 1 || strings.Trim(label, "0123456789") == "" || slices.Contains(noneWords, strings.ToLower(label))
+	return utf8.RuneCountInString(label) == 1 || strings.Trim(label, "0123456789") == "" ||
+		slices.Contains(noneWords, strings.ToLower(label)) || slices.Contains([]string{"left", "right", "first", "second", "third"}, strings.ToLower(label))
 }
 
 // label keeps each option's place, since people may favour one. A place that always wins shows only how the file was sorted.
@@ -165,8 +166,6 @@ func (r *reader) label(levels []table.Level, byRow []int32) {
 		r.options[i].label = byRow[o.row]
 	}
 }
-
-var noneWords = []string{"none", "0", "-", "neither", "no", "nothing", "no choice", "none of these", "opt out", "opt-out", "optout"}
 
 // blankNone empties the cells of a "none of these" that is written as zeros or as "none": one such option, in nearly every task.
 func (r *reader) blankNone(d *Data) {

@@ -204,7 +204,7 @@ func (r *reader) chosenSides(choice int, w *wideLayout) ([]int, error) {
 		case isMissing(level):
 			sides[i] = len(w.labels)
 		case sides[i] != noSide:
-		case slices.Contains(noneWords, strings.ToLower(level.Text)) || level.Number == float64(len(w.labels)+1):
+		case isNone(level, len(w.labels)):
 			r.Declined = true
 		default:
 			return nil, r.Fault(level.Row, "the choice %q is none of the options %s", text.Clip(level.Text), text.Clip(strings.Join(w.labels, ", "))).

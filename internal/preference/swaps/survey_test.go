@@ -54,6 +54,7 @@ func TestEveryLayoutOfASurveyGivesTheSameChoices(t *testing.T) {
 		"numbers for letters":   "price_A,stops_A,price_B,stops_B,price_C,stops_C,choice" + fmt.Sprintf(rows, "1", "2"),
 		"a word and a number":   "alt1.price,alt1.stops,alt2.price,alt2.stops,alt3.price,alt3.stops,choice" + fmt.Sprintf(rows, "1", "2"),
 		"the option's number":   "task,alt,choice,price,stops\n1,1,1,10,0\n1,2,1,20,1\n2,1,2,30,1\n2,2,2,10,1\n1,1,3,30,0\n1,2,0,20,1\n1,3,,20,0\n",
+		"the option's label":    "task,option,choice,price,stops\n1,A,A,10,0\n1,B,A,20,1\n2,A,B,30,1\n2,B,B,10,1\n3,A,a,20,0\n3,B,,20,1\n3,C,,30,0\n",
 		"three rows of header":  "price_A,stops_A,price_B,stops_B,price_C,stops_C,choice\na,b,c,d,e,f,Which?\n\"{\"\"ImportId\"\":1}\",,,,,," + fmt.Sprintf(rows, "A", "B"),
 		"a heading like theirs": "price1,stops1,price2,stops2,price3,stops3,choice,over2" + fmt.Sprintf(rows, "1,0", "2,1"),
 		"labels first":          "A price,A stops,B price,B stops,C price,C stops,chosen" + fmt.Sprintf(rows, "Option A", "Option B"),
@@ -130,6 +131,7 @@ func TestAmountsAreNumbersHoweverTheyAreWritten(t *testing.T) {
 		"$950|$1,245|Free":           {0, 950, 1245},
 		"EUR 9.5|EUR 12|EUR 1 245":   {9.5, 12, 1245},
 		"$5 a month|free|$7 a month": {0, 5, 7},
+		"1 day|2 days|10 days":       {1, 2, 10},
 		"SKU 1|SKU 2|SKU 3":          nil,
 		"512 GB|1 TB|2 TB":           nil,
 	} {

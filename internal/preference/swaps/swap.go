@@ -55,25 +55,24 @@ type Swap struct {
 	Weight float32
 }
 
-// Swaps lists the swaps of one attribute. The caller owns the list.
+// Swaps lists the swaps of one attribute. The caller must not change them.
 func (d *Data) Swaps(attribute int, part Part) []Swap {
-	if d.Rated {
+	switch {
+	case part == Whole:
+		return d.swaps[attribute]
+	case d.Rated:
 		return d.ratedSwaps(attribute, part)
 	}
-	swaps := make([]Swap, 0, len(d.swapRows[attribute]))
-	for _, r := range d.swapRows[attribute] {
-		if part.has(foldOf(uint64(r.row))) {
-			swaps = append(swaps, r.swap())
-		}
-	}
-	return swaps
+	return slices.DeleteFunc(slices.Clone(d.swaps[attribute]), func(s Swap) bool { return !part.has(foldOf(uint64(s.At / 2))) })
 }
 
-func (r swapRow) swap() Swap {
-	if r.better < r.worse {
-		return Swap{Duel{1, 0, r.better, r.worse}, 2 * r.row, 1}
+// swapIn takes a pair as a swap of one attribute.
+func (d *Data) swapIn(row int32, attribute int) Swap {
+	better, worse := d.Outcome(2 * row)[attribute], d.Outcome(2*row + 1)[attribute]
+	if better < worse {
+		return Swap{Duel{1, 0, better, worse}, 2 * row, 1}
 	}
-	return Swap{Duel{0, 1, r.worse, r.better}, 2 * r.row, 1}
+	return Swap{Duel{0, 1, worse, better}, 2 * row, 1}
 }
 
 // wide lists the rows whose outcomes differ in several attributes.
@@ -85,9 +84,8 @@ func (d *Data) wide(part Part) []int32 {
 func (d *Data) wideSwaps(attribute int, parents []int, part Part) []Swap {
 	var swaps []Swap
 	for _, row := range d.wide(part) {
-		r := swapRow{row, d.Outcome(2 * row)[attribute], d.Outcome(2*row + 1)[attribute]}
-		if r.better != r.worse && d.Context(parents, 2*row) == d.Context(parents, 2*row+1) {
-			swaps = append(swaps, r.swap())
+		if s := d.swapIn(row, attribute); s.A != s.B && d.Context(parents, 2*row) == d.Context(parents, 2*row+1) {
+			swaps = append(swaps, s)
 		}
 	}
 	return swaps
@@ -157,8 +155,8 @@ func (d *Data) Census() Census {
 		return Census{Wide: d.Rows(), Incomplete: d.Incomplete}
 	}
 	c := Census{Wide: len(d.wideRows), Incomplete: d.Incomplete}
-	for attribute := range d.Attributes {
-		c.Swaps += Total(d.Swaps(attribute, Whole))
+	for _, swaps := range d.swaps {
+		c.Swaps += Total(swaps)
 	}
 	if c.InSwaps = int(c.Swaps); d.Rated {
 		c.InSwaps = d.ratedInSwaps()

@@ -17,7 +17,7 @@ type Witness struct {
 // many against. Swaps come first. Of a rated table's swaps between two outcomes it gives one each way.
 func (d *Data) Witnesses(attribute int, table model.CPTable, most int) (with, against map[model.Context][]Witness) {
 	with, against = map[model.Context][]Witness{}, map[model.Context][]Witness{}
-	for _, s := range append(d.Swaps(attribute, Whole), d.wideSwaps(attribute, table.Parents, Whole)...) {
+	for _, s := range slices.Concat(d.swaps[attribute], d.wideSwaps(attribute, table.Parents, Whole)) {
 		context := d.Context(table.Parents, s.At)
 		add := func(count int64, better, worse uint16) {
 			side := with

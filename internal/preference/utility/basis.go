@@ -15,8 +15,16 @@ import (
 	"elicit/model"
 )
 
-// A numeric attribute with more values than swaps.ExactValues is reduced to so many knots, at its quantiles.
+// A numeric attribute with more values than swaps.ExactValues is reduced to so many knots, at its quantiles, unless its numbers may be codes.
 const knots = 9
+
+// coded reports whether numbers may stand for names, as 1 to 20 do for brands: they are whole, and leave few gaps.
+func coded(numbers []float64) bool {
+	const fewest, most = 6, 100
+	k := len(numbers)
+	return k >= fewest && k <= most && slices.Max(numbers)-slices.Min(numbers) < float64(2*k) &&
+		!slices.ContainsFunc(numbers, func(x float64) bool { return x != math.Round(x) })
+}
 
 // An entry is one coordinate of a sparse vector.
 type entry struct {
@@ -52,9 +60,15 @@ func (b *basis) at(p model.Place) (row sparse) {
 	} else if p.From == p.To {
 		return b.rows[p.From]
 	}
-	row = slices.Clone(b.rows[p.From])
-	for i, to := range b.rows[p.To] { // Numbers have dense rows.
-		row[i].value += p.Share * (to.value - row[i].value)
+	for _, e := range b.rows[p.From] {
+		row = append(row, entry{e.column, e.value * (1 - p.Share)})
+	}
+	for i, e := range b.rows[p.To] {
+		if row[i].column == e.column {
+			row[i].value += e.value * p.Share
+		} else {
+			row = append(row, entry{e.column, e.value * p.Share})
+		}
 	}
 	return row
 }
@@ -62,8 +76,9 @@ func (b *basis) at(p model.Place) (row sparse) {
 // A factor is an attribute's bases.
 type factor struct {
 	// own is its effect by itself: a straight line for numbers, and otherwise a weight for each value.
-	// contrast is the same about its mean, for terms with another attribute. bend is what a number's line leaves out.
-	own, contrast, bend, constant basis
+	// contrast is the same about its mean, for terms with another attribute. bend is what a number's line leaves out,
+	// and free gives each of a number's values a weight, if they may be codes.
+	own, contrast, bend, free, constant basis
 }
 
 // A Space is the attributes that a table's utilities are about.
@@ -105,7 +120,7 @@ func NewSpace(data *swaps.Data) *Space {
 // reduce sorts a numeric attribute's values, and keeps only its knots, if it has many.
 func reduce(a model.Attribute, counts []float64) model.Attribute {
 	numbers, _ := a.Numbers()
-	if len(numbers) <= swaps.ExactValues {
+	if len(numbers) <= swaps.ExactValues || coded(numbers) {
 		return a
 	}
 	sorted, weights := slices.Clone(numbers), slices.Clone(counts[:len(numbers)])
@@ -122,6 +137,10 @@ func reduce(a model.Attribute, counts []float64) model.Attribute {
 func newFactor(attribute int, a model.Attribute, shares []float64) (f factor) {
 	k := len(a.Values)
 	f.constant = basis{attribute, 1, slices.Repeat([]sparse{{{0, 1}}}, k)}
+	each := basis{attribute, k, make([]sparse, k)}
+	for level := range k {
+		each.rows[level] = sparse{{level, 1}}
+	}
 	centred := func(size int, value func(level, column int) float64) basis {
 		b, column := basis{attribute, size, make([]sparse, k)}, make([]float64, k)
 		for j := range size {
@@ -143,18 +162,16 @@ func newFactor(attribute int, a model.Attribute, shares []float64) (f factor) {
 		// Two standard deviations make a number's weight comparable to that of a two-valued attribute.
 		deviation, ascending := stat.PopStdDev(numbers, shares), slices.Sorted(slices.Values(numbers))
 		f.own = centred(1, func(level, _ int) float64 { return numbers[level] / (2 * deviation) })
-		// Faster waves are smaller, so that the prior favours smooth curves. Together they can take any shape.
-		f.bend = centred(k-1, func(level, wave int) float64 {
+		// Faster waves are smaller, so that the prior favours smooth curves. Together they can give a few values any shape.
+		f.bend = centred(min(k, swaps.ExactValues)-1, func(level, wave int) float64 {
 			along := float64(slices.Index(ascending, numbers[level])) / float64(k-1)
 			return math.Cos(math.Pi*float64(wave+1)*along) / float64(2*(wave+1))
 		})
-		f.contrast = f.own
-	default:
-		f.own = basis{attribute, k, make([]sparse, k)}
-		for level := range k {
-			f.own.rows[level] = sparse{{level, 1}}
+		if f.contrast = f.own; coded(numbers) {
+			f.free = each
 		}
-		if k <= swaps.ExactValues {
+	default:
+		if f.own = each; k <= swaps.ExactValues {
 			f.contrast = centred(k, func(level, column int) float64 { return indicator(level == column) })
 		}
 	}

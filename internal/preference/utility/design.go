@@ -56,6 +56,8 @@ func (s *Space) block(t events.Term) block {
 	case t.Child < 0 || t.Parent < None || max(t.Child, t.Parent) >= len(s.factors) || t.Child == t.Parent:
 	case t.Parent == None && t.Bent == t.Child:
 		b.bases = [2]*basis{&s.factors[t.Child].bend, &s.factors[t.Child].constant}
+	case t.Parent == None && t.Bent == None:
+		b.bases = [2]*basis{&s.factors[t.Child].free, &s.factors[t.Child].constant}
 	case t.Parent != None && slices.Contains([]int{None, t.Child, t.Parent}, t.Bent):
 		for side, attribute := range []int{min(t.Child, t.Parent), max(t.Child, t.Parent)} {
 			if b.bases[side] = &s.factors[attribute].contrast; attribute == t.Bent {
