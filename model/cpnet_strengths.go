@@ -51,10 +51,7 @@ func (n *CPNet) Effects() [][]float64 {
 		}
 	}
 	for _, row := range effects {
-		worst := slices.Min(row)
-		for value := range row {
-			row[value] -= worst
-		}
+		floats.AddConst(-slices.Min(row), row)
 	}
 	return effects
 }
@@ -97,23 +94,18 @@ func (n *CPNet) Admit(attribute int, value string) {
 	n.Attributes, n.Tables, n.Strengths = slices.Clone(n.Attributes), slices.Clone(n.Tables), slices.Clone(n.Strengths)
 	n.Attributes[attribute].Values = append(slices.Clone(a.Values), value)
 	// neighbours returns the old contexts that a new one lies between.
-	neighbours := func(parents []int, context Context) (from, to Context) {
-		o := make(Outcome, len(n.Attributes))
-		for i, value := range n.Attributes.ContextValues(parents, context) {
-			o[parents[i]] = value
-		}
-		other := slices.Clone(o)
+	neighbours := func(parents []int, o Outcome) (from, to Context) {
+		below, above := slices.Clone(o), slices.Clone(o)
 		if o[attribute] == added {
-			o[attribute], other[attribute] = place.From, place.To
+			below[attribute], above[attribute] = place.From, place.To
 		}
-		return old.Attributes.Context(parents, o), old.Attributes.Context(parents, other)
+		return old.Attributes.Context(parents, below), old.Attributes.Context(parents, above)
 	}
 	between := func(from, to float64) float64 { return from + place.Share*(to-from) }
 	for child, s := range old.Strengths {
-		contexts, _ := n.Attributes.Contexts(s.Parents)
-		n.Strengths[child].Utilities = make([][]float64, contexts)
-		for context := range contexts {
-			from, to := neighbours(s.Parents, context)
+		n.Strengths[child].Utilities = nil
+		for _, o := range n.Attributes.EachContext(s.Parents) {
+			from, to := neighbours(s.Parents, o)
 			var row []float64
 			for value := range s.Utilities[from] {
 				row = append(row, between(s.Utilities[from][value], s.Utilities[to][value]))
@@ -121,7 +113,7 @@ func (n *CPNet) Admit(attribute int, value string) {
 			if child == attribute {
 				row = append(row, between(row[place.From], row[place.To]))
 			}
-			n.Strengths[child].Utilities[context] = row
+			n.Strengths[child].Utilities = append(n.Strengths[child].Utilities, row)
 		}
 	}
 	for child, table := range old.Tables {
@@ -129,9 +121,11 @@ func (n *CPNet) Admit(attribute int, value string) {
 			continue
 		}
 		n.Tables[child] = CPTable{Parents: table.Parents, Rules: map[Context]Order{}}
-		contexts, _ := n.Attributes.Contexts(table.Parents)
-		for context := range min(contexts, mostAdmitted) {
-			from, to := neighbours(table.Parents, context)
+		for context, o := range n.Attributes.EachContext(table.Parents) {
+			if context == mostAdmitted {
+				break
+			}
+			from, to := neighbours(table.Parents, o)
 			if p := table.Preference(from); p.Order != nil && slices.Equal(p.pairs(), table.Preference(to).pairs()) {
 				if child == attribute {
 					p = p.with(added, place)

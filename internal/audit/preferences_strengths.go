@@ -43,6 +43,7 @@ func newWeighing(table *swaps.Data, space *utility.Space, fit events.Fit, within
 	}
 	w.panel = w.pooled.Panel(w.choices)
 	w.people, err = w.panel.Posteriors(w.panel.People, fit.Population, nil, within)
+	w.panel.People = nil // They are most of its size.
 	return w, err
 }
 

@@ -54,7 +54,8 @@ func (in *inquiry) claims(outcome model.Outcome, order model.Order) iter.Seq[cla
 				if c.skipped = stated == 0 && skips > 0; !c.skipped {
 					above[lower] |= above[upper] | 1<<upper
 				}
-				if !yield(c) {
+				// Someone who has never cared about the attribute is asked once about a distant pair, and not in every context.
+				if indifferent := c.skipped && upper+1 < lower && in.answers.stated == 0; !indifferent && !yield(c) {
 					return
 				}
 			}

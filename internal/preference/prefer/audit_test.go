@@ -2,6 +2,7 @@ package prefer_test
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/fault"
+	"elicit/internal/preference/prefer"
 	"elicit/internal/preference/swaps"
 	"elicit/internal/testkit/families"
 	"elicit/model"
@@ -265,5 +267,30 @@ func TestEveryHonestInterviewPassesTheAudit(t *testing.T) {
 			return honest(id, first, second)
 		}
 		s.finish()
+	}
+}
+
+func TestEveryHonestTablePassesTheAudit(t *testing.T) {
+	for seed := range uint64(30) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		target := families.CPNet(2+random.IntN(3), 2, 2+random.IntN(3), seed)
+		file := []byte(strings.Join(target.Attributes.Names(), ",") + ",overall\n")
+		// The first values are the commonest, so that some outcomes have many rows and others few.
+		for range 30 + random.IntN(300) {
+			o, rating := make(model.Outcome, len(target.Attributes)), random.IntN(1+int(seed%5))
+			for i, a := range target.Attributes {
+				o[i] = random.IntN(1 + random.IntN(len(a.Values)))
+				file = fmt.Appendf(file, "%d,", o[i])
+			}
+			for i := range o {
+				rating -= slices.Index(target.Order(i, o), o[i])
+			}
+			file = fmt.Appendln(file, rating)
+		}
+		data := rated(file)
+		settings := []events.Settings{{}, {BestFit: true}, {AllowCycles: true}, {MaxParents: new(1)}, {Algorithm: prefer.Utility}, {}}[seed%6]
+		if prefer.Suits(data, settings) == nil {
+			fromTable(t, data, settings).finish()
+		}
 	}
 }

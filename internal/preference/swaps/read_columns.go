@@ -129,8 +129,9 @@ func (r *reader) unnamed() *fault.Input {
 	suggest("if %[1]q rates the rows, add --score %[1]q", func(column int) bool { return r.named(column, ratingHeading) })
 	suggest("if %[1]q says what was chosen, add --choice %[1]q", r.holdsChoices)
 	suggest("if %[1]q ranks the rows, add --rank %[1]q", r.holdsRanks)
-	return r.headerFault("the table has no better.NAME and worse.NAME columns, and no rating column is named").WithHint("%s", cmp.Or(strings.Join(hints, "; "),
-		"if a row is one outcome, name the column that rates it with --score; if one column says what was chosen, name it with --choice"))
+	return r.headerFault("no rating column is named, and none was found for choices, ranks or pairs").WithHint("%s", cmp.Or(strings.Join(hints, "; "),
+		"if a row is one outcome, name the column that rates it with --score; if one column says what was chosen, name it with --choice; "+
+			"pairs have the columns better.NAME and worse.NAME"))
 }
 
 // holdsRanks reports whether a column gives each run of so many rows the places from 1 on, and not always in one order.
