@@ -30,8 +30,8 @@ func ParseTable(file string, content []byte, options Options) (*Data, error) {
 		return nil, err
 	}
 	r := reader{Table: t, Reading: Reading{Options: options}, learning: true, kept: map[int]bool{}}
-	if err := r.layOut(); err != nil {
-		return nil, err
+	if err := r.layOut(); err != nil || r.unreadable != nil {
+		return nil, cmp.Or(r.unreadable, err)
 	}
 	return r.read()
 }
@@ -89,6 +89,8 @@ type reader struct {
 	Reading
 	// learning says that the table is not a test, so that a column that makes it useless is refused.
 	learning bool
+	// unreadable is the fault of the first column that was looked at in vain. It comes before whatever was concluded without that column.
+	unreadable error
 	// taken has the columns that are no attribute, and kept those that are.
 	taken, kept    map[int]bool
 	rating, person int

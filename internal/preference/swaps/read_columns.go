@@ -57,20 +57,31 @@ func (r *reader) take(option *string, recognised int) (column int, err error) {
 			return noColumn, err
 		}
 	}
-	if column != noColumn {
-		*option, r.taken[column] = r.Header[column], true
+	if column == noColumn {
+		return column, nil
 	}
-	return column, nil
+	*option, r.taken[column] = r.Header[column], true
+	levels, _, err := r.Levels(column)
+	if err == nil && len(levels) == 1 && isMissing(levels[0]) {
+		err = r.headerFault("%q is empty in every row", *option).WithHint("fill it in, or leave it out with --ignore %q", *option)
+	}
+	return column, err
 }
 
 func (r *reader) leaveOut(column int, why string) {
 	r.taken[column], r.LeftOut = true, append(r.LeftOut, LeftOut{r.Header[column], why})
 }
 
-// distinct returns a column's values, and each row's. A column that cannot be read has none.
+// distinct returns a column's values, and each row's. A column that cannot be read counts as blank, and its fault is noted.
 func (r *reader) distinct(column int) ([]table.Level, []int32) {
-	levels, byRow, _ := r.Levels(column) // The error comes back when the column is used.
-	return levels, byRow
+	levels, byRow, err := r.Levels(column)
+	if err == nil {
+		return levels, byRow
+	}
+	if r.learning && !r.taken[column] {
+		r.unreadable = cmp.Or(r.unreadable, err)
+	}
+	return []table.Level{table.LevelOf("")}, make([]int32, r.Len())
 }
 
 // personColumn is the column that looks as if it says who answered.

@@ -79,7 +79,9 @@ func (r *reader) layOutRated() (err error) {
 	}
 	task := noColumn
 	if r.learning {
-		r.person, _ = r.take(&r.Person, r.personColumn()) // A name that was given has been found already.
+		if r.person, err = r.take(&r.Person, r.personColumn()); err != nil {
+			return err
+		}
 		task = r.first(func(column int) bool { return r.named(column, taskHeading) && r.Rank != "" })
 	}
 	if task, err = r.take(&r.Task, task); err != nil {

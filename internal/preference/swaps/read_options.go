@@ -111,21 +111,16 @@ func (r *reader) layOutGraded(task int) error {
 // takeAttributes takes the columns that are left. In a survey they must tell the options of some task apart.
 func (r *reader) takeAttributes(tasks []int32) {
 	for column, name := range r.Header {
-		if r.taken[column] {
-			continue
+		if r.survey && r.free(column) {
+			switch levels, byRow := r.distinct(column); {
+			case r.learning && !variesWithin(tasks, byRow):
+				r.leaveOut(column, "is the same for all the options that are compared")
+			case r.named(column, optionHeading) && !slices.ContainsFunc(levels, func(l table.Level) bool { return !anonymous(l.Text) }):
+				r.leaveOut(column, "numbers the options")
+				r.label(levels, byRow)
+			}
 		}
-		var levels []table.Level
-		var byRow []int32
-		if r.survey {
-			levels, byRow = r.distinct(column)
-		}
-		switch {
-		case r.learning && r.free(column) && byRow != nil && !variesWithin(tasks, byRow):
-			r.leaveOut(column, "is the same for all the options that are compared")
-		case r.survey && r.named(column, optionHeading) && !slices.ContainsFunc(levels, func(l table.Level) bool { return !anonymous(l.Text) }):
-			r.leaveOut(column, "numbers the options")
-			r.label(levels, byRow)
-		default:
+		if !r.taken[column] {
 			r.attributes = append(r.attributes, source{name, []int{column}})
 		}
 	}

@@ -109,6 +109,7 @@ func TestBadTablesNameTheCause(t *testing.T) {
 		{"a,note,stars\nx,,1\ny,,2\nx,nice,3\n", stars, `"note" is empty in 2 of 3 rows`},
 		{"a,stars\n1,1\n3,2\nlots,2\n", Options{Score: "stars", Cut: new(2.0)}, `t.csv:4: "lots"`},
 		{"better.a,worse.a\n" + strings.Repeat("1,2\n", 20) + "1O,2\n", Options{}, `t.csv:22: "1O" is the only cell`},
+		{"a,stars\n1,1\n1e300,2\n", stars, "t.csv:3: 1e+300 under"},
 		{"stars\n1\n2\n", stars, "0 attributes"},
 	} {
 		_, err := ParseTable("t.csv", []byte(c.file), c.options)

@@ -133,12 +133,15 @@ func recode(byRow []int32, levels []table.Level, code func(table.Level) int) {
 	}
 }
 
-// checkNumbers refuses one lone name in a long column of numbers: it is a typo or a unit, not a value.
+// checkNumbers refuses a number that could not be squared, and one lone name in a long column of numbers: it is a typo or a unit, not a value.
 func (r *reader) checkNumbers(column int, levels []table.Level) error {
-	const longColumn = 20
+	const longColumn, largest = 20, 1e100
 	var name table.Level
 	numbers, names := 0, 0
 	for _, level := range levels {
+		if math.Abs(level.Number) > largest {
+			return r.Fault(level.Row, "%s under %q is too large a number", level.Text, r.Header[column]).WithHint("if it stands for a missing value, empty the cell")
+		}
 		if !isName(level) {
 			numbers += level.Uses
 		} else if !isMissing(level) {

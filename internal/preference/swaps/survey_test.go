@@ -166,6 +166,7 @@ func TestBadSurveysNameTheCauseAndTheFlag(t *testing.T) {
 		{"t.csv", "choice,price1,price2\n0,1,2\n1,2,1\n", Options{}, "t.csv:2: the choice 0 may mean none", "label"},
 		{"t.csv", "brand_A,brand_B,Q1\nx,y,A\ny,x,B\n", Options{}, "no rating column", `--choice "Q1"`},
 		{"t.csv", "soup,place,who\na,1,1\nb,2,1\nc,3,1\na,2,2\nb,1,2\nc,3,2\n", Options{}, "no rating column", `--rank "place"`},
+		{"t.csv", "task,choice,price\n1,,10\n1,,20\n", Options{}, `"choice" is empty in every row`, "fill"},
 		{"t.csv", "price;stars\n475 €;1\n1.245 €;2\n", Options{Score: "stars"}, "could be 1.245 or 1245", "thousands"},
 		{"t.csv", optionRows, Options{Choice: "price", Task: "task"}, `t.csv:2: "10" under "price"`, "write 1"},
 		{"t.csv", optionRows, Options{Choice: "chosen", Score: "price"}, "cannot both", "--rank"},
@@ -177,6 +178,17 @@ func TestBadSurveysNameTheCauseAndTheFlag(t *testing.T) {
 		_, err := ParseTable(c.name, []byte(c.file), c.options)
 		if input, ok := errors.AsType[*fault.Input](err); !ok || !strings.Contains(err.Error(), c.want) || !strings.Contains(input.Hint, c.hint) {
 			t.Errorf("%q: got %#v, want %s", c.file, err, c.want)
+		}
+	}
+}
+
+func TestASpreadsheetsErrorIsNamedInAnyColumn(t *testing.T) {
+	for column := range 7 {
+		cells := strings.Split("8,1,2,0,20,1,55", ",")
+		cells[column] = "#REF!"
+		file := strings.Replace(optionRows, "8,1,2,0,20,1,55", strings.Join(cells, ","), 1)
+		if _, err := ParseTable("t.csv", []byte(file), Options{}); err == nil || !strings.Contains(err.Error(), "t.csv:7: #REF!") {
+			t.Errorf("in column %d: got %v", column, err)
 		}
 	}
 }
@@ -200,6 +212,8 @@ func TestFoldsShareNoOptionAndLoseNoTask(t *testing.T) {
 func FuzzSurvey(f *testing.F) {
 	f.Add("t.csv", optionRows, "id")
 	f.Add("t.csv", "choice,price_bus,price_car,wait_bus\nbus,1,2,3\nnone,2,,1\n", "")
+	f.Add("t.csv", "id,task,option,choice,price\n1,1,A,B,2\n1,1,B,B,#N/A\n", "")
+	f.Add("t.csv", "who,a,b,c\n1,1,2,3\n2,3,,1\n", "who")
 	f.Add("t.toc", "# ALTERNATIVE NAME 1: a\n# ALTERNATIVE NAME 2: b\n# ALTERNATIVE NAME 3: c\n2: 1,{2,3}\n", "")
 	f.Fuzz(func(t *testing.T, name, file, person string) {
 		d, err := ParseTable(name, []byte(file), Options{Person: person})
