@@ -10,7 +10,6 @@ import (
 
 	"elicit/examples"
 	"elicit/internal/fault"
-	"elicit/internal/ui/terminal"
 )
 
 func newExamplesCommand(app *app) *cobra.Command {
@@ -28,8 +27,7 @@ func newExamplesCommand(app *app) *cobra.Command {
 			for _, e := range examples.All() {
 				rows = append(rows, []string{fmt.Sprintf("elicit learn %s --example %s", e.Subject, e.Name), e.Summary})
 			}
-			_, err := fmt.Fprint(app.stdout, terminal.Table(rows))
-			return err
+			return app.printTable(rows)
 		},
 	}
 }

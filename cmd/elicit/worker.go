@@ -80,11 +80,10 @@ func (f *workerFlags) run(ctx context.Context, app *app) (err error) {
 	defer stop()
 
 	app.broker.Role, app.broker.Logger = broker.Worker, f.config.Logger
-	conn, err := app.connect(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
+	return app.connected(ctx, func(conn *broker.Conn) error { return f.work(ctx, conn) })
+}
+
+func (f *workerFlags) work(ctx context.Context, conn *broker.Conn) error {
 	f.config.Logger.Info("connected", "broker", conn.URL(), "session", f.config.Session, "workers", f.oracles.workers)
 
 	oracles, err := f.buildOracles(ctx, conn.Work)

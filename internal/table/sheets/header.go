@@ -39,7 +39,7 @@ func (v *view) runs() (lines []*header, lengths []int, sure int) {
 		if len(h.columns) == 0 {
 			continue
 		}
-		if lines[line] = h; v.isRun(h) {
+		if lines[line] = h; len(h.columns) > 1 && v.isRun(h) {
 			lengths[line] = len(h.distinct())
 		}
 		if !h.vague() {

@@ -38,7 +38,7 @@ func (v *view) list() ([]*block, error) {
 	who := append(l.people, l.date)[0]
 	b := &block{at: v.place(max(0, l.header), l.date), heading: v.cell(l.header, who), dating: byDate}
 	split, worked := v.splitter(v.column(who, l.lines)), map[day]bool{}
-	shifts := 0
+	shifts, people := 0, map[string]int{}
 	// Where most rows have no name, each stands on its first row alone. Otherwise such a row is a shift that nobody took.
 	grouped := 2*len(v.column(who, l.lines)) < len(v.column(l.date, l.lines))
 	var rows []row
@@ -64,8 +64,10 @@ func (v *view) list() ([]*block, error) {
 			worked[e.day] = true
 		}
 		for _, r := range rows {
-			r.cells = cells
-			b.rows = append(b.rows, r)
+			if _, seen := people[r.name]; !seen {
+				people[r.name], b.rows = len(b.rows), append(b.rows, r)
+			}
+			b.rows[people[r.name]].cells = append(b.rows[people[r.name]].cells, cells...)
 		}
 	}
 	if b.days = daysCovered(worked); b.rows == nil {

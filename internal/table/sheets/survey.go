@@ -49,7 +49,7 @@ func Survey(f *table.File, o Options) (*Outline, error) {
 			add(&outline.People, entry{text: r.name, at: r.at}, 0)
 		}
 		shares[identity(r.name)] = shares[identity(r.name)] || r.likeness == likeWorkers || h.sparse
-		outline.People[people[identity(r.name)]].Uses++
+		outline.People[people[identity(r.name)]].Uses += len(r.cells)
 		filled += count(r.cells, entry.filled)
 	}
 	if h.sparse { // The file gives them no order. N9 comes before N10.
