@@ -32,6 +32,7 @@ type entry struct {
 	value  float64
 }
 
+// A sparse vector lists the coordinates that are not 0.
 type sparse []entry
 
 func (s sparse) dot(dense []float64) (sum float64) {
