@@ -17,6 +17,8 @@ const (
 	rowsPerBreach = 12
 	// maxNodes bounds the size of a quantity's instances on one sample.
 	maxNodes = 100_000
+	// The work of parsing a rule, and of unfolding one node, where that of evaluating one is 1.
+	parsing, unfolding = 5000, 30
 )
 
 // An observation is a quantity's instances on one sample, and what they came to in each solution.
@@ -45,6 +47,7 @@ var errNoRule = errors.New("the quantity gives no rule")
 
 // observe fails if the quantity does not suit the sample. Most conditions and exact quantities are seen to give no rule after an instance or two.
 func (q quantity) observe(s *sample, excused int) (*observation, error) {
+	s.work += parsing
 	r, err := s.problem.ParseRule(q.rule(q.body))
 	if err != nil {
 		return nil, err
@@ -66,7 +69,9 @@ func (q quantity) observe(s *sample, excused int) (*observation, error) {
 				broken += bit(seen.Lo != seen.Hi || seen.Lo != o.seen[max(0, n-1)].Lo)
 			}
 		}
-		if nodes += e.Size(); broken > 2*excused || nodes > maxNodes {
+		size := e.Size()
+		s.work += size * (len(s.solutions) + unfolding)
+		if nodes += size; broken > 2*excused || nodes > maxNodes {
 			return errNoRule
 		}
 		return nil
@@ -156,7 +161,7 @@ func candidatesOf(samples []*sample, q quantity, constants []constant) (found []
 	}
 	try := func(op model.Op, k constant) bool {
 		c := candidate{quantity: q, observations: observations, op: op, constant: k}
-		fits := c.fits(excused * bit(!k.byCase))
+		fits := c.fits(excused * bit(!k.byCase && (op == model.OpEq || k.cost == 0)))
 		if fits {
 			found = append(found, new(c))
 		}

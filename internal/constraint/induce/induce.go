@@ -19,8 +19,10 @@ import (
 const (
 	maxSolutions = 300 // Of one size; more add time and no evidence that matters.
 	maxCells     = 2500
+	// maxWork is the work on one sample after which no more deep quantities are looked at. It takes about a second.
+	maxWork = 150_000_000
 	// margin is the surprise, in nats, that a rule needs beyond what the best of the quantities of its depth would have by luck.
-	// Each depth adds one.
+	// Each depth adds one, as does each choice in its constant.
 	margin = 5
 )
 
@@ -41,6 +43,7 @@ type sample struct {
 	problem   *model.Problem
 	box       []model.Interval // By Var, as is each solution.
 	solutions [][]model.Value
+	work      int // What observing it has taken so far.
 }
 
 func valuesOf(a model.Assignment) []model.Value {
@@ -129,6 +132,9 @@ func search(ctx context.Context, samples []*sample) []*candidate {
 		}
 	}
 	for _, q := range quantitiesOf(views) {
+		if q.depth > simple && samples[len(samples)-1].work > maxWork {
+			break
+		}
 		// The limits of one roster differ from row to row, which is what measures are for.
 		_, roster := samples[0].problem.Blank(q.view.array.First)
 		if ctx.Err() == nil && (len(samples) > 1 || !roster || q.kind == distinctCells) {
@@ -137,7 +143,7 @@ func search(ctx context.Context, samples []*sample) []*candidate {
 		}
 	}
 	for _, c := range candidates {
-		c.enough = math.Log(float64(slices.Max(tried[:c.depth+1]))) + margin + float64(c.depth)
+		c.enough = math.Log(float64(slices.Max(tried[:c.depth+1]))) + margin + float64(c.depth+c.constant.cost)
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return slices.Compare(a.rank(), b.rank()) })
 	return withoutExplained(ctx, samples, newTrial(samples, nil).choose(ctx, candidates))

@@ -80,9 +80,13 @@ func induced(t *testing.T, samples ...Sample) (text string) {
 // implies fails the test unless one model is proved to imply the other.
 func implies(t *testing.T, p *model.Problem, premises, goals string) {
 	t.Helper()
-	solver := solve.New(p, p.Pairwise(ground(t, p, premises)))
+	network := p.Pairwise(ground(t, p, premises))
+	solver := solve.New(p, network)
 	for line := range strings.Lines(goals) {
 		for _, goal := range p.Pairwise(ground(t, p, line)) {
+			if slices.ContainsFunc(network, func(c model.Constraint) bool { return c.Relation == goal.Relation && slices.Equal(c.Scope, goal.Scope) }) {
+				continue
+			}
 			if _, outcome, _ := solver.Find(t.Context(), solve.Options{BreakOneOf: []model.Constraint{goal}, Budget: solve.Ample}); outcome != solve.None {
 				t.Errorf("%v: %sfrom\n%s", outcome, line, premises)
 				break

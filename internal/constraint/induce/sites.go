@@ -214,7 +214,12 @@ func (v view) blocks() (sites []site) {
 // beside lists the pairs of a cell of v and one of another view, which has no more dimensions.
 func (v view) beside(other view) (sites []site) {
 	here, plain := v.at(v.index()...), v.domain != nil && other.domain != nil
-	if v.named() != other.named() || v.domain != nil && other.domain == nil && len(other.axes) < len(v.axes) {
+	switch {
+	case v.named() != other.named():
+		return nil
+	case other.domain == nil && v.domain != nil && len(other.axes) < len(v.axes): // A cell says little of a total.
+		return nil
+	case other.domain == nil && v.domain == nil && other.array != v.array:
 		return nil
 	}
 	for _, index := range v.alignments(other.axes) {

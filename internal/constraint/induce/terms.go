@@ -152,18 +152,20 @@ func quantitiesOf(views []view) (all []quantity) {
 	return slices.DeleteFunc(all, func(q quantity) bool {
 		repeated := seen[q.rule(q.body)]
 		seen[q.rule(q.body)] = true
-		return repeated || q.depth >= unused
+		return repeated
 	})
 }
 
 // quantities puts a term on a site, in each of its uses.
 func (v view) quantities(s site, t term) (found []quantity) {
 	arithmetic, truth := strings.ContainsAny(t.text, "+-*%<>"), strings.ContainsAny(t.text, "=<>")
-	if v.named() && arithmetic || s.index == "" && strings.Contains(t.text, "$i") || v.domain == nil && strings.Contains(t.text, "$m") {
+	switch {
+	case v.depth+s.depth+min(t.alone, t.distinct, t.summed) >= unused, v.named() && arithmetic:
 		return nil
-	}
-	if t.text == "$a == $v" && v.domain != nil && !v.named() && v.domain.Len() == 2 {
-		return nil // The sum says the same.
+	case s.index == "" && strings.Contains(t.text, "$i"), v.domain == nil && strings.Contains(t.text, "$m"):
+		return nil
+	case t.text == "$a == $v" && v.like(v) && v.domain.Len() == 2: // The sum says the same.
+		return nil
 	}
 	values := "values(" + model.Spell(v.array.Name) + ")"
 	names := []string{"$i", s.index, "$n", s.line.size(), "$m", "size(" + values + ")"}
@@ -172,22 +174,26 @@ func (v view) quantities(s site, t term) (found []quantity) {
 	}
 	fill := strings.NewReplacer(names...).Replace
 	add := func(k kind, depth int, loop, body string, along ...axis) {
-		found = append(found, quantity{loop, fill(body), k, v.depth + s.depth + depth, &v, slices.Concat(v.along, s.fixed, along)})
+		if depth += v.depth + s.depth; depth < unused {
+			found = append(found, quantity{loop, fill(body), k, depth, &v, slices.Concat(v.along, s.fixed, along)})
+		}
 	}
 	if s.inner != "" && t.text == "$a == $v" && v.domain != nil && v.domain.Len() <= largeDomain {
 		add(tally, t.summed, join("v in "+values, s.outer), "count($a == v for "+s.inner+")", s.along...)
 	}
+	distinct := distinctTerms
+	if t.text == "$a" && v.domain != nil {
+		distinct = distinctCells
+	}
 	for _, text := range v.withValues(t.text) {
-		switch plain := t.text == "$a" && v.domain != nil; {
+		switch {
 		case s.inner == "" && (truth || !v.named()):
 			add(s.kindOf(t), t.alone, s.outer, text)
 		case s.inner == "":
 		case truth:
 			add(tally, t.summed, s.outer, "count("+text+" for "+s.inner+")", s.along...)
 		default:
-			if add(distinctTerms, t.distinct, s.outer, "alldifferent("+text+" for "+s.inner+")"); plain {
-				found[len(found)-1].kind = distinctCells
-			}
+			add(distinct, t.distinct, s.outer, "alldifferent("+text+" for "+s.inner+")")
 			if !v.named() {
 				add(total, t.summed, s.outer, "sum("+text+" for "+s.inner+")", s.along...)
 			}

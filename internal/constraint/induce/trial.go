@@ -91,12 +91,12 @@ func fisher(solutions, ours, theirs int) float64 {
 	return -math.Log(chance)
 }
 
-// withoutExplained tries each limit again, among all the other rules, if a deep one was taken after it.
-// What that rule only makes likely is no rule itself.
+// withoutExplained tries each of the later ranks again, among all the other rules, if it or one taken after it is deep.
+// What they only make likely is no rule itself.
 func withoutExplained(ctx context.Context, samples []*sample, rules []*candidate) []*candidate {
 	for _, c := range slices.Clone(rules) {
 		at := slices.Index(rules, c)
-		if c.class() >= compoundEqualities && slices.ContainsFunc(rules[at+1:], func(later *candidate) bool { return later.depth > simple }) {
+		if c.class() >= compoundEqualities && slices.ContainsFunc(rules[at+1:], func(later *candidate) bool { return c.depth+later.depth > simple }) {
 			if others := slices.Delete(slices.Clone(rules), at, at+1); newTrial(samples, others).measure(ctx, c) < c.enough {
 				rules = others
 			}

@@ -5,9 +5,9 @@ import (
 	"context"
 	"iter"
 	"math"
-	"math/big"
-	"math/bits"
 	"slices"
+
+	"github.com/bits-and-blooms/bitset"
 
 	"elicit/internal/constraint/bias"
 	"elicit/internal/constraint/box"
@@ -53,13 +53,14 @@ func (t *table) relations(ctx context.Context, language *bias.Bias, catalogue *m
 		excluded, options := t.exclusions(ctx, catalogue)
 		survivors, tried = append(excluded, survivors...), tried+options
 	}
+	given = t.problem.Pairwise(given)
+	network, prover, around := box.NewNetwork(given), solve.NewProver(t.problem), map[model.Var][]model.Constraint{}
 	tallies, patterns := t.weigh(ctx, survivors), map[pattern]tally{}
 	for i, c := range survivors {
 		for p := range t.slides(c) {
 			patterns[p] = patterns[p].plus(tallies[i])
 		}
 	}
-	network, prover, around := box.NewNetwork(given), solve.NewProver(t.problem), map[model.Var][]model.Constraint{}
 	for _, c := range given {
 		for _, v := range c.Scope {
 			around[v] = append(around[v], c)
@@ -77,12 +78,15 @@ func (t *table) relations(ctx context.Context, language *bias.Bias, catalogue *m
 			continue
 		}
 		premises, stated := network.Neighbours(c)
+		if stated {
+			continue
+		}
 		for _, wider := range around[c.Scope[0]] {
 			if len(wider.Scope) > len(c.Scope) && model.Within(c.Scope, wider.Scope) {
 				premises = append(premises, wider)
 			}
 		}
-		if outcome, _ := prover.Break(ctx, c, premises, solve.Quick); outcome != solve.None && !stated {
+		if outcome, _ := prover.Break(ctx, c, premises, solve.Quick); outcome != solve.None {
 			rules = append(rules, rule{constraints: []model.Constraint{c}, surprise: evidence, firm: firm})
 			if last := slices.Max(c.Scope); firm {
 				network[last] = append(network[last], c)
@@ -129,7 +133,7 @@ func (t *table) unrefuted(ctx context.Context, language *bias.Bias) (survivors [
 func (t *table) exclusions(ctx context.Context, catalogue *measures.Catalogue) (survivors []model.Constraint, tried int) {
 	type option struct {
 		model.Binding
-		in big.Int // The solutions that have it.
+		in bitset.BitSet // The solutions that have it.
 	}
 	var options []*option
 	for v, variable := range t.problem.Variables {
@@ -140,36 +144,28 @@ func (t *table) exclusions(ctx context.Context, catalogue *measures.Catalogue) (
 			o := &option{Binding: model.Binding{Var: model.Var(v), Value: variable.Domain.At(at)}}
 			for i, solution := range t.solutions {
 				if solution.Contains(model.Assignment{o.Binding}) {
-					o.in.SetBit(&o.in, i, 1)
+					o.in.Set(uint(i))
 				}
 			}
-			if tried++; ones(&o.in) <= t.slips {
+			if tried++; int(o.in.Count()) <= t.slips {
 				survivors = append(survivors, t.problem.MustConstrain(t.problem.IsNot(o.Var, o.Value)))
 			}
 			options = append(options, o)
 		}
 	}
-	var both big.Int
 	for i, x := range options {
 		for _, y := range options[i+1:] {
 			if tried++; x.Var == y.Var || ctx.Err() != nil {
 				continue
 			}
 			// Most pairs are too rare to be missed.
-			chance := float64(ones(&x.in)*ones(&y.in)) / float64(len(t.solutions)*len(t.solutions))
-			if breaches := ones(both.And(&x.in, &y.in)); breaches <= t.slips && surprise(len(t.solutions), breaches, chance) > 1 {
+			chance := float64(x.in.Count()*y.in.Count()) / float64(len(t.solutions)*len(t.solutions))
+			if breaches := int(x.in.IntersectionCardinality(&y.in)); breaches <= t.slips && surprise(len(t.solutions), breaches, chance) > 1 {
 				survivors = append(survivors, t.problem.MustConstrain(model.Apply(model.OpOr, t.problem.IsNot(x.Var, x.Value), t.problem.IsNot(y.Var, y.Value))))
 			}
 		}
 	}
 	return survivors, tried
-}
-
-func ones(set *big.Int) (n int) {
-	for _, word := range set.Bits() {
-		n += bits.OnesCount(uint(word))
-	}
-	return n
 }
 
 // weigh tallies each constraint. By chance, a lone variable takes any value of its domain,
