@@ -12,6 +12,8 @@ type ConstraintResult struct {
 	// Network is the known constraints, then the learned ones that no others on their scope imply.
 	// Unless the session has converged it has only those that are certain, and the others are Provisional.
 	Network, Provisional []model.Constraint
+	// Presumed are the provisional constraints that a converged network has all the same, since no complete question could prove them.
+	Presumed []coverage.Presumption
 	// Conjectures are the rules of a conjectured session, which make up its network.
 	Conjectures []Conjecture
 	// Open counts the candidates that are still to be asked about.

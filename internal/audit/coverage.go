@@ -1,9 +1,11 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"elicit/events"
 	"elicit/internal/constraint/coverage"
@@ -14,12 +16,38 @@ import (
 // All is the network with its provisional constraints: the best guess so far, for showing a session as it goes.
 func (r *ConstraintResult) All() []model.Constraint { return slices.Concat(r.Network, r.Provisional) }
 
+// borneOut is the network without its presumed constraints.
+func (r *ConstraintResult) borneOut() []model.Constraint {
+	presumed := map[string]bool{}
+	for _, p := range r.Presumed {
+		presumed[r.Problem.Format(p.Constraint)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(r.Network), func(c model.Constraint) bool { return len(presumed) > 0 && presumed[r.Problem.Format(c)] })
+}
+
+// writePresumed writes each presumed constraint after a prefix, under a comment that says what would refute it.
+func (r *ConstraintResult) writePresumed(w io.Writer, prefix string) error {
+	var text strings.Builder
+	if r.Presumed != nil {
+		text.WriteString("\n# Complete questions prove no rule. Those above were borne out only where these hold too, which were not.\n")
+	}
+	for _, p := range r.Presumed {
+		var values []string
+		for _, b := range p.Breach {
+			values = append(values, r.Problem.Format(r.Problem.MustConstrain(r.Problem.Is(b.Var, b.Value))))
+		}
+		fmt.Fprintf(&text, "# Provisional. One valid example with %s would refute:\n%s%s\n", strings.Join(values, ", "), prefix, r.Problem.Format(p.Constraint))
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
 // write writes the network. The provisional constraints are comments, so that no reader takes them as true.
 func (r *ConstraintResult) write(w io.Writer) error {
 	if r.Conjectures != nil {
 		return r.writeConjectures(w, false)
 	}
-	err := r.Problem.WriteConstraints(w, r.Network)
+	err := cmp.Or(r.Problem.WriteConstraints(w, r.borneOut()), r.writePresumed(w, ""))
 	for _, c := range r.Provisional {
 		if err == nil {
 			_, err = fmt.Fprintln(w, "# provisional:", r.Problem.Format(c))
@@ -37,7 +65,9 @@ func (a *constraintAudit) qualify(r *ConstraintResult, status events.Status) {
 		switch {
 		case q.Values == nil:
 		case q.Verdict == events.Yes && space.Shows(q):
-			answers.Yeses = append(answers.Yeses, q.Values)
+			if answers.Yeses = append(answers.Yeses, q.Values); q.Asked.Purpose == events.Example {
+				answers.Examples = append(answers.Examples, q.Values)
+			}
 		case q.Verdict == events.No:
 			answers.Noes = append(answers.Noes, q.Values)
 		}
@@ -49,9 +79,8 @@ func (a *constraintAudit) qualify(r *ConstraintResult, status events.Status) {
 		}
 		r.Coverage = new(coverage.Measure(problem, r.Network, learned, answers))
 		if a.ledger.Start.Settings.CompleteOnly && space.Unbounded() {
-			for _, b := range coverage.Barred(problem, r.Network[len(problem.Known):]) {
-				r.Coverage.NeverAccepted = append(r.Coverage.NeverAccepted, problem.Variables[b.Var].Name+" = "+problem.Literal(b.Var, b.Value).String())
-			}
+			bans := slices.DeleteFunc(slices.Clone(r.Network[len(problem.Known)+len(learned):]), func(c model.Constraint) bool { return len(c.Scope) > 1 })
+			r.Presumed = coverage.Presumed(problem, r.Network, slices.Concat(learned, bans), answers)
 		}
 		return
 	}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -103,5 +104,5 @@ func (r *Result) WriteModel(w io.Writer) error {
 		return err == nil && outcome == solve.None
 	}
 	_, err := io.WriteString(w, lift.Result(c.Problem, c.Network, implies, c.impliedOfLikeKind()...).String())
-	return err
+	return cmp.Or(err, c.writePresumed(w, "#   "))
 }

@@ -31,6 +31,8 @@ type closingCheck struct {
 	// rechecking says that the network is known to be wrong, and what is left is to find which of it is certain.
 	// It has no solution, or else it is surprised: some answers do not fit it.
 	rechecking, surprised bool
+	// upset says that an earlier probe did not have the answer that was predicted.
+	upset bool
 
 	// asked counts its questions, and learning the session's others.
 	asked, learning int
@@ -111,6 +113,7 @@ func (t *turn) startCheck() error {
 	c.surprised = t.space.Conflict() != nil
 	t.check, c.rechecking = c, outcome == solve.None || c.surprised
 	c.env = closing.Env{Space: t.space, Relations: t.byDoubt(), Solver: solver, CompleteOnly: t.settings().CompleteOnly, Since: t.runStart, Rand: t.rng}
+	c.env.Challenged = t.nogoods.Challenges()
 	t.countProbes()
 	t.record(events.Searched{Outcome: c.outcome})
 	return nil
@@ -126,6 +129,9 @@ func (t *turn) countProbes() {
 		}
 	}
 	c := t.check
+	c.upset = slices.ContainsFunc(t.space.Questions(), func(q *versionspace.Question) bool {
+		return q.Asked.Purpose == events.Probe && q.Verdict != "" && (q.Verdict == events.No) != (q.Asked.Step == events.ExceptionProbe)
+	})
 	if c.asked, c.learning = len(probes)+len(standingIn), t.ledger.Questions()-len(probes)-rechecks; c.rechecking {
 		c.asked = rechecks
 	}

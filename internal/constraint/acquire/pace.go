@@ -11,7 +11,8 @@ const (
 	// An oracle that has ever answered within quickAnswer is quick, and is kept for up to quickCheck.
 	quickAnswer = 20 * time.Millisecond
 	quickCheck  = 10 * time.Second
-	// interviewProbes takes the place of twenty for a person who was asked about each kind of limit in so many words.
+	// interviewProbes takes the place of twenty for a person who was asked about each kind of limit in so many words,
+	// until a probe upsets the network.
 	interviewProbes = 4
 )
 
@@ -48,7 +49,7 @@ func (p *pace) observe(ledger *events.Ledger, now time.Time) {
 func (t *turn) mayProbe() bool {
 	c, now := t.check, t.options.Now()
 	limit, set := t.settings().ProbeLimit()
-	if t.settings().Person && limit == events.PersonProbes && t.space.Unbounded() && len(t.space.LimitRules()) > 0 {
+	if t.settings().Person && limit == events.PersonProbes && t.space.Unbounded() && len(t.space.LimitRules()) > 0 && !c.upset {
 		limit = interviewProbes
 	}
 	switch spent := now.Sub(c.began); {

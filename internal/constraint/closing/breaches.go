@@ -79,6 +79,7 @@ func (d *Design) breaches(thorough bool) part {
 	for i := range queue {
 		queue[i] = &d.targets[i]
 	}
+	queue = slices.DeleteFunc(queue, func(t *target) bool { return d.Challenged && t.nogood != nil })
 	return func(ctx context.Context) (Probe, bool, error) {
 		for tries := 0; len(queue) > 0 && tries < triesPerCall; tries++ {
 			t := queue[0]
@@ -199,7 +200,7 @@ func (d *Design) inContext(ctx context.Context, t *target) (model.Assignment, er
 		case t.contexts < len(directions):
 			options.Fixed, options.Hint, options.Prefer = t.ways[at], nil, directions[t.contexts]
 		default:
-			options.Fixed, options.Hint = t.ways[at], d.familiar(t.ways[at], options.Hint)
+			options.Fixed = t.ways[at]
 		}
 		a, outcome, err := d.bare.Find(ctx, options)
 		if !whole {
@@ -227,19 +228,6 @@ func (t *target) varies(a model.Assignment, network []model.Constraint) bool {
 	return slices.ContainsFunc(network, func(c model.Constraint) bool {
 		return slices.ContainsFunc(c.Scope, own) && slices.ContainsFunc(a.On(c.Scope), func(b model.Binding) bool { return !t.seen[b] })
 	})
-}
-
-// familiar changes a hint so that it makes no pair with a way that no yes has, which would be a second reason for a no.
-func (d *Design) familiar(way, hint model.Assignment) model.Assignment {
-	if d.shown == nil {
-		d.shown = coverage.NewPairs(d.problem)
-		for _, q := range d.Space.Questions() {
-			if q.Verdict == events.Yes {
-				d.shown.Show(q.Values)
-			}
-		}
-	}
-	return d.shown.Familiar(way, hint, d.Rand)
 }
 
 func (t *target) unseen(d *Design) func(model.Var, *model.Domain) model.Value {

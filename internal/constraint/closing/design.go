@@ -24,6 +24,8 @@ type Env struct {
 	// Solver holds the network. It is nil if there is no solution to look for.
 	Solver       *solve.Solver
 	CompleteOnly bool
+	// Challenged says that the nogoods have been broken alone already.
+	Challenged bool
 	// Since is the first question of this run. The oracle of an earlier one may have had other rules.
 	Since events.QuestionID
 	Rand  *rand.Rand
@@ -49,8 +51,8 @@ type Design struct {
 	// asked holds the assignments that need no asking again.
 	asked  coverage.Set
 	blamed map[*versionspace.Nogood][]*versionspace.Question
-	// followed has the pairs that are still to be asked about, and shown all that no yes has.
-	followed, shown *coverage.Pairs
+	// followed has the pairs that are still to be asked about.
+	followed *coverage.Pairs
 	// parts take turns, and last follows them.
 	parts []*part
 	last  part
@@ -92,9 +94,6 @@ func (d *Design) planSolutions(step string, count int) {
 
 func (d *Design) planBreaches() {
 	d.parts = slices.Insert(d.parts, min(2, len(d.parts)), new(d.breaches(false)))
-	if d.CompleteOnly {
-		d.parts = append(d.parts, new(d.swaps()))
-	}
 }
 
 // Recheck returns the design for a network that is known to be wrong somewhere. It tries every breach of

@@ -30,7 +30,9 @@ func (d *Design) pairs() part {
 			pairs.Show(q.Values)
 		}
 	}
-	pairs.Forbid(slices.Concat(d.problem.Known, d.learned(nil)))
+	for _, c := range slices.Concat(d.problem.Known, d.learned(nil)) {
+		pairs.Forbid(c, nil)
+	}
 	misses := 0
 	return func(ctx context.Context) (Probe, bool, error) {
 		for range triesPerCall {

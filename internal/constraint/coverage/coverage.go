@@ -28,10 +28,6 @@ type Report struct {
 	// BreachesShown of them had a no that nothing else accounts for.
 	Breaches      int `json:"breaches"`
 	BreachesShown int `json:"breaches_shown"`
-	// Unvaried counts the variables that have several values, and the same one in every yes.
-	Unvaried int `json:"unvaried,omitempty"`
-	// NeverAccepted lists the values, as "x = 1", that are barred on the evidence of complete questions, which cannot prove it.
-	NeverAccepted []string `json:"never_accepted,omitempty"`
 }
 
 // Full reports whether every pair and every breach has been shown.
@@ -40,6 +36,24 @@ func (r Report) Full() bool { return r.PairsShown == r.Pairs && r.BreachesShown 
 // Answers are the assignments that an oracle accepted, and those that it rejected.
 type Answers struct {
 	Yeses, Noes []model.Assignment
+	// Examples are the yeses that were given, and not asked.
+	Examples []model.Assignment
+}
+
+// alone returns, by the text of each constraint of a network, its values in the wide noes that break no other.
+func (a Answers) alone(problem *model.Problem, network []model.Constraint) map[string][]model.Assignment {
+	ways := map[string][]model.Assignment{}
+	for _, no := range a.Noes {
+		if len(no) <= MaxWidth && len(no) < len(problem.Variables) {
+			continue
+		}
+		rejects := func(c model.Constraint) bool { return c.Rejects(no) }
+		if i := slices.IndexFunc(network, rejects); i >= 0 && !slices.ContainsFunc(network[i+1:], rejects) {
+			text := problem.Format(network[i])
+			ways[text] = append(ways[text], no.On(network[i].Scope))
+		}
+	}
+	return ways
 }
 
 // Measure counts what the answers show of a network, and of the breaches of some of its learned constraints.
@@ -56,8 +70,9 @@ func (r *Report) countPairs(problem *model.Problem, network []model.Constraint, 
 	for _, yes := range answers.Yeses {
 		r.PairsShown += pairs.Show(yes)
 	}
-	r.Unvaried = unvaried(problem, answers.Yeses)
-	pairs.Forbid(network)
+	for _, c := range network {
+		pairs.Forbid(c, nil)
+	}
 	// One pair that a solution has leaves the cover unfinished, and then its exact size matters little.
 	solver, rng := solve.New(problem, network), rand.New(rand.NewPCG(0, 0))
 	for range maxRefutations {
@@ -73,11 +88,9 @@ func (r *Report) countPairs(problem *model.Problem, network []model.Constraint, 
 
 func (r *Report) countBreaches(problem *model.Problem, network, learned []model.Constraint, answers Answers) {
 	breaches, rejected := NewBreaches(problem, learned), setOf(answers.Noes)
-	for _, no := range answers.Noes {
-		if len(no) > MaxWidth || len(no) == len(problem.Variables) {
-			if c, alone := BrokenAlone(network, no); alone {
-				rejected.Add(no.On(c.Scope))
-			}
+	for _, ways := range answers.alone(problem, network) {
+		for _, way := range ways {
+			rejected.Add(way)
 		}
 	}
 	for _, c := range learned {
@@ -87,21 +100,6 @@ func (r *Report) countBreaches(problem *model.Problem, network, learned []model.
 			}
 		}
 	}
-}
-
-func unvaried(problem *model.Problem, yeses []model.Assignment) (count int) {
-	for v, variable := range problem.Variables {
-		values := map[model.Value]bool{}
-		for i := 0; i < len(yeses) && len(values) < 2; i++ {
-			if value, assigned := yeses[i].Value(model.Var(v)); assigned {
-				values[value] = true
-			}
-		}
-		if len(values) < min(2, variable.Domain.Len()) {
-			count++
-		}
-	}
-	return count
 }
 
 // Split separates the learned constraints that are certain from those that rest on the language being wide enough.
@@ -150,19 +148,6 @@ func blank(vars []model.Var) model.Assignment {
 	}
 	a.Sort()
 	return a
-}
-
-// BrokenAlone returns the constraint that an assignment breaks, if it breaks just one.
-func BrokenAlone(network []model.Constraint, a model.Assignment) (broken model.Constraint, alone bool) {
-	for _, c := range network {
-		if c.Rejects(a) {
-			if alone {
-				return broken, false
-			}
-			broken, alone = c, true
-		}
-	}
-	return broken, alone
 }
 
 // A Set holds assignments.

@@ -2,7 +2,6 @@ package coverage
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -30,8 +29,8 @@ type Pairs struct {
 	// open and clashes have a row for each literal: its partners that are still to be seen, and those that no solution has.
 	open, clashes []*bitset.BitSet
 	openCount     int
-	// tested holds the literals that have been searched for alone.
-	tested *bitset.BitSet
+	// barred holds the literals that no solution has, and tested those that have been searched for alone.
+	barred, tested *bitset.BitSet
 }
 
 // NewPairs returns all of a problem's pairs, none of them seen.
@@ -47,7 +46,7 @@ func NewPairs(problem *model.Problem) *Pairs {
 		}
 	}
 	n := uint(len(p.literals))
-	p.first, p.tested = append(p.first, n), bitset.New(n)
+	p.first, p.barred, p.tested = append(p.first, n), bitset.New(n), bitset.New(n)
 	for _, l := range p.literals {
 		row := bitset.New(n).SetAll().FlipRange(p.first[l.Var], p.first[l.Var+1])
 		p.open, p.clashes = append(p.open, row), append(p.clashes, bitset.New(n))
@@ -77,6 +76,16 @@ func levelShare(problem *model.Problem) int {
 	}
 }
 
+// Clone returns a copy that changes apart.
+func (p *Pairs) Clone() *Pairs {
+	c := *p
+	c.open, c.clashes, c.barred, c.tested = slices.Clone(p.open), slices.Clone(p.clashes), p.barred.Clone(), p.tested.Clone()
+	for k := range p.literals {
+		c.open[k], c.clashes[k] = p.open[k].Clone(), p.clashes[k].Clone()
+	}
+	return &c
+}
+
 // Literals lists the values whose pairs are followed.
 func (p *Pairs) Literals() []model.Binding { return p.literals }
 
@@ -90,8 +99,10 @@ func (p *Pairs) Partners(k uint) *bitset.BitSet { return p.open[k] }
 func (p *Pairs) Present(a model.Assignment) *bitset.BitSet {
 	present := bitset.New(uint(len(p.literals)))
 	for _, b := range a {
-		if i := slices.Index(p.literals[p.first[b.Var]:p.first[b.Var+1]], b); i >= 0 {
-			present.Set(p.first[b.Var] + uint(i))
+		for k := p.first[b.Var]; k < p.first[b.Var+1]; k++ {
+			if p.literals[k].Value == b.Value {
+				present.Set(k)
+			}
 		}
 	}
 	return present
@@ -108,20 +119,20 @@ func (p *Pairs) Show(a model.Assignment) (closed int) {
 	return closed / 2
 }
 
-// Forbid rules out the pairs that break a constraint on one variable or two.
-func (p *Pairs) Forbid(network []model.Constraint) {
-	for _, c := range network {
-		if len(c.Scope) == 0 || len(c.Scope) > 2 {
-			continue
+// Forbid rules out the pairs that break a constraint on one variable or two. It passes those of two to a function, if there is one.
+func (p *Pairs) Forbid(c model.Constraint, each func(k, l uint)) {
+	if len(c.Scope) == 0 || len(c.Scope) > 2 {
+		return
+	}
+	x, y := c.Scope[0], c.Scope[len(c.Scope)-1]
+	for k := p.first[x]; k < p.first[x+1]; k++ {
+		if x == y && !c.Relation.Holds([]model.Value{p.literals[k].Value}) {
+			p.RuleOut(k, k)
 		}
-		x, y := c.Scope[0], c.Scope[len(c.Scope)-1]
-		for k := p.first[x]; k < p.first[x+1]; k++ {
-			if x == y && !c.Relation.Holds([]model.Value{p.literals[k].Value}) {
-				p.RuleOut(k, k)
-			}
-			for l := p.first[y]; l < p.first[y+1] && x != y; l++ {
-				if !c.Relation.Holds([]model.Value{p.literals[k].Value, p.literals[l].Value}) {
-					p.RuleOut(k, l)
+		for l := p.first[y]; l < p.first[y+1] && x != y; l++ {
+			if !c.Relation.Holds([]model.Value{p.literals[k].Value, p.literals[l].Value}) {
+				if p.RuleOut(k, l); each != nil {
+					each(k, l)
 				}
 			}
 		}
@@ -130,8 +141,9 @@ func (p *Pairs) Forbid(network []model.Constraint) {
 
 // RuleOut closes a pair that no question is to have. One literal given twice stands for all its pairs.
 func (p *Pairs) RuleOut(k, l uint) {
-	for m := uint(0); k == l && m < uint(len(p.literals)); m++ {
-		if m != k {
+	if k == l {
+		p.barred.Set(k)
+		for m := range p.open[k].Clone().EachSet() {
 			p.RuleOut(k, m)
 		}
 	}
@@ -144,6 +156,28 @@ func (p *Pairs) RuleOut(k, l uint) {
 	p.clashes[l].Set(k)
 }
 
+// Propagate rules out the pairs of one literal that follow from the others ruled out: it clashes with
+// whatever clashes with a variable's last value.
+func (p *Pairs) Propagate(k uint) {
+	excluded := p.clashes[k].Union(p.barred)
+	for fresh := p.clashes[k].Clone(); fresh.Any(); {
+		next := bitset.New(excluded.Len())
+		for m := range fresh.EachSet() {
+			v := p.literals[m].Var
+			last, left := excluded.NextClear(p.first[v])
+			other, more := excluded.NextClear(last + 1)
+			if end := p.first[v+1]; left && last < end && (!more || other >= end) && int(end-p.first[v]) == p.problem.Variables[v].Domain.Len() {
+				next.InPlaceUnion(p.clashes[last])
+			}
+		}
+		fresh = next.Difference(excluded)
+		excluded.InPlaceUnion(fresh)
+	}
+	for m := range excluded.Intersection(p.open[k]).EachSet() {
+		p.RuleOut(k, m)
+	}
+}
+
 // Extend looks for a solution that has one open pair, picked at random, and as many others as come easily.
 // None says that it has ruled the pair out instead. With Unknown it returns the values that it started from,
 // which have the pair and may break constraints. There must be an open pair.
@@ -154,8 +188,11 @@ func (p *Pairs) Extend(ctx context.Context, solver *solve.Solver, rng *rand.Rand
 
 // Through is Extend for a given pair, or for one literal given twice.
 func (p *Pairs) Through(ctx context.Context, solver *solve.Solver, k, l uint, rng *rand.Rand) (model.Assignment, solve.Outcome, error) {
+	if p.Propagate(k); k != l && !p.open[k].Test(l) {
+		return nil, solve.None, nil
+	}
 	pair := slices.Compact(model.Assignment{p.literals[min(k, l)], p.literals[max(k, l)]})
-	options := solve.Options{Fixed: pair, Hint: p.fill(pair, nil, 1, rng), Seed: rng.Uint64(), Budget: solve.Quick}
+	options := solve.Options{Fixed: pair, Hint: p.fill(pair, rng), Seed: rng.Uint64(), Budget: solve.Quick}
 	a, outcome, err := solver.Find(ctx, options)
 	if outcome != solve.None || err != nil {
 		if outcome != solve.Found {
@@ -186,37 +223,34 @@ func (p *Pairs) pick(rng *rand.Rand) (k, l uint) {
 	return k, l
 }
 
-// Familiar extends some values to all variables with as few open pairs as it can, and otherwise as the hint has it.
-func (p *Pairs) Familiar(part, hint model.Assignment, rng *rand.Rand) model.Assignment {
-	return p.fill(part, hint, -1, rng)
-}
-
-// fill gives each variable in turn the value that clashes with none so far, and makes the most open pairs, or the fewest.
-func (p *Pairs) fill(part, hint model.Assignment, worth int, rng *rand.Rand) model.Assignment {
-	chosen, hinted, barred := p.Present(part), p.Present(hint), bitset.New(uint(len(p.literals)))
+// fill gives each variable in turn the value that clashes with none so far, and makes the most open pairs.
+func (p *Pairs) fill(part model.Assignment, rng *rand.Rand) model.Assignment {
+	chosen, excluded := p.Present(part), p.barred.Clone()
 	for k := range chosen.EachSet() {
-		barred.InPlaceUnion(p.clashes[k])
+		excluded.InPlaceUnion(p.clashes[k])
 	}
-	a := slices.Clone(part)
-	for _, v := range rng.Perm(len(p.problem.Variables)) {
+	a := slices.Repeat(model.Assignment{{Var: -1}}, len(p.problem.Variables))
+	for _, b := range part {
+		a[b.Var] = b
+	}
+	for _, v := range rng.Perm(len(a)) {
 		levels := p.first[v+1] - p.first[v]
-		if _, given := part.Value(model.Var(v)); given || levels == 0 {
+		if a[v].Var >= 0 || levels == 0 {
 			continue
 		}
-		best, most, start := uint(0), math.MinInt, rng.UintN(levels)
+		best, most, start := uint(0), -1, rng.UintN(levels)
 		for i := range levels {
-			if m := p.first[v] + (start+i)%levels; !barred.Test(m) {
-				if gain := worth * int(p.open[m].IntersectionCardinality(chosen)); gain > most || gain == most && hinted.Test(m) {
+			if m := p.first[v] + (start+i)%levels; !excluded.Test(m) {
+				if gain := int(p.open[m].IntersectionCardinality(chosen)); gain > most {
 					best, most = m, gain
 				}
 			}
 		}
-		if most > math.MinInt {
-			a = append(a, p.literals[best])
+		if most > -1 {
+			a[v] = p.literals[best]
 			chosen.Set(best)
-			barred.InPlaceUnion(p.clashes[best])
+			excluded.InPlaceUnion(p.clashes[best])
 		}
 	}
-	a.Sort()
-	return a
+	return slices.DeleteFunc(a, func(b model.Binding) bool { return b.Var < 0 })
 }

@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"elicit/events"
 	"elicit/internal/constraint/coverage"
 	"elicit/internal/constraint/measures"
@@ -21,10 +23,14 @@ import (
 // The steps that label questions in the log. A search also has those of the closing check.
 const (
 	stepPairs  = "likelyPairs"
+	stepLower  = "lower"
 	stepAlike  = "alike"
 	stepShrink = "shrink"
 	stepWiden  = "widen"
 )
+
+// variations are the steps whose questions differ little from an earlier one.
+var variations = []string{stepShrink, stepWiden, stepLower, stepPairs}
 
 // overBudget is the longest nogood that is learned although a budget may be its cause.
 const overBudget = 4
@@ -46,8 +52,16 @@ type Learner struct {
 	overturned int
 	catalogue  *measures.Catalogue
 
-	accepted *accepted
-	asked    map[string]*versionspace.Question // By the key of their values.
+	// accepted has the yeses. For complete questions, rejected has the noes, and challenged those of them that were challenges.
+	accepted, rejected *index
+	challenged         bitset.BitSet
+	// independent holds the yeses that are not variations on another, and examples those that were given.
+	independent, examples bitset.BitSet
+	// neighbours has, for each variable, those with which it has been in a nogood.
+	neighbours []bitset.BitSet
+	// dropped holds the nogoods that the others imply.
+	dropped map[*versionspace.Nogood]bool
+	asked   map[string]*versionspace.Question // By the key of their values.
 	// unread are the questions whose answers are still to be looked at; read is how many were put there.
 	unread []*versionspace.Question
 	read   int
@@ -74,8 +88,10 @@ func New(env strategy.Env, searches bool) *Learner {
 	l := &Learner{space: env.Space, problem: env.Space.Problem(), settings: env.Settings, rng: env.Rand, left: map[*versionspace.Question]bool{}}
 	l.overturned, l.catalogue, l.asked = l.space.Overturned(), l.space.Limits.Catalogue, map[string]*versionspace.Question{}
 	l.about = map[*versionspace.Question]model.Assignment{}
-	if l.accepted = newAccepted(); searches {
-		l.search = &search{odds: newOdds(l.accepted, len(l.problem.Variables)), tries: map[[2]uint]int{}}
+	l.accepted, l.rejected, l.dropped = newIndex(l.problem), newIndex(l.problem), map[*versionspace.Nogood]bool{}
+	l.neighbours = make([]bitset.BitSet, len(l.problem.Variables))
+	if searches {
+		l.search = &search{odds: newOdds(l.problem), tries: map[[2]uint]int{}, lowered: map[uint][]*versionspace.Question{}}
 	}
 	return l
 }
@@ -93,11 +109,17 @@ func (l *Learner) catchUp() {
 		l.asked[coverage.Key(q.Values)] = q
 	}
 	l.unread = slices.DeleteFunc(append(l.unread, l.space.Questions()[l.read:]...), func(q *versionspace.Question) bool {
-		if q.Verdict == events.Yes && q.Values != nil && (!l.complete() || l.space.Complete(q)) {
-			if l.solver != nil && l.search != nil {
+		switch {
+		case q.Values == nil || l.complete() && !l.space.Complete(q):
+		case q.Verdict == events.Yes:
+			l.examples.SetTo(uint(len(l.accepted.all)), q.Asked.Purpose == events.Example)
+			l.independent.SetTo(uint(len(l.accepted.all)), !slices.Contains(variations, q.Asked.Step))
+			if l.accepted.add(q.Values); l.search != nil {
 				l.search.odds.accept(q.Values)
 			}
-			l.accepted.add(q.Values, l.space.Complete(q))
+		case q.Verdict == events.No && l.complete():
+			l.challenged.SetTo(uint(len(l.rejected.all)), q.Asked.Step == stepChallenge)
+			l.rejected.add(q.Values)
 		}
 		return q.Verdict != "" || q.Skips > 0
 	})
@@ -107,7 +129,7 @@ func (l *Learner) catchUp() {
 	if l.revision = now; l.solver == nil || now.Concluded != before.Concluded || now.Lapsed != before.Lapsed || now.Epoch != before.Epoch {
 		network := l.space.Network()
 		if l.solver = solve.New(l.problem, network); l.search != nil {
-			l.search.odds.restart(l.problem, network)
+			l.search.odds.restart(network)
 		}
 		return
 	}
@@ -163,7 +185,7 @@ func (l *Learner) begin() bool {
 		l.left[smallest] = true
 		l.tasks = append(l.tasks, &task{no: smallest, skips: 2*maxSkips + 1})
 	case smallest != nil:
-		l.tasks = append(l.tasks, &task{noes: []*versionspace.Question{smallest}, no: smallest, focus: l.about[smallest]})
+		l.tasks = append(l.tasks, &task{noes: []*versionspace.Question{smallest}, no: smallest, isolation: isolation{focus: l.about[smallest]}})
 		delete(l.about, smallest)
 	case len(l.guesses) > 0:
 		l.tasks, l.guesses = append(l.tasks, &task{needed: l.guesses[0]}), l.guesses[1:]
@@ -190,9 +212,9 @@ func (l *Learner) advance(ctx context.Context, t *task, ask Asker) (done bool, e
 		return true, nil
 	default:
 		step = stepShrink
-		if question, err = l.shrink(ctx, t); question == nil && err == nil {
+		if question, err = l.narrow(ctx, t); question == nil && err == nil {
 			var widest box
-			if step = stepWiden; t.skips > 2*maxSkips {
+			if step, t.aside = stepWiden, true; t.skips > 2*maxSkips {
 				widest = boxOf(l.problem, t.cube)
 			} else if widest, question, err = l.widen(ctx, t); question != nil || err != nil {
 				break
@@ -213,6 +235,20 @@ func (l *Learner) advance(ctx context.Context, t *task, ask Asker) (done bool, e
 	return false, nil
 }
 
+// narrow returns a task's next question, or nil once it has its cube.
+func (l *Learner) narrow(ctx context.Context, t *task) (model.Assignment, error) {
+	if t.cube != nil && l.accepted.contains(t.cube) {
+		t.cube, t.focus = nil, nil
+	}
+	if t.skips >= maxSkips && (t.cube == nil || t.tests > 0) {
+		t.cube, t.tests = t.no.Values, 0
+	}
+	if l.complete() {
+		return l.isolate(ctx, t)
+	}
+	return l.shrink(t), nil
+}
+
 // forbid records a task's nogood, and guesses that it holds of the cells around too.
 func (l *Learner) forbid(t *task, b box, ask Asker) {
 	constraint := b.clause(l.problem)
@@ -223,6 +259,11 @@ func (l *Learner) forbid(t *task, b box, ask Asker) {
 			l.left[no] = true
 		}
 		return
+	}
+	for _, v := range constraint.Scope {
+		for _, other := range constraint.Scope {
+			l.neighbours[v].Set(uint(other))
+		}
 	}
 	e := events.Forbidden{Constraint: l.problem.Format(constraint), Because: []events.QuestionID{t.no.ID()}}
 	for _, no := range t.noes {

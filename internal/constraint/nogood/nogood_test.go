@@ -1,6 +1,7 @@
 package nogood_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -37,7 +38,7 @@ func written(t *testing.T, problem string, target ...string) product {
 // start begins a session. One of complete questions has some solutions as examples.
 func (p product) start(t *testing.T, settings events.Settings, examples int) *acquiretest.Session {
 	t.Helper()
-	settings.Algorithm, settings.Probes = "guided", events.AutoProbes
+	settings.Algorithm, settings.Probes = "guided", cmp.Or(settings.Probes, events.AutoProbes)
 	s := must(acquiretest.Start(p.Problem, settings, acquire.Options{}))(t)
 	for i := 0; i < examples && settings.CompleteOnly; i++ {
 		a, outcome, err := solve.Find(t.Context(), p.Problem, p.Target, solve.Options{Seed: settings.Seed<<8 + uint64(i)})

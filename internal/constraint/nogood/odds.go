@@ -1,6 +1,7 @@
 package nogood
 
 import (
+	"iter"
 	"math"
 	"math/bits"
 	"slices"
@@ -32,59 +33,75 @@ const (
 // odds estimates which of the pairs that no yes has are forbidden, by a logistic regression on the answers so far.
 // It orders the questions, and proves nothing. A value that no yes has counts as a pair with itself.
 type odds struct {
-	accepted  *accepted
-	variables int
-	weights   [signs]float64
-
 	problem  *model.Problem
-	pairs    *coverage.Pairs
 	literals []model.Binding
-	// conflicts holds, for each value, those with which it makes a nogood.
+	weights  [signs]float64
+	// unseen has the pairs that no yes has, and pairs those of them that the network is not known to rule out.
+	unseen, pairs *coverage.Pairs
+	// conflicts holds, for each value, those with which it makes a nogood, and degree their number.
 	conflicts []*bitset.BitSet
-	// share is the part of the first solutions, weighed in number, that have each value.
+	degree    []uint
+	// seen holds the values that some yes has, and off the first of each variable.
+	seen, off *bitset.BitSet
+	// solutions counts the complete yeses, and inSolutions those that have each value.
+	solutions   int
+	inSolutions []int
+	// share is the part of the first solutions that have each value, and weighed how many independent ones that is worth.
 	share   []float64
 	weighed int
 	// promising are the values to look at next.
 	promising []uint
 }
 
-func newOdds(accepted *accepted, variables int) *odds {
-	o := &odds{accepted: accepted, variables: variables}
+func newOdds(problem *model.Problem) *odds {
+	o := &odds{problem: problem, unseen: coverage.NewPairs(problem), seen: bitset.New(0), off: bitset.New(0)}
+	o.literals = o.unseen.Literals()
+	o.inSolutions = make([]int, len(o.literals))
+	for k, b := range o.literals {
+		o.off.SetTo(uint(k), k == 0 || o.literals[k-1].Var != b.Var)
+	}
 	// A variable starts with about one rule.
-	o.weights[signAny], o.weights[signUnseen], o.weights[signShared], o.weights[signBeside] = -math.Log(2*float64(variables)), 2, 2, 2
+	o.weights[signAny] = -math.Log(2 * float64(len(problem.Variables)))
+	o.weights[signUnseen], o.weights[signShared], o.weights[signBeside] = 2, 2, 2
 	return o
 }
 
 // restart follows a network afresh, and keeps the weights.
-func (o *odds) restart(problem *model.Problem, network []model.Constraint) {
-	o.problem, o.pairs = problem, coverage.NewPairs(problem)
-	o.literals, o.conflicts, o.promising = o.pairs.Literals(), nil, nil
+func (o *odds) restart(network []model.Constraint) {
+	if o.pairs == nil {
+		o.weighed = o.solutions // The later ones are variations on these.
+	}
+	o.pairs, o.conflicts, o.degree = o.unseen.Clone(), nil, make([]uint, len(o.literals))
 	for range o.literals {
 		o.conflicts = append(o.conflicts, bitset.New(uint(len(o.literals))))
-	}
-	for _, yes := range o.accepted.all {
-		o.pairs.Show(yes)
 	}
 	for _, c := range network {
 		o.forbid(c, false)
 	}
 	// A pair of common values says the most: the others may follow from it.
 	o.promising, o.share = nil, make([]float64, len(o.literals))
-	for k, b := range o.literals {
-		o.share[k] = float64(o.accepted.inSolutions[b]) / float64(max(1, o.accepted.solutions))
+	for k, count := range o.inSolutions {
+		o.share[k] = float64(count) / float64(max(1, o.solutions))
 		o.promising = append(o.promising, uint(k))
+		o.pairs.Propagate(uint(k))
 	}
-	slices.SortStableFunc(o.promising, func(k, l uint) int {
-		return o.accepted.inSolutions[o.literals[l]] - o.accepted.inSolutions[o.literals[k]]
-	})
-	o.weighed = o.accepted.solutions
+	slices.SortStableFunc(o.promising, func(k, l uint) int { return o.inSolutions[l] - o.inSolutions[k] })
 }
 
 // accept learns from the pairs that a yes clears.
 func (o *odds) accept(yes model.Assignment) {
-	present := o.pairs.Present(yes)
+	present := o.unseen.Present(yes)
+	if o.seen.InPlaceUnion(present); len(yes) == len(o.problem.Variables) {
+		o.solutions++
+		for k := range present.EachSet() {
+			o.inSolutions[k]++
+		}
+	}
+	if o.unseen.Show(yes); o.pairs == nil {
+		return
+	}
 	for k := range present.EachSet() {
-		for l := range o.pairs.Partners(k).Intersection(present).EachSet() {
+		for l := range o.partners(k, present) {
 			if k < l {
 				o.train(k, l, 0)
 			}
@@ -93,21 +110,32 @@ func (o *odds) accept(yes model.Assignment) {
 	o.pairs.Show(yes)
 }
 
-// forbid notes the pairs that a constraint forbids, and learns from them if it is new.
-func (o *odds) forbid(c model.Constraint, fresh bool) {
-	if len(c.Scope) == 2 {
-		for _, way := range coverage.NewBreaches(o.problem, nil).Of(c) {
-			if ends := slices.Collect(o.pairs.Present(way).EachSet()); len(ends) == 2 {
-				if fresh {
-					o.train(ends[0], ends[1], 1)
+// partners yields those of some values with which one makes an open pair.
+func (o *odds) partners(k uint, among *bitset.BitSet) iter.Seq[uint] {
+	return func(yield func(uint) bool) {
+		open, others := o.pairs.Partners(k).Words(), among.Words()
+		for i := range min(len(open), len(others)) {
+			for word := open[i] & others[i]; word != 0; word &= word - 1 {
+				if !yield(uint(64*i + bits.TrailingZeros64(word))) {
+					return
 				}
-				o.conflicts[ends[0]].Set(ends[1])
-				o.conflicts[ends[1]].Set(ends[0])
-				o.promising = append(o.promising, ends...)
 			}
 		}
 	}
-	o.pairs.Forbid([]model.Constraint{c})
+}
+
+// forbid notes the pairs that a constraint forbids, and learns from them if it is new.
+func (o *odds) forbid(c model.Constraint, fresh bool) {
+	o.pairs.Forbid(c, func(k, l uint) {
+		if fresh {
+			o.train(k, l, 1)
+		}
+		o.conflicts[k].Set(l)
+		o.conflicts[l].Set(k)
+		o.degree[k]++
+		o.degree[l]++
+		o.promising = append(o.promising, k, l)
+	})
 }
 
 type sign struct {
@@ -119,7 +147,7 @@ func (o *odds) signs(k, l uint) [7]sign {
 	k, l = min(k, l), max(k, l)
 	class := func(n uint) int { return min(bits.Len(n), classes-1) }
 	high := func(k uint) int {
-		if b := o.literals[k]; b.Value == o.problem.Variables[b.Var].Domain.Min() {
+		if o.off.Test(k) {
 			return 0
 		}
 		return 1
@@ -132,24 +160,28 @@ func (o *odds) signs(k, l uint) [7]sign {
 		}
 		return n
 	}
+	shared := 0.0
+	if o.degree[k] > 0 && o.degree[l] > 0 {
+		shared = math.Log1p(float64(o.conflicts[k].IntersectionCardinality(o.conflicts[l])))
+	}
 	return [...]sign{
 		{signAny, 1},
 		{signUnseen, math.Log1p(float64(o.weighed) * o.share[k] * o.share[l])},
-		{signShared, math.Log1p(float64(o.conflicts[k].IntersectionCardinality(o.conflicts[l])))},
+		{signShared, shared},
 		{signBeside, min(beside(k, l)+beside(l, k), 2)},
 		{signDistance + (2*high(k)+high(l))*classes + class(uint(o.literals[l].Var-o.literals[k].Var)), 1},
-		{signDegree + high(k)*classes + class(o.conflicts[k].Count()), 1},
-		{signDegree + (2+high(l))*classes + class(o.conflicts[l].Count()), 1},
+		{signDegree + high(k)*classes + class(o.degree[k]), 1},
+		{signDegree + (2+high(l))*classes + class(o.degree[l]), 1},
 	}
 }
 
 // of returns the odds of an open pair.
 func (o *odds) of(k, l uint) float64 {
 	if k == l {
-		if o.accepted.with[o.literals[k]] != nil {
+		if o.seen.Test(k) {
 			return 0
 		}
-		return 0.1 + float64(o.accepted.solutions)
+		return 0.1 + float64(o.solutions)
 	}
 	logit := 0.0
 	for _, s := range o.signs(k, l) {
@@ -168,7 +200,7 @@ func (o *odds) train(k, l uint, forbidden float64) {
 // likeliest returns the partner of a value with the greatest odds, among some values or all.
 func (o *odds) likeliest(k uint, among *bitset.BitSet) (partner uint, most float64) {
 	partner, most = k, o.of(k, k)
-	for l := range o.pairs.Partners(k).Intersection(among).EachSet() {
+	for l := range o.partners(k, among) {
 		if odds := o.of(k, l); odds > most {
 			partner, most = l, odds
 		}
@@ -187,21 +219,25 @@ func (o *odds) commonest(among *bitset.BitSet) uint {
 	return best
 }
 
-// half returns a part of a no that has about half the chance to hold its cause, or nil if every pair is in a yes.
-func (o *odds) half(no model.Assignment) model.Assignment {
-	present := o.pairs.Present(no)
-	var k, l uint
-	most := 0.0
-	for m := range present.EachSet() {
-		if partner, odds := o.likeliest(m, present); odds > most {
+// top returns the open pair with the greatest odds among some values.
+func (o *odds) top(among *bitset.BitSet) (k, l uint, most float64) {
+	for m := range among.EachSet() {
+		if partner, odds := o.likeliest(m, among); odds > most {
 			k, l, most = m, partner, odds
 		}
 	}
+	return k, l, most
+}
+
+// half returns a part of a no that has about half the chance to hold its cause, or nil if every pair is in a yes.
+func (o *odds) half(no model.Assignment) model.Assignment {
+	present := o.pairs.Present(no)
+	k, l, most := o.top(present)
 	if most == 0 {
 		return nil
 	}
 	order, risks := o.gather(k, l, present, math.Inf(1), nil)
-	whole := risks[len(risks)-1] + longerOdds*math.Pow(float64(len(no))/float64(o.variables), 3)
+	whole := risks[len(risks)-1] + longerOdds*math.Pow(float64(len(no))/float64(len(o.problem.Variables)), 3)
 	// The chance of a no to the part is then half of that to the whole, where there may be several causes.
 	target := -math.Log1p(math.Expm1(-whole) / 2)
 	size := 2

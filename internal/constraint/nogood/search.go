@@ -9,6 +9,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/closing"
+	"elicit/internal/constraint/coverage"
 	"elicit/internal/constraint/solve"
 	"elicit/internal/constraint/strategy"
 	"elicit/internal/constraint/versionspace"
@@ -20,6 +21,8 @@ const (
 	evenRisk = math.Ln2
 	// promisingOdds is what a value's likeliest pair must have for the value to be looked at again.
 	promisingOdds = 0.1
+	// maxLowerings is how often an option is switched off before that is given up.
+	maxLowerings = 6
 	// maxBlind is how many complete questions may be spent on finding the first yes.
 	maxBlind = 1000
 )
@@ -29,14 +32,25 @@ type search struct {
 	odds *odds
 	// tries counts the questions that were built on each pair.
 	tries map[[2]uint]int
-	// design is the present pass over the solutions, and passed how far the nogoods had come when it began.
-	design *closing.Design
+	// lowered holds the questions that have switched each option off.
+	lowered map[uint][]*versionspace.Question
+	// pass is the present pass over the solutions, and passed how far the nogoods had come when it began.
+	pass   pass
 	passed versionspace.Revision
-	// pass counts the passes before it that changed nothing.
-	pass int
+	// fruitless counts its questions since the network was last seen to change, to latest.
+	fruitless int
+	latest    versionspace.Revision
+	// clean counts the passes in a row that changed nothing, with the present one.
+	clean int
 	// asked counts its questions and passes.
 	asked int
 }
+
+// A pass makes the questions of one part of the search. It may return none and yet have more.
+type pass func(context.Context, Asker) (probe closing.Probe, more bool, err error)
+
+// Challenges reports whether the search breaks each nogood alone in several surroundings. The learner may be nil.
+func (l *Learner) Challenges() bool { return l != nil && l.search != nil && l.complete() }
 
 // Blind reports whether complete questions have failed to find a single yes.
 func (l *Learner) Blind() bool {
@@ -59,12 +73,22 @@ func (l *Learner) SearchPairs(ctx context.Context, ask Asker) (busy bool, err er
 		if !found {
 			break
 		}
+		if k != m && l.mustLower(k) {
+			if err := l.lower(ctx, k, ask); err != nil {
+				return true, err
+			}
+			continue
+		}
 		solution, outcome, err := o.pairs.Through(ctx, l.solver, k, m, l.rng)
 		if outcome == solve.None && err == nil {
 			continue
 		}
 		var part, question model.Assignment
-		if order, risks := o.gather(k, m, o.pairs.Present(solution), evenRisk, taken); outcome == solve.Found && err == nil {
+		among := o.pairs.Present(solution)
+		if l.complete() && (o.off.Test(k) || o.off.Test(m)) {
+			among = among.Intersection(o.off).Set(k).Set(m)
+		}
+		if order, risks := o.gather(k, m, among, evenRisk, taken); outcome == solve.Found && err == nil {
 			// A program rejects a budget only once all is assigned.
 			if n := len(order); n > 2 && (risks[n-1]-evenRisk > evenRisk-risks[n-2] || n == len(solution)) {
 				order = order[:n-1]
@@ -83,6 +107,29 @@ func (l *Learner) SearchPairs(ctx context.Context, ask Asker) (busy bool, err er
 		}
 	}
 	return o.pairs.Open() > 0, nil
+}
+
+// lower switches an option off in a yes, with whatever seems to need it. A no is then for a group that is left with no member,
+// which has to be known before questions can leave a yes far behind.
+func (l *Learner) lower(ctx context.Context, k uint, ask Asker) error {
+	off := model.Assignment{l.search.odds.literals[k]}
+	on := model.Assignment{{Var: off[0].Var, Value: l.problem.Variables[off[0].Var].Domain.Max()}}
+	question, err := l.pose(ctx, off, l.accepted.around(on, l.rng))
+	q := l.asked[coverage.Key(question)]
+	if question != nil && q == nil {
+		if q = ask.Test(question, strategy.Step{Name: stepLower}); q != nil {
+			l.about[q] = off
+		}
+	}
+	l.search.lowered[k] = append(l.search.lowered[k], q)
+	return err
+}
+
+// mustLower reports whether a value is an option's being off, which has so far had only noes.
+func (l *Learner) mustLower(k uint) bool {
+	asked := l.search.lowered[k]
+	return l.complete() && l.search.odds.off.Test(k) && len(asked) < maxLowerings &&
+		!slices.ContainsFunc(asked, func(q *versionspace.Question) bool { return q == nil || q.Verdict != events.No })
 }
 
 // taken lists the values of the questions in flight and the noes in hand, whose pairs are being seen to.
@@ -119,8 +166,25 @@ func (l *Learner) seed(taken []*bitset.BitSet) (k, m uint, found bool) {
 		return m, odds
 	}
 	for ; len(o.promising) > 0; o.promising = o.promising[1:] {
-		if m, odds := likeliest(o.promising[0]); odds > promisingOdds {
-			return o.promising[0], m, true
+		k := o.promising[0]
+		if m, odds := likeliest(k); odds > promisingOdds || odds > 0 && l.mustLower(k) {
+			return k, m, true
+		}
+	}
+	// What options need goes before what they exclude, so that complete questions can leave out all the others.
+	for k := range o.pairs.Present(nil).FlipRange(0, n).Difference(o.off).EachSet() {
+		if !l.complete() {
+			break
+		}
+		free := o.pairs.Partners(k).Intersection(o.off)
+		for _, set := range taken {
+			if set.Test(k) {
+				free.InPlaceDifference(set)
+			}
+		}
+		if free.Any() {
+			m, _ := o.likeliest(k, free)
+			return k, m, true
 		}
 	}
 	start := l.rng.UintN(n)
@@ -140,84 +204,59 @@ func (l *Learner) SearchSolutions(ctx context.Context, ask Asker) (busy bool, er
 		return false, nil
 	}
 	for l.catchUp(); err == nil; l.catchUp() {
-		changed := s.design == nil || s.passed != l.space.Revision() || l.Blind() && s.asked < maxBlind
+		changed := s.clean == 0 || s.passed != l.space.Revision() || l.Blind() && s.asked < maxBlind
 		switch {
-		case !changed && s.design.Done() && (s.pass == len(l.passes())-1 || l.Blind()):
+		case !changed && s.pass == nil && (s.clean == len(l.passes()) || l.Blind()):
 			return slices.ContainsFunc(l.space.InFlight(), func(q *versionspace.Question) bool { return q.Asked.Purpose == "" }), nil
 		case ask.Room() == 0:
 			return true, nil
-		case s.design != nil && !s.design.Done():
+		case s.pass != nil:
 			err = l.follow(ctx, ask)
 		case len(l.tasks)+len(l.space.InFlight()) > 0:
 			return true, nil
 		default:
-			if s.pass++; changed {
-				s.pass = 0
-			} else if s.pass == 1 {
-				err = l.prune(ctx, ask)
-				l.catchUp()
+			if s.clean++; changed {
+				s.clean = 1
 			}
-			s.design = l.passes()[s.pass](closing.Env{Space: l.space, Solver: l.solver, CompleteOnly: l.complete(), Rand: l.rng})
-			s.passed, s.asked = l.space.Revision(), s.asked+1
+			s.pass, s.passed, s.asked = l.passes()[s.clean-1](), l.space.Revision(), s.asked+1
 		}
 	}
 	return true, err
 }
 
-// passes lists the designs that must in turn change nothing. The last asks too much of a person.
-func (l *Learner) passes() []func(closing.Env) *closing.Design {
-	passes := []func(closing.Env) *closing.Design{closing.Solutions, closing.Breaches}
-	if l.complete() && !l.settings.Person {
-		return append(passes, closing.Unlocks)
+// passes lists the passes that must in turn change nothing.
+func (l *Learner) passes() []func() pass {
+	of := func(plan func(closing.Env) *closing.Design) func() pass {
+		return func() pass {
+			design := plan(closing.Env{Space: l.space, Solver: l.solver, CompleteOnly: l.complete(), Rand: l.rng})
+			return func(ctx context.Context, _ Asker) (probe closing.Probe, more bool, err error) {
+				if design.Solver = l.solver; !design.Done() {
+					probe, err = design.Next(ctx)
+				}
+				return probe, !design.Done(), err
+			}
+		}
 	}
-	return passes
+	if !l.complete() {
+		return []func() pass{of(closing.Solutions), of(closing.Breaches)}
+	}
+	return []func() pass{of(closing.Solutions), l.challenges, l.leaps}
 }
 
 func (l *Learner) follow(ctx context.Context, ask Asker) error {
-	l.search.design.Solver = l.solver
-	probe, err := l.search.design.Next(ctx)
+	probe, more, err := l.search.pass(ctx, ask)
+	s := l.search
+	if now := l.space.Revision(); now != s.latest {
+		s.latest, s.fruitless = now, 0
+	}
+	if limit, set := l.settings.ProbeLimit(); set && s.fruitless >= limit && len(l.accepted.all) > 0 {
+		probe, more = closing.Probe{}, false
+	}
 	if probe.Values != nil && ask.Test(probe.Values, strategy.Step{Name: probe.Step, Call: probe.Call}) != nil {
-		l.search.asked++
+		s.asked, s.fruitless = s.asked+1, s.fruitless+1
+	}
+	if !more {
+		s.pass, s.fruitless = nil, 0
 	}
 	return err
-}
-
-// prune drops the nogoods that the others imply, the longest first. Complete questions cannot tell them from
-// the oracle's own rules, and each would keep another from being broken alone.
-func (l *Learner) prune(ctx context.Context, ask Asker) error {
-	if !l.complete() {
-		return nil
-	}
-	// One that alone accounts for some no is needed.
-	needed := map[*versionspace.Nogood]bool{}
-	for _, q := range l.space.Questions() {
-		if q.Verdict != events.No {
-			continue
-		}
-		if n := l.space.Blame(q); n != nil && !needed[n] {
-			needed[n] = !slices.ContainsFunc(l.space.Nogoods(), func(other *versionspace.Nogood) bool { return other != n && other.Rejects(q.Values) })
-		}
-	}
-	kept := slices.Clone(l.space.Nogoods())
-	slices.SortStableFunc(kept, func(a, b *versionspace.Nogood) int { return len(a.Scope) - len(b.Scope) })
-	solver := solve.New(l.problem, l.problem.Known)
-	var implied events.Superseded
-	for i, n := range slices.Backward(slices.Clone(kept)) {
-		if needed[n] {
-			continue
-		}
-		options := solve.Options{BreakOneOf: []model.Constraint{n.Constraint}, Budget: solve.Quick}
-		for _, other := range slices.Concat(kept[:i], kept[i+1:]) {
-			options.Assume = append(options.Assume, other.Constraint)
-		}
-		if _, outcome, err := solver.Find(ctx, options); err != nil {
-			return err
-		} else if outcome == solve.None {
-			kept, implied.Constraints = slices.Delete(kept, i, i+1), append(implied.Constraints, l.problem.Format(n.Constraint))
-		}
-	}
-	if implied.Constraints != nil {
-		ask.Conclude(implied)
-	}
-	return nil
 }

@@ -2,12 +2,14 @@ package nogood_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"elicit/events"
 	"elicit/internal/audit"
+	"elicit/internal/constraint/coverage"
 	"elicit/internal/ui/summary"
 )
 
@@ -31,19 +33,67 @@ func TestASubtreeThatNoExampleEntersIsFound(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(5) {
 		p, r := learnWithoutRadios(t, seed)
-		if p.wantRight(t, r); r.Constraints.Coverage.NeverAccepted != nil {
-			t.Errorf("never accepted: %q", r.Constraints.Coverage.NeverAccepted)
+		if p.wantRight(t, r); slices.ContainsFunc(r.Constraints.Presumed, func(p coverage.Presumption) bool { return len(p.Scope) == 1 }) {
+			t.Errorf("a value is barred in %q", p.lines(r))
 		}
 	}
 }
 
-func TestAValueThatWasNeverAcceptedIsNamed(t *testing.T) {
+func TestWhatWasNotBorneOutIsSetApart(t *testing.T) {
 	t.Parallel()
 	p, r := learnWithoutRadios(t, 1, "radio_am == 0")
-	if p.wantRight(t, r); !slices.Equal(r.Constraints.Coverage.NeverAccepted, []string{"radio_am = 1"}) {
-		t.Errorf("never accepted: %q", r.Constraints.Coverage.NeverAccepted)
+	p.wantRight(t, r)
+	var file strings.Builder
+	if err := r.WriteNetwork(&file, false); err != nil {
+		t.Fatal(err)
 	}
-	if said := summary.Assurances(r); !slices.Contains(said, "Never accepted, but not shown to be impossible: radio_am = 1.") {
+	sure, provisional, _ := strings.Cut(file.String(), "# Provisional.")
+	if strings.Contains(sure, "radio == 0") || !strings.Contains(sure, "steel == 0 || alloy == 0") ||
+		!strings.HasPrefix(provisional, " One valid example with radio_am == 1 would refute:\nradio_am == 0\n") {
+		t.Errorf("the file says %s", file.String())
+	}
+	if said := strings.Join(summary.Assurances(r), " "); !strings.Contains(said, "would refute one: radio_am = 1") {
 		t.Errorf("the summary says %q", said)
+	}
+}
+
+// tree makes a feature model with alternatives, groups and optional parts, whose leaves are rare in random solutions.
+func tree(t *testing.T, options int, rng *rand.Rand) product {
+	t.Helper()
+	target := []string{"f[0] == 1"}
+	for next := 1; next < options; {
+		parent, size, kind := rng.IntN(next), min(2+rng.IntN(5), options-next), rng.IntN(3)
+		group := []string{fmt.Sprintf("f[%d] == 0", parent)}
+		for child := next; child < next+size; child++ {
+			target, group = append(target, fmt.Sprintf("f[%d] == 0 || f[%d] == 1", child, parent)), append(group, fmt.Sprintf("f[%d] == 1", child))
+			for sibling := next; sibling < child && kind == 0; sibling++ {
+				target = append(target, fmt.Sprintf("f[%d] == 0 || f[%d] == 0", sibling, child))
+			}
+		}
+		if next += size; kind < 2 {
+			target = append(target, strings.Join(group, " || "))
+		}
+	}
+	return written(t, fmt.Sprintf("variables: [{name: f, shape: [%d], domain: 0..1}]", options), target...)
+}
+
+func TestNestedGroupsAreLearnedFromCompleteQuestions(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(3) {
+		p := tree(t, 30, rand.New(rand.NewPCG(seed, 0)))
+		r := must(p.start(t, events.Settings{CompleteOnly: true, Seed: seed}, 40).Run(t.Context(), p.oracle()))(t)
+		if p.wantRight(t, r); r.Questions > 2000 {
+			t.Errorf("seed %d took %d questions", seed, r.Questions)
+		}
+	}
+}
+
+func TestProbesLimitEachPassOfTheSearch(t *testing.T) {
+	t.Parallel()
+	p := written(t, "variables: [{name: f, shape: [20], domain: 0..1}]", "f[0] == 0", "f[1] == 0 || f[2] == 1")
+	s := p.start(t, events.Settings{CompleteOnly: true, Probes: 10}, 30)
+	r := must(s.Run(t.Context(), p.oracle()))(t)
+	if p.wantRight(t, r); r.Questions > 100 {
+		t.Errorf("%d questions", r.Questions)
 	}
 }

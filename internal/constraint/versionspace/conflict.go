@@ -34,13 +34,23 @@ func (s *Space) Unexplained() []*Question {
 // it does not rest on the language.
 func (s *Space) Accepted(a model.Assignment) *Question {
 	var smallest *Question
+	digest := digestOf(a)
 	for _, q := range s.questions {
-		if q.Verdict == events.Yes && len(q.Values) >= len(a) && q.Values.Contains(a) &&
+		if q.Verdict == events.Yes && (len(q.Values) > len(a) || q.digest == digest) && q.Values.Contains(a) &&
 			(smallest == nil || len(q.Values) < len(smallest.Values)) {
 			smallest = q
 		}
 	}
 	return smallest
+}
+
+// digestOf is the same for equal assignments, and seldom for others.
+func digestOf(a model.Assignment) (digest uint64) {
+	const prime = 1099511628211 // FNV's.
+	for _, b := range a {
+		digest = (digest + uint64(b.Var)<<32 + uint64(b.Value)) * prime
+	}
+	return digest
 }
 
 // Against returns few yeses that leave an unexplained no without a suspect.

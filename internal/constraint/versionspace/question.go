@@ -24,6 +24,7 @@ type Question struct {
 
 	cleared   []bias.Candidate // The relations that a no denies.
 	amendment *events.Amendment
+	digest    uint64  // Of the values.
 	nogood    *Nogood // The last that was found to account for its no.
 
 	// Verdict is Yes or No by the majority of the standing answers; in a tie the earliest stands.
@@ -109,6 +110,7 @@ func (s *Space) interpret(q *Question) (err error) {
 		return err
 	case form == events.Assignment:
 		q.Values, err = s.Problem().Assignment(q.Asked.Values)
+		q.digest = digestOf(q.Values)
 	case form == events.Rule:
 		q.Members, err = s.candidates(q.Asked.Constraints)
 	default:

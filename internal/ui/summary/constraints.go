@@ -11,6 +11,7 @@ import (
 	"elicit/internal/ui/terminal"
 	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
+	"elicit/model"
 )
 
 const (
@@ -30,6 +31,8 @@ func (s Summary) writeConstraints(out page) {
 		heading = "The network so far, where it is certain:"
 	}
 	out.section(heading, rules, most)
+	presumed := lists.Map(c.Presumed, func(p coverage.Presumption) model.Constraint { return p.Constraint })
+	out.section("Of these, only provisional:", s.Style(c.Problem, presumed), mostListed)
 	if len(c.Surprises) == 0 {
 		out.section("Provisional, and right only if the oracle's rules are in the language:", s.Style(c.Problem, c.Provisional), mostListed)
 	}
@@ -90,12 +93,12 @@ func Assurances(s *audit.Result) (sentences []string) {
 	}
 	if c.Coverage != nil {
 		sentences = append(sentences, covered(c.Coverage)...)
-		if values := c.Coverage.NeverAccepted; len(values) > 0 {
-			say("Never accepted, but not shown to be impossible: %s.", firstOf(values))
-			say("The network forbids these values, and may be too strict. If one can be valid, add an example that has it to --examples.")
-		} else if n := c.Coverage.Unvaried; n > 0 && s.Settings.CompleteOnly {
-			say("The same in every yes: %s. Complete questions can miss a way to change one; an example that does would correct that.", words.Count(n, "variable"))
-		}
+	}
+	if len(c.Presumed) > 0 {
+		say("Provisional, since complete questions could not bear them out: %s. One valid example with any of these would refute one: %s.",
+			words.Count(len(c.Presumed), "constraint"),
+			firstOf(lists.Map(c.Presumed, func(p coverage.Presumption) string { return view.Line(c.Problem, c.Problem.Values(p.Breach)) })))
+		say("If there is one, add it to --examples: the rules around it may be too strict as well, or lack it as an alternative.")
 	}
 	if c.Search == events.OutOfBudget {
 		say("The search for a solution ran out of budget and found none: the network may have no solution.")
@@ -107,9 +110,9 @@ func Assurances(s *audit.Result) (sentences []string) {
 func firstOf(values []string) string {
 	const most = 12
 	if len(values) <= most {
-		return strings.Join(values, ", ")
+		return strings.Join(values, "; ")
 	}
-	return fmt.Sprintf("%s, and %d more that --json lists", strings.Join(values[:most], ", "), len(values)-most)
+	return fmt.Sprintf("%s; and %d more that --json lists", strings.Join(values[:most], "; "), len(values)-most)
 }
 
 // covered says what the answers have shown, and what that rules out.

@@ -33,11 +33,17 @@ type constraintMembers struct {
 	ProbesPassed int                  `json:"probes_passed"`
 	Coverage     *coverage.Report     `json:"coverage,omitempty"`
 	Provisional  []string             `json:"provisional,omitempty"`
+	Presumed     []presumption        `json:"presumed,omitempty"`
 	Search       events.SearchOutcome `json:"search,omitempty"`
 	Open         int                  `json:"open,omitempty"`
 	Unknown      []string             `json:"unknown,omitempty"`
 	Surprises    []surprise           `json:"surprises,omitempty"`
 	Conflict     []events.Testimony   `json:"conflict,omitempty"`
+}
+
+type presumption struct {
+	Constraint string       `json:"constraint"`
+	RefutedBy  model.Values `json:"refuted_by"`
 }
 
 type surprise struct {
@@ -84,6 +90,9 @@ func (s Summary) constraintMembers() *constraintMembers {
 		m.Proviso = proviso
 	} else if s.Status == events.Converged {
 		m.Proviso = "it agrees with every answer, " + unproved
+	}
+	for _, p := range c.Presumed {
+		m.Presumed = append(m.Presumed, presumption{c.Problem.Format(p.Constraint), c.Problem.Values(p.Breach)})
 	}
 	for _, found := range c.Surprises {
 		m.Surprises = append(m.Surprises, surprise(found))
