@@ -40,7 +40,7 @@ func (s Submission) opening() []events.Event {
 func (c *Coordinator) Start(ctx context.Context, s Submission) error {
 	name := s.Started.Session
 	h := c.newHost(name)
-	if err := h.core.Begin(s.opening(), s.Examples); err != nil {
+	if err := unlessInterrupted(ctx, func() error { return h.core.Begin(s.opening(), s.Examples) }); err != nil {
 		return err
 	}
 	return c.exclusively(ctx, name, func() (err error) {

@@ -70,8 +70,25 @@ func (c *Coordinator) newHost(session string) *host {
 // load takes a session's lease, fences out its earlier coordinators, and folds its log.
 func (c *Coordinator) load(ctx context.Context, session string) (h *host, err error) {
 	h = c.newHost(session)
-	h.writer, err = c.conn.Journal.Open(ctx, session, func(r events.Record) error { return h.core.Replay(r.Event) })
+	h.writer, err = c.conn.Journal.Open(ctx, session, func(r events.Record) error {
+		if r.Seq > 1 {
+			return h.core.Replay(r.Event)
+		}
+		return unlessInterrupted(ctx, func() error { return h.core.Replay(r.Event) })
+	})
 	return h, err
+}
+
+// unlessInterrupted waits for a learner to be built, which can take seconds. That does no I/O, so it is safe to abandon.
+func unlessInterrupted(ctx context.Context, build func() error) error {
+	built := make(chan error, 1)
+	go func() { built <- build() }()
+	select {
+	case err := <-built:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // launch starts the loop, which from then on owns the core and the writer.

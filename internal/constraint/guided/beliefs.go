@@ -61,6 +61,9 @@ func newBeliefs(space *versionspace.Space, rng *rand.Rand) *beliefs {
 	}
 	given := sparedByExamples(space)
 	for s := range bias.Scope(len(b.scopes)) {
+		if s%(1<<12) == 0 && interrupted(space) {
+			return b
+		}
 		g, live := b.grid(s), given.At(s)
 		blank := facts{grid: g, index: g.indexes.For(b.bias.Vars(s)), knowledge: prior.Knowledge{Given: live, Live: live}, open: live}
 		b.scopes[s].posterior = b.state(blank).inClass(0)
@@ -71,6 +74,9 @@ func newBeliefs(space *versionspace.Space, rng *rand.Rand) *beliefs {
 	rng.Shuffle(len(changed), func(i, j int) { changed[i], changed[j] = changed[j], changed[i] })
 	due := 0
 	for i, s := range changed {
+		if interrupted(space) {
+			break
+		}
 		if i >= due {
 			due += 1 + i/32
 			b.review()
@@ -79,6 +85,16 @@ func newBeliefs(space *versionspace.Space, rng *rand.Rand) *beliefs {
 		b.update(s)
 	}
 	return b
+}
+
+// interrupted reports whether the session is being stopped. Beliefs that are cut short then are never used.
+func interrupted(space *versionspace.Space) bool {
+	select {
+	case <-space.Done:
+		return true
+	default:
+		return false
+	}
 }
 
 func sparedByExamples(space *versionspace.Space) *bias.Set {
