@@ -148,10 +148,11 @@ func (b *beliefs) of(m *measures.Measure) *belief {
 	if b.beliefs[m.ID] != nil {
 		return b.beliefs[m.ID]
 	}
-	in, peers := b.limits.Of(m), b.peersOf(m)
+	in, peers, prior := b.limits.Of(m), b.peersOf(m), exists(m)
 	belief := &belief{cuts: b.cuts(m), tolerated: in.Tolerated}
 	hazard := func(from, to int) float64 {
-		chance := exists(m) * (tighter(m, to) - tighter(m, from)) / (1 - exists(m)*tighter(m, from))
+		below := prior * tighter(m, from)
+		chance := (prior*tighter(m, to) - below) / (1 - below)
 		bounded := between(peers.bounded, from, to)
 		if own, presumed := b.presumed[m]; presumed && from <= own && own < to {
 			bounded--
@@ -164,6 +165,7 @@ func (b *beliefs) of(m *measures.Measure) *belief {
 		return min(max(chance, 1e-9), 0.99)
 	}
 	left := 1.0
+	belief.mass = make([]float64, 0, len(belief.cuts))
 	for i, to := range belief.cuts[1:] {
 		chance := left * hazard(belief.cuts[i], to)
 		belief.mass, left = append(belief.mass, chance), left-chance
@@ -180,7 +182,7 @@ func (b *beliefs) of(m *measures.Measure) *belief {
 // cuts divides an interval evenly, and also around the levels of like rows and after the lowest that noes have lost.
 func (b *beliefs) cuts(m *measures.Measure) []int {
 	in := b.limits.Of(m)
-	cuts, width := []int{in.Accepted + 1, in.Proved}, max(1, (in.Proved-in.Accepted)/evenBuckets)
+	cuts, width := append(make([]int, 0, 2*evenBuckets+2), in.Accepted+1, in.Proved), max(1, (in.Proved-in.Accepted)/evenBuckets)
 	if width > 1 {
 		for _, clause := range b.clauses[m] {
 			i := slices.IndexFunc(clause.Suspects, func(s versionspace.Suspect) bool { return s.Measure == m })

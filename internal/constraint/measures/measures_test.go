@@ -83,26 +83,31 @@ func TestShapeChoosesTheKinds(t *testing.T) {
 }
 
 func TestTheProverAgreesWithBruteForce(t *testing.T) {
-	const days = "{name: day, labels: [Sat0, Sun0, Mon1, Tue1, Wed1, Thu1, Fri1, Sat1]}"
+	const days = "{name: day, labels: [Sat0, Sun0, Mon1, Tue1, Wed1, Thu1, Fri1]}"
 	for _, variables := range []string{
 		"[{name: r, axes: [" + days + "], domain: [off, E, N], weights: {minutes: {E: 2, N: 3}}}]",
 		"[{name: r, axes: [{name: day, labels: [Sun, Mon, Tue, Wed]}, {name: shift, labels: [early, late]}], domain: [ann, bo]}]",
+		"[{name: r, axes: [{name: shift, labels: [early, late]}, {name: day, labels: [Sun, Mon, Tue]}], domain: [ann, bo]}]",
+		"[{name: r, axes: [{name: nurse, labels: [A, B]}, {name: day, labels: [Sun, Mon, Tue]}], domain: [off, E, N]}]",
 		"[{name: q, axes: [{name: week, labels: ['1', '2', '3', '4', '5']}], domain: -1..2, blank: 0}]",
 	} {
 		_, c := catalogue(t, variables)
 		slice := slices.MaxFunc(c.Slices, func(a, b *measures.Slice) int { return len(a.Vars) - len(b.Vars) })
 		rng, prover, decided := rand.New(rand.NewPCG(1, 1)), measures.Prover{}, map[bool]int{}
-		draw := func(count int) (bounds []measures.Bound) {
+		draw := func(count int, among []*measures.Measure) (bounds []measures.Bound) {
 			for range count {
-				m := slice.Measures[rng.IntN(len(slice.Measures))]
+				m := among[rng.IntN(len(among))]
 				bounds = append(bounds, measures.Bound{Measure: m, Level: m.Floor + rng.IntN(m.Top-m.Floor)})
 			}
 			return bounds
 		}
-		for range 200 {
-			goal, kept, choice := draw(1)[0], draw(rng.IntN(4)), draw(2)
+		for range 150 {
+			goal, kept, choice := draw(1, slice.Measures)[0], draw(rng.IntN(6), c.Measures), draw(2, c.Measures)
 			f := prover.Break(goal, kept, [][]measures.Bound{choice})
-			if decided[f.Proved]++; f.Proved {
+			if f.Proved || f.Breach != nil {
+				decided[f.Proved]++
+			}
+			if f.Proved {
 				if kept = f.Bounds; len(f.Choices) == 0 {
 					choice = nil
 				}
@@ -111,11 +116,11 @@ func TestTheProverAgreesWithBruteForce(t *testing.T) {
 				lost := func(b measures.Bound) bool { return b.Lost(cells) }
 				return lost(goal) && !slices.ContainsFunc(kept, lost) && (choice == nil || !lost(choice[0]) || !lost(choice[1]))
 			}
-			if f.Proved && anyCells(c.Cells(nil), slice.Domain.Len(), breaks) || !f.Proved && (f.Breach == nil || !breaks(f.Breach)) {
+			if f.Proved && anyCells(c.Cells(nil), slice.Domain.Len(), breaks) || f.Breach != nil && !breaks(f.Breach) {
 				t.Fatalf("%s, given %s and one of %s: %+v", goal, kept, choice, f)
 			}
 		}
-		if decided[true] < 20 || decided[false] < 20 {
+		if decided[true] < 10 || decided[false] < 30 {
 			t.Errorf("proofs and breaches: %v", decided)
 		}
 	}

@@ -117,8 +117,9 @@ func burden(b, goal Bound) int {
 // refute reports whether it can show that a part of the goal is never broken, beginning with some bounds that are kept.
 func (a *attempt) refute(p part, kept []Bound) bool {
 	w := newWalk(a.goal.Slice, a.work)
-	if !w.add(a.goal, p, true) || slices.ContainsFunc(kept, func(b Bound) bool { return !w.keep(b) }) {
-		return false
+	w.add(a.goal, p, true)
+	for _, b := range kept {
+		w.keep(b)
 	}
 	site := slices.Clone(w.cells)
 	for w.find() {
@@ -130,7 +131,9 @@ func (a *attempt) refute(p part, kept []Bound) bool {
 		if lost == nil && choice == nil {
 			lost, choice = a.obstacle(w.cells)
 		}
-		switch {
+		switch isKept := func(b Bound) bool { return slices.Contains(kept, b) }; {
+		case !a.goal.Lost(w.cells) || lost != nil && isKept(*lost) || slices.ContainsFunc(choice, isKept):
+			return false // The walk could not take in all of it.
 		case choice != nil:
 			return !slices.ContainsFunc(choice, func(b Bound) bool {
 				return (b.Measure != a.goal.Measure || b.Level > a.goal.Level) && !a.refute(p, append(slices.Clip(kept), b))
@@ -138,9 +141,8 @@ func (a *attempt) refute(p part, kept []Bound) bool {
 		case lost == nil:
 			a.Breach = w.cells
 			return false
-		case !w.keep(*lost):
-			return false
 		}
+		w.keep(*lost)
 		kept = append(slices.Clip(kept), *lost)
 	}
 	return *a.work > 0

@@ -53,13 +53,16 @@ func newWalk(s *Slice, work *int) *walk {
 	return w
 }
 
-// keep adds all of a bound. It reports false unless its steps come one after another in the slice.
-func (w *walk) keep(b Bound) bool {
-	return !slices.ContainsFunc(b.parts(), func(p part) bool { return !w.add(b, p, false) })
+// keep adds all of a bound.
+func (w *walk) keep(b Bound) {
+	for _, p := range b.parts() {
+		w.add(b, p, false)
+	}
 }
 
-// add makes the walk keep a part of a bound, or else break it.
-func (w *walk) add(b Bound, p part, broken bool) bool {
+// add makes the walk keep a part of a bound, or else break it. A step that is not in the slice, or not in the walk's order,
+// is taken to add its least. That asks less of the values, so it may spoil a breach but never a proof.
+func (w *walk) add(b Bound, p part, broken bool) {
 	sign, limit := 1, b.Level
 	if p.pattern != nil {
 		limit = len(p.pattern) - 1
@@ -69,39 +72,36 @@ func (w *walk) add(b Bound, p part, broken bool) bool {
 	if broken {
 		sign, limit = -sign, -limit-1
 	}
-	sum, safe, next, end := len(w.sums), limit, len(w.vars), -1
-	w.sums = append(w.sums, running{})
-	start := &w.sums[sum].total
+	sum, safe, start, next, end := len(w.sums), limit, 0, len(w.vars), -1
 	for i := p.to - 1; i >= p.from; i-- {
 		t := term{sum: sum, factor: sign, last: true, limit: limit, safe: safe}
-		switch when := b.When; {
-		case b.Numeric():
+		if when := b.When; b.Numeric() {
 			t.amounts = b.amounts[i].of
-		default:
+		} else {
 			if p.pattern != nil {
 				when = p.pattern[i-p.from]
 			}
 			if t.amounts = when.passes(b.Slice.Domain.Len()); when.None {
-				t.factor, *start = -sign, *start+sign
+				t.factor, start = -sign, start+sign
 			}
 		}
-		least, most := t.factor*slices.Min(t.amounts), t.factor*slices.Max(t.amounts)
-		limit, safe = limit-min(least, most), safe-max(least, most)
+		low, high := t.factor*slices.Min(t.amounts), t.factor*slices.Max(t.amounts)
+		if !model.Within(b.Steps[i], w.vars[:next]) {
+			start += min(low, high)
+			continue
+		}
+		limit, safe = limit-min(low, high), safe-max(low, high)
 		for _, v := range slices.Backward(b.Steps[i]) {
-			at := slices.Index(w.vars[:next], v)
-			if at < 0 {
-				return false
-			}
-			w.terms[at], t.last, next, end = append(w.terms[at], t), false, at, max(end, at)
+			next = slices.Index(w.vars, v)
+			w.terms[next], t.last, end = append(w.terms[next], t), false, max(end, next)
 		}
 	}
-	if limit-safe > w.widest.width {
+	if w.sums = append(w.sums, running{total: start}); limit-safe > w.widest.width {
 		w.widest.sum, w.widest.width = sum, limit-safe
 	}
 	for at := next; at < end; at++ {
 		w.open[at] = append(w.open[at], sum)
 	}
-	return true
 }
 
 // passes has a 1 for each value that passes a condition's test.
