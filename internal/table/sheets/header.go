@@ -3,6 +3,7 @@ package sheets
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"elicit/internal/table"
 )
@@ -53,12 +54,14 @@ func (v *view) runs() (lines []*header, lengths []int, sure int) {
 // So a vague one must be nearly the longest on the sheet, either way. Any line of days will do beside such a run, or after the same corner.
 func (v *view) headers() (headers []*header) {
 	lines, lengths, _ := v.runs()
-	_, _, longest := v.turn().runs()
-	longest = slices.Max(append(lengths, longest))
+	longest := sync.OnceValue(func() int {
+		_, _, sure := v.turn().runs()
+		return max(sure, slices.Max(lengths))
+	})
 	certain, corners := map[int]bool{}, map[string]bool{}
 	corner := func(h *header) string { return v.cell(h.line, h.columns[0].index-1) }
 	for line, h := range lines {
-		if lengths[line] > 0 && (!h.vague() || 5*lengths[line] >= 4*longest) {
+		if lengths[line] > 0 && (!h.vague() || 5*lengths[line] >= 4*longest()) {
 			certain[line], corners[corner(h)] = true, corner(h) != ""
 		}
 	}
