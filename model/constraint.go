@@ -64,7 +64,10 @@ func (p *Problem) Distinct(constraints []Constraint) (distinct []Constraint) {
 // ParseConstraint reads an expression over the problem's variables. It need not be in the language.
 func (p *Problem) ParseConstraint(source string) (Constraint, error) {
 	scope := scope{vars: make([]Var, 0, 2)}
-	r, err := p.parse(source, p.slotsIn(&scope))
+	r, err := p.parse(source, func(name string) (int, error) {
+		v, err := p.Resolve(name)
+		return scope.slot(v), err
+	})
 	if err != nil {
 		return Constraint{}, err
 	}
@@ -80,14 +83,6 @@ func (p *Problem) ParseEach(sources []string) (constraints []Constraint, err err
 		}
 	}
 	return constraints, nil
-}
-
-// slotsIn numbers the variables that an expression names.
-func (p *Problem) slotsIn(s *scope) func(name string) (int, error) {
-	return func(name string) (int, error) {
-		v, err := p.Resolve(name)
-		return s.slot(v), err
-	}
 }
 
 // bind puts a relation on variables, if they suit it.

@@ -67,14 +67,21 @@ func (p *Problem) ParseObjective(file string, data []byte) (Objective, error) {
 	var objective Objective
 	peak, budget := 0.0, MaxGroundingSteps
 	err := p.eachLine(file, data, func(line string) error {
-		terms, err := flatOrRule(p, line, p.parseTerm, func(r *Rule) ([]Term, error) { return p.groundTerms(r, &budget) })
-		for _, t := range terms {
+		r, err := p.ParseRule(line)
+		if err != nil {
+			return err
+		}
+		return p.unfold(r, &budget, func(e *Expr) error {
+			t, err := p.newTerm(e, line)
+			if err != nil {
+				return err
+			}
 			if peak += t.Expr.peak(p.magnitudes(t.Scope)); peak > MaxIntermediate {
 				return fault.Inputf("the cost could pass the limit of 10^18").WithHint("use smaller factors")
 			}
-		}
-		objective = append(objective, terms...)
-		return err
+			objective = append(objective, t)
+			return nil
+		})
 	})
 	if err != nil {
 		return nil, err
@@ -82,33 +89,12 @@ func (p *Problem) ParseObjective(file string, data []byte) (Objective, error) {
 	return objective, nil
 }
 
-func (p *Problem) parseTerm(source string) (Term, error) {
-	var scope scope
-	e, err := p.parseFlat(source, p.slotsIn(&scope))
-	if err != nil {
-		return Term{}, err
-	}
-	return p.newTerm(e, scope.vars, source)
-}
-
-func (p *Problem) groundTerms(r *Rule, budget *int) (terms []Term, err error) {
-	err = p.unfold(r, budget, func(e *Expr) error {
-		e, scope := overSlots(e)
-		t, err := p.newTerm(e, scope, r.text)
-		terms = append(terms, t)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return terms, nil
-}
-
-func (p *Problem) newTerm(e *Expr, scope []Var, source string) (Term, error) {
+func (p *Problem) newTerm(e *Expr, source string) (Term, error) {
 	if e.Op.Boolean() {
 		return Term{}, fault.Inputf("%q is a condition, not a cost", text.Clip(source)).
 			WithHint("charge for it with count, as in 3 * count(a != b)")
 	}
+	e, scope := overSlots(e)
 	// As the argument of a sum, even a lone leaf is checked for being a number.
 	r, err := newRelation(Apply(OpSum, e), func() string { return text.Clip(source) })
 	if err == nil {

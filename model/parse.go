@@ -15,11 +15,12 @@ func (p *Problem) parse(source string, slot func(name string) (int, error)) (*Re
 	if r := p.relations.find(form); r != nil {
 		return r, nil
 	}
-	e, err := p.parseFlat(source, slot)
-	if err != nil {
-		return nil, err
+	in := parser{scanner: scan(source), problem: p, slot: slot}
+	f := in.rest()
+	if in.err != nil {
+		return nil, in.err
 	}
-	r, err := newCondition(e, func() string { return text.Clip(source) })
+	r, err := newCondition(f.flat(), func() string { return text.Clip(source) })
 	if err != nil {
 		return nil, err
 	}
@@ -41,15 +42,7 @@ func appendForm(form []byte, source string, slot func(name string) (int, error))
 	return form
 }
 
-// parseFlat returns the tree of a flat expression as it is written. Its types are not checked yet.
-func (p *Problem) parseFlat(source string, slot func(name string) (int, error)) (*Expr, error) {
-	in := parser{scanner: scan(source), problem: p, slot: slot}
-	if f := in.rest(); in.err == nil {
-		return f.flat(), nil
-	}
-	return nil, in.err
-}
-
+// flat is the tree of a flat expression, as it is written.
 func (f *Formula) flat() *Expr {
 	if f.Leaf != nil {
 		return f.Leaf
@@ -216,13 +209,8 @@ func (in *parser) operand() *Formula {
 		in.check(err)
 		return leaf(e)
 	}
-	if in.slot != nil {
-		if name, ok := in.variable(); ok {
-			slot, err := in.slot(name)
-			in.check(hintAtOperator(err, name))
-			in.chain, in.tokens = in.chain+1, in.tokens+1
-			return leaf(&Expr{Op: OpSlot, Slot: slot})
-		}
+	if e := in.wholeVariable(); e != nil {
+		return leaf(e)
 	}
 	name := in.name("a value")
 	if in.accept("(") {
@@ -230,6 +218,27 @@ func (in *parser) operand() *Formula {
 		return in.call(name)
 	}
 	return in.reference(name)
+}
+
+// wholeVariable reads a variable with its subscripts as one name. So does a rule outside its loops, if there is such a variable.
+func (in *parser) wholeVariable() *Expr {
+	ahead := in.scanner
+	name, ok := ahead.variable()
+	if !ok || len(in.binders) > 0 {
+		return nil
+	}
+	v, found := in.problem.Lookup(name)
+	if in.slot == nil && !found {
+		return nil
+	}
+	in.take()
+	in.jump(ahead.from)
+	if in.slot == nil {
+		return Cell(v)
+	}
+	slot, err := in.slot(name)
+	in.check(hintAtOperator(err, name))
+	return &Expr{Op: OpSlot, Slot: slot}
 }
 
 // literal reads a decimal integer, or a named value: one in quotes, or a number with a point.

@@ -61,30 +61,24 @@ type Formula struct {
 	Anchor *Loop
 }
 
-// flatOrRule reads a line as flat text, which is quicker, or else as a rule.
-func flatOrRule[T any](p *Problem, line string, flat func(string) (T, error), ground func(*Rule) ([]T, error)) (stated []T, err error) {
-	one, flatErr := flat(line)
+// parseLine reads a flat constraint, which is quicker, or else a rule, which it grounds within the budget of steps.
+func (p *Problem) parseLine(line string, budget *int) (stated []Constraint, err error) {
+	c, flatErr := p.ParseConstraint(line)
 	if flatErr == nil {
-		return []T{one}, nil
+		return []Constraint{c}, nil
 	}
 	r, err := p.ParseRule(line)
 	if err == nil {
-		stated, err = ground(r)
+		stated, err = p.ground(r, budget)
 	}
-	if stated == nil && !ruleWords.MatchString(line) {
+	switch {
+	case stated != nil || ruleWords.MatchString(line):
+		return stated, err
+	case strings.ContainsAny(line, "=<>≠≤≥") || strings.Contains(strings.ToLower(line), "alldifferent"):
 		return nil, flatErr
 	}
-	return stated, err
-}
-
-// parseLine reads a flat constraint, or a rule, which it grounds within the budget of steps.
-func (p *Problem) parseLine(line string, budget *int) ([]Constraint, error) {
-	constraints, err := flatOrRule(p, line, p.ParseConstraint, func(r *Rule) ([]Constraint, error) { return p.ground(r, budget) })
-	if err != nil && !ruleWords.MatchString(line) && !strings.ContainsAny(line, "=<>≠≤≥") && !strings.Contains(strings.ToLower(line), "alldifferent") {
-		return nil, fault.Inputf("%q is not a constraint", text.Clip(line)).
-			WithHint("each line is a comparison such as x != y; a title or a note starts with #")
-	}
-	return constraints, err
+	return nil, fault.Inputf("%q is not a constraint", text.Clip(line)).
+		WithHint("each line is a comparison such as x != y; a title or a note starts with #")
 }
 
 // ParseClaim reads a flat constraint, or a rule that states just one, such as count(r[K][d] == "N" for d in day) <= 4.

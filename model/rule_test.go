@@ -106,7 +106,7 @@ func TestLabelsAsPeopleWriteThem(t *testing.T) {
 
 func TestCostsTakeLoopsAndWeights(t *testing.T) {
 	p, _ := modeltest.Parse(t, longWeekend)
-	cost, err := p.ParseObjective("m", []byte("price\nfor i in x.1: i * x[i]\nfor d in day: 1\nsum(minutes(r[K][d]) for d in day only Sat)"))
+	cost, err := p.ParseObjective("m", []byte("price\nx[0] * count(r[K, 0] == \"E\")\nfor i in x.1: i * x[i]\nfor d in day: 1\nsum(minutes(r[K][d]) for d in day only Sat)"))
 	var greatest model.Assignment
 	for v, variable := range p.Variables {
 		greatest = append(greatest, model.Binding{Var: model.Var(v), Value: variable.Domain.Max()})

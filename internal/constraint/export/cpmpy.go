@@ -14,12 +14,11 @@ var cpmpyLexicon = lexicon{between: ", ", prefixes: []string{"IV", "BV"}, reserv
 
 var cpmpyNotation = notation{
 	operators: map[model.Op]string{model.OpDiv: "//", model.OpNot: "~", model.OpAnd: "&", model.OpOr: "|"},
-	calls: map[model.Op][2]string{
-		model.OpAbs: {"abs(", ")"}, model.OpMin: {"cp.min([", "])"}, model.OpMax: {"cp.max([", "])"},
-		model.OpCount: {"cp.sum([", "])"}, model.OpSum: {"cp.sum([", "])"}, model.OpAllDifferent: {"cp.AllDifferent(", ")"},
+	calls: map[model.Op]string{
+		model.OpAbs: "abs(%s)", model.OpMin: "cp.min([%s])", model.OpMax: "cp.max([%s])",
+		model.OpCount: "cp.sum([%s])", model.OpSum: "cp.sum([%s])", model.OpAllDifferent: "cp.AllDifferent(%s)",
 	},
-	tally:      "cp.Count([",
-	comma:      ", ",
+	tally:      "cp.Count([%s], %s)",
 	tightLogic: true,
 }
 

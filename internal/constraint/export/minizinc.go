@@ -29,11 +29,10 @@ var miniZincNotation = notation{
 	operators: map[model.Op]string{
 		model.OpDiv: "div", model.OpMod: "mod", model.OpEq: "=", model.OpNot: "not ", model.OpAnd: `/\`, model.OpOr: `\/`,
 	},
-	calls: map[model.Op][2]string{
-		model.OpAbs: {"abs(", ")"}, model.OpMin: {"min([", "])"}, model.OpMax: {"max([", "])"},
-		model.OpCount: {"count([", "])"}, model.OpSum: {"sum([", "])"}, model.OpAllDifferent: {"alldifferent([", "])"},
+	calls: map[model.Op]string{
+		model.OpAbs: "abs(%s)", model.OpMin: "min([%s])", model.OpMax: "max([%s])",
+		model.OpCount: "count([%s])", model.OpSum: "sum([%s])", model.OpAllDifferent: "alldifferent([%s])",
 	},
-	comma: ", ",
 }
 
 func writeMiniZinc(d *document) error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"slices"
+	"strconv"
 	"strings"
 
 	"elicit/model"
@@ -14,18 +15,13 @@ var xcspLexicon = lexicon{between: "][", reserved: `
 	inter diff sdiff hull djoint subset subseq supseq supset convex PI E fdiv fmod sqrt nroot exp ln log sin cos tan
 	asin acos atan sinh cosh tanh others`}
 
-var xcspNotation = notation{
-	calls: map[model.Op][2]string{
-		model.OpNeg: {"neg(", ")"}, model.OpAbs: {"abs(", ")"}, model.OpMin: {"min(", ")"}, model.OpMax: {"max(", ")"},
-		model.OpAdd: {"add(", ")"}, model.OpSub: {"sub(", ")"}, model.OpMul: {"mul(", ")"},
-		model.OpDiv: {"div(", ")"}, model.OpMod: {"mod(", ")"},
-		model.OpEq: {"eq(", ")"}, model.OpNe: {"ne(", ")"}, model.OpLt: {"lt(", ")"},
-		model.OpLe: {"le(", ")"}, model.OpGt: {"gt(", ")"}, model.OpGe: {"ge(", ")"},
-		model.OpNot: {"not(", ")"}, model.OpAnd: {"and(", ")"}, model.OpOr: {"or(", ")"},
-	},
-	onTruths: map[model.Op][2]string{model.OpEq: {"iff(", ")"}, model.OpNe: {"xor(", ")"}},
-	comma:    ",",
-	codes:    true, // Symbolic variables are outside XCSP3-core, which is what solvers read.
+// xcspFunctions names the operators. Within an expression, a count is a sum of truths, and an all-different its pairs.
+var xcspFunctions = map[model.Op]string{
+	model.OpNeg: "neg", model.OpAbs: "abs", model.OpMin: "min", model.OpMax: "max",
+	model.OpAdd: "add", model.OpSub: "sub", model.OpMul: "mul", model.OpDiv: "div", model.OpMod: "mod",
+	model.OpEq: "eq", model.OpNe: "ne", model.OpLt: "lt", model.OpLe: "le", model.OpGt: "gt", model.OpGe: "ge",
+	model.OpNot: "not", model.OpAnd: "and", model.OpOr: "or",
+	model.OpCount: "add", model.OpSum: "add", model.OpAllDifferent: "and",
 }
 
 func writeXCSP3(d *document) error {
@@ -73,7 +69,7 @@ func (d *document) xcspConstraint(e *model.Expr, n *names) string {
 		return "<allDifferent> " + xcspList(e.Args, n) + " </allDifferent>"
 	}
 	if e.Op.Comparison() && !e.Args[0].Op.Boolean() {
-		operator := strings.TrimSuffix(xcspNotation.calls[e.Op][0], "(")
+		operator := xcspFunctions[e.Op]
 		if cells, value := tally(e.Args[0]); cells != nil && d.plainCount(cells, value, e.Args[1]) {
 			return fmt.Sprintf("<count> <list> %s </list> <values> %d </values> <condition> (%s,%d) </condition> </count>",
 				xcspList(cells, n), value.Value, operator, e.Args[1].Value)
@@ -85,7 +81,7 @@ func (d *document) xcspConstraint(e *model.Expr, n *names) string {
 			return fmt.Sprintf("<sum> %s <condition> (%s,%d) </condition> </sum>", sum.xcsp(n), operator, -sum.constant)
 		}
 	}
-	return "<intension> " + xcspList([]*model.Expr{e}, n) + " </intension>"
+	return "<intension> " + xcspExpr(e, n) + " </intension>"
 }
 
 // plainCount reports whether a count is of distinct variables that can all have the value, against a number that it can reach.
@@ -109,33 +105,31 @@ func xcspObjective(cost *model.Expr, n *names) string {
 }
 
 func xcspList(list []*model.Expr, n *names) string {
-	return joined(list, " ", func(e *model.Expr) string { return xcspNotation.spell(withoutAggregates(e), n) })
+	return joined(list, " ", func(e *model.Expr) string { return xcspExpr(e, n) })
 }
 
-// withoutAggregates writes out the counts, sums and all-differents within an expression, where XCSP3 has none.
-func withoutAggregates(e *model.Expr) *model.Expr {
-	if len(e.Args) == 0 {
-		return e
-	}
-	op, args := e.Op, make([]*model.Expr, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = withoutAggregates(arg)
-	}
-	if op == model.OpAllDifferent {
-		var pairs []*model.Expr
-		for i, x := range args {
-			for _, y := range args[i+1:] {
-				pairs = append(pairs, apply(model.OpNe, x, y))
+// xcspExpr writes named values as their codes, since symbolic variables are outside XCSP3-core, which is what solvers read.
+func xcspExpr(e *model.Expr, n *names) string {
+	function, args := xcspFunctions[e.Op], e.Args
+	switch {
+	case e.Op == model.OpSlot:
+		return n.variable(model.Var(e.Slot))
+	case len(args) == 0:
+		return strconv.Itoa(e.Value)
+	case e.Op.Comparison() && args[0].Op.Boolean():
+		function = map[model.Op]string{model.OpEq: "iff", model.OpNe: "xor"}[e.Op]
+	case e.Op == model.OpAllDifferent:
+		args = nil
+		for i, x := range e.Args {
+			for _, y := range e.Args[i+1:] {
+				args = append(args, apply(model.OpNe, x, y))
 			}
 		}
-		op, args = model.OpAnd, pairs
-	} else if op.Aggregate() {
-		op = model.OpAdd // Truth is 1.
 	}
 	if e.Op.Aggregate() && len(args) == 1 {
-		return args[0]
+		return xcspExpr(args[0], n)
 	}
-	return &model.Expr{Op: op, Args: args}
+	return function + "(" + joined(args, ",", func(e *model.Expr) string { return xcspExpr(e, n) }) + ")"
 }
 
 // A linear is a weighted sum of expressions, in which a condition counts as 0 or 1.

@@ -57,6 +57,9 @@ func (c constant) plus(n int) constant {
 func constantsOf(samples []*sample, v view) []constant {
 	factors := factorsOf(samples, v)
 	values := factors[len(factors)-1]
+	if slices.Min(values.values) == slices.Max(values.values) { // As a factor it is a mere number.
+		factors = factors[:len(factors)-1]
+	}
 	products := slices.Clone(factors)
 	for n, a := range factors {
 		for _, b := range factors[n:] {

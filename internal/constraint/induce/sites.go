@@ -78,7 +78,9 @@ func (v view) groupsAlong(d int) (sites []site) {
 	add(lines, join(line, lags), 0, here, v.with(d, i+" + t"))
 	add(join(lines, lags), line, 0, here, v.with(d, i+" + t"))
 	add(lines, line, 0, here, v.with(d, "("+i+" + 1) % "+x.size()))
-	add(lines, line, 0, here, v.with(d, i+" + 1"))
+	for lag := 1; lag <= longestLag; lag++ {
+		add(lines, line, bit(lag > 1), here, v.with(d, model.Shifted(i, lag)))
+	}
 	add(lines, line+", t in "+x.name+" where "+i+" != t", 1, here, v.with(d, "t"))
 	for width := 3; width <= min(longestWindow, slices.Max(x.sizes)-1); width++ {
 		sites = append(sites, site{outer: v.all(), inner: fmt.Sprint("t in 0..", width-1), cells: []string{v.with(d, i+" + t")}})
