@@ -126,7 +126,7 @@ func (a *attempt) fixedLit(b model.Binding) cdcl.Lit {
 func (a *attempt) takeTurns() (values []int, outcome Outcome) {
 	wide := a.wide || slices.ContainsFunc(a.targets, isWide) || slices.ContainsFunc(a.options.Assume, isWide)
 	counts := (wide || len(a.options.Assume) > 0) && len(a.options.Choices) == 0 && a.options.ceiling == nil
-	countingWork := Quick/2 + Budget(workPerItem*places(a.constraints))
+	countingWork := Quick/2 + Budget(workPerItem*places(a.constraints)/4)
 	for conflicts, searched := firstConflicts, Budget(0); outcome == Unknown && !a.halted; conflicts += conflicts / 2 {
 		start := a.spent
 		values, outcome = a.search(conflicts)

@@ -8,8 +8,8 @@ import (
 	"elicit/model"
 )
 
-// What any budget allows a relaxation for each place in a constraint: room for gates, and work on diagrams, which is enough for the short ones.
-const gateRoom, diagramWork = 64, 500
+// gateRoom is the gates that any budget allows a relaxation for each place in a constraint.
+const gateRoom = 64
 
 // relaxedValues bounds the domains that a relaxation takes.
 const relaxedValues = 256
@@ -49,7 +49,7 @@ func (a *attempt) relaxation(objective model.Objective, work Budget, broken ...m
 	if !a.spend((room-c.Room())*literalWork/8) || !fits || a.ctx.Err() != nil {
 		return nil
 	}
-	return relax.New(a.problem, c, required, cost, int(work)+diagramWork*size, a.spend)
+	return relax.New(a.problem, c, required, cost, int(work), a.spend)
 }
 
 // cliques returns an alldifferent for each group of variables that differ pair by pair. Pairs alone would let three variables
@@ -89,7 +89,7 @@ func (a *attempt) relaxAndRound(work Budget, broken ...model.Constraint) ([]int,
 	if m == nil {
 		return nil, Unknown
 	}
-	defer a.ration(max(work, a.spent-start))() // Or the making would be wasted.
+	defer a.ration(max(work, 2*(a.spent-start)))() // Or the making would be wasted.
 	search := m.NewSearch(a.random, a.spend)
 	if _, feasible := search.Bound(); !feasible {
 		a.untraced = true

@@ -11,8 +11,8 @@ import (
 const (
 	// conflictWork is the least work that gophersat is taken to do for a conflict, and literalWork that of writing a literal.
 	conflictWork, literalWork = 4_000, 20
-	// listedTuples bounds the tuples of one constraint's variables.
-	listedTuples = 1 << 14
+	// tupleWork is how many literals' work a tuple is taken to be, so that no one constraint fills the formula.
+	tupleWork = 32
 )
 
 // byGophersat writes a fresh formula, and hands it to the solver that the paper's algorithms use. It has a Boolean for each value,
@@ -35,7 +35,7 @@ func (a *attempt) byGophersat(work Budget) ([]int, Outcome, error) {
 	}
 	// forbid adds a demand's clauses, unless one of the excuses is true, and reports whether there was room.
 	forbid := func(d demand, excuses ...sat.Lit) bool {
-		tuples, listed := a.shape(d).forbidden()
+		tuples, listed := a.shape(d).forbidden(room / tupleWork)
 		for i := 0; i < len(tuples); i += len(d.Scope) {
 			clause := excuses
 			for slot, x := range d.Scope {
@@ -82,11 +82,11 @@ func (a *attempt) runGophersat(f *sat.Formula, takes [][]sat.Lit, values []int, 
 	return nil, Unknown, err
 }
 
-// forbidden lists the tuples that break a shape, as positions, unless it has too many in all.
-func (s *shape) forbidden() (tuples []int, listed bool) {
+// forbidden lists the tuples that break a shape, as positions, unless it has more in all than the limit.
+func (s *shape) forbidden(limit int) (tuples []int, listed bool) {
 	all := 1
 	for _, d := range s.domains {
-		if all *= d.Len(); all > listedTuples {
+		if all *= d.Len(); all > limit {
 			return nil, false
 		}
 	}

@@ -9,12 +9,8 @@ import (
 	"elicit/model"
 )
 
-const (
-	// firstReach is how many variables the first neighbourhood frees.
-	firstReach = 10
-	// The work of making a quick relaxation, and of a second one if its diagrams were cramped.
-	firstRoom, lastRoom = Ample, 15 * Ample
-)
+// firstReach is how many variables the first neighbourhood frees.
+const firstReach = 10
 
 // keptShares are how much of the latest solution the roundings keep, in turn. Those that keep most are the quickest.
 var keptShares = []float64{0, 0, 0.7, 0.85, 0.5, 0.85, 0.7, 0.85}
@@ -34,7 +30,7 @@ type worker struct {
 }
 
 // run gives the next turn to the method that is furthest behind its share of the work.
-// One worker of a race tries to prove the best, and one makes the relaxations that all use.
+// One worker of a race tries to prove the best, and one makes the relaxation that all use.
 func (w *worker) run(ctx context.Context, relaxes, proves bool) error {
 	type method struct {
 		turn         func(context.Context) error
@@ -44,12 +40,12 @@ func (w *worker) run(ctx context.Context, relaxes, proves bool) error {
 	if proves {
 		methods = append(methods, &method{turn: w.prove, share: 1})
 	}
-	for room := firstRoom; w.spent < w.Budget && ctx.Err() == nil; {
-		if m := w.relaxed.Load(); relaxes && (room == firstRoom || room == lastRoom && w.spent > lastRoom/4 && m != nil && m.Cramped()) {
-			if err := w.relax(ctx, room); err != nil {
+	for w.spent < w.Budget && ctx.Err() == nil {
+		if relaxes && w.spent > min(Quick, w.Budget/20) { // The other methods settle an easy problem sooner.
+			relaxes = false
+			if err := w.relax(ctx); err != nil {
 				return err
 			}
-			room *= lastRoom / firstRoom
 		}
 		next, before := slices.MinFunc(methods, func(a, b *method) int { return int(a.spent/a.share - b.spent/b.share) }), w.spent
 		if err := next.turn(ctx); err != nil {
@@ -60,13 +56,13 @@ func (w *worker) run(ctx context.Context, relaxes, proves bool) error {
 	return nil
 }
 
-// relax makes a relaxation with about so much work, and solves it for a bound.
-func (w *worker) relax(ctx context.Context, work Budget) error {
+// relax makes the relaxation, and solves it for a bound.
+func (w *worker) relax(ctx context.Context) error {
 	a, err := w.solver.begin(ctx, Options{Fixed: w.Fixed, Budget: w.Budget})
 	if err != nil {
 		return err
 	}
-	m := a.relaxation(w.Objective, work)
+	m := a.relaxation(w.Objective, Ample)
 	if w.spent += a.spent; m == nil {
 		return nil
 	}
@@ -92,8 +88,8 @@ func (w *worker) round(ctx context.Context) error {
 	if m == nil {
 		return w.searchNeighbourhood(ctx)
 	}
-	if w.search == nil || w.search.Model != m {
-		w.rounds, w.search = 0, m.NewSearch(w.random, func(work int) bool {
+	if w.search == nil {
+		w.search = m.NewSearch(w.random, func(work int) bool {
 			w.spent += Budget(work)
 			return w.spent < w.Budget && ctx.Err() == nil
 		})

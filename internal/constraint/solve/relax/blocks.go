@@ -12,6 +12,8 @@ import (
 const (
 	// short is the most variables of a constraint that hardly widens a diagram.
 	short = 8
+	// branchesPerPlace is the room that a short constraint brings for each of its variables.
+	branchesPerPlace = 50
 	// branchWork is the work of making one branch of a diagram.
 	branchWork = 10
 	// largestDiagram bounds the branches made for one block.
@@ -60,10 +62,14 @@ func (c *compiler) addBlocks(room int, spend func(int) bool) bool {
 		items := slices.Clone(c.inner[home])
 		slices.SortStableFunc(items, c.compareItems)
 		share := min(room/max(len(c.inner)-i, 1), largestDiagram)
-		b := newBuilder(c, share)
-		byHome[home] = &block{ends: []int32{0}}
-		k := byHome[home]
+		b, k := newBuilder(c, share), &block{ends: []int32{0}}
+		byHome[home] = k
 		for _, it := range items {
+			if places := len(c.Support(it.lit)); places <= short {
+				b.room += branchesPerPlace * places
+			} else {
+				b.room = min(b.room, share)
+			}
 			if !b.absorb(it) && it.slot == nil {
 				k.rows = append(k.rows, c.limit(it.lit).id)
 			}
@@ -73,7 +79,7 @@ func (c *compiler) addBlocks(room int, spend func(int) bool) bool {
 		if c.refuted = c.refuted || b.root == never; !c.refuted {
 			k.flatten(b, b.root, make([]int32, len(b.nodes)))
 		}
-		if room -= share - max(b.room, 0); !spend(branchWork * (share - b.room)) {
+		if room -= share - min(max(b.room, 0), share); !spend(branchWork * b.branches) {
 			return false
 		}
 	}

@@ -1,65 +1,130 @@
 package relax
 
 import (
-	"container/heap"
-	"encoding/binary"
+	"cmp"
+	"math"
 	"slices"
 )
 
-// longestDetour bounds the paths that one detour tries.
-const longestDetour = 200_000
+const (
+	// beamWidth is how many paths a detour follows at a time.
+	beamWidth = 12
+	// Against the largest cost of a unit: how far one unit a slot past a limit moves its guide, and what it is taken to cost a path.
+	guideRate, excessCost = 0.17, 0.03
+	// That cost doubles each time that a block's detour fails, so many times at most.
+	mostFailures = 8
+)
 
 // A path is the start of a block's solution.
 type path struct {
-	before          *path
+	before          int32 // Its place in the beam before.
 	cell, node      int32
-	length          int
-	totals          []int // Of the block's own rows.
 	price, estimate float64
+	state           float64 // A hash of its totals.
 }
 
-type paths []*path
-
-func (p paths) Len() int           { return len(p) }
-func (p paths) Less(i, j int) bool { return p[i].estimate < p[j].estimate }
-func (p paths) Swap(i, j int)      { p[i], p[j] = p[j], p[i] }
-func (p *paths) Push(x any)        { *p = append(*p, x.(*path)) }
-
-func (p *paths) Pop() any {
-	last := (*p)[len(*p)-1]
-	*p = (*p)[:len(*p)-1]
-	return last
+// detour returns a cheap solution of a block that also keeps the limits which its diagram had no room for, or nil.
+// It is a beam search. A path is judged by its cheapest ending in the diagram, and by how far that would pass the limits.
+func (s *Search) detour(block int) []int32 {
+	k, scale := s.blocks[block], s.largest*math.Exp2(s.failures[block])
+	for _, id := range k.rows {
+		s.prices[id] = s.guides[id]
+	}
+	s.quote(k, s.prices, true)
+	s.shortest(k)
+	rows, ahead := len(k.rows), s.endings(k)
+	start := int32(len(k.ends) - 1)
+	for i, id := range k.rows {
+		r, total := s.rows[id], ahead[i]+s.detours[int(start)*rows+i]
+		rate := guideRate * s.largest / r.unit / float64(len(k.slots))
+		s.guides[id] = r.price(total+s.guides[id]/rate, rate)
+	}
+	beams, totals, next := [][]path{{{node: start}}}, make([]float64, rows), []path(nil)
+	for at, slot := range k.slots {
+		add(ahead, -1, s.ownWeights[s.cheapestCell(slot)])
+		next = next[:0]
+		for from, p := range beams[at] {
+			for _, a := range k.leaving(p.node, slot) {
+				q := path{before: int32(from), cell: a.cell, node: a.to, price: p.price + s.cellPrices[a.cell]}
+				next = append(next, s.judge(k, q, totals[from*rows:], ahead, len(k.slots)-at-1, scale))
+			}
+		}
+		s.work += len(next) * (6 + rows/2)
+		slices.SortFunc(next, func(a, b path) int { return cmp.Compare(a.estimate, b.estimate) })
+		beam, reached := make([]path, 0, beamWidth), make([]float64, 0, beamWidth*rows)
+		for _, p := range next {
+			if len(beam) < beamWidth && !slices.ContainsFunc(beam, func(q path) bool { return q.node == p.node && q.state == p.state }) {
+				beam, reached = append(beam, p), append(reached, totals[int(p.before)*rows:][:rows]...)
+				add(reached[len(reached)-rows:], 1, s.ownWeights[p.cell])
+			}
+		}
+		beams, totals = append(beams, beam), reached
+	}
+	within := true
+	for i, id := range k.rows {
+		s.reprice(id)
+		within = within && s.rows[id].allows(int(totals[i]))
+	}
+	if !within {
+		s.failures[block] = min(s.failures[block]+1, mostFailures)
+		return nil
+	}
+	s.failures[block] = max(s.failures[block]-0.25, 0)
+	cells := make([]int32, len(k.slots))
+	for at, place := len(cells), int32(0); at > 0; at-- {
+		cells[at-1], place = beams[at][place].cell, beams[at][place].before
+	}
+	return cells
 }
 
-// detour returns a block's cheapest solution that also keeps the limits which its diagram had no room for, or nil.
-// It is A* (Hart et al. 1968), guided by the distances that shortest has just left.
-func (s *Search) detour(k *block) (cells []int32) {
-	open, seen := paths{{node: int32(len(k.ends) - 1), totals: make([]int, len(k.rows))}}, map[string]bool{}
-	var key []byte
-	for len(open) > 0 && len(seen) < longestDetour {
-		p := heap.Pop(&open).(*path)
-		key = binary.AppendUvarint(binary.AppendUvarint(key[:0], uint64(p.node)), uint64(p.length))
-		within, under := true, true
-		for i, id := range k.rows {
-			key = binary.AppendVarint(key, int64(p.totals[i]))
-			within, under = within && s.rows[id].allows(p.totals[i]), under && p.totals[i] <= s.rows[id].most
+func add(totals []float64, sign float64, weights []float64) {
+	for i, weight := range weights {
+		totals[i] += sign * weight
+	}
+}
+
+func (s *Search) cheapestCell(slot *slot) int {
+	return slot.first + slices.Index(s.cellPrices[slot.first:], 0)
+}
+
+// endings returns the totals of the block's own rows if each slot takes its cheapest cell, and notes for each node
+// what its shortest path changes in them.
+func (s *Search) endings(k *block) (cheapest []float64) {
+	rows := len(k.rows)
+	s.detours = append(s.detours[:0], make([]float64, len(k.ends)*rows)...)
+	for n := 1; n < len(k.ends); n++ {
+		a, own := s.bestArc(k, int32(n)), s.detours[n*rows:][:rows]
+		copy(own, s.detours[int(a.to)*rows:])
+		add(own, 1, s.ownWeights[a.cell])
+		add(own, -1, s.ownWeights[s.cheapestCell(s.slots[a.cell])])
+	}
+	s.work += len(k.arcs)/4 + len(k.ends)*(1+rows/3)
+	cheapest = make([]float64, rows)
+	for _, slot := range k.slots {
+		add(cheapest, 1, s.ownWeights[s.cheapestCell(slot)])
+	}
+	return cheapest
+}
+
+// judge estimates the price of a path that has so many slots to go. The fewer they are, the dearer it is to make up for an excess.
+func (s *Search) judge(k *block, p path, before, ahead []float64, left int, scale float64) path {
+	p.estimate = p.price + s.distances[p.node]
+	urgency := excessCost * scale * float64(len(k.slots)) / (float64(left) + 1e-6)
+	weights, detours := s.ownWeights[p.cell], s.detours[int(p.node)*len(k.rows):]
+	for i, id := range k.rows {
+		r, total := s.rows[id], before[i]+weights[i]
+		if p.state = p.state*math.Pi + total; total > float64(r.most) {
+			p.estimate += 1e6 * scale
 		}
-		if s.work += 60; !under || seen[string(key)] {
-			continue
+		total += ahead[i] + detours[i]
+		if excess := max(total-float64(r.most), float64(r.least)-total); excess > 0 {
+			p.estimate += urgency * excess / math.Sqrt(r.unit)
 		}
-		if seen[string(key)] = true; p.length < len(k.slots) {
-			for _, a := range k.leaving(p.node, k.slots[p.length]) {
-				heap.Push(&open, s.extend(k, p, a))
-			}
-		} else if within {
-			for ; p.before != nil; p = p.before {
-				cells = append(cells, p.cell)
-			}
-			slices.Reverse(cells)
-			return cells
+		if left == 0 { // The guide has only stood in for the row's cost.
+			p.estimate += r.cost(int(total)) - s.prices[id]*total
 		}
 	}
-	return nil
+	return p
 }
 
 // leaving lists the arcs by which a slot gets its value at a node, which may skip that slot.
@@ -73,20 +138,4 @@ func (k *block) leaving(node int32, s *slot) (arcs []arc) {
 		arcs = append(arcs, arc{int32(s.first + value), node})
 	}
 	return arcs
-}
-
-func (s *Search) extend(k *block, p *path, a arc) *path {
-	next := &path{before: p, cell: a.cell, node: a.to, length: p.length + 1, totals: slices.Clone(p.totals), price: p.price + s.cellPrices[a.cell]}
-	next.estimate = next.price + s.distances[a.to]
-	for _, e := range s.entries[a.cell] {
-		if i := slices.Index(k.rows, e.row); i >= 0 {
-			next.totals[i] += int(e.weight)
-		}
-	}
-	for i, id := range k.rows {
-		if r, total := s.rows[id], next.totals[i]; next.length == len(k.slots) { // The row's price has only stood in for its cost.
-			next.estimate += r.cost(total) - s.prices[id]*float64(total) - r.cheapest(s.prices[id])
-		}
-	}
-	return next
 }

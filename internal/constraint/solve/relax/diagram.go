@@ -20,17 +20,20 @@ type node struct {
 	children []ref
 }
 
-// A builder makes the diagrams of one block. Once its room is used up, its results mean nothing.
+// A builder makes the diagrams of one block. Once it is full, its results mean nothing.
 type builder struct {
 	*compiler
-	nodes  []node
-	unique map[string]ref
-	chosen map[[3]ref]ref
-	ofLit  map[circuit.Lit]ref
-	root   ref
-	room   int
-	stack  []ref  // Scratch.
-	key    []byte // Scratch.
+	nodes    []node
+	unique   map[string]ref
+	chosen   map[[3]ref]ref
+	ofLit    map[circuit.Lit]ref
+	root     ref
+	room     int
+	full     bool
+	branches int    // Made so far.
+	latest   int    // The branches that the last item took, which after a long sum is the diagram's size.
+	stack    []ref  // Scratch.
+	key      []byte // Scratch.
 }
 
 func newBuilder(c *compiler, room int) *builder {
@@ -41,21 +44,28 @@ func newBuilder(c *compiler, room int) *builder {
 	}
 }
 
-// absorb narrows the block's diagram by an item, and reports whether there was room. It does not start on a long sum that has no chance:
-// each term needs a node for each total that matters.
+// absorb narrows the block's diagram by an item, and reports whether there was room. It does not start on a long sum
+// that has no chance: each branch is repeated for a good share of the totals that matter.
 func (b *builder) absorb(it item) bool {
-	if n := b.At(it.lit); n.Sum != nil && min(n.Threshold, n.Sum.Total-n.Threshold+1) > b.room/len(n.Sum.Terms) {
+	if b.full {
 		return false
 	}
-	if root := b.choose(b.item(it), b.root, never); b.room >= 0 {
-		b.root = root
+	before := b.branches
+	if n := b.At(it.lit); len(b.Support(it.lit)) > short {
+		if totals := min(n.Threshold, n.Sum.Total-n.Threshold+1); totals/4 > b.room/max(b.latest, branchesPerPlace*len(b.Support(it.lit))) {
+			return false
+		}
 	}
-	return b.room >= 0
+	if root := b.choose(b.item(it), b.root, never); b.room >= 0 {
+		b.root, b.latest = root, b.branches-before
+	}
+	b.full = b.room < 0
+	return !b.full
 }
 
 // branch returns the node with a child for each of the slot's values.
 func (b *builder) branch(s *slot, child func(value int) ref) ref {
-	if b.room -= s.size; b.room < 0 {
+	if b.room, b.branches = b.room-s.size, b.branches+s.size; b.room < 0 {
 		return never
 	}
 	start, alike := len(b.stack), true

@@ -29,19 +29,16 @@ type entry struct {
 
 // A Model is a relaxation: it has every solution of a network, at its cost, and may have more. Searches can share it.
 type Model struct {
-	blocks   []*block
-	rows     []*row
-	slots    []*slot // By cell, as are the next two.
-	costs    []float64
-	entries  [][]entry
-	constant float64
-	dearest  float64 // No solution costs more.
-	refuted  bool
-}
-
-// Cramped reports whether a diagram lacked the room for one of its block's limits.
-func (m *Model) Cramped() bool {
-	return slices.ContainsFunc(m.blocks, func(k *block) bool { return len(k.rows) > 0 })
+	blocks  []*block
+	rows    []*row
+	slots   []*slot // By cell, as are the next two.
+	costs   []float64
+	entries [][]entry
+	// ownWeights is what a cell adds to each of its block's own rows.
+	ownWeights [][]float64
+	constant   float64
+	dearest    float64 // No solution costs more.
+	refuted    bool
 }
 
 // A compiler makes a model.
@@ -62,7 +59,7 @@ type item struct {
 	slot *slot
 }
 
-// New relaxes the network in which the literals hold. It does about as much work as it is allowed,
+// New relaxes the network in which the literals hold. It does about so much work beyond what the short constraints need,
 // and reports that to spend as it goes. It returns nil if spend stops it.
 func New(problem *model.Problem, gates *circuit.Circuit, required []circuit.Lit, cost circuit.Linear, work int, spend func(int) bool) *Model {
 	c := &compiler{
@@ -75,6 +72,7 @@ func New(problem *model.Problem, gates *circuit.Circuit, required []circuit.Lit,
 	for _, l := range required {
 		if k, inside := c.home(l); inside {
 			c.inner[k] = append(c.inner[k], item{lit: l})
+			c.reportTerms(l)
 		} else {
 			c.limit(l)
 		}
@@ -85,10 +83,36 @@ func New(problem *model.Problem, gates *circuit.Circuit, required []circuit.Lit,
 	if !c.addBlocks(work/branchWork, spend) {
 		return nil
 	}
+	c.ownWeights = make([][]float64, len(c.slots))
+	for _, k := range c.blocks {
+		c.weighOwnRows(k)
+	}
 	for _, r := range c.rows {
 		c.refuted = !r.envelop() || c.refuted
 	}
 	return c.Model
+}
+
+// reportTerms gives the short gates that a long sum counts their slots, which it needs if it becomes a row.
+func (c *compiler) reportTerms(l circuit.Lit) {
+	for i := 0; len(c.Support(l)) > short && i < len(c.At(l).Sum.Terms); i++ {
+		if term := c.At(l).Sum.Terms[i].Lit; len(c.Support(term)) <= short {
+			c.slotOf(term)
+		}
+	}
+}
+
+func (m *Model) weighOwnRows(k *block) {
+	for _, s := range k.slots {
+		for cell := s.first; cell < s.first+s.size; cell++ {
+			m.ownWeights[cell] = make([]float64, len(k.rows))
+			for _, e := range m.entries[cell] {
+				if i := slices.Index(k.rows, e.row); i >= 0 {
+					m.ownWeights[cell][i] = e.weight
+				}
+			}
+		}
+	}
 }
 
 func (c *compiler) conjuncts(found, lits []circuit.Lit) []circuit.Lit {

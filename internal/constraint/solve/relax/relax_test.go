@@ -13,9 +13,10 @@ import (
 	"elicit/model/modeltest"
 )
 
+const columns = short + 1
+
 // twoRows has a weighted total for each row of a grid, and a cost for each column.
 func twoRows(t *testing.T, random *rand.Rand) (*model.Problem, []model.Constraint, model.Objective) {
-	const columns = 6
 	var rules, costs []string
 	for r := range 2 {
 		var terms []string
@@ -24,7 +25,7 @@ func twoRows(t *testing.T, random *rand.Rand) (*model.Problem, []model.Constrain
 			rules = append(rules, fmt.Sprintf("g[%d][%d] == 0 || g[%[1]d][%[3]d] == 0 || g[%[1]d][%[4]d] == 0", r, c, (c+1)%columns, (c+2)%columns))
 			costs = append(costs, fmt.Sprintf("%d * g[%d][%d] + 5 * abs(g[0][%[3]d] + g[1][%[3]d] - 1)", random.IntN(9)-4, r, c))
 		}
-		rules = append(rules, fmt.Sprintf("sum(%s) >= 9 && sum(%[1]s) <= 12", strings.Join(terms, ", ")))
+		rules = append(rules, fmt.Sprintf("sum(%s) >= 14 && sum(%[1]s) <= 17", strings.Join(terms, ", ")))
 	}
 	p, constraints := modeltest.Parse(t, fmt.Sprintf("variables: [{name: g, shape: [2, %d], domain: 0..1}]", columns), rules...)
 	objective, err := p.ParseObjective("cost.txt", []byte(strings.Join(costs, "\n")))
@@ -43,8 +44,19 @@ func TestBoundsHoldAndRoundingsFitHoweverLittleRoomThereIs(t *testing.T) {
 			return !slices.ContainsFunc(constraints, func(c model.Constraint) bool { return c.Rejects(a) })
 		}
 		optimum := math.MaxInt
-		for a := range modeltest.Assignments(p) {
-			if cost, _ := objective.Value(a); solves(a) {
+		var rows [2][]model.Assignment
+		for cells := range 2 << columns {
+			var row model.Assignment
+			for c := range columns {
+				row = append(row, model.Binding{Var: model.Var(cells>>columns*columns + c), Value: cells >> c & 1})
+			}
+			if solves(row) {
+				rows[cells>>columns] = append(rows[cells>>columns], row)
+			}
+		}
+		for _, first := range rows[0] {
+			for _, second := range rows[1] {
+				cost, _ := objective.Value(slices.Concat(first, second))
 				optimum = min(optimum, cost)
 			}
 		}
@@ -68,7 +80,7 @@ func TestBoundsHoldAndRoundingsFitHoweverLittleRoomThereIs(t *testing.T) {
 			if !solves(rounded) {
 				t.Errorf("seed %d, work %d: %v is no solution", seed, work, values)
 			}
-			if s.Cramped() {
+			if slices.ContainsFunc(s.blocks, func(k *block) bool { return len(k.rows) > 0 }) {
 				cramped++
 			}
 		}

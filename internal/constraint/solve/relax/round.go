@@ -13,8 +13,6 @@ const (
 	// noise is the largest random bonus, and firstPull the first for a cell's own share, against the least cost of a unit.
 	noise, firstPull = 0.3, 0.2
 	pullGrowth       = 1.05
-	// fixingPull is the pull, against the largest cost of a unit, from which blocks are fixed.
-	fixingPull = 0.9
 	// The steps between two bounds, before a rounding starts to pull, and at most in one rounding.
 	boundSteps, freeSteps, roundingSteps = 10, 20, 400
 )
@@ -42,6 +40,7 @@ func (s *Search) Bound() (least int, feasible bool) {
 		return 0, false
 	}
 	clear(s.bonus)
+	s.rounding = false
 	s.stiffness = stiffness * s.largest
 	best := math.Inf(-1)
 	for steps, gained := 1, 0; best <= s.dearest && steps < gained+gained/2+10*boundSteps && s.step(); steps++ {
@@ -77,6 +76,15 @@ func (s *Search) bound() float64 {
 // The values are a position for each variable, which the given share of the blocks keep. It changes the others
 // to a good guess, which need not be a solution.
 func (s *Search) Round(values []int, kept float64) {
+	if !s.rounding { // The bound's columns may break a block's own rows, which could hold a mixture against any pull.
+		s.rounding, s.stiffness = true, stiffness*s.largest
+		copy(s.guides, s.multipliers)
+		for id, k := range s.blocks {
+			if len(k.rows) > 0 {
+				s.empty(id)
+			}
+		}
+	}
 	for _, id := range s.random.Perm(len(s.blocks))[:int(kept*float64(len(s.blocks)))] {
 		s.keep(id, values)
 	}
@@ -94,9 +102,7 @@ func (s *Search) Round(values []int, kept float64) {
 		for cell, share := range s.mix {
 			s.bonus[cell] = luck[cell] + pull*share
 		}
-		if pull = min(pull*pullGrowth, s.largest); pull > fixingPull*s.largest {
-			s.fixSome()
-		}
+		pull = min(pull*pullGrowth, s.largest)
 	}
 	clear(s.fixed)
 	for _, columns := range s.columns {
@@ -120,34 +126,18 @@ func (s *Search) keep(id int, values []int) {
 		}
 	}
 	cells, _ := s.shortest(s.blocks[id])
-	s.fix(id, cells)
-}
-
-func (s *Search) fix(id int, cells []int32) {
-	for _, c := range s.columns[id] {
-		s.shift(c.cells, -c.share)
-	}
+	s.empty(id)
 	s.columns[id], s.fixed[id] = []column{{cells: cells, share: 1}}, true
 	s.shift(cells, 1)
 }
 
-// fixSome gives a tenth of the blocks that have rows of their own one solution for good. Such a row can hold a mixture against any pull.
-func (s *Search) fixSome() {
-	left := 1 + len(s.blocks)/10
-	for _, id := range s.random.Perm(len(s.blocks)) {
-		k := s.blocks[id]
-		if left == 0 || s.fixed[id] || len(k.rows) == 0 || len(s.columns[id]) == 1 && !slices.ContainsFunc(k.rows, s.broken) {
-			continue
-		}
-		s.quote(k, s.prices, true)
-		s.shortest(k)
-		left, s.fixed[id] = left-1, true
-		if cells := s.detour(k); cells != nil {
-			s.fix(id, cells)
-		}
-		if !s.report() {
-			return
-		}
+func (s *Search) empty(id int) {
+	for _, c := range s.columns[id] {
+		s.shift(c.cells, -c.share)
+	}
+	s.columns[id] = nil
+	for _, row := range s.blocks[id].rows {
+		s.multipliers[row] = 0
 	}
 }
 
@@ -159,5 +149,5 @@ func (s *Search) whole() bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(s.columns, func(c []column) bool { return len(c) > 1 })
+	return !slices.ContainsFunc(s.columns, func(c []column) bool { return len(c) != 1 })
 }

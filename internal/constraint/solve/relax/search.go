@@ -31,18 +31,21 @@ type Search struct {
 
 	columns        [][]column // By block.
 	fruitless      []int      // By block: how many times running it had no new column. It is asked that much less often.
+	failures       []float64  // By block: how its detours have fared lately.
 	fixed          []bool     // By block.
 	mix, bonus     []float64  // By cell: its share, and what is taken off its price.
 	totals         []float64  // By row, as are the next two.
 	multipliers    []float64
 	prices         []float64
+	guides         []float64 // What a detour charges for a block's own row.
+	rounding       bool
 	stiffness      float64
 	least, largest float64 // The costs of one unit.
 	work           int     // Not yet reported.
 
-	cellPrices, distances []float64 // Scratch.
-	change                []float64 // Scratch, by row.
-	changed               []int
+	cellPrices, distances, detours []float64 // Scratch.
+	change                         []float64 // Scratch, by row.
+	changed                        []int
 }
 
 // NewSearch returns a search that reports its work to spend.
@@ -53,6 +56,7 @@ func (m *Model) NewSearch(random *rand.Rand, spend func(work int) bool) *Search 
 		fruitless: make([]int, len(m.blocks)), fixed: make([]bool, len(m.blocks)),
 		mix: make([]float64, cells), bonus: make([]float64, cells), cellPrices: make([]float64, cells),
 		totals: make([]float64, rows), multipliers: make([]float64, rows), prices: make([]float64, rows), change: make([]float64, rows),
+		failures: make([]float64, len(m.blocks)), guides: make([]float64, rows),
 	}
 	s.least, s.largest = m.measure()
 	return s
@@ -96,7 +100,7 @@ func (s *Search) shortest(k *block) (cells []int32, price float64) {
 		}
 	}
 	distances, prices := slices.Grow(s.distances[:0], len(k.ends))[:len(k.ends)], s.cellPrices
-	distances[0] = 0
+	s.distances, distances[0] = distances, 0
 	for n := 1; n < len(k.ends); n++ {
 		least := math.Inf(1)
 		for _, a := range k.arcs[k.ends[n-1]:k.ends[n]] {
@@ -107,13 +111,17 @@ func (s *Search) shortest(k *block) (cells []int32, price float64) {
 		distances[n] = least
 	}
 	for n := int32(len(k.ends) - 1); n > 0; {
-		arcs := k.arcs[k.ends[n-1]:k.ends[n]]
-		a := arcs[slices.IndexFunc(arcs, func(a arc) bool { return prices[a.cell]+distances[a.to] == distances[n] })]
+		a := s.bestArc(k, n)
 		cells[slices.Index(k.slots, s.slots[a.cell])], n = a.cell, a.to
 	}
-	s.distances = distances
 	s.work += 10 + len(k.arcs)/4
 	return cells, price + distances[len(k.ends)-1]
+}
+
+// bestArc returns the arc by which the shortest path leaves a node.
+func (s *Search) bestArc(k *block, n int32) arc {
+	arcs := k.arcs[k.ends[n-1]:k.ends[n]]
+	return arcs[slices.IndexFunc(arcs, func(a arc) bool { return s.cellPrices[a.cell]+s.distances[a.to] == s.distances[n] })]
 }
 
 // shift adds to the share of some cells.
@@ -158,8 +166,16 @@ func (s *Search) curvature(from, to []int32) (curvature float64) {
 func (s *Search) improve(id int, fresh bool) {
 	k, columns := s.blocks[id], s.columns[id]
 	if fresh && s.random.IntN(1+s.fruitless[id]) == 0 {
-		s.quote(k, s.prices, true)
-		cells, _ := s.shortest(k)
+		var cells []int32
+		if s.rounding && len(k.rows) > 0 {
+			cells = s.detour(id)
+		} else {
+			s.quote(k, s.prices, true)
+			cells, _ = s.shortest(k)
+		}
+		if cells == nil {
+			return
+		}
 		if len(columns) == 0 {
 			s.columns[id] = []column{{cells: cells, share: 1}}
 			s.shift(cells, 1)

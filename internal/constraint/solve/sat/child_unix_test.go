@@ -12,11 +12,11 @@ import (
 )
 
 func TestChildLeavesSignalsToItsParent(t *testing.T) {
-	child, err := solvers.take(t.Context())
+	child, err := take()
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer solvers.release(child, false)
+	defer child.stop()
 	f := pigeons(3)
 	for _, signal := range []os.Signal{syscall.Signal(0), os.Interrupt, syscall.SIGTERM} {
 		if err := child.cmd.Process.Signal(signal); err != nil {

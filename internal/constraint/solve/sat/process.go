@@ -4,76 +4,38 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
-	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
-	"slices"
-	"strings"
-	"sync"
 	"time"
 )
 
 // idleLife is how long a process waits for another formula. Starting one costs more than most formulas do.
 const idleLife = 2 * time.Second
 
-// solvers is shared by the whole program, so that many sessions together use one process a core.
-var solvers = pool{busy: make(chan struct{}, runtime.GOMAXPROCS(0))}
+// The whole program shares the processes, so that many sessions together use one a core.
+var (
+	busy = make(chan struct{}, runtime.GOMAXPROCS(0))
+	idle = make(chan *process, cap(busy))
+)
 
-type pool struct {
-	busy chan struct{}
-	mu   sync.Mutex
-	idle []*process
+// take returns an idle process that has not expired, or else a new one.
+func take() (*process, error) {
+	for {
+		select {
+		case p := <-idle:
+			if p.expiry.Stop() {
+				return p, nil
+			}
+		default:
+			return start()
+		}
+	}
 }
 
-func (p *pool) take(ctx context.Context) (*process, error) {
-	select {
-	case p.busy <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	if child := p.popIdle(); child != nil {
-		return child, nil
-	}
-	child, err := start()
-	if err != nil {
-		<-p.busy
-		return nil, fmt.Errorf("start the SAT solver's process: %w", err)
-	}
-	return child, nil
-}
-
-func (p *pool) popIdle() *process {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.idle) == 0 {
-		return nil
-	}
-	child := p.idle[len(p.idle)-1]
-	p.idle = p.idle[:len(p.idle)-1]
-	child.expiry.Stop()
-	return child
-}
-
-func (p *pool) release(child *process, reusable bool) {
-	defer func() { <-p.busy }()
-	if !reusable {
-		child.stop()
-		return
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.idle = append(p.idle, child)
-	child.expiry = time.AfterFunc(idleLife, func() { p.expire(child) })
-}
-
-func (p *pool) expire(child *process) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if i := slices.Index(p.idle, child); i >= 0 {
-		p.idle = slices.Delete(p.idle, i, i+1)
-		child.stop()
-	}
+func (p *process) release() {
+	p.expiry = time.AfterFunc(idleLife, p.stop)
+	idle <- p
 }
 
 // A process is a running child.
@@ -120,13 +82,4 @@ func (p *process) kill() { _ = p.cmd.Process.Kill() } // It may have ended alrea
 func (p *process) stop() {
 	p.kill()
 	_ = p.cmd.Wait() // It reports the kill.
-}
-
-// lastWords is the first line that a stopped process wrote to standard error, to be appended to a message.
-func (p *process) lastWords() string {
-	line, _, _ := strings.Cut(p.stderr.String(), "\n")
-	if line == "" {
-		return ""
-	}
-	return " (" + line + ")"
 }

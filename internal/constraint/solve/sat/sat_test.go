@@ -124,12 +124,15 @@ func TestCancellingStopsASolveAndSparesTheNext(t *testing.T) {
 }
 
 func TestADeadChildIsAnError(t *testing.T) {
-	child, err := solvers.take(t.Context())
+	child, err := take()
 	if err != nil {
 		t.Fatal(err)
 	}
+	for len(idle) > 0 {
+		<-idle // Each still expires.
+	}
 	child.kill()
-	solvers.release(child, true)
+	child.release()
 	if _, err := Solve(t.Context(), pigeons(20), math.MaxInt64); err == nil || !strings.Contains(err.Error(), "process failed") {
 		t.Errorf("got %v", err)
 	}
