@@ -76,7 +76,7 @@ func TestValuesAreComparedAcrossASkippedPair(t *testing.T) {
 			table := &target.Tables[attribute]
 			for _, context := range table.Known() {
 				order, compared := table.Rules[context], [][2]int(nil)
-				for range len(order) {
+				for range order {
 					places := random.Perm(len(order))
 					compared = append(compared, [2]int{order[places[0]], order[places[1]]})
 				}

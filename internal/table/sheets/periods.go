@@ -89,17 +89,17 @@ func joined(timelines []*block, span int) []*block {
 // A workload is each person's running total of shifts along a timeline.
 type workload map[string][]int
 
-func (t *block) workload() workload {
+func (b *block) workload() workload {
 	totals := workload{}
-	for r, e := range entries([]*block{t}) {
+	for r, e := range entries([]*block{b}) {
 		name := identity(r.name)
-		if len(totals)*t.length() > MaxCells {
+		if len(totals)*b.length() > MaxCells {
 			return nil
 		} else if totals[name] == nil {
-			totals[name] = make([]int, t.length()+1)
+			totals[name] = make([]int, b.length()+1)
 		}
 		if isWork(e.text) {
-			totals[name][e.day-t.first()+1] = 1
+			totals[name][e.day-b.first()+1] = 1
 		}
 	}
 	for _, total := range totals {
@@ -142,37 +142,37 @@ func (w workload) evenest(span int, offsets []int) (offset int, contrast float64
 }
 
 // weekly lists the offsets within a span that fall on the weekday of start.
-func (t *block) weekly(span int, start day) (offsets []int) {
-	for offset := int((t.first()+6).back(start, 7) - t.first()); offset < span && span%7 == 0; offset += 7 {
+func (b *block) weekly(span int, start day) (offsets []int) {
+	for offset := int((b.first()+6).back(start, 7) - b.first()); offset < span && span%7 == 0; offset += 7 {
 		offsets = append(offsets, offset)
 	}
 	return offsets
 }
 
 // anchor returns a day on which a period starts.
-func (t *block) anchor(p period) day {
+func (b *block) anchor(p period) day {
 	span := p.span()
-	if t.dating == numbered || p.dating == numbered {
-		return t.first()
+	if b.dating == numbered || p.dating == numbered {
+		return b.first()
 	}
 	// A timeline of whole periods is evidence too, and takes more to overrule.
 	const overruling = 0.4
-	aligned := t.first().weekday() == p.start.weekday()
-	whole := aligned && t.span()%span == 0
-	if offset, contrast, marked := t.workload().evenest(span, t.weekly(span, p.start)); marked && (!whole || contrast < overruling) {
-		return t.first() + day(offset)
+	aligned := b.first().weekday() == p.start.weekday()
+	whole := aligned && b.span()%span == 0
+	if offset, contrast, marked := b.workload().evenest(span, b.weekly(span, p.start)); marked && (!whole || contrast < overruling) {
+		return b.first() + day(offset)
 	}
-	dated := t.dating == byDate && p.dating == byDate
-	overlaps := dated && t.first() < p.start+day(span) && p.start < t.first()+day(t.length())
+	dated := b.dating == byDate && p.dating == byDate
+	overlaps := dated && b.first() < p.start+day(span) && p.start < b.first()+day(b.length())
 	switch {
-	case !whole && dated && t.first().back(p.start, span) == t.last().back(p.start, span):
+	case !whole && dated && b.first().back(p.start, span) == b.last().back(p.start, span):
 		return p.start
 	case whole || aligned && !overlaps:
-		return t.first()
-	case overlaps || dated && t.length() > span:
+		return b.first()
+	case overlaps || dated && b.length() > span:
 		return p.start
-	case t.length() > span:
-		return (t.first() + 6).back(p.start, 7)
+	case b.length() > span:
+		return (b.first() + 6).back(p.start, 7)
 	}
-	return t.first().back(p.start, 7)
+	return b.first().back(p.start, 7)
 }

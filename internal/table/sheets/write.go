@@ -27,7 +27,8 @@ func Write(w io.Writer, name string, p *model.Problem, solutions ...model.Assign
 	if len(solutions) == 0 {
 		solutions = []model.Assignment{nil}
 	}
-	f, rows := frameOf(p), [][]any(nil)
+	var rows [][]any
+	f := frameOf(p)
 	if f != nil && f.array.Len() == len(p.Variables) {
 		rows = f.tabulate(solutions)
 	} else {
