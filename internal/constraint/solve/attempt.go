@@ -20,6 +20,8 @@ const (
 	leastConflicts = 30
 	// loyalRounds is how many rounds keep to the preferred order of values before others get a turn.
 	loyalRounds = 2
+	// After provingRounds with no solution, the search is taken to be for a proof.
+	provingRounds = 7
 	// A formula starts afresh once it has doubled, and grown by this much too.
 	sparedSize = 400_000
 )
@@ -188,6 +190,10 @@ func (a *attempt) solve(conflicts int, afresh bool, targets ...model.Constraint)
 	}
 	if len(targets) > 0 {
 		call.Assume = append([]cdcl.Lit{a.choose(true, targets)}, call.Assume...)
+	}
+	for len(a.deferred) > 0 && (len(targets) > 0 || a.round >= provingRounds) {
+		a.deferred[0]()
+		a.deferred = a.deferred[1:]
 	}
 	call.Steer = func() []cdcl.Lit {
 		if afresh || a.ranked < len(a.used) {

@@ -127,7 +127,9 @@ func (f *formula) post(d demand, g *guard) {
 		f.postTables(d, g)
 		return
 	}
-	if f.postClause(d, g) || f.postGates(d, g) {
+	if isWide(d.Constraint) && f.isNumeric(d.Relation.Expr(), d.Scope) {
+		f.deferred = append(f.deferred, func() { f.postGates(d, g) })
+	} else if f.postClause(d, g) || f.postGates(d, g) {
 		return
 	}
 	if parts := pairwise(f.problem, d.Constraint); len(parts) > 1 && !d.broken {

@@ -23,6 +23,8 @@ type gates struct {
 	lits    map[circuit.Lit]cdcl.Lit // By node.
 	sums    map[*circuit.Sum]*cdcl.Sum
 	cost    *cost
+	// deferred adds the gates of wide sums of numbers. Intervals find their solutions sooner, but a proof may need to see that two sums are one.
+	deferred []func()
 }
 
 // isLogical reports whether an expression only combines and counts tests.
@@ -30,7 +32,7 @@ func isLogical(e *model.Expr) bool {
 	return circuit.IsTest(e) || e.Op != model.OpSlot && !slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return !isLogical(arg) })
 }
 
-// isNumeric reports whether an expression calculates with variables of many values. Gates would take those a value at a time.
+// isNumeric reports whether an expression calculates with variables of many values. Gates narrow those only a value at a time.
 func (c *compiler) isNumeric(e *model.Expr, scope []model.Var) bool {
 	return len(scope) <= thoroughArity && e.Op != model.OpCount && e.Op != model.OpAllDifferent && slices.ContainsFunc(e.Args, func(arg *model.Expr) bool {
 		return arg.Op == model.OpSlot && !e.Op.Boolean() && c.domain(scope[arg.Slot]).Len() > fewValues || c.isNumeric(arg, scope)
@@ -64,7 +66,7 @@ func (f *formula) allow(size int) {
 
 // postGates adds a demand as gates, unless interval arithmetic suits it better, or they would be too many.
 func (f *formula) postGates(d demand, g *guard) bool {
-	if e := d.Relation.Expr(); !isLogical(e) && (!isWide(d.Constraint) || f.isNumeric(e, d.Scope)) {
+	if !isWide(d.Constraint) && !isLogical(d.Relation.Expr()) {
 		return false
 	}
 	f.allow(len(d.Scope) + d.Relation.Expr().Size()/100)
