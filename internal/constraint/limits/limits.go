@@ -53,12 +53,13 @@ type Strategy struct {
 	flights map[*versionspace.Question][]*measures.Slice
 	skips   map[*measures.Slice]int
 	// A failed search is not tried again until its slice's intervals have changed. These hold its progress then.
-	tested map[*measures.Measure]int
-	swept  map[*measures.Slice]int
-	tries  map[measures.Bound]int
+	tested      map[*measures.Measure]int
+	swept, hard map[*measures.Slice]int
+	tries       map[measures.Bound]int
 	// guesses counts the tries for each slice's first yes, and drawn holds the counts that they had.
-	guesses map[*measures.Slice]int
-	drawn   map[string]bool
+	guesses  map[*measures.Slice]int
+	drawn    map[string]bool
+	fillings map[*measures.Slice]*filling
 	// groundAt is the number of questions from which ground is tried again.
 	groundAt int
 	// trimmed is how many bounds and constraints there were when the needless bounds were last dropped.
@@ -71,8 +72,8 @@ func New(env strategy.Env) *Strategy {
 	s := &Strategy{
 		space: env.Space, limits: env.Space.Limits, settings: env.Settings, rng: env.Rand, solver: newSolver(env.Space.Problem()),
 		flights: map[*versionspace.Question][]*measures.Slice{}, skips: map[*measures.Slice]int{},
-		tested: map[*measures.Measure]int{}, swept: map[*measures.Slice]int{}, tries: map[measures.Bound]int{},
-		guesses: map[*measures.Slice]int{}, drawn: map[string]bool{},
+		tested: map[*measures.Measure]int{}, swept: map[*measures.Slice]int{}, hard: map[*measures.Slice]int{}, tries: map[measures.Bound]int{},
+		guesses: map[*measures.Slice]int{}, drawn: map[string]bool{}, fillings: map[*measures.Slice]*filling{},
 	}
 	size := func(slice *measures.Slice) int {
 		if slice.Timed {
@@ -215,9 +216,13 @@ func (s *Strategy) suited(cells measures.Cells) (measures.Cells, bool) {
 	return cells, true
 }
 
-func (s *Strategy) send(cells measures.Cells, step string, about ...*measures.Slice) {
+func (s *Strategy) send(cells measures.Cells, step string, about ...*measures.Slice) *versionspace.Question {
 	values := s.space.Problem().Values(s.limits.Assignment(cells))
-	s.flights[s.ask.Put(events.Asked{Question: events.Question{Form: events.Assignment, Values: values}, Step: step})] = about
+	q := s.ask.Put(events.Asked{Question: events.Question{Form: events.Assignment, Values: values}, Step: step})
+	if q != nil { // It is nil once the session is being stopped.
+		s.flights[q] = about
+	}
+	return q
 }
 
 // Remaining is about how many questions are left: one for each bound that is expected, and a few for each slice.

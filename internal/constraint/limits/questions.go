@@ -64,7 +64,7 @@ func (s *Strategy) likely() (found []*measures.Measure) {
 		}
 		for _, m := range slice.Measures {
 			switch {
-			case s.busy[slice] || !s.limits.Of(m).Open() || s.tested[m] == progress:
+			case s.busy[slice] || !s.limits.Of(m).Open() || s.tested[m] == progress || overall(m) && s.baffling(slice):
 			case m.Kind == measures.Place && b.clauses[m] == nil && b.peersOf(m).bounded == nil:
 			case s.inDoubt(m):
 				found = append(found, m)
@@ -129,9 +129,17 @@ func (s *Strategy) start(slice *measures.Slice) measures.Cells {
 // settle takes the measures that no search has broken to the prover, until it finds a breach to ask about.
 func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
 	// Until a slice has had a yes, its counts are suspects of the noes on all that crosses it.
-	for _, slice := range append(slices.DeleteFunc(slices.Clone(s.order), s.grounded), s.order...) {
-		if !s.busy[slice] && s.progress(slice) > 0 {
-			return true, s.settleSlice(ctx, slice)
+	order := append(slices.DeleteFunc(slices.Clone(s.order), s.grounded), s.order...)
+	// What is hard now may be easy once the rest is known.
+	for _, budget := range []solve.Budget{solve.Quick, lastBudget} {
+		for _, slice := range order {
+			if progress := s.progress(slice); s.busy[slice] || progress == 0 || budget < lastBudget && s.hard[slice] == progress {
+				continue
+			}
+			if moved, err := s.settleSlice(ctx, slice, budget); moved || err != nil {
+				return true, err
+			}
+			s.hard[slice] = s.progress(slice)
 		}
 	}
 	return false, nil
@@ -139,7 +147,7 @@ func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
 
 // settleSlice begins with what the noes point to, since the rest may follow from it. A breach that would be rejected
 // for some other likely bound waits for that one, or its no would tell next to nothing.
-func (s *Strategy) settleSlice(ctx context.Context, slice *measures.Slice) error {
+func (s *Strategy) settleSlice(ctx context.Context, slice *measures.Slice, budget solve.Budget) (moved bool, _ error) {
 	open := s.open(slice)
 	later := func(m *measures.Measure) int {
 		if s.beliefs.of(m).exists() >= presumption {
@@ -152,19 +160,20 @@ func (s *Strategy) settleSlice(ctx context.Context, slice *measures.Slice) error
 	leastRisk, compared := math.Inf(1), 0
 	for _, m := range open {
 		if m.Kind == measures.Never && s.spotCheck(m) {
-			return nil
+			return true, nil
 		}
-		f, err := s.prove(ctx, m, lastBudget)
-		switch {
+		f, err := s.prove(ctx, m, budget)
+		switch moved = moved || f.proved; {
 		case err != nil || f.proved && safest != nil:
-			return err
+			return true, err
 		case f.breach != nil:
 			compared++
 			if cells, risk := s.improve(m, f.breach); risk < leastRisk {
 				safest, leastRisk = cells, risk
 			}
-		case !f.proved:
+		case !f.proved && budget == lastBudget:
 			s.undecided(m)
+			moved = true
 		}
 		if leastRisk < 2*evenBet || compared == mostCompared {
 			break
@@ -173,7 +182,7 @@ func (s *Strategy) settleSlice(ctx context.Context, slice *measures.Slice) error
 	if safest != nil {
 		s.send(safest, "breach", slice)
 	}
-	return nil
+	return moved || safest != nil, nil
 }
 
 // improve makes the best of the prover's way to break a bound, and returns the risk that it is rejected for another.

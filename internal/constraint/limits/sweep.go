@@ -23,7 +23,7 @@ func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
 	risk, misses := 0.0, 0
 	for _, slice := range among {
 		progress := s.progress(slice)
-		if progress == 0 || s.busy[slice] || s.swept[slice] == progress ||
+		if progress == 0 || s.busy[slice] || s.swept[slice] == progress || s.baffling(slice) ||
 			slices.ContainsFunc(slice.Vars, func(v model.Var) bool { return cells[v] != measures.Unset }) {
 			continue
 		}

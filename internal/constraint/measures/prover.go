@@ -1,6 +1,7 @@
 package measures
 
 import (
+	"cmp"
 	"slices"
 )
 
@@ -92,7 +93,7 @@ type attempt struct {
 
 func search(goal Bound, kept []Bound, choices [][]Bound, work *int) Finding {
 	a := attempt{goal: goal, kept: slices.Clone(kept), choices: choices, work: work}
-	slices.SortStableFunc(a.kept, func(x, y Bound) int { return burden(x, goal) - burden(y, goal) })
+	slices.SortStableFunc(a.kept, func(x, y Bound) int { return cmp.Or(extent(x, goal)-extent(y, goal), burden(x, goal)-burden(y, goal)) })
 	if slices.ContainsFunc(goal.parts(), func(p part) bool { return !a.refute(p, nil) }) {
 		return Finding{Breach: a.Breach}
 	}
@@ -101,17 +102,27 @@ func search(goal Bound, kept []Bound, choices [][]Bound, work *int) Finding {
 }
 
 // burden orders the premises by how much they would add to a walk for what they may prove: a count is most often
-// implied by counts, and a pattern by patterns.
+// implied by counts from the same side, and a pattern by patterns.
 func burden(b, goal Bound) int {
 	switch {
 	case b.Kind == Never || b.Kind == Place || b.Kind == Count && b.Level == b.Floor:
 		return 0
 	case len(b.spans) > 1:
+		return 4
+	case (len(b.spans) == 1) != (len(goal.spans) == 1):
 		return 3
-	case (len(b.spans) == 1) == (len(goal.spans) == 1):
-		return 1
+	case len(b.spans) == 1 && b.Lower != goal.Lower:
+		return 2
 	}
-	return 2
+	return 1
+}
+
+// extent is for how long a walk carries a bound on another slice: a row's ends with the row, and a column's lasts.
+func extent(b, goal Bound) int {
+	if b.Slice == goal.Slice {
+		return 0
+	}
+	return int(slices.Max(b.Slice.Vars) - slices.Min(b.Slice.Vars))
 }
 
 // refute reports whether it can show that a part of the goal is never broken, beginning with some bounds that are kept.
@@ -150,15 +161,11 @@ func (a *attempt) refute(p part, kept []Bound) bool {
 
 // obstacle returns a kept bound that some values have lost, or else a choice of which they have lost all. It joins the premises.
 func (a *attempt) obstacle(cells Cells) (lost *Bound, choice []Bound) {
-	for i, b := range a.kept {
-		if b.Lost(cells) {
-			if !slices.Contains(a.Bounds, b) {
-				a.Bounds = append(a.Bounds, b)
-			}
-			return &a.kept[i], nil
-		}
-	}
+	at := slices.IndexFunc(a.kept, func(b Bound) bool { return b.Lost(cells) })
 	for i, choice := range a.choices {
+		if at >= 0 && extent(a.kept[at], a.goal) == 0 {
+			break // Bounds on other slices come after the choices, which are seldom about them.
+		}
 		if len(choice) > 0 && !slices.ContainsFunc(choice, func(b Bound) bool { return !b.Lost(cells) }) {
 			if !slices.Contains(a.Choices, i) {
 				a.Choices = append(a.Choices, i)
@@ -166,5 +173,11 @@ func (a *attempt) obstacle(cells Cells) (lost *Bound, choice []Bound) {
 			return nil, choice
 		}
 	}
-	return nil, nil
+	if at < 0 {
+		return nil, nil
+	}
+	if !slices.Contains(a.Bounds, a.kept[at]) {
+		a.Bounds = append(a.Bounds, a.kept[at])
+	}
+	return &a.kept[at], nil
 }

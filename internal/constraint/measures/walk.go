@@ -18,7 +18,7 @@ type walk struct {
 
 	sums  []running
 	cells Cells
-	// order has the values of each place, those that add the least first.
+	// order has the values of each place, those that add the least to the widest sum first.
 	order [][]int32
 	// seen holds, for the other sums of each prefix, the least that the widest has had. With more, it could do no better.
 	seen   map[string]int
@@ -120,13 +120,10 @@ func (w *walk) find() bool {
 	sums := slices.Clone(w.sums)
 	defer func() { w.sums = sums }()
 	for at, order := range w.order {
-		load := func(value int32) (sum int) {
-			for _, t := range w.terms[at] {
-				sum += t.factor * t.amounts[value] * w.widest.width / max(1, t.limit-t.safe)
-			}
-			return sum
+		if i := slices.IndexFunc(w.terms[at], func(t term) bool { return t.sum == w.widest.sum }); i >= 0 {
+			t := w.terms[at][i]
+			slices.SortStableFunc(order, func(x, y int32) int { return t.factor * (t.amounts[x] - t.amounts[y]) })
 		}
-		slices.SortStableFunc(order, func(x, y int32) int { return load(x) - load(y) })
 	}
 	w.seen = map[string]int{}
 	return w.from(0)
