@@ -135,9 +135,9 @@ func search(ctx context.Context, samples []*sample) []*candidate {
 		if q.depth > simple && samples[len(samples)-1].work > maxWork {
 			break
 		}
-		// The limits of one roster differ from row to row, which is what measures are for.
+		// A roster's limits differ from row to row, which is what measures are for. Only several sizes add to them.
 		_, roster := samples[0].problem.Blank(q.view.array.First)
-		if ctx.Err() == nil && (len(samples) > 1 || !roster || q.kind == distinctCells) {
+		if ctx.Err() == nil && (!roster || q.kind == distinctCells || len(samples) > 1 && q.depth <= bit(q.kind == condition)) {
 			candidates = append(candidates, candidatesOf(samples, q, constants[q.view.array])...)
 			tried[q.depth]++
 		}

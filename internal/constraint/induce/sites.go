@@ -44,18 +44,20 @@ func (v view) sites() (sites []site) {
 		sites = append(sites, site{outer: outer, inner: inner, cells: []string{here}, along: along})
 	}
 	sites = append(sites, each(v.all(), 0, here))
-	for d, i := range v.index() {
-		sites = append(sites, each(v.all(), 0, here).indexed(v, d),
-			site{outer: v.all(), cells: []string{here, v.with(d, i+" + 1")}, step: true}.indexed(v, d))
+	for d, x := range v.axes {
+		if x.people {
+			continue
+		}
+		next := site{outer: v.all(), cells: []string{here, v.with(d, v.index()[d]+" + 1")}, step: true}
+		if sites = append(sites, each(v.all(), 0, here).indexed(v, d), next.indexed(v, d)); v.domain != nil {
+			sites = slices.Concat(sites, v.groupsAlong(d), v.tuplesAlong(d))
+		}
 	}
-	if v.domain == nil {
+	if v.domain == nil || slices.ContainsFunc(v.axes, func(x axis) bool { return x.people }) {
 		return sites
 	}
 	if len(v.axes) == 2 {
 		sites = slices.Concat(sites, v.diagonals(), v.blocks(), v.inPlane())
-	}
-	for d := range v.axes {
-		sites = slices.Concat(sites, v.groupsAlong(d), v.tuplesAlong(d))
 	}
 	if len(v.axes) == 3 { // The end of one day, and the start of the next.
 		sites = append(sites, each(join(v.across(1), "l in "+v.axes[2].name), 0, v.at("i", "last", "k"), v.at("i + 1", "0", "l")))

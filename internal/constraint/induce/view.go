@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"elicit/internal/axes"
 	"elicit/model"
 )
 
@@ -28,8 +29,9 @@ type view struct {
 
 // An axis is a dimension, with its size in each sample.
 type axis struct {
-	name  string
-	sizes []int
+	name   string
+	sizes  []int
+	people bool // Their order in the list means nothing.
 }
 
 func (x axis) size() string { return "size(" + x.name + ")" }
@@ -45,7 +47,7 @@ func viewsOf(samples []*sample) (views []view) {
 			continue
 		}
 		for d := range a.Shape {
-			x := axis{name: p.AxisName(a, d)}
+			x := axis{name: p.AxisName(a, d), people: a.Axes[d].Labels != nil && axes.OfPeople(a.Axes[d].Name)}
 			for _, s := range samples {
 				x.sizes = append(x.sizes, s.problem.Array(a.Name).Shape[d])
 			}
@@ -101,7 +103,7 @@ func (v view) derived() (views []view) {
 		rest, line := slices.Delete(slices.Clone(v.axes), d, d+1), "p in "+x.name
 		cell := v.at(slices.Insert(slices.Clone(places[:len(rest)]), d, "p")...)
 		add(rest, []axis{x}, cell, line, slices.Concat(totals, extremes)...)
-		if v.named() {
+		if v.named() || x.people {
 			continue
 		}
 		for _, part := range []string{"p % 2 == 0", "p % 2 == 1", "2 * p < " + x.size(), "2 * p >= " + x.size()} {
