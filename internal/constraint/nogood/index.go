@@ -110,7 +110,12 @@ func (x *index) byRarity(values model.Assignment) []model.Binding {
 
 // around returns a random assignment that has as many of some values as come together, the rarest first.
 func (x *index) around(values model.Assignment, rng *rand.Rand) model.Assignment {
-	common := x.containing(nil)
+	return x.among(x.containing(nil), values, rng)
+}
+
+// among is around for some of the assignments.
+func (x *index) among(some *bitset.BitSet, values model.Assignment, rng *rand.Rand) model.Assignment {
+	common := some.Clone()
 	for _, b := range x.byRarity(values) {
 		if common.IntersectionCardinality(x.with(b)) > 0 {
 			common.InPlaceIntersection(x.with(b))

@@ -3,6 +3,7 @@ package nogood
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -21,8 +22,6 @@ const (
 	maxPairQuestions = 60
 	// maxGuesses is how many values are changed alone, the likeliest first, before a difference is halved.
 	maxGuesses = 3
-	// fewChanges is the most of which some may have come along with the one that matters.
-	fewChanges = 6
 	// sureEvidence is the log odds at which a value is taken as needed without a question.
 	sureEvidence = 5
 	// clashOdds are those from which a pair is kept out of a question that is about something else.
@@ -66,7 +65,7 @@ func (l *Learner) isolate(ctx context.Context, t *task) (question model.Assignme
 		return question, err
 	}
 	t.aside = true
-	if question, err = l.pose(ctx, t.cube, nil); t.rejected(question) {
+	if question, err = l.pose(ctx, t.cube, l.accepted.among(&l.independent, t.cube, l.rng)); t.rejected(question) {
 		question = nil
 	}
 	if question == nil {
@@ -111,26 +110,33 @@ func (l *Learner) suspectPair(ctx context.Context, t *task) (model.Assignment, e
 func (l *Learner) between(ctx context.Context, t *task) (model.Assignment, error) {
 	no, yes := t.no.Values, t.near
 	changes, evidence := l.likeliestFirst(without(yes, no), t)
-	for len(changes) > 1 && evidence < sureEvidence {
-		chunk := l.nextChunk(t, changes)
-		if chunk == nil {
-			break
-		}
-		if a, err := l.mix(ctx, no, yes, chunk); err != nil || a != nil && !t.rejected(a) {
-			// Once a value is known to be needed the no stays put, since the next may be for another rule.
-			t.aside = t.needed != nil
-			return a, err
+	careful, suspects := t.narrowed || !l.hurried(), t.uncleared(changes)
+	if len(changes) > 1 && (careful || evidence < sureEvidence) {
+		for chunk := range l.chunks(t, changes, suspects, careful) {
+			if a, err := l.mix(ctx, no, yes, chunk); err != nil || a != nil && !t.rejected(a) {
+				// Once a value is known to be needed the no stays put, since the next may be for another rule.
+				t.aside = t.needed != nil
+				return a, err
+			}
 		}
 	}
-	// Of a few that seem to go together, one that a no has had is not what makes the difference.
-	best := slices.IndexFunc(changes, func(b model.Binding) bool {
-		return len(changes) > fewChanges || !slices.ContainsFunc(t.noes, func(q *versionspace.Question) bool {
-			return q.Values[b.Var] == b && len(without(without(q.Values, no), yes)) == 0
-		})
-	})
-	t.needed, t.near = joined(t.needed, model.Assignment{no[changes[max(0, best)].Var]}), nil
+	if careful && len(suspects) > 0 {
+		changes = suspects
+	}
+	t.needed, t.near = joined(t.needed, model.Assignment{no[changes[0].Var]}), nil
 	t.guessed, t.tried, t.narrowed = 0, 0, false
 	return nil, nil
+}
+
+// uncleared drops the changes that some no between a task's no and its yes has. Unless that broke another rule, they do not help.
+func (t *task) uncleared(changes []model.Binding) []model.Binding {
+	suspects := slices.Clone(changes)
+	for _, q := range t.noes {
+		if !slices.ContainsFunc(q.Values, func(b model.Binding) bool { return b != t.no.Values[b.Var] && b != t.near[b.Var] }) {
+			suspects = slices.DeleteFunc(suspects, func(b model.Binding) bool { return q.Values[b.Var] == b })
+		}
+	}
+	return suspects
 }
 
 // mix returns a solution strictly between a no and a yes that has some values of the yes, or nil.
@@ -167,34 +173,46 @@ func (l *Learner) clashing(changed, kept model.Assignment) (vars []model.Var) {
 	return vars
 }
 
-// nextChunk returns the next part of a difference to try, as in delta debugging; or nil. Halves do for one cause,
-// and all but a quarter finds two.
-func (l *Learner) nextChunk(t *task, changes []model.Binding) []model.Binding {
-	if t.needed != nil && t.guessed < min(maxGuesses, len(changes)) {
-		t.guessed++
-		i := max(0, slices.IndexFunc(changes, func(b model.Binding) bool { return !slices.Contains(t.guesses, b) }))
-		t.guesses = append(t.guesses, changes[i])
-		return l.entourage(changes[i], changes, t.no.Values)
+// chunks yields the parts of a difference that are left to try: the likeliest changes alone, ever smaller parts of the suspects
+// if noes can be trusted, and then stretches as in delta debugging. Halves do for one cause, and all but a quarter finds two.
+func (l *Learner) chunks(t *task, changes, suspects []model.Binding, careful bool) iter.Seq[[]model.Binding] {
+	return func(yield func([]model.Binding) bool) {
+		for _, b := range changes {
+			if t.needed != nil && t.guessed < maxGuesses && !slices.Contains(t.guesses, b) {
+				if t.guessed, t.guesses = t.guessed+1, append(t.guesses, b); !yield(l.entourage(b, changes, t.no.Values)) {
+					return
+				}
+			}
+		}
+		for size := len(suspects); careful && size > 0; size /= 2 {
+			for chunk := range slices.Chunk(suspects, (size+1)/2) {
+				if !yield(chunk) {
+					return
+				}
+			}
+		}
+		for stretches := t.stretches(changes, careful); t.tried < len(stretches); {
+			if t.tried++; !yield(stretches[t.tried-1]) {
+				return
+			}
+		}
 	}
-	// Options that belong together are often declared together, so a chunk is a stretch of them.
+}
+
+// stretches cuts a difference in the order of declaration, where options that belong together tend to be.
+func (t *task) stretches(changes []model.Binding, careful bool) (chunks [][]model.Binding) {
 	changes = slices.SortedFunc(slices.Values(changes), func(a, b model.Binding) int {
 		return cmp.Or(distance(t.needed, a.Var)-distance(t.needed, b.Var), int(a.Var-b.Var))
 	})
-	var chunks [][]model.Binding
-	half := (len(changes) + 1) / 2
-	for size := 3; size < half && t.needed != nil && !t.narrowed; size *= 3 {
+	half, quarter := (len(changes)+1)/2, (len(changes)+3)/4
+	for size := 3; size < half && t.needed != nil && !careful; size *= 3 {
 		chunks = append(chunks, changes[:size])
 	}
 	chunks = append(chunks, changes[:half], changes[half:])
-	if size := (len(changes) + 3) / 4; len(changes) > 2 && (t.needed == nil || t.narrowed) {
-		for from := 0; from < len(changes); from += size {
-			chunks = append(chunks, slices.Concat(changes[:from], changes[min(from+size, len(changes)):]))
-		}
+	for from := 0; from < len(changes) && len(changes) > 2 && (t.needed == nil || careful); from += quarter {
+		chunks = append(chunks, slices.Concat(changes[:from], changes[min(from+quarter, len(changes)):]))
 	}
-	if t.tried++; t.tried > len(chunks) {
-		return nil
-	}
-	return chunks[t.tried-1]
+	return chunks
 }
 
 // entourage adds to one change of a no the others that it seems to bring along: those seen only with it,

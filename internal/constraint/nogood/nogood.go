@@ -113,7 +113,7 @@ func (l *Learner) catchUp() {
 		case q.Values == nil || l.complete() && !l.space.Complete(q):
 		case q.Verdict == events.Yes:
 			l.examples.SetTo(uint(len(l.accepted.all)), q.Asked.Purpose == events.Example)
-			l.independent.SetTo(uint(len(l.accepted.all)), !slices.Contains(variations, q.Asked.Step))
+			l.independent.SetTo(uint(len(l.accepted.all)), len(l.accepted.all) == 0 || !slices.Contains(variations, q.Asked.Step))
 			if l.accepted.add(q.Values); l.search != nil {
 				l.search.odds.accept(q.Values)
 			}
@@ -162,13 +162,18 @@ func (l *Learner) Explain(ctx context.Context, ask Asker) (busy bool, err error)
 	return len(l.tasks) > 0 || ask.Room() == 0, nil
 }
 
+// hurried reports whether complete questions are still after the pairs. Until those are known, most of the noes
+// that come up on the way would be explained for nothing, and a mix of two solutions tells little.
+func (l *Learner) hurried() bool {
+	return l.complete() && l.search != nil && l.search.odds.pairs.Open() > 0
+}
+
 // begin adds a task for the smallest no that has none, or else for a guess.
 func (l *Learner) begin() bool {
 	if l.complete() && len(l.accepted.all) == 0 {
 		return false // A complete no can be shrunk only towards a yes.
 	}
-	// Until the pairs are done, most of the noes that complete questions leave on the way will be explained for nothing.
-	deferring := l.complete() && l.search != nil && l.search.odds.pairs.Open() > 0
+	deferring := l.hurried()
 	var smallest *versionspace.Question
 	for _, no := range l.space.Strays() {
 		owns := func(t *task) bool { return t.asked == no || slices.Contains(t.noes, no) }
