@@ -17,6 +17,12 @@ type Constraint struct {
 
 // Rejects reports whether the assignment gives values to the whole scope, and they break the constraint.
 func (c Constraint) Rejects(a Assignment) bool {
+	// Most assignments satisfy a clause by one of its first values.
+	for _, e := range c.Relation.escapes {
+		if value, ok := a.Value(c.Scope[e.slot]); !ok || e.accepts&order(value, e.constant) != 0 {
+			return false
+		}
+	}
 	args := make([]Value, 0, 4)
 	for _, v := range c.Scope {
 		// In a complete assignment, each variable stands at its own number.

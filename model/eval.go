@@ -120,6 +120,14 @@ type shortcut struct {
 	form     form
 	accepts  ordering
 	constant Value
+	// escapes are the alternatives of a disjunction that compare a slot with a constant.
+	escapes []escape
+}
+
+type escape struct {
+	slot     int
+	accepts  ordering
+	constant Value
 }
 
 type form uint8
@@ -132,6 +140,18 @@ const (
 )
 
 func newShortcut(e *Expr) shortcut {
+	if e.Op == OpOr {
+		var s shortcut
+		// An alternative that has no value fails the whole, so the later ones do not count.
+		for _, operand := range e.Operands(OpOr) {
+			simple := newShortcut(operand)
+			if simple.form != slotToConstant {
+				break
+			}
+			s.escapes = append(s.escapes, escape{operand.Args[0].Slot, simple.accepts, simple.constant})
+		}
+		return s
+	}
 	if !e.Op.Comparison() {
 		return shortcut{}
 	}
