@@ -2,6 +2,7 @@ package nogood
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
@@ -31,12 +32,12 @@ type challenger struct {
 	*Learner
 	bare     *solve.Solver
 	breaches *coverage.Breaches
-	// nogoods are those of the start of the pass that have not been found to follow from the others, and queue those still to come.
+	// nogoods are those of the start of the pass, and queue those still to come.
 	nogoods []*versionspace.Nogood
 	queue   []*trial
 	singles int
 	// redundant would each keep another from being broken alone, so they are dropped at the end.
-	redundant []string
+	redundant map[*versionspace.Nogood]bool
 }
 
 // A trial is how far one nogood has been challenged.
@@ -51,7 +52,18 @@ type trial struct {
 
 func (l *Learner) challenges() pass {
 	c := &challenger{Learner: l, bare: solve.New(l.problem, l.problem.Known), nogoods: slices.Clone(l.space.Nogoods())}
-	c.breaches = coverage.NewBreaches(l.problem, c.others(nil))
+	c.breaches, c.redundant = coverage.NewBreaches(l.problem, c.others(nil)), map[*versionspace.Nogood]bool{}
+	// A pair need not be challenged again, unless a nogood that narrowed its surroundings has gone.
+	var freed []model.Var
+	for _, n := range l.search.challenged {
+		if n.Lapsed {
+			freed = append(freed, n.Scope...)
+		}
+	}
+	l.search.challenged = c.nogoods
+	maps.DeleteFunc(l.search.withstood, func(n *versionspace.Nogood, _ bool) bool {
+		return len(n.Scope) > 2 || slices.ContainsFunc(n.Scope, func(v model.Var) bool { return slices.Contains(freed, v) })
+	})
 	once, twice, breaking := bitset.New(0), bitset.New(0), map[*versionspace.Nogood]*bitset.BitSet{}
 	for _, n := range c.nogoods {
 		breaking[n] = l.rejected.breaking(n.Constraint, n.Noes[0].Values)
@@ -61,6 +73,9 @@ func (l *Learner) challenges() pass {
 		}
 	}
 	for _, n := range c.nogoods {
+		if l.search.withstood[n] && breaking[n].DifferenceCardinality(twice) > 0 {
+			continue
+		}
 		t := &trial{Nogood: n, ways: c.breaches.Of(n.Constraint)}
 		for i := range breaking[n].Difference(twice).EachSet() {
 			if t.alone = append(t.alone, l.rejected.all[i]); l.challenged.Test(i) {
@@ -77,7 +92,7 @@ func (l *Learner) challenges() pass {
 // others lists the network without one nogood.
 func (c *challenger) others(n *versionspace.Nogood) (network []model.Constraint) {
 	for _, other := range c.space.Nogoods() {
-		if other != n && !c.dropped[other] {
+		if other != n && !c.redundant[other] {
 			network = append(network, other.Constraint)
 		}
 	}
@@ -89,15 +104,21 @@ func (c *challenger) others(n *versionspace.Nogood) (network []model.Constraint)
 
 func (c *challenger) next(ctx context.Context, ask Asker) (closing.Probe, bool, error) {
 	if len(c.queue) == 0 {
-		if c.redundant != nil {
-			ask.Conclude(events.Superseded{Constraints: c.redundant})
+		var dropped events.Superseded
+		for _, n := range c.nogoods {
+			if c.redundant[n] {
+				dropped.Constraints = append(dropped.Constraints, c.problem.Format(n.Constraint))
+			}
+		}
+		if dropped.Constraints != nil {
+			ask.Conclude(dropped)
 		}
 		return closing.Probe{}, false, nil
 	}
 	t := c.queue[0]
 	a, err := c.challenge(ctx, t)
 	if a == nil {
-		c.queue = c.queue[1:]
+		c.queue, c.search.withstood[t.Nogood] = c.queue[1:], true
 	}
 	return closing.Probe{Values: a, Step: stepChallenge}, true, err
 }
@@ -110,7 +131,10 @@ func (c *challenger) challenge(ctx context.Context, t *trial) (model.Assignment,
 		way := max(0, slices.IndexFunc(t.ways, func(way model.Assignment) bool { return !t.has(way) }))
 		options := solve.Options{Fixed: t.ways[way], Nearest: true, Seed: c.rng.Uint64(), Budget: solve.Quick}
 		due := t.count < least || !t.has(options.Fixed)
-		implied, escapes := c.implied(options.Fixed), c.escapes(t, options.Fixed)
+		implied, escapes := c.implied(options.Fixed), model.Assignment(nil)
+		if t.count >= min(2, least) {
+			escapes = c.escapes(t, options.Fixed)
+		}
 		if escapes = without(joined(implied, escapes), implied); !due && escapes == nil {
 			break
 		}
@@ -143,7 +167,7 @@ func (c *challenger) challenge(ctx context.Context, t *trial) (model.Assignment,
 	}
 	_, outcome, err := c.bare.Find(ctx, solve.Options{Assume: c.others(t.Nogood), BreakOneOf: []model.Constraint{t.Constraint}, Budget: solve.Quick})
 	if outcome == solve.None {
-		c.dropped[t.Nogood], c.redundant = true, append(c.redundant, c.problem.Format(t.Constraint))
+		c.redundant[t.Nogood] = true
 	}
 	return nil, err
 }
@@ -151,6 +175,9 @@ func (c *challenger) challenge(ctx context.Context, t *trial) (model.Assignment,
 // quota is how many challenges a nogood gets in any case, and at most.
 func (c *challenger) quota(t *trial) (least, most int) {
 	least = leastChallenges + spareChallenges/max(len(c.nogoods), leastSharing)
+	if len(t.ways) == 1 && c.search.odds.inGroup(t.ways[0]) {
+		return least - 1, least - 1
+	}
 	if c.doubtful(t.ways) {
 		least += gentleChallenges
 	}

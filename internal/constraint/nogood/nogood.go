@@ -59,9 +59,7 @@ type Learner struct {
 	independent, examples bitset.BitSet
 	// neighbours has, for each variable, those with which it has been in a nogood.
 	neighbours []bitset.BitSet
-	// dropped holds the nogoods that the others imply.
-	dropped map[*versionspace.Nogood]bool
-	asked   map[string]*versionspace.Question // By the key of their values.
+	asked      map[string]*versionspace.Question // By the key of their values.
 	// unread are the questions whose answers are still to be looked at; read is how many were put there.
 	unread []*versionspace.Question
 	read   int
@@ -88,10 +86,10 @@ func New(env strategy.Env, searches bool) *Learner {
 	l := &Learner{space: env.Space, problem: env.Space.Problem(), settings: env.Settings, rng: env.Rand, left: map[*versionspace.Question]bool{}}
 	l.overturned, l.catalogue, l.asked = l.space.Overturned(), l.space.Limits.Catalogue, map[string]*versionspace.Question{}
 	l.about = map[*versionspace.Question]model.Assignment{}
-	l.accepted, l.rejected, l.dropped = newIndex(l.problem), newIndex(l.problem), map[*versionspace.Nogood]bool{}
+	l.accepted, l.rejected = newIndex(l.problem), newIndex(l.problem)
 	l.neighbours = make([]bitset.BitSet, len(l.problem.Variables))
 	if searches {
-		l.search = &search{odds: newOdds(l.problem), tries: map[[2]uint]int{}, lowered: map[uint][]*versionspace.Question{}}
+		l.search = &search{odds: newOdds(l.problem), tries: map[[2]uint]int{}, lowered: map[uint][]*versionspace.Question{}, withstood: map[*versionspace.Nogood]bool{}}
 	}
 	return l
 }

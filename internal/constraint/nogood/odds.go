@@ -208,6 +208,13 @@ func (o *odds) likeliest(k uint, among *bitset.BitSet) (partner uint, most float
 	return partner, most
 }
 
+// inGroup reports whether two options both exclude several others, as the alternatives of a group do.
+func (o *odds) inGroup(pair model.Assignment) bool {
+	const several = 3
+	ends := o.pairs.Present(pair).Difference(o.off).AppendTo(nil)
+	return len(pair) == 2 && len(ends) == 2 && o.conflicts[ends[0]].Intersection(o.conflicts[ends[1]]).DifferenceCardinality(o.off) >= several
+}
+
 // commonest returns the first of some values that the most solutions have. Its nogoods imply those of the others.
 func (o *odds) commonest(among *bitset.BitSet) uint {
 	best, _ := among.NextSet(0)

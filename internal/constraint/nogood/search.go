@@ -34,6 +34,9 @@ type search struct {
 	tries map[[2]uint]int
 	// lowered holds the questions that have switched each option off.
 	lowered map[uint][]*versionspace.Question
+	// challenged are the nogoods of the last pass of challenges, and withstood holds those that have had all theirs.
+	challenged []*versionspace.Nogood
+	withstood  map[*versionspace.Nogood]bool
 	// pass is the present pass over the solutions, and passed how far the nogoods had come when it began.
 	pass   pass
 	passed versionspace.Revision
@@ -42,6 +45,8 @@ type search struct {
 	latest    versionspace.Revision
 	// clean counts the passes in a row that changed nothing, with the present one.
 	clean int
+	// rotated says that the search for missing rules has once been clean, and now comes last.
+	rotated bool
 	// asked counts its questions and passes.
 	asked int
 }
@@ -217,6 +222,9 @@ func (l *Learner) SearchSolutions(ctx context.Context, ask Asker) (busy bool, er
 		default:
 			if s.clean++; changed {
 				s.clean = 1
+			} else if l.complete() && s.clean == 2 && !s.rotated {
+				// What the later passes change seldom calls for the first, which is the slowest to plan.
+				s.rotated, s.clean = true, 1
 			}
 			s.pass, s.passed, s.asked = l.passes()[s.clean-1](), l.space.Revision(), s.asked+1
 		}
@@ -239,6 +247,9 @@ func (l *Learner) passes() []func() pass {
 	}
 	if !l.complete() {
 		return []func() pass{of(closing.Solutions), of(closing.Breaches)}
+	}
+	if l.search.rotated {
+		return []func() pass{l.challenges, l.leaps, of(closing.Solutions)}
 	}
 	return []func() pass{of(closing.Solutions), l.challenges, l.leaps}
 }
