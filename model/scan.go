@@ -87,10 +87,8 @@ func tokenLength(s string) int {
 		return 2
 	}
 	switch {
-	case startsName(first):
-		return joinedBy(s, "'’") // As in O'Neil.
-	case unicode.IsDigit(first):
-		return joinedBy(s, ".")
+	case startsName(first) || unicode.IsDigit(first):
+		return wordLength(s)
 	case first == '"' || first == '`':
 		if token, err := strconv.QuotedPrefix(s); err == nil {
 			return len(token)
@@ -104,11 +102,13 @@ func tokenLength(s string) int {
 	return width
 }
 
-// joinedBy measures a word, and those that one of some marks joins to it.
-func joinedBy(s, marks string) int {
+// wordLength measures a name, which may be such as O'Neil, or a number, which may have a point.
+func wordLength(s string) int {
 	length := nameLength(s)
-	if mark, width := utf8.DecodeRuneInString(s[length:]); strings.ContainsRune(marks, mark) && nameLength(s[length+width:]) > 0 {
-		return length + width + nameLength(s[length+width:])
+	mark, width := utf8.DecodeRuneInString(s[length:])
+	rest := s[length+width:]
+	if number := isDigits(s[:1]); number && mark == '.' && !strings.HasPrefix(rest, ".") || !number && (mark == '\'' || mark == '’') && nameLength(rest) > 0 {
+		return length + width + nameLength(rest)
 	}
 	return length
 }
