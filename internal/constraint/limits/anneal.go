@@ -40,7 +40,9 @@ func (d *draft) anneal(rng *rand.Rand) (best score, found bool) {
 	a := annealer{draft: d, rng: rng, marked: make([]bool, len(d.terms))}
 	values := slices.Repeat([]int32{measures.Unset}, len(d.vars))
 	moves, least := min(movesEach*len(d.vars), mostMoves), math.Inf(1)
+	temperature, cooling := hottest, math.Pow(coldest/hottest, 1/float64(moves))
 	current, sound := d.energy()
+	var buffer [6]change
 	for move := 0; ; move++ {
 		if sound && current < least {
 			least, best, found = current, d.score, true
@@ -51,8 +53,8 @@ func (d *draft) anneal(rng *rand.Rand) (best score, found bool) {
 		if move == moves || d.alone && least < 1e-3 || d.drawn != nil && found && best.risk+best.blemish < safeEnough {
 			break
 		}
-		temperature := hottest * math.Pow(coldest/hottest, float64(move)/float64(moves))
-		a.apply(a.propose())
+		temperature *= cooling
+		a.apply(a.propose(buffer[:0]))
 		if next, nextSound := d.energy(); next <= current || rng.Float64() < math.Exp((current-next)/temperature) {
 			current, sound = next, nextSound
 		} else {
@@ -66,7 +68,7 @@ func (d *draft) anneal(rng *rand.Rand) (best score, found bool) {
 }
 
 // propose changes a cell or a few neighbours, or trades their values for those of others, which keeps every count.
-func (a *annealer) propose() []change {
+func (a *annealer) propose(changes []change) []change {
 	n := len(a.vars)
 	length := min(n, []int{1, 1, 1, 2, 2, 3}[a.rng.IntN(6)])
 	at, other := a.rng.IntN(n-length+1), a.rng.IntN(n-length+1)
@@ -80,7 +82,6 @@ func (a *annealer) propose() []change {
 			value = a.cells[neighbour]
 		}
 	}
-	changes := make([]change, 0, 6)
 	for i := range length {
 		x, y := a.vars[at+i], a.vars[other+i]
 		switch {
@@ -109,13 +110,18 @@ func (a *annealer) apply(changes []change) {
 			}
 		}
 	}
-	for _, i := range a.touched {
+	a.touched = slices.DeleteFunc(a.touched, func(i int) bool {
 		t := &a.terms[i]
-		a.marked[i], a.saved = false, append(a.saved, *t)
+		lost, shown := t.measure.Level(a.cells)
+		if a.marked[i] = false; lost == t.lost && shown == t.shown {
+			return true
+		}
+		a.saved = append(a.saved, *t)
 		a.add(t.score, -1)
-		a.rate(t)
+		a.rate(t, lost, shown)
 		a.add(t.score, 1)
-	}
+		return false
+	})
 }
 
 func (a *annealer) set(c change) {

@@ -42,11 +42,11 @@ type draft struct {
 
 // A term is one measure's part in the score.
 type term struct {
-	measure  *measures.Measure
-	interval *versionspace.Interval
-	belief   *belief // Nil once its bound is settled.
-	lost     int
-	wanted   int // Its level in the drawn counts.
+	measure     *measures.Measure
+	interval    *versionspace.Interval
+	belief      *belief // Nil once its bound is settled.
+	lost, shown int
+	wanted      int // Its level in the drawn counts.
 	score
 }
 
@@ -66,36 +66,10 @@ func (s *score) add(t score, sign float64) {
 
 // newDraft sets up the choice of some variables, which are unset in cells, and gives them their first values.
 func (s *Strategy) newDraft(a aim, cells measures.Cells, vars []model.Var, start measures.Cells) *draft {
-	l := s.limits
 	d := &draft{aim: a, problem: s.space.Problem(), cells: cells, vars: vars, termsOf: make([][]int, len(vars)), givenOf: make([][]int, len(vars))}
-	termOf, givenAt := map[*measures.Measure]int{}, map[int]int{}
-	for _, m := range l.Touching(vars) {
-		if in := l.Of(m); in.Accepted < m.Top {
-			t := term{measure: m, interval: in}
-			if in.Accepted < in.Proved {
-				t.belief = s.beliefs.of(m)
-			}
-			if m.Slice == a.drawn {
-				t.wanted, _ = m.Level(a.counts)
-			}
-			// Values chosen earlier have paid for themselves.
-			if d.rate(&t); m != a.anchor && m.Slice != a.drawn {
-				d.add(t.score, -1)
-			}
-			termOf[m], d.terms = len(d.terms), append(d.terms, t)
-		}
-	}
+	termOf, givenAt := d.listTerms(s.limits, s.beliefs), map[int]int{}
 	for i, v := range vars {
-		for _, slice := range l.Holding(v) {
-			for _, m := range slice.Measures {
-				if t, relevant := termOf[m]; relevant {
-					d.termsOf[i] = append(d.termsOf[i], t)
-				}
-			}
-		}
 		cells[v] = start[v]
-	}
-	for i, v := range vars {
 		for _, g := range s.givenOf[v] {
 			if _, listed := givenAt[g]; !listed {
 				givenAt[g], d.given = len(d.given), append(d.given, s.given[g])
@@ -108,11 +82,40 @@ func (s *Strategy) newDraft(a aim, cells measures.Cells, vars []model.Var, start
 		d.recheck(g)
 	}
 	for i := range d.terms {
-		d.rate(&d.terms[i])
+		lost, shown := d.terms[i].measure.Level(cells)
+		d.rate(&d.terms[i], lost, shown)
 		d.add(d.terms[i].score, 1)
 	}
 	d.watch(s.beliefs.pending, termOf)
 	return d
+}
+
+// listTerms makes a term of each measure that the variables can change, and returns where each is.
+func (d *draft) listTerms(l *versionspace.Limits, b *beliefs) map[*measures.Measure]int {
+	termOf := map[*measures.Measure]int{}
+	for _, m := range l.Touching(d.vars) {
+		t := term{measure: m, interval: l.Of(m)}
+		if t.interval.Accepted == m.Top {
+			continue
+		}
+		if t.interval.Accepted < t.interval.Proved {
+			t.belief = b.of(m)
+		}
+		if m.Slice == d.drawn {
+			t.wanted, _ = m.Level(d.counts)
+		} else if m != d.anchor { // Values chosen earlier have paid for themselves.
+			lost, shown := m.Level(d.cells)
+			d.rate(&t, lost, shown)
+			d.add(t.score, -1)
+		}
+		termOf[m], d.terms = len(d.terms), append(d.terms, t)
+		for i, v := range d.vars {
+			if slices.Contains(l.Holding(v), m.Slice) {
+				d.termsOf[i] = append(d.termsOf[i], len(d.terms)-1)
+			}
+		}
+	}
+	return termOf
 }
 
 func (d *draft) watch(pending []*versionspace.LimitClause, termOf map[*measures.Measure]int) {
@@ -131,12 +134,11 @@ func (d *draft) watch(pending []*versionspace.LimitClause, termOf map[*measures.
 	}
 }
 
-// rate measures a term afresh.
-func (d *draft) rate(t *term) {
+// rate scores a term at new levels.
+func (d *draft) rate(t *term, lost, shown int) {
 	const suspectCost, strayCost, placeWorth = 0.05, 1.5, 0.15
-	lost, shown := t.measure.Level(d.cells)
 	in := t.interval
-	t.lost, t.score = lost, score{}
+	t.lost, t.shown, t.score = lost, shown, score{}
 	if settled := max(in.Proved, in.Accepted); lost > settled {
 		t.faults = 1 + math.Log(float64(lost-settled))
 	}

@@ -3,10 +3,8 @@ package limits
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
-	"elicit/events"
 	"elicit/internal/constraint/measures"
 	"elicit/internal/constraint/versionspace"
 	"elicit/model"
@@ -51,8 +49,8 @@ func (s *Strategy) explore(context.Context) (bool, error) {
 	return false, nil
 }
 
-// patience is how many guesses at a slice are led by the beliefs. Noes alone can mislead those for good,
-// as when a least total above the greatest explains them all.
+// patience is after how many guesses at a slice the beliefs stop heeding their noes. Noes alone can mislead them
+// for good, as when a least total above the greatest explains them all.
 const patience = 24
 
 // baffling reports whether a slice is past that, and has still had no yes.
@@ -67,89 +65,18 @@ func (s *Strategy) blind(no *versionspace.LimitClause) bool {
 	})
 }
 
-// guess asks about a slice. By turns it follows the beliefs, takes half the slice, and draws its counts at random.
+// guess asks about a slice with counts drawn at random, in an order that nothing else is likely to reject.
 func (s *Strategy) guess(slice *measures.Slice) bool {
-	const believing, halfway, drawing, mostDrawn = 0, 1, 2, 50
-	ways := s.rng.Perm(drawing + 1)
-	if s.guesses[slice]++; s.guesses[slice] > patience {
-		ways = slices.Repeat([]int{drawing}, mostDrawn)
-	}
-	for _, way := range ways {
-		a, vars, start, cells := aim{}, slice.Vars, s.start(slice), s.limits.Cells(nil)
-		switch half := (len(vars) + 1) / 2; way {
-		case halfway:
-			vars = vars[s.rng.IntN(len(vars)-half+1):][:half]
-		case drawing:
-			start = s.drawCounts(slice)
-			a = aim{drawn: slice, counts: start}
-		}
-		score, found := s.newDraft(a, cells, vars, start).anneal(s.rng)
-		promising := way == believing || score.risk < hopeless/2 && score.gain >= 1 && score.blemish < 1
-		if found && promising && s.put(cells, "sweep", slice) {
+	const mostDrawn = 50
+	s.guesses[slice]++
+	for range mostDrawn {
+		cells, counts := s.limits.Cells(nil), s.drawCounts(slice)
+		score, found := s.newDraft(aim{drawn: slice, counts: counts}, cells, slice.Vars, counts).anneal(s.rng)
+		if found && score.risk < hopeless/2 && score.blemish < 1 && s.put(cells, "sweep", slice) {
 			return true
 		}
 	}
 	return false
-}
-
-// A filling is a yes to part of a slice, which grows cell by cell.
-type filling struct {
-	cells   measures.Cells
-	refused []bool // By value.
-	// asked is the last question, which added value.
-	asked *versionspace.Question
-	value int32
-}
-
-// fill adds the values to a slice in turn until each is refused, and leaves the rest blank. An oracle that rejects
-// a count as soon as it is lost thus leads the way to exact counts. It reports false once that has been tried.
-func (s *Strategy) fill(slice *measures.Slice) bool {
-	if slice.Domain == nil || !slice.Domain.Named() || s.settings.CompleteOnly {
-		return false
-	}
-	f, values := s.fillings[slice], int32(slice.Domain.Len())
-	switch {
-	case f == nil:
-		f = &filling{cells: s.limits.Cells(nil), refused: make([]bool, values)}
-		s.fillings[slice] = f
-	case f.asked == nil || len(f.asked.Values) == len(slice.Vars):
-		return false
-	case f.asked.Verdict == events.Yes:
-		f.cells = s.limits.Cells(f.asked.Values)
-	default:
-		f.refused[f.value] = true
-	}
-	for range values {
-		if f.value = (f.value + 1) % values; f.value == slice.Blank || f.refused[f.value] {
-			continue
-		}
-		if cells := s.safestWith(f.cells, slice, f.value); cells != nil {
-			f.asked = s.send(cells, "sweep", slice)
-			return true
-		}
-	}
-	for _, v := range slice.Vars {
-		if f.cells[v] == measures.Unset {
-			f.cells[v] = max(slice.Blank, 0)
-		}
-	}
-	f.asked = s.send(f.cells, "sweep", slice)
-	return true
-}
-
-// safestWith gives a value to the unset cell of a slice where it is least likely to be rejected. It returns nil if none will do.
-func (s *Strategy) safestWith(cells measures.Cells, slice *measures.Slice, value int32) (safest measures.Cells) {
-	least := math.Inf(1)
-	for _, v := range slice.Vars {
-		if cells[v] == measures.Unset {
-			with, start := slices.Clone(cells), slices.Clone(cells)
-			start[v] = value
-			if d := s.newDraft(aim{alone: true}, with, []model.Var{v}, start); d.faults < 1 && d.risk < least {
-				safest, least = with, d.risk
-			}
-		}
-	}
-	return safest
 }
 
 // drawCounts fills a slice to a random degree, with values that are not likely to be banned and in counts not drawn before.

@@ -1,8 +1,9 @@
 // Package limits chooses the questions that find the bounds on a problem's measures.
 //
 // A likely bound is tested alone, so that its no has one suspect. The unlikely ones are swept: rows are pushed to
-// their extremes, as many to a question as leave a yes an even bet. What neither can break goes to the solver,
-// which finds a breach or proves the bound. Chances decide only the order: every conclusion follows from the answers.
+// their extremes, as many to a question as leave a yes an even bet. What neither can break goes to the prover,
+// which finds a breach or proves the bound. A slice that has had no yes gets guesses until it has one.
+// Chances decide only the order: every conclusion follows from the answers.
 package limits
 
 import (
