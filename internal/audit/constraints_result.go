@@ -1,8 +1,13 @@
 package audit
 
 import (
+	"slices"
+
 	"elicit/events"
 	"elicit/internal/constraint/coverage"
+	"elicit/internal/constraint/measures"
+	"elicit/internal/constraint/versionspace"
+	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
@@ -35,7 +40,38 @@ type ConstraintResult struct {
 	// Conflict is a small set of answers that fit no network of the language.
 	Conflict []events.Testimony
 
-	implied []events.Implied // Set once the session has converged.
+	// These are set once the session has converged.
+	implied []events.Implied
+	kept    []measures.Bound
+}
+
+// Implied returns constraints that follow from the network, and whose absence could pass for exceptions to its rules.
+func (r *ConstraintResult) Implied() []model.Constraint {
+	implied := r.impliedOfLikeKind()
+	for _, b := range r.kept {
+		implied = append(implied, b.Constraints()...)
+	}
+	return implied
+}
+
+// keptBounds gives each row with no stated bound the commonest of its class that it is proved to keep,
+// where most of the class then has one.
+func keptBounds(limits *versionspace.Limits) (kept []measures.Bound) {
+	for _, class := range limits.Classes {
+		stated, unstated := lists.Split(class, func(m *measures.Measure) bool { return limits.Of(m).Stated < m.Top })
+		contracts := lists.Group(lists.Map(stated, func(m *measures.Measure) int { return limits.Of(m).Stated }), func(level int) int { return level })
+		slices.SortStableFunc(contracts, func(a, b []int) int { return len(b) - len(a) })
+		var found []measures.Bound
+		for _, m := range unstated {
+			if i := slices.IndexFunc(contracts, func(levels []int) bool { return limits.Of(m).Proved <= levels[0] }); i >= 0 {
+				found = append(found, measures.Bound{Measure: m, Level: contracts[i][0]})
+			}
+		}
+		if 2*(len(stated)+len(found)) > len(class) {
+			kept = append(kept, found...)
+		}
+	}
+	return kept
 }
 
 // impliedOfLikeKind returns the implied constraints that could pass for exceptions to the network's rules.
@@ -56,10 +92,10 @@ func (r *ConstraintResult) impliedOfLikeKind() (implied []model.Constraint) {
 
 // A Surprise is a no that points to a rule outside the language, or to a mistake.
 type Surprise struct {
-	Question events.QuestionID
-	Values   model.Values
+	Question events.QuestionID `json:"question"`
+	Values   model.Values      `json:"values"`
 	// Suggestions would explain it, and agree with every yes.
-	Suggestions []Suggestion
+	Suggestions []Suggestion `json:"suggestions,omitempty"`
 }
 
 func (a *constraintAudit) report(result *Result) error {
@@ -96,7 +132,7 @@ func (a *constraintAudit) report(result *Result) error {
 	r.Proved = result.Status == events.Converged && a.checker.Forced()
 	a.qualify(r, result.Status)
 	if result.Status == events.Converged {
-		r.implied = space.Implications()
+		r.implied, r.kept = space.Implications(), keptBounds(space.Limits)
 	}
 	result.Constraints = r
 	return nil

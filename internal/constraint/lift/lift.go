@@ -20,6 +20,8 @@ type Line struct {
 	Rule *model.Rule // Nil for a constraint that is too long to be one.
 	// Constraints is what the text grounds to. An all-different stands for its pairs.
 	Constraints []model.Constraint
+	// Stated is the places in the network of the constraints that it covers.
+	Stated []int
 
 	pinned []string // What the rule's places or limits require of a problem.
 }
@@ -57,7 +59,7 @@ func Network(p *model.Problem, constraints []model.Constraint, implied ...model.
 		l.cover(items)
 	}
 	slices.SortStableFunc(l.chosen, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(min(1, len(a.pinned)), min(1, len(b.pinned))), cmp.Compare(slices.Min(a.stated), slices.Min(b.stated)))
+		return cmp.Or(cmp.Compare(min(1, len(a.pinned)), min(1, len(b.pinned))), cmp.Compare(slices.Min(a.Stated), slices.Min(b.Stated)))
 	})
 	l.favourCommonest()
 	m := make(Model, len(l.chosen))
@@ -153,9 +155,8 @@ func (l *lifter) gain(stated []int) (n int) {
 // A candidate is a box of one template, written as a rule.
 type candidate struct {
 	Line
-	box    *box
-	stated []int
-	worth  int // How many constraints it covers, and twice that if it does on any size.
+	box   *box
+	worth int // How many constraints it covers, and twice that if it does on any size.
 }
 
 // cover takes the best of the rules that the items suggest, and of the others those that mostly say something new.
@@ -165,12 +166,12 @@ func (l *lifter) cover(items []*item) {
 		for _, b := range t.boxes() {
 			c := &candidate{box: b}
 			for _, it := range b.items {
-				c.stated = append(c.stated, it.stated...)
+				c.Stated = append(c.Stated, it.stated...)
 			}
-			if slices.Sort(c.stated); len(c.stated) > 0 && (len(b.items) > 1 || t.plain) {
-				c.stated = slices.Compact(c.stated)
+			if slices.Sort(c.Stated); len(c.Stated) > 0 && (len(b.items) > 1 || t.plain) {
+				c.Stated = slices.Compact(c.Stated)
 				c.Text, c.pinned = b.write(l.problem)
-				c.worth = l.gain(c.stated) * (2 - min(1, len(c.pinned)))
+				c.worth = l.gain(c.Stated) * (2 - min(1, len(c.pinned)))
 				candidates = append(candidates, c)
 			}
 		}
@@ -185,7 +186,7 @@ func (l *lifter) cover(items []*item) {
 				fresh++
 			}
 		}
-		if 2*fresh > len(c.box.items) && l.gain(c.stated) > 0 {
+		if 2*fresh > len(c.box.items) && l.gain(c.Stated) > 0 {
 			l.choose(c)
 		}
 	}
@@ -202,7 +203,7 @@ func (l *lifter) choose(c *candidate) {
 			}
 		}
 	}
-	for _, i := range c.stated {
+	for _, i := range c.Stated {
 		l.covered[i] = true
 	}
 }
@@ -226,7 +227,7 @@ func (l *lifter) ground(c *candidate, text string) bool {
 }
 
 func (l *lifter) flat(it *item) *candidate {
-	c := &candidate{stated: it.stated, Line: Line{Text: l.problem.Format(it.constraint), Constraints: []model.Constraint{it.constraint}}}
+	c := &candidate{Line: Line{Stated: it.stated, Text: l.problem.Format(it.constraint), Constraints: []model.Constraint{it.constraint}}}
 	for _, v := range it.constraint.Scope {
 		for _, x := range l.axes[l.problem.Variables[v].Array] {
 			c.pinned = append(c.pinned, x.sameSize())

@@ -16,8 +16,10 @@ import (
 //go:embed view.css
 var Style string
 
-//go:embed *.html
-var files embed.FS
+// Files has the templates, and the style sheet as view.css.
+//
+//go:embed *.html view.css
+var Files embed.FS
 
 // Templates returns a function that parses the given templates on first use, together with the shared
 // ones: "question", "said" and "network". Commands that show no HTML then pay nothing at start-up.
@@ -30,6 +32,6 @@ func Templates(own fs.FS, pattern string) func() *template.Template {
 			"next":    func(i int) int { return i + 1 },
 			"moment":  func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 		})
-		return template.Must(template.Must(shared.ParseFS(files, "*.html")).ParseFS(own, pattern))
+		return template.Must(template.Must(shared.ParseFS(Files, "*.html")).ParseFS(own, pattern))
 	})
 }

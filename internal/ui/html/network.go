@@ -88,22 +88,22 @@ func drawable(problem *model.Problem, network []model.Constraint) bool {
 
 func (n *Network) constraints(result *audit.Result) {
 	c := result.Constraints
-	list := func(constraints []model.Constraint, support string) {
-		for _, sentence := range words.Sentences(c.Problem, constraints) {
+	list := func(constraints, implied []model.Constraint, support string) {
+		for _, sentence := range words.Style(words.Sentences).Learned(c.Problem, constraints, implied) {
 			n.Rules = append(n.Rules, Rule{sentence, support})
 		}
 	}
 	if result.Status != events.Conjectured {
-		list(shown(result), "")
+		list(shown(result), c.Implied(), "")
 	}
 	for _, finding := range summary.Findings(c) {
 		n.Rules = append(n.Rules, Rule{finding.Text, string(finding.Standing) + ": " + finding.Evidence()})
 	}
 	n.Title, n.Large = words.Count(len(n.Rules), "rule"), len(c.Problem.Variables) > mostShrunk
 	if result.Finished {
-		list(c.Provisional, "not certain")
+		list(c.Provisional, nil, "not certain")
 	}
-	list(c.Unknown, "unknown: nobody could tell")
+	list(c.Unknown, nil, "unknown: nobody could tell")
 	if result.Status != events.Converged {
 		if n.Title += " so far"; n.Rules == nil {
 			n.Title = "No rules yet"

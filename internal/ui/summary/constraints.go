@@ -22,7 +22,7 @@ const (
 
 func (s Summary) writeConstraints(out page) {
 	c := s.Constraints
-	rules, heading := s.Style(c.Problem, c.Network), "The network:"
+	rules, heading := s.Style.Learned(c.Problem, c.Network, c.Implied()), "The network:"
 	most := len(rules)
 	if s.SavedTo != "" {
 		most = mostListed

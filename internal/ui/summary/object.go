@@ -37,19 +37,13 @@ type constraintMembers struct {
 	Search       events.SearchOutcome `json:"search,omitempty"`
 	Open         int                  `json:"open,omitempty"`
 	Unknown      []string             `json:"unknown,omitempty"`
-	Surprises    []surprise           `json:"surprises,omitempty"`
+	Surprises    []audit.Surprise     `json:"surprises,omitempty"`
 	Conflict     []events.Testimony   `json:"conflict,omitempty"`
 }
 
 type presumption struct {
 	Constraint string       `json:"constraint"`
 	RefutedBy  model.Values `json:"refuted_by"`
-}
-
-type surprise struct {
-	Question    events.QuestionID  `json:"question"`
-	Values      model.Values       `json:"values"`
-	Suggestions []audit.Suggestion `json:"suggestions,omitempty"`
 }
 
 type preferenceMembers struct {
@@ -84,7 +78,7 @@ func (s Summary) constraintMembers() *constraintMembers {
 	m := &constraintMembers{
 		Constraints: len(c.Network), Probes: c.Probes, ProbesPassed: c.ProbesPassed,
 		Search: c.Search, Open: c.Open, Unknown: lists.Map(c.Unknown, c.Problem.Format), Conflict: c.Conflict,
-		Rules: Findings(c), Coverage: c.Coverage, Provisional: lists.Map(c.Provisional, c.Problem.Format),
+		Surprises: c.Surprises, Rules: Findings(c), Coverage: c.Coverage, Provisional: lists.Map(c.Provisional, c.Problem.Format),
 	}
 	if c.Proved {
 		m.Proviso = proviso
@@ -93,9 +87,6 @@ func (s Summary) constraintMembers() *constraintMembers {
 	}
 	for _, p := range c.Presumed {
 		m.Presumed = append(m.Presumed, presumption{c.Problem.Format(p.Constraint), c.Problem.Values(p.Breach)})
-	}
-	for _, found := range c.Surprises {
-		m.Surprises = append(m.Surprises, surprise(found))
 	}
 	return m
 }

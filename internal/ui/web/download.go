@@ -66,7 +66,8 @@ func writeRules(w io.Writer, result *audit.Result) error {
 	if result.Status != events.Converged {
 		heading = "The rules that are certain so far. There may be more:"
 	}
-	_, err := io.WriteString(w, strings.Join(append([]string{heading}, words.Sentences(c.Problem, c.Network)...), "\n- ")+"\n")
+	rules := words.Style(words.Sentences).Learned(c.Problem, c.Network, c.Implied())
+	_, err := io.WriteString(w, strings.Join(append([]string{heading}, rules...), "\n- ")+"\n")
 	return err
 }
 

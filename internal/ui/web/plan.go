@@ -98,6 +98,25 @@ func waivers(p *model.Problem, network, some []model.Constraint) []waiver {
 	})
 }
 
+// widened adds to some constraints those of the same sentence that overlap them, and so on. One window of a run
+// then stands for all that person's windows, and for nobody else's.
+func widened(p *model.Problem, network, some []model.Constraint) (wider []model.Constraint) {
+	texts := lists.Map(some, p.Format)
+	for _, rule := range words.Network(p, network) {
+		part := lists.Filter(rule.Constraints, func(c model.Constraint) bool { return slices.Contains(texts, p.Format(c)) })
+		for reached, size := make([]bool, len(p.Variables)), 0; len(part) > size; {
+			for _, v := range slices.Concat(lists.Map(part, func(c model.Constraint) []model.Var { return c.Scope })...) {
+				reached[v] = true
+			}
+			size, part = len(part), lists.Filter(rule.Constraints, func(c model.Constraint) bool {
+				return slices.ContainsFunc(c.Scope, func(v model.Var) bool { return reached[v] })
+			})
+		}
+		wider = append(wider, part...)
+	}
+	return p.Distinct(wider)
+}
+
 // plan solves. The same form gives the same solution, so a download is the one on show.
 func (v *request) plan(c *audit.ConstraintResult) error {
 	p, settled, err := v.settled(c.Problem)
@@ -129,7 +148,7 @@ func (v *request) plan(c *audit.ConstraintResult) error {
 	case outcome == solve.None:
 		var conflict solve.Conflict
 		conflict, err = solve.MinimalConflict(ctx, p, network, solve.Options{Fixed: given})
-		made.Clashing, made.Values = waivers(p, rules, conflict.Constraints), view.Lay(p, conflict.Fixed)
+		made.Clashing, made.Values = waivers(p, rules, widened(p, network, conflict.Constraints)), view.Lay(p, conflict.Fixed)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = &refusal{http.StatusUnprocessableEntity, fmt.Sprintf("No %s was found in %v, nor why there is none.", made.Whole, planTime), "Try again with less given."}

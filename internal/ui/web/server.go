@@ -10,7 +10,6 @@ package web
 import (
 	"embed"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"sync/atomic"
@@ -98,8 +97,7 @@ func (s *Server) Close() {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, h := range map[string]handler{
-		"/":                    func(*request) error { return errNoAccess },
-		"GET /static/view.css": (*request).style,
+		"/": func(*request) error { return errNoAccess },
 
 		"GET /home/{token}/{$}":          atHome((*request).home),
 		"POST /home/{token}/delete":      atHome((*request).remove),
@@ -125,12 +123,7 @@ func (s *Server) routes() http.Handler {
 	} {
 		mux.Handle(pattern, s.handle(h))
 	}
+	mux.Handle("GET /static/view.css", http.StripPrefix("/static", http.FileServerFS(html.Files)))
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	return mux
-}
-
-func (v *request) style() error {
-	v.w.Header().Set("Content-Type", "text/css; charset=utf-8")
-	_, err := io.WriteString(v.w, html.Style)
-	return err
 }

@@ -142,6 +142,14 @@ func TestAWardGoesFromOldRostersToTheNext(t *testing.T) {
 	week := strings.Join(lists.Map(lists.Span(0, 6), func(day int) string { return fmt.Sprint(day, " ", off) }), ",")
 	ada.upload("plan", map[string]string{"cell": week}).expect(t, http.StatusOK, "minimums: N1 works at least")
 
+	// Eight days running break several windows of one rule, and one click sets them all aside, for that nurse alone.
+	early := must(m.problem.ParseValue(0, "E"))(t)
+	run := map[string]string{"cell": strings.Join(lists.Map(lists.Span(0, 7), func(day int) string { return fmt.Sprint(day, " ", early) }), ",")}
+	offer := regexp.MustCompile(`>N1 works at most \d days in a row <button name="waive" value="([\d,]+)"`)
+	found := offer.FindStringSubmatch(ada.upload("plan", run).expect(t, http.StatusOK, "days in a row <button").body)
+	run["waive"] = found[1]
+	ada.upload("plan", run).expect(t, http.StatusOK, "Set aside: N1 works at most").expect(t, http.StatusOK, "keeps every rule")
+
 	// A fortnight with no day off is no roster, whether it is given or checked.
 	for day := range 14 {
 		roster[day].Value = must(m.problem.ParseValue(0, "E"))(t)

@@ -38,7 +38,10 @@ func (r *roster) gather(claims []claim) (statements []statement) {
 	}
 	standing = lists.Map(lists.Group(shortestStretches(standing), func(c claim) key { return key{phrase: c.anywhere(), subject: c.subject} }), joined)
 	// A most and a least stay apart: "at most 4; for K, at least 1" would leave it open whether K has both.
-	for _, same := range lists.Group(standing, func(c claim) key { return key{phrase: c.anywhere(), limit: c.sides()} }) {
+	sides := func(c claim) [3]any {
+		return [3]any{c.anywhere(), c.least == unlimited.least, c.most == unlimited.most}
+	}
+	for _, same := range lists.Group(standing, sides) {
 		s := statement{phrase: same[0].phrase, subjects: r.people}
 		if s.ofDays {
 			s.subjects = r.days
@@ -182,12 +185,10 @@ func (s statement) rule() Rule {
 
 // otherContracts gives a bare number where it is the same kind of limit as the first.
 func (s statement) otherContracts(first string) string {
-	var text strings.Builder
-	for _, contract := range s.contracts[1:] {
+	return strings.Join(lists.Map(s.contracts[1:], func(contract []claim) string {
 		qualifier, number := contract[0].words()
-		fmt.Fprintf(&text, "; for %s, %s%s", s.subjects.list(subjectsOf(contract), s.all()), strings.TrimPrefix(qualifier, first), number)
-	}
-	return text.String()
+		return fmt.Sprintf("; for %s, %s%s", s.subjects.list(subjectsOf(contract), s.all()), strings.TrimPrefix(qualifier, first), number)
+	}), "")
 }
 
 // sighting names the subjects that kept to the phrase. It says nothing of the others, who may have too.

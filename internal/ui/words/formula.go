@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -90,7 +91,7 @@ func (s speaker) condition(e *model.Expr, must bool) string {
 }
 
 func (s speaker) several(args []*model.Expr) string {
-	if slices.ContainsFunc(args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot }) {
+	if slices.ContainsFunc(args, func(arg *model.Expr) bool { return arg.Op != model.OpSlot || arg.Name != "" }) {
 		return List(lists.Map(args, s.value))
 	}
 	return variables(s.Problem, lists.Map(args, func(arg *model.Expr) model.Var { return model.Var(arg.Slot) }))
@@ -99,7 +100,7 @@ func (s speaker) several(args []*model.Expr) string {
 func (s speaker) value(e *model.Expr) string {
 	switch e.Op {
 	case model.OpSlot:
-		return Variable(s.Problem, model.Var(e.Slot))
+		return cmp.Or(e.Name, Variable(s.Problem, model.Var(e.Slot)))
 	case model.OpNumber:
 		return strconv.Itoa(e.Value)
 	case model.OpName:

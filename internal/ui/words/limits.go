@@ -18,17 +18,6 @@ func (l limit) within(other limit) limit {
 	return limit{max(l.least, other.least), min(l.most, other.most)}
 }
 
-// sides is the same for limits that have only a most, only a least, or both.
-func (l limit) sides() limit {
-	if l.least != unlimited.least {
-		l.least = 0
-	}
-	if l.most != unlimited.most {
-		l.most = 0
-	}
-	return l
-}
-
 // words returns the limit as in "at most", "4".
 func (l limit) words() (qualifier, number string) {
 	switch {

@@ -6,110 +6,103 @@ import (
 	"slices"
 	"strings"
 
+	"elicit/internal/constraint/lift"
 	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 
-// A repeat is one constraint, and its copies at other places in its arrays.
-type repeat struct {
-	model.Constraint
-	sources []model.Constraint
-	// starts gives, for each axis, where the copies' first cell is. There is a copy for each combination.
-	starts [][]int
-	// form is the same for constraints that are shifted copies of each other.
-	form string
-	// room is how many places each axis has for a copy.
-	room []int
-}
-
-// expressionRules words any constraints, with those that repeat along an array as one rule.
+// expressionRules words any constraints, with those that make a rule over axes as one sentence.
 func expressionRules(p *model.Problem, constraints []model.Constraint) (rules []Rule) {
+	s, said := speaker{p}, map[string]bool{}
+	if len(constraints) > 1 && p.Arrays != nil {
+		for _, line := range lift.Network(p, constraints) {
+			if text := s.repeated(line); text != "" {
+				rules = append(rules, Rule{text, lists.Map(line.Stated, func(i int) model.Constraint { return constraints[i] })})
+				for _, i := range line.Stated {
+					said[p.Format(constraints[i])] = true
+				}
+			}
+		}
+	}
+	once := func(c model.Constraint, sources ...model.Constraint) {
+		if !lists.All(sources, func(source model.Constraint) bool { return said[p.Format(source)] }) {
+			rules = append(rules, Rule{s.sentence(c), sources})
+		}
+	}
 	groups, rest := differences(p, constraints)
-	var repeats []repeat
 	for _, g := range groups {
 		whole := g.sources[0]
 		if len(g.vars) > len(whole.Scope) {
 			whole = p.MustConstrain(model.Apply(model.OpAllDifferent, model.Cells(g.vars)...))
 		}
-		repeats = append(repeats, once(p, whole, g.sources))
+		once(whole, g.sources...)
 	}
 	for _, c := range rest {
-		repeats = append(repeats, once(p, c, []model.Constraint{c}))
-	}
-	for _, alike := range lists.Group(repeats, func(r repeat) string { return r.form }) {
-		for axis := len(alike[0].starts) - 1; axis >= 0; axis-- {
-			alike = along(axis, alike)
-		}
-		for _, r := range alike {
-			rules = append(rules, Rule{speaker{p}.sentence(r.Constraint) + r.likewise(p), r.sources})
-		}
+		once(c, c)
 	}
 	return rules
 }
 
-// once is a constraint with no copies yet. Its variables that lie outside arrays of its first cell's shape stay put.
-func once(p *model.Problem, c model.Constraint, sources []model.Constraint) repeat {
-	r, first := repeat{Constraint: c, sources: sources}, anchor(p, c)
-	form := fmt.Appendf(nil, "%p", c.Relation)
-	if first != nil {
-		low, high := slices.Clone(first.Index), slices.Clone(first.Index)
-		for _, v := range c.Scope {
-			cell := &p.Variables[v]
-			if cell.Array == nil || !slices.Equal(cell.Array.Shape, first.Array.Shape) {
-				form = fmt.Append(form, ";", v)
-				continue
-			}
-			form = fmt.Append(form, ";", cell.Array.First, ":")
-			for axis, i := range cell.Index {
-				form, low[axis], high[axis] = fmt.Append(form, i-first.Index[axis], ","), min(low[axis], i), max(high[axis], i)
-			}
-		}
-		for axis, size := range first.Array.Shape {
-			r.starts, r.room = append(r.starts, []int{low[axis]}), append(r.room, size-high[axis]+low[axis])
-		}
+// repeated words a rule by its first copy if the others are that one shifted, and else with letters.
+// It is empty where the copies read better one by one.
+func (s speaker) repeated(line lift.Line) string {
+	const fewestLettered = 3
+	if line.Rule == nil || len(line.Constraints) < 2 {
+		return ""
 	}
-	r.form = string(form)
-	return r
+	binders, body := line.Rule.Loop.Binders, line.Rule.Body
+	switch {
+	case lists.All(binders, func(b *model.Binder) bool { return shifts(b, body) }):
+		return s.likewise(binders, line.Constraints)
+	case len(line.Constraints) < fewestLettered || contains(body, func(f *model.Formula) bool { return f.Over != nil || f.Weight != nil }):
+		return ""
+	}
+	return s.loop(line.Rule)
 }
 
-// anchor returns a constraint's first cell, or nil.
-func anchor(p *model.Problem, c model.Constraint) *model.Variable {
-	if i := slices.IndexFunc(c.Scope, func(v model.Var) bool { return p.Variables[v].Array != nil }); i >= 0 {
-		return &p.Variables[c.Scope[i]]
-	}
-	return nil
+func contains(f *model.Formula, test func(*model.Formula) bool) bool {
+	return test(f) || slices.ContainsFunc(f.Args, func(arg *model.Formula) bool { return contains(arg, test) })
 }
 
-// along joins the repeats that differ only on one axis. Copies that reach along it must be evenly spaced, or they are alike only by chance.
-func along(axis int, repeats []repeat) (joined []repeat) {
-	start := func(r repeat) int { return r.starts[axis][0] }
-	for _, same := range lists.Group(repeats, func(r repeat) string { return fmt.Sprint(r.starts[:axis], r.starts[axis+1:]) }) {
-		all := slices.MinFunc(same, func(a, b repeat) int { return cmp.Compare(start(a), start(b)) })
-		starts := lists.Keys(same, start)
-		steps := lists.Keys(lists.Span(1, len(starts)-1), func(i int) int { return starts[i] - starts[i-1] })
-		if len(all.starts) == 1 && len(all.Scope) > 1 && (len(steps) > 1 || len(starts) < min(3, all.room[axis])) {
-			joined = append(joined, same...)
-			continue
-		}
-		all.starts, all.sources = slices.Clone(all.starts), slices.Concat(lists.Map(same, func(r repeat) []model.Constraint { return r.sources })...)
-		all.starts[axis] = starts
-		joined = append(joined, all)
+// axisFor returns the axis of an array that a binder runs along, or -1. Axes with no name match by their order and size.
+func axisFor(b *model.Binder, array *model.Array) int {
+	key := func(a *model.Array, axis int) string {
+		return cmp.Or(a.Axes[axis].Name, fmt.Sprint(axis, a.Shape[axis]))
 	}
-	return joined
+	if array == nil {
+		return -1
+	}
+	return slices.IndexFunc(lists.Span(0, len(array.Axes)-1), func(axis int) bool { return key(array, axis) == key(b.Array, b.Dimension) })
 }
 
-// likewise says where the copies are, as in ", and likewise for each class and day".
-func (r repeat) likewise(p *model.Problem) string {
+// shifts reports whether a binder moves all the cells that lie along its axis.
+func shifts(b *model.Binder, body *model.Formula) bool {
+	return b.Array != nil && !contains(body, func(cell *model.Formula) bool {
+		axis := axisFor(b, cell.Array)
+		return axis >= 0 && !contains(cell.Args[axis], func(f *model.Formula) bool { return f.Binder == b })
+	})
+}
+
+// likewise says where the copies are, as in ", and likewise for each class and day". Those that reach along an axis
+// must be evenly spaced or nearly everywhere, or they are alike only by chance.
+func (s speaker) likewise(binders []*model.Binder, copies []model.Constraint) string {
 	var whole, parts []string
-	for axis, starts := range r.starts {
-		d, all := axisOf(anchor(p, r.Constraint).Array, axis), lists.Span(0, r.room[axis]-1)
+	for _, b := range binders {
+		indices := func(c model.Constraint) []int {
+			cells := lists.Filter(c.Scope, func(v model.Var) bool { return axisFor(b, s.Variables[v].Array) >= 0 })
+			return lists.Keys(cells, func(v model.Var) int { return s.Variables[v].Index[axisFor(b, s.Variables[v].Array)] })
+		}
+		d, first := axisOf(b.Array, b.Dimension), indices(copies[0])
+		all, starts := lists.Span(0, len(d.labels)-1-slices.Max(first)+first[0]), lists.Keys(copies, func(c model.Constraint) int { return indices(c)[0] })
+		steps := lists.Keys(lists.Span(1, len(starts)-1), func(i int) int { return starts[i] - starts[i-1] })
 		switch others := without(all, starts); {
-		case len(starts) == 1:
-		case len(others) == 0 && len(all) < len(d.labels):
+		case len(others) == 0 && len(first) > 1:
 			parts = append(parts, "all along the "+plural(d.noun))
 		case len(others) == 0:
 			whole = append(whole, d.noun)
-		case len(all) < len(d.labels):
+		case len(first) > 1 && !nearlyAll(starts, others) && (len(steps) > 1 || len(copies) == 2):
+			return ""
+		case len(first) > 1:
 			parts = append(parts, "starting at "+d.list(starts, all))
 		case len(others) < len(starts):
 			parts = append(parts, "for each "+d.noun+" but "+d.list(others, all))
@@ -120,11 +113,10 @@ func (r repeat) likewise(p *model.Problem) string {
 	if whole != nil {
 		parts = slices.Insert(parts, 0, "for each "+List(whole))
 	}
-	if parts == nil {
-		return ""
-	}
-	return ", and likewise " + strings.Join(parts, ", ")
+	return s.sentence(copies[0]) + ", and likewise " + strings.Join(parts, ", ")
 }
+
+func nearlyAll(chosen, others []int) bool { return len(chosen) >= 3*len(others) }
 
 // A difference is variables that must all differ.
 type difference struct {

@@ -36,7 +36,7 @@ func network(p *model.Problem, rosters []*roster, constraints []model.Constraint
 		}
 	}
 	chosen, constraints := optionRules(p, constraints)
-	return append(append(rules, chosen...), expressionRules(p, constraints)...)
+	return slices.Concat(rules, chosen, expressionRules(p, constraints))
 }
 
 // Sentences is the text of each of a network's rules.
@@ -62,6 +62,18 @@ func Formulas(p *model.Problem, constraints []model.Constraint) []string {
 
 // A Style words a network, a line at a time: Sentences or Formulas.
 type Style func(*model.Problem, []model.Constraint) []string
+
+// Learned words a result, which leaves out what is implied. That is said too where it makes the words shorter,
+// as it does where a nurse who cannot break a rule would otherwise pass for an exception to it.
+func (style Style) Learned(p *model.Problem, network, implied []model.Constraint) []string {
+	lines := style(p, network)
+	if implied != nil {
+		if fuller := style(p, slices.Concat(network, implied)); len(strings.Join(fuller, "")) < len(strings.Join(lines, "")) {
+			return fuller
+		}
+	}
+	return lines
+}
 
 // Parsed words constraints that a log or a question holds as text. If any cannot be read, all stay as they are.
 func (style Style) Parsed(p *model.Problem, texts []string) []string {

@@ -19,12 +19,13 @@ const (
 	nurses = "{name: nurse, labels: [A, B, C, D, K]}"
 	shifts = "{name: shift, labels: [early, late, night]}"
 
-	ward  = "variables: [{name: r, axes: [" + nurses + ", " + fortnight + "], domain: [off, day, night], blank: off, weights: {minutes: {day: 480, night: 600}}}]"
-	crews = "variables: [{name: r, axes: [" + week + ", " + shifts + "], domain: [amber, blue, coral]}]"
-	ticks = "variables: [{name: r, axes: [" + nurses + ", " + week + ", " + shifts + "], domain: 0..1}]"
-	plant = "variables: [{name: r, axes: [{name: machine, labels: [M1, M2]}, {name: week, labels: [w1, w2, w3, w4]}], domain: [bolts, nuts, pins]}]"
-	board = "variables: [{name: x, shape: [4, 4], domain: 1..4}]"
-	shop  = `variables:
+	ward   = "variables: [{name: r, axes: [" + nurses + ", " + fortnight + "], domain: [off, day, night], blank: off, weights: {minutes: {day: 480, night: 600}}}]"
+	crews  = "variables: [{name: r, axes: [" + week + ", " + shifts + "], domain: [amber, blue, coral]}]"
+	ticks  = "variables: [{name: r, axes: [" + nurses + ", " + week + ", " + shifts + "], domain: 0..1}]"
+	plant  = "variables: [{name: r, axes: [{name: machine, labels: [M1, M2]}, {name: week, labels: [w1, w2, w3, w4]}], domain: [bolts, nuts, pins]}]"
+	board  = "variables: [{name: x, shape: [4, 4], domain: 1..4}]"
+	queens = "variables: [{name: q, shape: [6], domain: 1..6}]"
+	shop   = `variables:
   - {name: frame, domain: [alloy, carbon, steel], weights: {price: {carbon: 900, steel: 100}}}
   - {name: brakes, domain: [rim, disc]}
   - {name: motor, domain: [without, with], weights: {price: {with: 700}}}
@@ -45,6 +46,16 @@ func each(mark string, first, last int, patterns ...string) (lines []string) {
 		}
 		for _, pattern := range patterns {
 			lines = append(lines, strings.NewReplacer(append(pairs, mark, fmt.Sprint(i))...).Replace(pattern))
+		}
+	}
+	return lines
+}
+
+// everyTwo fills patterns with each I and J up to last of which I is less, and with the GAP between them.
+func everyTwo(last int, patterns ...string) (lines []string) {
+	for gap := 1; gap <= last; gap++ {
+		for _, pattern := range patterns {
+			lines = append(lines, each("I", 0, last-gap, strings.NewReplacer("J", fmt.Sprint("I+", gap), "GAP", fmt.Sprint(gap)).Replace(pattern))...)
 		}
 	}
 	return lines
@@ -125,6 +136,14 @@ var cases = []struct {
 	{board, each("I", 0, 3, "alldifferent(x[I][0], x[I][1], x[I][2], x[I][3])"), "The values in row 0 must all differ, and likewise for each row"},
 	{board, each("I", 0, 3, each("J", 0, 2, "x[I][J] < x[I][J+1]")...), "row 0 column 0 must be less than row 0 column 1, and likewise for each row, all along the columns"},
 	{board, []string{"x[1][0] + x[1][1] + x[1][2] + x[1][3] == 10"}, "The total of the values in row 1 must be 10"},
+	{queens, everyTwo(5, "abs(q[I] - q[J]) != GAP"),
+		"For each i and j where i is less than j, the gap between q i and q j must differ from j − i"},
+	{board, everyTwo(3, each("K", 0, 3, each("L", 0, 3, "x[I][K] != x[J][L]")...)...),
+		"For each row i, row j, column k and column l where i is less than j, row i column k must differ from row j column l"},
+	{queens, each("I", 1, 5, "q[0] < q[I]"), "For each i where 0 is less than i, q 0 must be less than q i"},
+	{queens, []string{"q[0] < q[1]", "q[0] < q[3]", "q[0] < q[5]"}, "q 0 must be less than q 1. q 0 must be less than q 3. q 0 must be less than q 5"},
+	{strings.TrimSuffix(board, "]") + ", {name: cap, shape: [4], domain: 0..9}]", each("I", 0, 3, "x[I][0] + x[I][1] + x[I][2] + x[I][3] <= cap[I]"),
+		"The total of the values in x, row 0 must be at most cap 0, and likewise for each row"},
 	{shop, []string{"abs(threads - ssl) != 2 * tls1"}, "The gap between threads and ssl must differ from 2 × tls1"},
 }
 
@@ -164,6 +183,19 @@ func TestAnAllDifferentBesideARosterIsWorded(t *testing.T) {
 		"r[0][0] != r[0][1]", "r[1][0] != r[1][1]", "alldifferent(van[0], van[1], van[2])")
 	if got := strings.Join(words.Sentences(p, constraints), ". "); !strings.Contains(got, "van must all differ") {
 		t.Error(got)
+	}
+}
+
+func TestWhatIsImpliedIsSaidOnlyWhereThatIsShorter(t *testing.T) {
+	p, limits := modeltest.Parse(t, ward, everyNurse(nights+" <= 4")...)
+	_, cover := modeltest.Parse(t, ward, count("N", 0, 4, `r[N][0] == "night"`)+" <= 4")
+	for want, implied := range map[string][]model.Constraint{
+		"Each nurse works at most 4 night shifts":       limits[4:],
+		"Each nurse but K works at most 4 night shifts": cover,
+	} {
+		if got := strings.Join(words.Style(words.Sentences).Learned(p, limits[:4], implied), ". "); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
 	}
 }
 
