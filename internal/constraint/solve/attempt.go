@@ -154,10 +154,10 @@ func (a *attempt) takeTurns() (values []int, outcome Outcome) {
 // search is one round of the engine: for each target in turn, and in every other round for any at once.
 func (a *attempt) search(conflicts int) ([]int, Outcome) {
 	if len(a.targets) <= 1 || a.round%2 == 1 {
-		return a.solve(conflicts, a.round == 0, a.targets...)
+		return a.solve(conflicts, a.targets...)
 	}
 	share := max(conflicts/len(a.targets), leastConflicts)
-	return a.eachTarget(func(target model.Constraint) ([]int, Outcome) { return a.solve(share, a.round == 0, target) })
+	return a.eachTarget(func(target model.Constraint) ([]int, Outcome) { return a.solve(share, target) })
 }
 
 // eachTarget runs a method for each target, and drops those that it refutes.
@@ -183,7 +183,7 @@ func (a *attempt) eachTarget(method func(target model.Constraint) ([]int, Outcom
 }
 
 // solve calls the engine for a solution that breaks one of the targets, if there are any.
-func (a *attempt) solve(conflicts int, afresh bool, targets ...model.Constraint) ([]int, Outcome) {
+func (a *attempt) solve(conflicts int, targets ...model.Constraint) ([]int, Outcome) {
 	call := cdcl.Call{Assume: a.assumed, Pick: a.pick, Conflicts: conflicts, Spend: a.spend}
 	if a.round >= loyalRounds && a.round%2 == 0 && a.interchangeable() {
 		call.Assume = []cdcl.Lit{a.orderValues()}
@@ -191,15 +191,19 @@ func (a *attempt) solve(conflicts int, afresh bool, targets ...model.Constraint)
 	if len(targets) > 0 {
 		call.Assume = append([]cdcl.Lit{a.choose(true, targets)}, call.Assume...)
 	}
-	for len(a.deferred) > 0 && (len(targets) > 0 || a.round >= provingRounds) {
+	for len(a.deferred) > 0 && (len(targets) > 0 || a.round >= provingRounds) && a.ctx.Err() == nil {
 		a.deferred[0]()
 		a.deferred = a.deferred[1:]
 	}
 	call.Steer = func() []cdcl.Lit {
-		if afresh || a.ranked < len(a.used) {
-			a.steer(targets)
+		var urgent []*node
+		if len(targets) > 0 {
+			urgent = a.nodesOf(targets[0].Scope)
 		}
-		return a.nearest(targets)
+		if a.round == 0 || a.ranked < len(a.used) {
+			a.steer(urgent)
+		}
+		return a.nearest(urgent)
 	}
 	switch status, core := a.sat.Solve(call); status {
 	case cdcl.Satisfiable:

@@ -45,6 +45,8 @@ const (
 	placingWork = Ample / 2
 	// fewPlaces are always named one by one.
 	fewPlaces = 3
+	// A longConflict has more constraints and values than anyone reads one by one.
+	longConflict = 24
 )
 
 // MinimalConflict narrows down a network that has no solution with the fixed values, to as few constraints and values as it can.
@@ -58,7 +60,7 @@ func MinimalConflict(ctx context.Context, problem *model.Problem, constraints []
 	type branch struct{ rest, found Conflict }
 	x.left = cmp.Or(o.Budget, Ample) / 4
 	for open := []branch{{whole, best}}; len(open) > 0; open = open[1:] {
-		for _, part := range open[0].found.singles() {
+		for _, part := range open[0].found.parts() {
 			if x.options.Budget = x.left; x.left <= 0 || x.err != nil {
 				break
 			}
@@ -93,12 +95,20 @@ func (c Conflict) singles() (parts []Conflict) {
 	return parts
 }
 
+// parts lists what another conflict may do without. Of a long one, only whole rules are worth trying.
+func (c Conflict) parts() []Conflict {
+	if c.size() > longConflict {
+		return byRelation(c.Constraints)
+	}
+	return c.singles()
+}
+
 func (c Conflict) without(part Conflict) Conflict {
-	for _, k := range part.Constraints {
-		c.Constraints = slices.DeleteFunc(slices.Clone(c.Constraints), func(other model.Constraint) bool {
+	c.Constraints = slices.DeleteFunc(slices.Clone(c.Constraints), func(k model.Constraint) bool {
+		return slices.ContainsFunc(part.Constraints, func(other model.Constraint) bool {
 			return other.Relation == k.Relation && slices.Equal(other.Scope, k.Scope)
 		})
-	}
+	})
 	c.Fixed = slices.DeleteFunc(slices.Clone(c.Fixed), func(b model.Binding) bool { return slices.Contains(part.Fixed, b) })
 	return c
 }
@@ -132,22 +142,25 @@ type explainer struct {
 	err     error
 }
 
-// shrink starts from what a proof uses. It does without as many whole rules as it can, taking the constraints that share
+// shrink starts from what a proof uses of a long list. It does without as many whole rules as it can, taking the constraints that share
 // a relation for one, then without fixed values, and then without single constraints.
 func (x *explainer) shrink(c Conflict) Conflict {
-	s, o := x.solver(nil), x.options
-	o.Assume, o.Fixed = c.Constraints, c.Fixed
-	if core, outcome, _ := s.Refute(x.ctx, o); outcome == None { // An error comes again.
-		c = core
+	if c.size() > longConflict {
+		s, o := x.solver(nil), x.options
+		o.Assume, o.Fixed = c.Constraints, c.Fixed
+		if core, outcome, _ := s.Refute(x.ctx, o); outcome == None { // An error comes again.
+			c = core
+		}
+		x.left -= s.spent
 	}
-	x.left, x.exact = x.left-s.spent, true
+	x.exact = true
 	rules := x.narrow([]Conflict{{Fixed: c.Fixed}}, byRelation(c.Constraints), true)
 	values := x.narrow(rules, Conflict{Fixed: c.Fixed}.singles(), len(c.Fixed) > 0)
 	singles, exact := join(rules).singles(), x.left > 0
 	if slices.ContainsFunc(join(rules).Constraints, isWide) {
 		x.left = min(x.left, placingWork)
 	}
-	if len(singles) <= 8*fewPlaces || !x.neededThroughout(rules, values) {
+	if len(singles) <= longConflict || !x.neededThroughout(rules, values) {
 		singles = x.narrow(values, singles, false)
 	}
 	c = join(append(singles, values...))

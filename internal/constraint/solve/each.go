@@ -8,6 +8,9 @@ import (
 	"elicit/model"
 )
 
+// fewClauses is how many learned clauses outlast a step of a listing. Most are about decisions that never come back.
+const fewClauses = 30
+
 // Each yields distinct solutions, and ignores BreakOneOf and Choices. The outcome is None once there are no more,
 // Found if yield stopped it, and Unknown if the next one was not found within the budget, which each has afresh.
 func (s *Solver) Each(ctx context.Context, o Options, yield func(model.Assignment) bool) (Outcome, error) {
@@ -37,6 +40,7 @@ func (s *Solver) Each(ctx context.Context, o Options, yield func(model.Assignmen
 	}
 	for reversible := []int(nil); ; call.Steer = nil {
 		s.meter = full
+		a.sat.Forget(len(first) + fewClauses)
 		status, decisions := a.sat.Solve(call)
 		if status == cdcl.Undecided {
 			return Unknown, ctx.Err()

@@ -2,7 +2,6 @@ package solve
 
 import (
 	"math/bits"
-	"slices"
 
 	"elicit/internal/constraint/solve/cdcl"
 	"elicit/model"
@@ -12,45 +11,44 @@ const (
 	// firstScore is a variable's rank for each constraint on it, where a conflict adds 1.
 	firstScore = 1e-6
 	// Hinted variables are decided before the others, and a target's first among each.
-	hintedScore, targetScore = 1e3, 30
+	hintedScore, urgentScore = 1e3, 30
 	// nearestWork is how long Nearest insists on its order of decisions, beyond a few passes over the network.
 	nearestWork = Quick
 )
 
 // steer starts the engine on the preferred values, with the most constrained variables first, and chance between equals.
-func (a *attempt) steer(targets []model.Constraint) {
+func (a *attempt) steer(urgent []*node) {
 	a.sat.Unrank()
 	a.ranked = len(a.used)
 	a.spend(2 * len(a.used))
-	for _, n := range a.used {
-		score := firstScore * (float64(1+len(n.arcs)+len(n.rules)) + a.random.Float64())
+	rank := func(n *node, score float64) {
 		if a.hint[n.variable] != unset {
 			score *= hintedScore
 		}
-		if len(targets) > 0 && slices.Contains(targets[0].Scope, n.variable) {
-			score *= targetScore
-		}
-		a.sat.Rank(n.Var, score)
+		a.sat.Rank(n.Var, score*(float64(1+len(n.arcs)+len(n.rules))+a.random.Float64()))
 		a.sat.SetPhase(n.Var, a.hint[n.variable])
+	}
+	for _, n := range a.used {
+		rank(n, firstScore)
+	}
+	for _, n := range urgent {
+		rank(n, firstScore*urgentScore)
 	}
 }
 
-// nearest lists the hinted values in the order in which Nearest keeps them: a target's first, and otherwise at random.
-func (a *attempt) nearest(targets []model.Constraint) []cdcl.Lit {
+// nearest lists the hinted values in the order in which Nearest keeps them: the urgent ones first, and otherwise at random.
+func (a *attempt) nearest(urgent []*node) (lits []cdcl.Lit) {
 	if !a.options.Nearest || a.round > 0 && a.spent > nearestWork+Budget(2*workPerItem*places(a.constraints)) {
 		return nil
 	}
-	var first, rest []cdcl.Lit
-	for _, i := range a.random.Perm(len(a.used)) {
-		switch n := a.used[i]; {
-		case a.hint[n.variable] == unset:
-		case len(targets) > 0 && slices.Contains(targets[0].Scope, n.variable):
-			first = append(first, a.sat.Is(n.Var, a.hint[n.variable]))
-		default:
-			rest = append(rest, a.sat.Is(n.Var, a.hint[n.variable]))
+	for _, nodes := range [][]*node{urgent, a.used} {
+		for _, i := range a.random.Perm(len(nodes)) {
+			if value := a.hint[nodes[i].variable]; value != unset {
+				lits = append(lits, a.sat.Is(nodes[i].Var, value))
+			}
 		}
 	}
-	return append(first, rest...)
+	return lits
 }
 
 // pick chooses among a variable's remaining values, in the present order.

@@ -28,12 +28,12 @@ func (f *formula) orderValues() cdcl.Lit {
 	// reached[i] says that an earlier variable is at position i or above.
 	reached := slices.Repeat([]cdcl.Lit{cdcl.False}, f.domain(0).Len())
 	for _, n := range slices.SortedStableFunc(slices.Values(f.used), func(a, b *node) int { return len(b.arcs) - len(a.arcs) }) {
-		for i := len(reached) - 1; i >= 0; i-- {
+		for i, before := range slices.Backward(reached) {
 			own := cdcl.Lit{Var: n.Var, Values: ^uint64(0) << i}
 			if i > 0 {
 				f.sat.Add(f.ordered.Not(), own.Not(), reached[i-1])
 			}
-			reached[i] = f.anyOf([]cdcl.Lit{reached[i], own})
+			reached[i] = f.anyOf([]cdcl.Lit{before, own})
 		}
 	}
 	return f.ordered

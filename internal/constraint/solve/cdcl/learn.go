@@ -174,8 +174,11 @@ func (s *Solver) learn(lits []Lit) {
 	s.enforce(lits[0], reason{clause: c})
 }
 
-// forget deletes the less worthy half of the learned clauses.
-func (s *Solver) forget() {
+// Forget deletes the less worthy half of the learned clauses, if there are more than so many, and reports whether it did.
+func (s *Solver) Forget(most int) bool {
+	if len(s.learned) <= most {
+		return false
+	}
 	slices.SortStableFunc(s.learned, func(a, b *clause) int { return cmp.Compare(b.worth, a.worth) })
 	kept := len(s.learned) / 2
 	for _, c := range s.learned[kept:] {
@@ -186,7 +189,8 @@ func (s *Solver) forget() {
 		s.work += 1 + len(x.watches)
 		x.watches = slices.DeleteFunc(x.watches, func(w watch) bool { return w.clause.deleted })
 	}
-	s.learned, s.capacity = slices.Delete(s.learned, kept, len(s.learned)), s.capacity+firstCapacity/8
+	s.learned = slices.Delete(s.learned, kept, len(s.learned))
+	return true
 }
 
 // core traces the conflict back to the assumptions that it rests on.

@@ -82,8 +82,8 @@ func (s *Solver) restart() {
 	for _, sum := range s.busy {
 		s.restate(sum)
 	}
-	if s.busy = s.busy[:0]; len(s.learned) > s.capacity {
-		s.forget()
+	if s.busy = s.busy[:0]; s.Forget(s.capacity) {
+		s.capacity += firstCapacity / 8
 	}
 }
 
