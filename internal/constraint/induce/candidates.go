@@ -107,7 +107,7 @@ func candidatesOf(samples []*sample, q quantity, constants []constant) (found []
 			}
 		}
 		for _, k := range fitted(q.view.shape, aims) {
-			if (op == model.OpEq || !k.byCase) && try(op, k) {
+			if (op == model.OpEq && q.depth == simple || !k.byCase) && try(op, k) {
 				return
 			}
 		}

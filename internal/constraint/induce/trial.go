@@ -42,7 +42,7 @@ func (t trial) choose(ctx context.Context, candidates []*candidate) (rules []*ca
 	for len(candidates) > 0 && ctx.Err() == nil {
 		best, peers, rank := candidates[0], 0, candidates[0].rank()
 		for ; peers < len(candidates) && slices.Equal(candidates[peers].rank(), rank); peers++ {
-			if c := candidates[peers]; t.measure(ctx, c) > best.surprise {
+			if c := candidates[peers]; t.measure(ctx, c)-c.enough > best.surprise-best.enough {
 				best = c
 			}
 		}
@@ -56,7 +56,8 @@ func (t trial) choose(ctx context.Context, candidates []*candidate) (rules []*ca
 	return rules
 }
 
-// measure gives a candidate its surprise, which is Fisher's exact test, summed over the samples: how unlikely it is that so many of the breaches are among the rearrangements.
+// measure gives a candidate its surprise, which is Fisher's exact test, summed over the samples:
+// how unlikely it is that so many of the breaches are among the rearrangements.
 func (t trial) measure(ctx context.Context, c *candidate) float64 {
 	effect := 0
 	c.surprise, c.sizes = 0, 0
@@ -75,7 +76,9 @@ func (t trial) measure(ctx context.Context, c *candidate) float64 {
 		c.surprise, effect = c.surprise+fisher(len(o.seen), ours, theirs), max(effect, theirs)
 		c.sizes += bit(theirs > 0)
 	}
-	if effect < leastEffect*(bit(c.op != model.OpEq)+bit(c.depth > simple)) || c.breaches > 0 && effect < walks/2 {
+	limit, deep := c.op != model.OpEq, c.depth > simple
+	// A deep limit that only one of several sizes shows would tie the whole model to those sizes, and is seldom a rule.
+	if effect < leastEffect*(bit(limit)+bit(deep)) || c.breaches > 0 && effect < walks/2 || limit && deep && c.sizes < min(2, len(t)) {
 		c.surprise = 0
 	}
 	return c.surprise
