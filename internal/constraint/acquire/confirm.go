@@ -55,7 +55,7 @@ func (t *turn) doubts() []doubt {
 		}
 	}
 	yesMargin, noMargin := t.lead(ordinary[events.No]), t.lead(ordinary[events.Yes])
-	return append(t.doubtYeses(yeses, yesMargin), slices.Concat(t.doubtNoes(noMargin, stated), t.doubtBounds(yesMargin, noMargin), t.doubtNogoods(noMargin))...)
+	return append(t.doubtYeses(yeses, yesMargin), slices.Concat(t.doubtNoes(noMargin, stated), t.doubtBounds(yesMargin, noMargin), t.doubtNogoods(yesMargin, noMargin))...)
 }
 
 // doubtNoes lists the noes and the rules behind learned constraints. A constraint that completes a pattern

@@ -60,11 +60,23 @@ func (t *turn) Test(a model.Assignment, step strategy.Step) *versionspace.Questi
 	return t.putAssignment(a, "", step)
 }
 
-// doubtNogoods lists the noes behind the nogoods. A wrong yes can only lengthen one, or hide one from the search.
-func (t *turn) doubtNogoods(margin int) (doubts []doubt) {
+// doubtNogoods lists the noes behind the nogoods, and the yeses that alone keep one from being shorter.
+func (t *turn) doubtNogoods(yesMargin, noMargin int) (doubts []doubt) {
 	for _, n := range t.space.Nogoods() {
 		for _, no := range n.Noes {
-			doubts = append(doubts, doubt{no, margin})
+			doubts = append(doubts, doubt{no, noMargin})
+		}
+		way := n.Noes[0].Values.On(n.Scope)
+		for i := 0; i < len(way) && len(way) > 1; i++ {
+			rest, votes := slices.Concat(way[:i], way[i+1:]), 0
+			for _, q := range t.space.Questions() {
+				if votes < yesMargin && q.Verdict == events.Yes && q.Values.Contains(rest) {
+					votes += q.Margin()
+				}
+			}
+			if yes := t.space.Accepted(rest); votes < yesMargin && yes != nil && yes.Asked.Purpose != events.Example {
+				doubts = append(doubts, doubt{yes, yesMargin})
+			}
 		}
 	}
 	return doubts

@@ -11,14 +11,9 @@ import (
 	"elicit/model"
 )
 
-const (
-	// Beyond one for each of its ways, a constraint is broken in leastContexts wider assignments, and in its share of spareContexts.
-	// Those on one variable share more: a value that no yes has may need several others.
-	leastContexts, spareContexts, spareValueContexts = 3, 80, 240
-	leastSharing                                     = 10
-	// maxContexts is how many more may, for as long as each has a new value of a variable in a neighbouring constraint.
-	maxContexts = 2
-)
+// Beyond one for each of its ways, a constraint is broken in leastContexts wider assignments,
+// and in its share of spareContexts, which at least leastSharing share.
+const leastContexts, spareContexts, leastSharing = 3, 80, 10
 
 // A target is a learned constraint, and how far it has been tested.
 type target struct {
@@ -32,8 +27,6 @@ type target struct {
 	ways    []model.Assignment // Those still to be tried on its own variables, or else all.
 	// contexts counts the wider assignments that have broken it alone, and wanted is how many should.
 	contexts, wanted int
-	// seen holds the values of those assignments.
-	seen map[model.Binding]bool
 }
 
 // listTargets lists the relations, then the nogoods, then the bounds.
@@ -103,7 +96,7 @@ func (d *Design) breaches(thorough bool) part {
 // start finds what the log lacks about a constraint. Where only an earlier run has tried its ways, one is tried
 // in a context, which puts the same to the present oracle without repeating a question.
 func (d *Design) start(t *target, listed *coverage.Breaches, thorough bool) {
-	if t.started, t.seen = true, map[model.Binding]bool{}; !t.bound {
+	if t.started = true; !t.bound {
 		t.ways = listed.Of(t.Constraint)
 		d.Rand.Shuffle(len(t.ways), func(i, j int) { t.ways[i], t.ways[j] = t.ways[j], t.ways[i] })
 	}
@@ -111,31 +104,18 @@ func (d *Design) start(t *target, listed *coverage.Breaches, thorough bool) {
 	case t.bound:
 		t.wanted = 2 + spareContexts/max(len(d.targets), leastSharing) // The no that it was learned from is one.
 	case d.CompleteOnly || t.within != nil:
-		spare, sharing := spareContexts, len(d.targets)
-		if len(t.Scope) == 1 {
-			spare, sharing = spareValueContexts, len(d.learned(func(other *target) bool { return len(other.Scope) == 1 }))
-		}
-		t.wanted = len(t.ways) + leastContexts + spare/max(sharing, leastSharing)
+		t.wanted = len(t.ways) + leastContexts + spareContexts/max(len(d.targets), leastSharing)
 	case len(untried) > 0 || thorough || d.Since <= 1:
 		t.ways = untried
 		return
 	default:
 		t.wanted = 1
 	}
-	others, calls := d.learned(func(other *target) bool { return other != t }), map[int]bool{}
+	others := d.learned(func(other *target) bool { return other != t })
 	for _, q := range d.noesFor(t.nogood) {
-		if q.ID() < d.Since || !t.Rejects(q.Values) || rejects(others, q.Values) {
-			continue
-		}
-		if !t.varied() {
+		if q.ID() >= d.Since && (t.bound || t.wanted == 1 || q.Asked.Step == events.ExceptionProbe) && t.Rejects(q.Values) && !rejects(others, q.Values) {
 			t.contexts++
-		} else if q.Asked.Step == events.ExceptionProbe {
-			calls[q.Asked.Call] = true
-			t.see(q.Values, q.Asked.Call)
 		}
-	}
-	for calls[t.contexts+1] {
-		t.contexts++
 	}
 }
 
@@ -152,18 +132,8 @@ func (d *Design) noesFor(n *versionspace.Nogood) []*versionspace.Question {
 	return d.blamed[n]
 }
 
-// varied reports whether a target goes through the lowest, the highest and the unseen values. For others, any context counts.
-func (t *target) varied() bool { return !t.bound && t.wanted > 1 }
-
 func rejects(network []model.Constraint, a model.Assignment) bool {
 	return slices.ContainsFunc(network, func(c model.Constraint) bool { return c.Rejects(a) })
-}
-
-// see notes the values of a context, by its number. Those of the lowest and the highest may break a rule that the target masks.
-func (t *target) see(a model.Assignment, call int) {
-	for _, b := range a {
-		t.seen[b] = t.seen[b] || call > len(directions)
-	}
 }
 
 // breach returns the next assignment that breaks a target alone, or nil.
@@ -182,23 +152,21 @@ func (d *Design) breach(ctx context.Context, t *target) (model.Assignment, error
 	return nil, nil
 }
 
-// inContext breaks a constraint among the lowest values, the highest, and then those that it has not yet been seen with.
-// A wide no may have had another cause, and the constraint then stands for a longer rule, which some other value satisfies.
+// inContext breaks a constraint among the lowest values, the highest, and then random ones. A wide no may
+// have had another cause, and the constraint then stands for a longer rule, which some other value satisfies.
 func (d *Design) inContext(ctx context.Context, t *target) (model.Assignment, error) {
 	whole := d.CompleteOnly || t.within == nil
-	for t.contexts < t.wanted+maxContexts && (t.bound || len(t.ways) > 0) {
-		options := solve.Options{Hint: d.hint(t.unseen(d)), Seed: d.Rand.Uint64(), Budget: solve.Quick}
+	for t.contexts < t.wanted && (t.bound || len(t.ways) > 0) {
+		options := solve.Options{Seed: d.Rand.Uint64(), Budget: solve.Quick}
 		options.Assume = d.learned(func(other *target) bool { return other != t && (whole || model.Within(other.Scope, t.within)) })
-		at, extra := t.contexts%max(1, len(t.ways)), t.contexts >= t.wanted
+		at := t.contexts % max(1, len(t.ways))
 		switch {
-		case extra && !t.varied():
-			return nil, nil
 		case t.bound:
 			if options.BreakOneOf = []model.Constraint{t.Constraint}; t.contexts%2 == 1 {
 				options.Hint, options.Nearest = d.anyYes(t.Scope), true
 			}
 		case t.contexts < len(directions):
-			options.Fixed, options.Hint, options.Prefer = t.ways[at], nil, directions[t.contexts]
+			options.Fixed, options.Prefer = t.ways[at], directions[t.contexts]
 		default:
 			options.Fixed = t.ways[at]
 		}
@@ -206,40 +174,13 @@ func (d *Design) inContext(ctx context.Context, t *target) (model.Assignment, er
 		if !whole {
 			a = a.On(t.within)
 		}
-		switch {
-		case err != nil || extra && !t.varies(a, options.Assume):
-			return nil, err
-		case outcome == solve.Found && !d.asked.Has(a):
-			t.contexts++
-			t.see(a, t.contexts)
-			return a, nil
-		case outcome == solve.Found || t.bound:
-			t.contexts++
-		default:
+		if outcome != solve.Found && !t.bound && err == nil {
 			t.ways = slices.Delete(t.ways, at, at+1)
+		} else if t.contexts++; err != nil || outcome == solve.Found && !d.asked.Has(a) {
+			return a, err
 		}
 	}
 	return nil, nil
-}
-
-// varies reports whether an assignment has a value new to a target, of a variable that shares a constraint with its own.
-func (t *target) varies(a model.Assignment, network []model.Constraint) bool {
-	own := func(v model.Var) bool { return slices.Contains(t.Scope, v) }
-	return slices.ContainsFunc(network, func(c model.Constraint) bool {
-		return slices.ContainsFunc(c.Scope, own) && slices.ContainsFunc(a.On(c.Scope), func(b model.Binding) bool { return !t.seen[b] })
-	})
-}
-
-func (t *target) unseen(d *Design) func(model.Var, *model.Domain) model.Value {
-	return func(v model.Var, domain *model.Domain) model.Value {
-		start := d.Rand.IntN(domain.Len())
-		for i := range min(domain.Len(), t.contexts+1) {
-			if value := domain.At((start + i) % domain.Len()); !t.seen[model.Binding{Var: v, Value: value}] {
-				return value
-			}
-		}
-		return domain.At(start)
-	}
 }
 
 // anyYes returns a random yes that has some variables, or nil.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"elicit/internal/constraint/coverage"
 	"elicit/model"
 )
 
@@ -73,20 +74,45 @@ func (x *index) together(a, b model.Binding) bool {
 	return x.with(a).IntersectionCardinality(x.with(b)) > 0
 }
 
-// breaking returns the assignments that a nogood rejects, given one that it does.
-func (x *index) breaking(c model.Constraint, example model.Assignment) *bitset.BitSet {
-	common, way := x.containing(nil), example.On(c.Scope)
-	for i, b := range way {
-		within := bitset.New(0)
-		for _, other := range x.columns[b.Var] {
-			if way[i].Value = other.value; c.Rejects(way) {
-				within.InPlaceUnion(&other.with)
+// matching returns the assignments whose value, for each of some variables, passes a test of the variable's place among them.
+func (x *index) matching(vars []model.Var, passes func(i int, value model.Value) bool) *bitset.BitSet {
+	common := x.containing(nil)
+	for i, v := range vars {
+		passing := bitset.New(0)
+		for _, c := range x.columns[v] {
+			if passes(i, c.value) {
+				passing.InPlaceUnion(&c.with)
 			}
 		}
-		way[i] = b
-		common.InPlaceIntersection(within)
+		common.InPlaceIntersection(passing)
 	}
 	return common
+}
+
+// within returns the assignments that lie in a box.
+func (x *index) within(b box) *bitset.BitSet {
+	vars := make([]model.Var, len(b))
+	for i, t := range b {
+		vars[i] = t.v
+	}
+	return x.matching(vars, func(i int, value model.Value) bool { at, _ := b[i].domain.Index(value); return b[i].has(at) })
+}
+
+// breaking returns the assignments that a nogood rejects, given one that it does.
+func (x *index) breaking(c model.Constraint, example model.Assignment) *bitset.BitSet {
+	if !coverage.IsClause(c.Relation) {
+		broken := bitset.New(0)
+		for i, a := range x.all {
+			broken.SetTo(uint(i), c.Rejects(a))
+		}
+		return broken
+	}
+	way := example.On(c.Scope)
+	return x.matching(way.Vars(), func(i int, value model.Value) bool {
+		defer func(own model.Value) { way[i].Value = own }(way[i].Value)
+		way[i].Value = value
+		return c.Rejects(way)
+	})
 }
 
 // nearest returns the assignment that contains a part of another, and the most of the rest; or nil.

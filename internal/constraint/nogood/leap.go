@@ -20,8 +20,8 @@ import (
 const (
 	stepLeap = "leap"
 	// After the last yes, the search has drawsPerValue random leaps for each barred value and each doubtful set of twins,
-	// or leastDraws. With the listed ones they are at most half as many as the session's other questions, or leastLeaps.
-	drawsPerValue, leastDraws, leastLeaps = 60, 300, 1200
+	// or leastDraws. With the listed ones they are at most half as many as the session's other questions, but from leastLeaps to mostLeaps.
+	drawsPerValue, leastDraws, leastLeaps, mostLeaps = 60, 300, 1200, 4000
 	// standInTries is in how many surroundings a stand-in is tried.
 	standInTries = 4
 	// trustedExamples is how many examples must have some options on together before they are taken to go together.
@@ -82,7 +82,7 @@ func (l *Learner) leaps() pass {
 	if draws > 0 {
 		draws = max(draws, leastDraws)
 	}
-	left, revision := min(len(s.listed)+draws, max(leastLeaps, others/2)-failed), l.space.Revision()
+	left, revision := min(len(s.listed)+draws, min(max(leastLeaps, others/2), mostLeaps)-failed), l.space.Revision()
 	tries := 4 * left // A small problem runs out of new questions.
 	return func(ctx context.Context, _ Asker) (probe closing.Probe, more bool, err error) {
 		if tries--; left <= 0 || tries < 0 || revision != l.space.Revision() {

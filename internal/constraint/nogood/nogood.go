@@ -216,9 +216,9 @@ func (l *Learner) advance(ctx context.Context, t *task, ask Asker) (done bool, e
 	default:
 		step = stepShrink
 		if question, err = l.narrow(ctx, t); question == nil && err == nil {
-			var widest box
+			var widest *model.Expr
 			if step, t.aside = stepWiden, true; t.skips > 2*maxSkips {
-				widest = boxOf(l.problem, t.cube)
+				widest = boxOf(l.problem, t.cube).clause(l.problem)
 			} else if widest, question, err = l.widen(ctx, t); question != nil || err != nil {
 				break
 			}
@@ -253,8 +253,8 @@ func (l *Learner) narrow(ctx context.Context, t *task) (model.Assignment, error)
 }
 
 // forbid records a task's nogood, and guesses that it holds of the cells around too.
-func (l *Learner) forbid(t *task, b box, ask Asker) {
-	constraint := b.clause(l.problem)
+func (l *Learner) forbid(t *task, clause *model.Expr, ask Asker) {
+	constraint := l.problem.MustConstrain(clause)
 	// A long combination that is over budget shows an oracle that adds up as it goes. There would be no end to them.
 	l.foresight = l.foresight || len(t.cube) > overBudget && l.space.Limits.Doubts(t.no)
 	if !l.space.Admits(constraint) || l.foresight && l.space.Limits.Doubts(t.no) {
@@ -270,7 +270,7 @@ func (l *Learner) forbid(t *task, b box, ask Asker) {
 	}
 	e := events.Forbidden{Constraint: l.problem.Format(constraint), Because: []events.QuestionID{t.no.ID()}}
 	for _, no := range t.noes {
-		if no != t.no && no.Verdict == events.No && b.contains(no.Values) {
+		if no != t.no && no.Verdict == events.No && constraint.Rejects(no.Values) {
 			e.Because = append(e.Because, no.ID())
 		}
 	}

@@ -144,6 +144,21 @@ func TestThresholdsAndSetsReadAsOneRule(t *testing.T) {
 	})
 }
 
+func TestASumOrADifferenceReadsAsOneRule(t *testing.T) {
+	want := []string{"low <= high", `mode != "fast" || heap + stack <= 800`}
+	p := written(t, `variables: [{name: low, domain: 0..1000}, {name: high, domain: 0..2000}, {name: mode, domain: [safe, fast]},
+  {name: heap, domain: 1..900}, {name: stack, domain: 1..500}]`, want...)
+	inBothModes(t, func(t *testing.T, settings events.Settings) {
+		for settings.Seed = range uint64(4) {
+			// A no that is met first at the end of a range may leave a threshold that the sum implies.
+			r := must(p.start(t, settings, 20).Run(t.Context(), p.oracle()))(t)
+			if p.wantRight(t, r); len(p.lines(r)) > 3 || !slices.Contains(p.lines(r), want[0]) || !slices.Contains(p.lines(r), want[1]) {
+				t.Errorf("seed %d: got %q", settings.Seed, p.lines(r))
+			}
+		}
+	})
+}
+
 func TestABudgetIsNotMistakenForNogoods(t *testing.T) {
 	var variables, price []string
 	for i, name := range []string{"roof", "bed", "hob", "tank", "sofa", "radio", "rack"} {

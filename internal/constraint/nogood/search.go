@@ -71,47 +71,48 @@ func (l *Learner) SearchPairs(ctx context.Context, ask Asker) (busy bool, err er
 	if l.catchUp(); l.complete() && len(l.accepted.all) == 0 {
 		return l.SearchSolutions(ctx, ask)
 	}
-	o := l.search.odds
-	for ask.Room() > 0 && o.pairs.Open() > 0 {
+	pairs := l.search.odds.pairs
+	for ask.Room() > 0 && pairs.Open() > 0 && err == nil {
 		taken := l.taken()
-		k, m, found := l.seed(taken)
-		if !found {
-			break
-		}
-		if k != m && l.mustLower(k) {
-			if err := l.lower(ctx, k, ask); err != nil {
-				return true, err
-			}
-			continue
-		}
-		solution, outcome, err := o.pairs.Through(ctx, l.solver, k, m, l.rng)
-		if outcome == solve.None && err == nil {
-			continue
-		}
-		var part, question model.Assignment
-		among := o.pairs.Present(solution)
-		if l.complete() && (o.off.Test(k) || o.off.Test(m)) {
-			among = among.Intersection(o.off).Set(k).Set(m)
-		}
-		if order, risks := o.gather(k, m, among, evenRisk, taken); outcome == solve.Found && err == nil {
-			// A program rejects a budget only once all is assigned.
-			if n := len(order); n > 2 && (risks[n-1]-evenRisk > evenRisk-risks[n-2] || n == len(solution)) {
-				order = order[:n-1]
-			}
-			part = o.values(order)
-			question, err = l.pose(ctx, part, nil)
-		}
-		if err != nil {
-			return true, err
-		}
-		// A pair that comes up again had a skip, or a no for another kind of rule. The closing check will come back to it.
-		if l.search.tries[[2]uint{k, m}]++; question == nil || l.search.tries[[2]uint{k, m}] > maxSkips {
-			o.pairs.RuleOut(k, m)
-		} else if q := ask.Test(question, strategy.Step{Name: stepPairs}); q != nil && l.complete() {
-			l.about[q] = part
+		switch k, m, found := l.seed(taken); {
+		case !found:
+			return true, nil
+		case k != m && l.mustLower(k):
+			err = l.lower(ctx, k, ask)
+		default:
+			err = l.askAround(ctx, k, m, taken, ask)
 		}
 	}
-	return o.pairs.Open() > 0, nil
+	return pairs.Open() > 0, err
+}
+
+// askAround asks about a pair, with as many other open ones as leave a yes an even bet; or rules it out.
+func (l *Learner) askAround(ctx context.Context, k, m uint, taken []*bitset.BitSet, ask Asker) error {
+	o := l.search.odds
+	solution, outcome, err := o.pairs.Through(ctx, l.solver, k, m, l.rng)
+	if outcome == solve.None || err != nil {
+		return err
+	}
+	among := o.pairs.Present(solution)
+	if l.complete() && (o.off.Test(k) || o.off.Test(m)) {
+		among = among.Intersection(o.off).Set(k).Set(m)
+	}
+	var part, question model.Assignment
+	if order, risks := o.gather(k, m, among, evenRisk, taken); outcome == solve.Found {
+		// A program rejects a budget only once all is assigned.
+		if n := len(order); n > 2 && (risks[n-1]-evenRisk > evenRisk-risks[n-2] || n == len(solution)) {
+			order = order[:n-1]
+		}
+		part = o.values(order)
+		question, err = l.pose(ctx, part, nil)
+	}
+	// A pair that comes up again had a skip, or a no for another kind of rule. The closing check will come back to it.
+	if l.search.tries[[2]uint{k, m}]++; question == nil || l.search.tries[[2]uint{k, m}] > maxSkips {
+		o.pairs.RuleOut(k, m)
+	} else if q := ask.Test(question, strategy.Step{Name: stepPairs}); q != nil && l.complete() {
+		l.about[q] = part
+	}
+	return err
 }
 
 // lower switches an option off in a yes, with whatever seems to need it. A no is then for a group that is left with no member,
@@ -149,56 +150,54 @@ func (l *Learner) taken() (sets []*bitset.BitSet) {
 }
 
 // seed picks the open pair to build a question on: a promising value's likeliest, or else that of any value.
+// For complete questions, what options need goes before what they exclude, so that all the others can then be left out.
 func (l *Learner) seed(taken []*bitset.BitSet) (k, m uint, found bool) {
 	o := l.search.odds
-	n := uint(len(o.literals))
-	likeliest := func(k uint) (uint, float64) {
-		free := o.pairs.Partners(k).Clone()
-		for _, set := range taken {
-			if set.Test(k) && o.of(k, k) > 0 {
-				return 0, 0
-			} else if set.Test(k) {
-				free.InPlaceDifference(set)
-			}
-		}
-		if free.None() {
-			return 0, 0
-		}
-		m, odds := o.likeliest(k, free)
-		if odds > promisingOdds && m != k && o.share[m] > 0 {
-			m = o.commonest(free)
-		}
-		return m, odds
-	}
 	for ; len(o.promising) > 0; o.promising = o.promising[1:] {
-		k := o.promising[0]
-		if m, odds := likeliest(k); odds > promisingOdds || odds > 0 && l.mustLower(k) {
+		k = o.promising[0]
+		if m, odds := o.partner(k, o.pairs.Partners(k), taken); odds > promisingOdds || odds > 0 && l.mustLower(k) {
 			return k, m, true
 		}
 	}
-	// What options need goes before what they exclude, so that complete questions can leave out all the others.
-	for k := range o.pairs.Present(nil).FlipRange(0, n).Difference(o.off).EachSet() {
-		if !l.complete() {
-			break
-		}
-		free := o.pairs.Partners(k).Intersection(o.off)
-		for _, set := range taken {
-			if set.Test(k) {
-				free.InPlaceDifference(set)
+	n := uint(len(o.literals))
+	for k = 0; k < n && l.complete(); k++ {
+		if !o.off.Test(k) {
+			if m, odds := o.partner(k, o.off, taken); odds > 0 {
+				return k, m, true
 			}
-		}
-		if free.Any() {
-			m, _ := o.likeliest(k, free)
-			return k, m, true
 		}
 	}
 	start := l.rng.UintN(n)
 	for i := range n {
-		if m, odds := likeliest((start + i) % n); odds > 0 {
-			return (start + i) % n, m, true
+		k = (start + i) % n
+		if m, odds := o.partner(k, o.pairs.Partners(k), taken); odds > 0 {
+			return k, m, true
 		}
 	}
 	return 0, 0, false
+}
+
+// partner picks, among some values, the one to ask about with a value, and returns the greatest odds of any. It leaves out taken pairs.
+func (o *odds) partner(k uint, among *bitset.BitSet, taken []*bitset.BitSet) (uint, float64) {
+	if o.pairs.Partners(k).IntersectionCardinality(among) == 0 {
+		return 0, 0
+	}
+	free := o.pairs.Partners(k).Intersection(among)
+	for _, set := range taken {
+		if set.Test(k) && !o.seen.Test(k) {
+			return 0, 0
+		} else if set.Test(k) {
+			free.InPlaceDifference(set)
+		}
+	}
+	if free.None() {
+		return 0, 0
+	}
+	m, odds := o.likeliest(k, free)
+	if odds > promisingOdds && m != k && o.share[m] > 0 {
+		m = o.commonest(free)
+	}
+	return m, odds
 }
 
 // SearchSolutions looks for longer rules among whole solutions, until a pass over them changes nothing. Then it looks for

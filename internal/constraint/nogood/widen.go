@@ -1,6 +1,7 @@
 package nogood
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -51,24 +52,19 @@ func (t term) with(at int) term {
 	return t
 }
 
-func (b box) contains(a model.Assignment) bool {
-	return !slices.ContainsFunc(b, func(t term) bool {
-		value, assigned := a.Value(t.v)
-		at, _ := t.domain.Index(value)
-		return !assigned || !t.has(at)
-	})
+// clause says that some variable is outside its term.
+func (b box) clause(p *model.Problem) *model.Expr {
+	if escapes := b.escapes(p); escapes != nil {
+		return model.Apply(model.OpOr, escapes...)
+	}
+	return model.Apply(model.OpNe, model.Cell(b[0].v), model.Cell(b[0].v)) // Every value is rejected.
 }
 
-// clause says that some variable is outside its term.
-func (b box) clause(p *model.Problem) model.Constraint {
-	var escapes []*model.Expr
+func (b box) escapes(p *model.Problem) (escapes []*model.Expr) {
 	for _, t := range b {
 		escapes = append(escapes, t.escapes(p)...)
 	}
-	if escapes == nil { // Every value is rejected.
-		escapes = append(escapes, model.Apply(model.OpNe, model.Cell(b[0].v), model.Cell(b[0].v)))
-	}
-	return p.MustConstrain(model.Apply(model.OpOr, escapes...))
+	return escapes
 }
 
 func (t term) escapes(p *model.Problem) (escapes []*model.Expr) {
@@ -104,9 +100,9 @@ type widening struct {
 	err      error
 }
 
-// widen returns the widest box that the answers support, or the next question for it. It starts afresh each time.
+// widen returns the widest clause that the answers support, or the next question for it. It starts afresh each time.
 // Each name is tried in turn, and an integer's threshold is found by doubling and then halving.
-func (l *Learner) widen(ctx context.Context, t *task) (box, model.Assignment, error) {
+func (l *Learner) widen(ctx context.Context, t *task) (*model.Expr, model.Assignment, error) {
 	w := &widening{Learner: l, ctx: ctx, task: t, box: boxOf(l.problem, t.cube)}
 	for i, start := range slices.Clone(w.box) {
 		switch size := start.domain.Len(); {
@@ -122,7 +118,11 @@ func (l *Learner) widen(ctx context.Context, t *task) (box, model.Assignment, er
 			}
 		}
 	}
-	return w.box, w.question, w.err
+	clause := w.box.clause(l.problem)
+	if w.question == nil && w.err == nil && l.space.Unbounded() {
+		clause = cmp.Or(w.slant(), clause)
+	}
+	return clause, w.question, w.err
 }
 
 // stretch moves one end of a term by as many of some steps as are rejected.
@@ -144,20 +144,26 @@ func (w *widening) stretch(i, from, direction, steps int) {
 func (w *widening) add(i, at int) bool {
 	wider := slices.Clone(w.box)
 	wider[i] = wider[i].with(at)
-	if w.question != nil || w.err != nil || slices.ContainsFunc(w.accepted.all, wider.contains) {
+	if w.question != nil || w.err != nil || w.accepted.within(wider).Any() {
 		return false
 	}
 	for _, corner := range w.corners(i, at) {
-		if slices.ContainsFunc(w.task.noes, func(no *versionspace.Question) bool { return no.Values.Contains(corner) }) {
-			continue
-		}
 		// What is already ruled out may join a range, which then reads better, but is no reason to drop a variable.
-		if w.question, w.err = w.pose(w.ctx, corner, nil); w.question != nil || w.err != nil || wider[i].domain.Len() == 2 {
+		if !w.rejects(corner) && (w.question != nil || w.err != nil || wider[i].domain.Len() == 2) {
 			return false
 		}
 	}
 	w.box = wider
 	return true
+}
+
+// rejects reports whether the task has had a no with some values. If not, they are its next question, unless they are ruled out.
+func (w *widening) rejects(part model.Assignment) bool {
+	had := slices.ContainsFunc(w.task.noes, func(no *versionspace.Question) bool { return no.Values.Contains(part) })
+	if !had && w.question == nil && w.err == nil {
+		w.question, w.err = w.pose(w.ctx, part, nil)
+	}
+	return had
 }
 
 // corners combines one value of a term with the members of the others.

@@ -19,10 +19,38 @@ func (c *configurator) fixed(clauses []clause) []clause {
 		c.say(always, "Always: %s", List(lists.Map(always, func(a clause) string { return c.name(a.needs[0]) })))
 	}
 	never, clauses := take(clauses, 1, 0)
+	for i := 0; i < len(never); i++ { // What needs one of them is never there either.
+		var dependent []clause
+		dependent, clauses = lists.Split(clauses, func(d clause) bool { return len(d.has) == 1 && slices.Equal(d.needs, never[i].has) })
+		never = append(never, dependent...)
+	}
 	if never != nil {
-		c.say(never, "Never: %s", Either(lists.Map(never, func(n clause) string { return c.name(n.has[0]) })))
+		options := lists.Group(never, func(n clause) term { return n.has[0] })
+		c.say(never, "Never: %s", Either(lists.Map(options, func(same []clause) string { return c.name(same[0].has[0]) })))
 	}
 	return clauses
+}
+
+// together words the options that each need all the others, and returns the other clauses.
+func (c *configurator) together(clauses []clause) []clause {
+	simple, rest := take(clauses, 1, 1)
+	needs, reach := map[term][]term{}, map[term][]term{}
+	for _, s := range simple {
+		needs[s.has[0]] = append(needs[s.has[0]], s.needs[0])
+	}
+	for option := range needs {
+		found := []term{option}
+		for i := 0; i < len(found); i++ {
+			found = append(found, slices.DeleteFunc(slices.Clone(needs[found[i]]), func(t term) bool { return slices.Contains(found, t) })...)
+		}
+		reach[option] = slices.SortedFunc(slices.Values(found), term.compare)
+	}
+	mutual, simple := lists.Split(simple, func(s clause) bool { return slices.Contains(reach[s.needs[0]], s.has[0]) })
+	for _, same := range lists.Group(mutual, func(s clause) string { return keyOf(reach[s.has[0]]) }) {
+		options := slices.SortedFunc(slices.Values(lists.Map(same, func(s clause) term { return s.has[0] })), term.compare)
+		c.say(same, "All or none of %s", List(c.names(slices.Compact(options))))
+	}
+	return append(simple, rest...)
 }
 
 // groups words the options of which one is needed, and those that all exclude each other. It returns the other clauses.

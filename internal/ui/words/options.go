@@ -54,7 +54,7 @@ func optionRules(p *model.Problem, constraints []model.Constraint) (rules []Rule
 			rest = append(rest, constraint)
 		}
 	}
-	c.needs(c.groups(c.fixed(lists.Map(merged(nogoods), c.clause))))
+	c.needs(c.together(c.groups(c.fixed(lists.Map(merged(nogoods), c.clause)))))
 	return append(c.rules, totals...), rest
 }
 
