@@ -111,7 +111,7 @@ func (v *request) stream(r *respondent) error {
 		if errors.Is(err, errClosing) {
 			fmt.Fprint(v.w, "event: closed\ndata:\n\n")
 		}
-		if err != nil || now.left {
+		if over := err != nil || now.left; over {
 			return nil // The page reconnects, and is then told why.
 		}
 		parts, err := now.parts()
