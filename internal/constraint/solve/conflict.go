@@ -156,15 +156,16 @@ func (x *explainer) shrink(c Conflict) Conflict {
 	x.exact = true
 	rules := x.narrow([]Conflict{{Fixed: c.Fixed}}, byRelation(c.Constraints), true)
 	values := x.narrow(rules, Conflict{Fixed: c.Fixed}.singles(), len(c.Fixed) > 0)
-	singles, exact := join(rules).singles(), x.left > 0
+	singles := join(rules).singles()
 	if slices.ContainsFunc(join(rules).Constraints, isWide) {
 		x.left = min(x.left, placingWork)
 	}
-	if len(singles) <= longConflict || !x.neededThroughout(rules, values) {
+	whole := x.left > 0 && len(singles) > longConflict && x.neededThroughout(rules, values)
+	if !whole {
 		singles = x.narrow(values, singles, false)
 	}
 	c = join(append(singles, values...))
-	c.Minimal = exact && x.exact && (x.left > 0 || slices.ContainsFunc(c.Constraints, isWide))
+	c.Minimal = x.exact && (whole || x.left > 0)
 	return c
 }
 

@@ -14,6 +14,8 @@ const (
 	short = 8
 	// branchesPerPlace is the room that a short constraint brings for each of its variables.
 	branchesPerPlace = 50
+	// mostOwnRows bounds the rows that a detour keeps track of. More are left to their prices.
+	mostOwnRows = 48
 	// branchWork is the work of making one branch of a diagram.
 	branchWork = 10
 	// largestDiagram bounds the branches made for one block.
@@ -75,7 +77,9 @@ func (c *compiler) addBlocks(room int, spend func(int) bool) bool {
 			}
 		}
 		slices.Sort(k.rows)
-		k.rows = slices.Compact(k.rows)
+		if k.rows = slices.Compact(k.rows); len(k.rows) > mostOwnRows {
+			k.rows = nil
+		}
 		if c.refuted = c.refuted || b.root == never; !c.refuted {
 			k.flatten(b, b.root, make([]int32, len(b.nodes)))
 		}
