@@ -98,6 +98,9 @@ func candidatesOf(samples []*sample, q quantity, constants []constant) (found []
 		try(model.OpEq, constants[0].plus(1))
 		return found
 	}
+	if q.depth > simple && len(samples) > 1 && observations[0].possible == observations[len(samples)-1].possible {
+		constants = constants[:1] // What cannot grow, such as a parity, seldom follows the size.
+	}
 	best := mostTelling(observations)
 	simplest := func(op model.Op, place int) {
 		aims := aimsOf(observations, op, place)

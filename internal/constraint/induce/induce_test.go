@@ -169,15 +169,21 @@ func TestAConstantWithNoKnownFormIsNotCarriedOver(t *testing.T) {
 	}
 }
 
-// The rule is outside the grammar, and one of its consequences holds up to the size 7 only.
+// Each rule is outside the grammar, and one of its consequences holds up to the size 7 only.
 func TestALimitThatOneSizeShowsIsNotCarriedOver(t *testing.T) {
-	const rules = "alldifferent(x[i] for i in x.1)\nfor i in x.1: x[i] % (i + 1) == 0 || (i + 1) % x[i] == 0"
-	var samples []Sample
-	for size := 5; size <= 7; size++ {
-		samples = append(samples, solved(t, problemOf(t, "{name: x, shape: [N], domain: 1..N}", size), rules, 60))
+	const variables = "{name: x, shape: [N], domain: 1..N}"
+	pinned := false
+	for _, rule := range []string{"for i in x.1: x[i] % (i + 1) == 0 || (i + 1) % x[i] == 0", "for i in x.1 where i < 6: abs(x[i] - x[i + 1]) <= 4"} {
+		rules := "alldifferent(x[i] for i in x.1)\n" + rule
+		var samples []Sample
+		for _, size := range []int{4, 5, 7} {
+			samples = append(samples, solved(t, problemOf(t, variables, size), rules, 60))
+		}
+		anySize, _, found := strings.Cut(induced(t, samples...), "require")
+		implies(t, problemOf(t, variables, 10), rules, anySize)
+		pinned = pinned || found
 	}
-	anySize, _, pinned := strings.Cut(induced(t, samples...), "require")
-	if implies(t, problemOf(t, "{name: x, shape: [N], domain: 1..N}", 10), rules, anySize); !pinned {
+	if !pinned {
 		t.Error("no limit was found")
 	}
 }
