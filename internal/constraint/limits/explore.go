@@ -91,8 +91,18 @@ func (s *Strategy) drawCounts(slice *measures.Slice) measures.Cells {
 	}
 	for range mostDraws {
 		fullness, key := (s.rng.Float64()+max(s.rng.Float64(), s.rng.Float64()))/2, slice.Name
+		// Half the draws are even. In the others some values are rare or absent, as a cap or a ban may need.
+		uneven, shares := s.rng.IntN(2) == 0, map[int32]float64{}
+		share := func(value int32) float64 {
+			if _, drawn := shares[value]; !drawn && !banned[value] {
+				if shares[value] = 1; uneven {
+					shares[value] = max(0, 1.5*s.rng.Float64()-0.5)
+				}
+			}
+			return shares[value]
+		}
 		for _, v := range slice.Vars {
-			cells[v] = s.drawValue(slice, s.space.Problem().Variables[v].Domain, fullness, banned)
+			cells[v] = s.drawValue(slice, s.space.Problem().Variables[v].Domain, fullness, share)
 		}
 		for _, m := range slice.Measures {
 			if level, _ := m.Level(cells); overall(m) {
@@ -107,17 +117,21 @@ func (s *Strategy) drawCounts(slice *measures.Slice) measures.Cells {
 	return cells
 }
 
-func (s *Strategy) drawValue(slice *measures.Slice, domain *model.Domain, fullness float64, banned map[int32]bool) int32 {
+func (s *Strategy) drawValue(slice *measures.Slice, domain *model.Domain, fullness float64, share func(int32) float64) int32 {
 	if !domain.Named() && domain.Len() > 2 {
 		return int32(min(1, 2*fullness*fullness*s.rng.Float64()) * float64(domain.Len()-1))
 	}
 	if slice.Blank != measures.Unset && s.rng.Float64() > fullness {
 		return slice.Blank
 	}
-	for _, at := range s.rng.Perm(domain.Len()) {
-		if int32(at) != slice.Blank && !banned[int32(at)] {
-			return int32(at)
+	value, total := max(slice.Blank, 0), 0.0
+	for at := range int32(domain.Len()) {
+		if at == slice.Blank {
+			continue
+		}
+		if total += share(at); s.rng.Float64()*total < share(at) {
+			value = at
 		}
 	}
-	return max(slice.Blank, 0)
+	return value
 }
