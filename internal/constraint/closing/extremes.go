@@ -36,8 +36,15 @@ func (d *Design) extremes(literals []model.Binding) part {
 		for tries := 0; call < len(goals) && tries < triesPerCall; {
 			goal := goals[call]
 			call++
-			if reached[call] != nil || goal.Fixed != nil && reached[1+slices.Index(directions, goal.Prefer)].Contains(goal.Fixed) {
+			if goal.Fixed != nil && reached[1+slices.Index(directions, goal.Prefer)].Contains(goal.Fixed) {
 				continue
+			}
+			if old := reached[call]; old != nil {
+				// Once a nogood has fallen there may be solutions further out.
+				if d.Space.Revision().Lapsed == 0 || goal.Prefer == solve.Random || !d.CompleteOnly {
+					continue
+				}
+				goal.Fixed = d.outermost(old, goal)
 			}
 			tries++
 			if a, err := d.solution(ctx, goal); a != nil || err != nil {
@@ -47,6 +54,17 @@ func (d *Design) extremes(literals []model.Binding) part {
 		}
 		return Probe{}, call < len(goals), nil
 	}
+}
+
+// outermost returns the values of a solution that a goal fixes, or that are as far as they go in its direction.
+func (d *Design) outermost(a model.Assignment, goal solve.Options) model.Assignment {
+	return slices.DeleteFunc(slices.Clone(a), func(b model.Binding) bool {
+		end := d.problem.Variables[b.Var].Domain.Min()
+		if goal.Prefer == solve.High {
+			end = d.problem.Variables[b.Var].Domain.Max()
+		}
+		return b.Value != end && !slices.Contains(goal.Fixed, b)
+	})
 }
 
 // heaviest aims at each weight's greatest total, and its least.
