@@ -18,45 +18,44 @@ const (
 // byGophersat writes a fresh formula, and hands it to the solver that the paper's algorithms use. It has a Boolean for each value,
 // and a clause for each tuple that is forbidden. The outcome is Unknown if those are too many for the work.
 func (a *attempt) byGophersat(work Budget) ([]int, Outcome, error) {
-	room, values := int(min(work/literalWork, largestFormula)), a.preferredValues()
+	var demands []demand
+	for _, c := range slices.Concat(a.parts, pairwise(a.problem, a.options.Assume...)) {
+		demands = append(demands, demand{Constraint: c})
+	}
+	for _, c := range a.targets {
+		demands = append(demands, demand{c, true})
+	}
+	tuples, fits := a.forbidden(demands, int(min(work/literalWork, largestFormula)))
+	if !fits {
+		return nil, Unknown, nil
+	}
 	var f sat.Formula
+	values := a.preferredValues()
 	takes := make([][]sat.Lit, len(values))
 	for x := range takes {
-		if room -= a.domain(model.Var(x)).Len(); room < 0 {
-			return nil, Unknown, nil
-		}
 		for i := range a.domain(model.Var(x)).Len() {
 			takes[x] = append(takes[x], f.NewLit(i == values[x]))
 		}
-		if a.fixed[x] != unset {
+		if f.Add(takes[x]...); a.fixed[x] != unset {
 			f.Add(takes[x][a.fixed[x]])
 		}
-		f.Add(takes[x]...)
 	}
-	// forbid adds a demand's clauses, unless one of the excuses is true, and reports whether there was room.
-	forbid := func(d demand, excuses ...sat.Lit) bool {
-		tuples, listed := a.shape(d).forbidden(room / tupleWork)
-		for i := 0; i < len(tuples); i += len(d.Scope) {
-			clause := excuses
+	var broken, clause []sat.Lit
+	for i, d := range demands {
+		var excuses []sat.Lit
+		if d.broken {
+			l := f.NewLit(d.Rejects(a.assignment(values)))
+			broken, excuses = append(broken, l), []sat.Lit{-l}
+		}
+		for tuple := range slices.Chunk(tuples[i], len(d.Scope)) {
+			clause = append(clause[:0], excuses...)
 			for slot, x := range d.Scope {
-				clause = append(clause, -takes[x][tuples[i+slot]])
+				clause = append(clause, -takes[x][tuple[slot]])
 			}
 			f.Add(clause...)
 		}
-		return listed && f.Size() <= room
 	}
-	for _, c := range slices.Concat(a.parts, pairwise(a.problem, a.options.Assume...)) {
-		if !forbid(demand{Constraint: c}) {
-			return nil, Unknown, nil
-		}
-	}
-	broken := make([]sat.Lit, len(a.targets))
-	for i, c := range a.targets {
-		if broken[i] = f.NewLit(c.Rejects(a.assignment(values))); !forbid(demand{c, true}, -broken[i]) {
-			return nil, Unknown, nil
-		}
-	}
-	if len(broken) > 0 {
+	if broken != nil {
 		f.Add(broken...)
 	}
 	return a.runGophersat(&f, takes, values, work)
@@ -82,25 +81,37 @@ func (a *attempt) runGophersat(f *sat.Formula, takes [][]sat.Lit, values []int, 
 	return nil, Unknown, err
 }
 
-// forbidden lists the tuples that break a shape, as positions, unless it has more in all than the limit.
-func (s *shape) forbidden(limit int) (tuples []int, listed bool) {
-	all := 1
-	for _, d := range s.domains {
-		if all *= d.Len(); all > limit {
+// forbidden lists the tuples that break each demand, unless they and the problem's values are too many for the room.
+func (c *compiler) forbidden(demands []demand, room int) (tuples [][]int, fits bool) {
+	for _, v := range c.problem.Variables {
+		room -= v.Domain.Len()
+	}
+	for _, d := range demands {
+		s, all := c.shape(d), 1
+		for _, domain := range s.domains {
+			all = min(all*domain.Len(), largestFormula)
+		}
+		if all > room/tupleWork || len(d.Scope) == 0 {
 			return nil, false
 		}
+		if s.tuples == nil {
+			s.list(all)
+		}
+		tuples, room = append(tuples, s.tuples), room-len(s.tuples)*3/2
 	}
-	if s.tuples == nil {
-		s.tuples = []int{}
-		tuple, args := make([]int, len(s.domains)), make([]model.Value, len(s.domains))
-		for rest := range all {
-			for slot, d := range s.domains {
-				tuple[slot], args[slot], rest = rest%d.Len(), d.At(rest%d.Len()), rest/d.Len()
-			}
-			if !s.holds(args...) {
-				s.tuples = append(s.tuples, tuple...)
-			}
+	return tuples, room >= 0
+}
+
+// list tries all of a shape's tuples, and notes the positions of those that break it.
+func (s *shape) list(all int) {
+	s.tuples = []int{}
+	tuple, args := make([]int, len(s.domains)), make([]model.Value, len(s.domains))
+	for rest := range all {
+		for slot, d := range s.domains {
+			tuple[slot], args[slot], rest = rest%d.Len(), d.At(rest%d.Len()), rest/d.Len()
+		}
+		if !s.holds(args...) {
+			s.tuples = append(s.tuples, tuple...)
 		}
 	}
-	return s.tuples, len(s.domains) > 0
 }

@@ -24,14 +24,13 @@ type rule struct {
 // narrow removes the values that break a rule with one free variable. With more, it moves only bounds.
 func (f *formula) narrow(r *rule) {
 	free := 0
-	f.sat.Work(2 + len(r.scope)/2)
+	f.sat.Work(2 + len(r.scope))
 	for _, n := range r.scope {
 		if f.sat.Count(n.Var) > 1 {
-			free++
+			if free++; free > 1 && r.lax {
+				return
+			}
 		}
-	}
-	if free > 1 && r.lax {
-		return
 	}
 	f.spans = f.spans[:0]
 	for slot, n := range r.scope {
@@ -62,7 +61,7 @@ func (f *formula) narrow(r *rule) {
 }
 
 func (f *formula) judge(r *rule) (always, never bool) {
-	f.sat.Work(2 * len(r.scope))
+	f.sat.Work(3 * len(r.scope))
 	return r.judge()
 }
 
@@ -116,6 +115,7 @@ func (f *formula) remove(r *rule, slot int, values span) {
 // explain sets the reason to the bounds of all slots but one. It leaves out a bound without which the rule is broken all the same.
 func (f *formula) explain(r *rule, except int) {
 	f.reason = f.reason[:0]
+	f.sat.Work(4 * len(r.scope))
 	for slot, values := range f.spans {
 		if slot == except {
 			continue
