@@ -37,7 +37,7 @@ func (s *Strategy) explore(context.Context) (bool, error) {
 	strange := slices.DeleteFunc(slices.Clone(s.order), func(slice *measures.Slice) bool { return s.progress(slice) == 0 || s.grounded(slice) })
 	for _, slice := range strange {
 		inside := func(other *measures.Slice) bool { return other != slice && model.Within(other.Vars, slice.Vars) }
-		if s.busy[slice] || slices.ContainsFunc(strange, inside) {
+		if s.work[slice.ID].busy || slices.ContainsFunc(strange, inside) {
 			continue
 		}
 		// A blind guess should fail for its counts alone, so all that is smaller is swept first.
@@ -55,7 +55,7 @@ const patience = 24
 
 // baffling reports whether a slice is past that, and has still had no yes.
 func (s *Strategy) baffling(slice *measures.Slice) bool {
-	return s.guesses[slice] > patience && !s.grounded(slice)
+	return s.work[slice.ID].guesses > patience && !s.grounded(slice)
 }
 
 // blind reports whether a no is to the whole of such a slice.
@@ -68,7 +68,7 @@ func (s *Strategy) blind(no *versionspace.LimitClause) bool {
 // guess asks about a slice with counts drawn at random, in an order that nothing else is likely to reject.
 func (s *Strategy) guess(slice *measures.Slice) bool {
 	const mostDrawn = 50
-	s.guesses[slice]++
+	s.work[slice.ID].guesses++
 	for range mostDrawn {
 		cells, counts := s.limits.Cells(nil), s.drawCounts(slice)
 		score, found := s.newDraft(aim{drawn: slice, counts: counts}, cells, slice.Vars, counts).anneal(s.rng)

@@ -25,11 +25,11 @@ func (s *Strategy) fill(slice *measures.Slice) bool {
 	if slice.Domain == nil || !slice.Domain.Named() || s.settings.CompleteOnly {
 		return false
 	}
-	f, values := s.fillings[slice], int32(slice.Domain.Len())
+	f, values := s.work[slice.ID].filling, int32(slice.Domain.Len())
 	switch {
 	case f == nil:
 		f = &filling{cells: s.limits.Cells(nil), refused: make([]bool, values)}
-		s.fillings[slice] = f
+		s.work[slice.ID].filling = f
 	case f.asked == nil || len(f.asked.Values) == len(slice.Vars):
 		return false
 	case f.asked.Verdict == events.Yes:

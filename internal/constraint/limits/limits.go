@@ -48,19 +48,16 @@ type Strategy struct {
 	beliefs *beliefs
 	given   []model.Constraint
 	givenOf [][]int // By variable.
-	busy    map[*measures.Slice]bool
 
 	// flights holds the slices that each question was made for, until its answer has been looked at.
 	flights map[*versionspace.Question][]*measures.Slice
-	skips   map[*measures.Slice]int
-	// A failed search is not tried again until its slice's intervals have changed. These hold its progress then.
-	tested      map[*measures.Measure]int
-	swept, hard map[*measures.Slice]int
-	tries       map[measures.Bound]int
-	// guesses counts the tries for each slice's first yes, and drawn holds the counts that they had.
-	guesses  map[*measures.Slice]int
-	drawn    map[string]bool
-	fillings map[*measures.Slice]*filling
+	work    []work // By slice.
+	skipped int    // How many slices have had a skip.
+	// tested holds the progress of a measure's slice when a test of it last failed, and tries counts the tests of each level.
+	tested map[*measures.Measure]int
+	tries  map[measures.Bound]int
+	// drawn holds the counts that guesses have had.
+	drawn map[string]bool
 	// groundAt is the number of questions from which ground is tried again.
 	groundAt int
 	// trimmed is how many bounds and constraints there were when the needless bounds were last dropped.
@@ -68,13 +65,21 @@ type Strategy struct {
 	read    int // How many learned bounds have been followed up.
 }
 
+// work is what has been tried on one slice.
+type work struct {
+	busy           bool // A question about it is in flight.
+	skips, guesses int
+	// A failed sweep or quick proof is not tried again until the slice's intervals have changed. These hold its progress then.
+	swept, hard int
+	filling     *filling
+}
+
 // New returns a strategy that has learned from all that the space holds.
 func New(env strategy.Env) *Strategy {
 	s := &Strategy{
 		space: env.Space, limits: env.Space.Limits, settings: env.Settings, rng: env.Rand, solver: newSolver(env.Space.Problem()),
-		flights: map[*versionspace.Question][]*measures.Slice{}, skips: map[*measures.Slice]int{},
-		tested: map[*measures.Measure]int{}, swept: map[*measures.Slice]int{}, hard: map[*measures.Slice]int{}, tries: map[measures.Bound]int{},
-		guesses: map[*measures.Slice]int{}, drawn: map[string]bool{}, fillings: map[*measures.Slice]*filling{},
+		flights: map[*versionspace.Question][]*measures.Slice{}, work: make([]work, len(env.Space.Limits.Slices)),
+		tested: map[*measures.Measure]int{}, tries: map[measures.Bound]int{}, drawn: map[string]bool{},
 	}
 	size := func(slice *measures.Slice) int {
 		if slice.Timed {
@@ -142,16 +147,21 @@ func (s *Strategy) take(given []model.Constraint) {
 // land notes the questions that have come back, and marks the slices of those that have not.
 func (s *Strategy) land() {
 	flying := s.space.InFlight()
-	s.busy = map[*measures.Slice]bool{}
 	for q, about := range s.flights {
-		out := slices.Contains(flying, q)
+		if slices.Contains(flying, q) {
+			continue
+		}
+		delete(s.flights, q)
 		for _, slice := range about {
-			if s.busy[slice] = s.busy[slice] || out; !out && q.Values != nil && !s.limits.Informs(q) {
-				s.skips[slice]++
+			w := &s.work[slice.ID]
+			if w.busy = false; q.Values != nil && !s.limits.Informs(q) {
+				s.skipped, w.skips = s.skipped+1-min(w.skips, 1), w.skips+1
 			}
 		}
-		if !out {
-			delete(s.flights, q)
+	}
+	for _, about := range s.flights {
+		for _, slice := range about {
+			s.work[slice.ID].busy = true
 		}
 	}
 }
@@ -159,7 +169,7 @@ func (s *Strategy) land() {
 // giveUp closes the measures of a slice about which the oracle cannot tell.
 func (s *Strategy) giveUp(context.Context) (bool, error) {
 	for _, slice := range s.order {
-		if s.skips[slice] >= maxSkips && s.progress(slice) > 0 {
+		if s.work[slice.ID].skips >= maxSkips && s.progress(slice) > 0 {
 			s.undecided(s.open(slice)...)
 			return true, nil
 		}

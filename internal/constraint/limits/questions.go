@@ -57,14 +57,14 @@ func (s *Strategy) likely() (found []*measures.Measure) {
 	for _, slice := range s.order {
 		progress := s.progress(slice)
 		// Before a yes to the whole slice, a no on it suspects much else. So one such slice at a time is enough.
-		if progress > 0 && !s.busy[slice] && !s.grounded(slice) {
+		if progress > 0 && !s.work[slice.ID].busy && !s.grounded(slice) {
 			if strangers++; strangers > 1 && !slices.ContainsFunc(slice.Measures, s.blamed) {
 				continue
 			}
 		}
 		for _, m := range slice.Measures {
 			switch {
-			case s.busy[slice] || !s.limits.Of(m).Open() || s.tested[m] == progress || overall(m) && s.baffling(slice):
+			case s.work[slice.ID].busy || !s.limits.Of(m).Open() || s.tested[m] == progress || overall(m) && s.baffling(slice):
 			case m.Kind == measures.Place && b.clauses[m] == nil && b.peersOf(m).bounded == nil:
 			case s.inDoubt(m):
 				found = append(found, m)
@@ -133,13 +133,13 @@ func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
 	// What is hard now may be easy once the rest is known.
 	for _, budget := range []solve.Budget{solve.Quick, lastBudget} {
 		for _, slice := range order {
-			if progress := s.progress(slice); s.busy[slice] || progress == 0 || budget < lastBudget && s.hard[slice] == progress {
+			if progress := s.progress(slice); s.work[slice.ID].busy || progress == 0 || budget < lastBudget && s.work[slice.ID].hard == progress {
 				continue
 			}
 			if moved, err := s.settleSlice(ctx, slice, budget); moved || err != nil {
 				return true, err
 			}
-			s.hard[slice] = s.progress(slice)
+			s.work[slice.ID].hard = s.progress(slice)
 		}
 	}
 	return false, nil

@@ -110,6 +110,8 @@ func (s *Strategy) rule(members []measures.Bound) (asked events.Asked, flat []mo
 func (s *Strategy) putRule(asked events.Asked, members []measures.Bound) {
 	q := s.ask.Put(asked)
 	for _, b := range members {
-		s.flights[q] = append(s.flights[q], b.Slice)
+		if q != nil {
+			s.flights[q] = append(s.flights[q], b.Slice)
+		}
 	}
 }

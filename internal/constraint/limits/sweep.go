@@ -23,7 +23,7 @@ func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
 	risk, misses := 0.0, 0
 	for _, slice := range among {
 		progress := s.progress(slice)
-		if progress == 0 || s.busy[slice] || s.swept[slice] == progress || s.baffling(slice) ||
+		if progress == 0 || s.work[slice.ID].busy || s.work[slice.ID].swept == progress || s.baffling(slice) ||
 			slices.ContainsFunc(slice.Vars, func(v model.Var) bool { return cells[v] != measures.Unset }) {
 			continue
 		}
@@ -33,7 +33,7 @@ func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
 		case found && (packed == nil && score.risk < mostRisk || risk+score.risk/2 < evenBet):
 			cells, packed, risk = wider, append(packed, slice), risk+score.risk
 		case !found && len(slice.Vars) > 1, packed == nil && mostRisk == hopeless:
-			s.swept[slice] = progress
+			s.work[slice.ID].swept = progress
 		default:
 			misses++
 		}
@@ -42,7 +42,7 @@ func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
 		}
 	}
 	if packed != nil && !s.put(cells, "sweep", packed...) {
-		s.swept[packed[0]] = s.progress(packed[0])
+		s.work[packed[0].ID].swept = s.progress(packed[0])
 	}
 	return packed != nil
 }
@@ -51,8 +51,8 @@ func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
 // and idle workers share what there is.
 func (s *Strategy) mostPacked(slice *measures.Slice) int {
 	const readable, mostRows = 14, 6
-	if len(s.skips) > 0 || s.settings.Person {
-		return max(1, readable/len(slice.Vars)/(1+len(s.skips)))
+	if s.skipped > 0 || s.settings.Person {
+		return max(1, readable/len(slice.Vars)/(1+s.skipped))
 	}
 	if s.settings.CompleteOnly && !slice.Timed { // Every row must make room for it.
 		return 1

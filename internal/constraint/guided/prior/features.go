@@ -91,9 +91,9 @@ func (n *node) consultTwins(m *node, f *features) {
 	say := 1.0
 	for _, t := range n.twins {
 		switch {
-		case m.linked.has(t.of):
+		case m.linked.Test(uint(t.of)):
 			f[twinsLinked] += say * t.likeness
-		case m.apart.has(t.of):
+		case m.apart.Test(uint(t.of)):
 			f[twinsApart] += say * t.likeness
 		default:
 			continue
@@ -106,9 +106,9 @@ func (g *graph) consultNeighbours(x, y model.Var, step shape.Step, f *features) 
 	consult := func(x, y model.Var, linked, apart int) {
 		switch {
 		case x == shape.None || y == shape.None:
-		case g.nodes[x].linked.has(y):
+		case g.nodes[x].linked.Test(uint(y)):
 			f[linked]++
-		case g.nodes[x].apart.has(y):
+		case g.nodes[x].apart.Test(uint(y)):
 			f[apart] += 0.5
 		}
 	}

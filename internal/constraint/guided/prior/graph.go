@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"elicit/internal/constraint/guided/shape"
 	"elicit/model"
 )
@@ -23,7 +25,7 @@ type graph struct {
 }
 
 type node struct {
-	linked, apart bitset
+	linked, apart *bitset.BitSet
 	count         count
 	earlier       int     // Its links to variables declared before it.
 	lift          float64 // The log of how much more often than others it is linked.
@@ -37,20 +39,10 @@ type twin struct {
 	likeness float64 // From 0 to 1.
 }
 
-type bitset []uint64
-
-func (b bitset) has(v model.Var) bool { return b[v>>6]>>(v&63)&1 != 0 }
-
-func (b bitset) put(v model.Var, member bool) {
-	if b[v>>6] &^= 1 << (v & 63); member {
-		b[v>>6] |= 1 << (v & 63)
-	}
-}
-
 func newGraph(variables int, steps []shape.Step) *graph {
 	g := &graph{nodes: make([]node, variables), steps: steps}
 	for i := range g.nodes {
-		g.nodes[i].linked, g.nodes[i].apart = make(bitset, (variables+63)/64), make(bitset, (variables+63)/64)
+		g.nodes[i].linked, g.nodes[i].apart = bitset.New(uint(variables)), bitset.New(uint(variables))
 	}
 	return g
 }
@@ -67,8 +59,8 @@ func (g *graph) mark(x, y model.Var, label Label, byShape float64) {
 }
 
 func (g *graph) set(x, y model.Var, linked, apart bool) {
-	links := number(linked) - number(g.nodes[x].linked.has(y))
-	known := links + number(apart) - number(g.nodes[x].apart.has(y))
+	links := number(linked) - number(g.nodes[x].linked.Test(uint(y)))
+	known := links + number(apart) - number(g.nodes[x].apart.Test(uint(y)))
 	if links == 0 && known == 0 {
 		return
 	}
@@ -76,8 +68,8 @@ func (g *graph) set(x, y model.Var, linked, apart bool) {
 	g.nodes[y].earlier += int(links)
 	for _, end := range [2][2]model.Var{{x, y}, {y, x}} {
 		n := &g.nodes[end[0]]
-		n.linked.put(end[1], linked)
-		n.apart.put(end[1], apart)
+		n.linked.SetTo(uint(end[1]), linked)
+		n.apart.SetTo(uint(end[1]), apart)
 		n.count.linked, n.count.all = n.count.linked+links, n.count.all+known
 		if !n.changed {
 			n.changed, g.changed = true, append(g.changed, end[0])
@@ -89,7 +81,7 @@ func (g *graph) set(x, y model.Var, linked, apart bool) {
 func (g *graph) review(links int, byShape func([]model.Var) float64) {
 	for range min(links, len(g.links)) {
 		g.reviewed = (g.reviewed + 1) % len(g.links)
-		if pair := &g.links[g.reviewed]; !g.nodes[pair[0]].apart.has(pair[1]) {
+		if pair := &g.links[g.reviewed]; !g.nodes[pair[0]].apart.Test(uint(pair[1])) {
 			g.set(pair[0], pair[1], byShape(pair[:]) < accountedFor, false)
 		}
 	}
@@ -97,7 +89,7 @@ func (g *graph) review(links int, byShape func([]model.Var) float64) {
 		return
 	}
 	const wordsAReview = 1 << 12
-	few := min(len(g.changed), 1+wordsAReview/(len(g.nodes)*len(g.nodes[0].linked)))
+	few := min(len(g.changed), 1+wordsAReview/(len(g.nodes)*len(g.nodes[0].linked.Words())))
 	for _, v := range g.changed[:few] {
 		g.findTwins(v)
 		g.nodes[v].changed = false
@@ -119,10 +111,11 @@ func (n *node) overlap(m *node) (both, onlyN, onlyM int) {
 	if n.count.linked+m.count.linked == 0 {
 		return 0, 0, 0
 	}
-	for i, linked := range n.linked {
-		both += bits.OnesCount64(linked & m.linked[i])
-		onlyN += bits.OnesCount64(linked & m.apart[i])
-		onlyM += bits.OnesCount64(n.apart[i] & m.linked[i])
+	nApart, mLinked, mApart := n.apart.Words(), m.linked.Words(), m.apart.Words()
+	for i, linked := range n.linked.Words() {
+		both += bits.OnesCount64(linked & mLinked[i])
+		onlyN += bits.OnesCount64(linked & mApart[i])
+		onlyM += bits.OnesCount64(nApart[i] & mLinked[i])
 	}
 	return both, onlyN, onlyM
 }

@@ -31,18 +31,9 @@ func newMixture(views []shape.View) mixture {
 
 // rescale keeps the greatest weight at one. Call it after each round of multiplying the weights.
 func (c *mixture) rescale() {
-	top := 0.0
-	for _, w := range c.weights {
-		if w > top {
-			top = w
-		}
-	}
-	scale := 1 / top
+	scale := 1 / slices.Max(c.weights)
 	for i, w := range c.weights {
-		if w *= scale; w < leastWeight {
-			w = leastWeight
-		}
-		c.weights[i] = w
+		c.weights[i] = max(w*scale, leastWeight)
 	}
 }
 
@@ -60,15 +51,7 @@ func (c *mixture) leaders(count int) []int {
 // certainty is how near to 0 or 1 a chance may come.
 const certainty = 1e-7
 
-func clamp(p float64) float64 {
-	switch {
-	case p < certainty:
-		return certainty
-	case p > 1-certainty:
-		return 1 - certainty
-	}
-	return p
-}
+func clamp(p float64) float64 { return min(max(p, certainty), 1-certainty) }
 
 func logit(p float64) float64 { return math.Log(p / (1 - p)) }
 
