@@ -59,7 +59,7 @@ func (f *Formula) start(p *model.Problem, rng *rand.Rand, boxes int) *search {
 	s := &search{formula: f, rng: rng, boxes: boxes, sides: make([]side, len(f.Vars))}
 	for i, v := range f.Vars {
 		domain := p.Variables[v].Domain
-		s.sides[i] = side{domain, Whole(domain), domain.Len()}
+		s.sides[i] = side{domain, model.Interval{Lo: domain.Min(), Hi: domain.Max()}, domain.Len()}
 	}
 	s.undecided = make([]int, len(f.Clauses)+len(f.Except), 8*(len(f.Clauses)+len(f.Except)))
 	s.used = make([]bool, len(s.undecided))
@@ -208,4 +208,21 @@ func (s *search) side(v model.Var) *side {
 		s.widest = found
 	}
 	return found
+}
+
+// halve cuts a side, whose ends are two values of the domain, into a lower and an upper half.
+func halve(d *model.Domain, side model.Interval) [2]model.Interval {
+	first, _ := d.Index(side.Lo)
+	middle := first + (size(d, side)-1)/2
+	return [2]model.Interval{{Lo: side.Lo, Hi: d.At(middle)}, {Lo: d.At(middle + 1), Hi: side.Hi}}
+}
+
+// size counts the domain's values on a side.
+func size(d *model.Domain, side model.Interval) int {
+	if d.Contiguous() {
+		return side.Hi - side.Lo + 1
+	}
+	first, _ := d.Index(side.Lo)
+	last, _ := d.Index(side.Hi)
+	return last - first + 1
 }

@@ -1,9 +1,6 @@
 package solve
 
-import (
-	"elicit/internal/constraint/box"
-	"elicit/internal/constraint/solve/cdcl"
-)
+import "elicit/internal/constraint/solve/cdcl"
 
 const (
 	// siftedValues is the most values among which a rule looks for all that break it.
@@ -51,7 +48,7 @@ func (f *formula) narrow(r *rule) {
 		switch {
 		case values.lo == values.hi || shaved*len(r.scope) > thoroughArity*thoroughArity:
 		case free == 1 && values.hi-values.lo < siftedValues:
-			f.sift(r, slot)
+			f.sift(r, slot, values)
 		default:
 			f.shave(r, slot, func(from, to int) span { return span{values.lo + from, values.lo + to} })
 			f.shave(r, slot, func(from, to int) span { return span{values.hi - to, values.hi - from} })
@@ -65,15 +62,15 @@ func (f *formula) judge(r *rule) (always, never bool) {
 	return r.judge()
 }
 
-// sift removes all the values that break the rule, whose other variables are fixed.
-func (f *formula) sift(r *rule, slot int) {
-	box.Carve(r.domains, r.box, func() bool {
-		always, never := f.judge(r)
-		if never {
-			f.remove(r, slot, r.side(slot))
-		}
-		return !always && !never
-	})
+// sift removes all of some values that break the rule, whose other variables are fixed.
+func (f *formula) sift(r *rule, slot int, values span) {
+	r.focus(slot, values)
+	if always, never := f.judge(r); never {
+		f.remove(r, slot, values)
+	} else if middle := (values.lo + values.hi) / 2; !always {
+		f.sift(r, slot, span{values.lo, middle})
+		f.sift(r, slot, span{middle + 1, values.hi})
+	}
 }
 
 // shave removes values from one end of a variable, in strides that double while they succeed.

@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"elicit/internal/constraint/box"
 	"elicit/internal/constraint/solve/relax"
 	"elicit/internal/fault"
 	"elicit/model"
@@ -110,7 +109,10 @@ type race struct {
 }
 
 func newRace(m Minimization, stop func()) *race {
-	r := &race{Minimization: m, stop: stop, best: Best{Cost: math.MaxInt}, scopes: make([][][]model.Var, len(m.Problem.Variables))}
+	r := &race{Minimization: m, stop: stop, scopes: make([][][]model.Var, len(m.Problem.Variables))}
+	if r.best.Cost = math.MaxInt; len(m.Objective) > 0 {
+		r.best.Least = m.Objective.Expr().Bounds(m.Problem.Box()).Lo
+	}
 	link := func(scope []model.Var) {
 		for _, x := range scope {
 			r.scopes[x] = append(r.scopes[x], scope)
@@ -121,11 +123,6 @@ func newRace(m Minimization, stop func()) *race {
 	}
 	for _, term := range m.Objective {
 		link(term.Scope)
-		sides := make([]model.Interval, len(term.Scope))
-		for slot, x := range term.Scope {
-			sides[slot] = box.Whole(m.Problem.Variables[x].Domain)
-		}
-		r.best.Least += term.Expr.Bounds(sides).Lo
 	}
 	return r
 }

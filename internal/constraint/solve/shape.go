@@ -89,13 +89,6 @@ func (s *shape) focus(slot int, values span) {
 	s.box[slot] = model.Interval{Lo: d.At(values.lo), Hi: d.At(values.hi)}
 }
 
-// side is the inverse of focus.
-func (s *shape) side(slot int) (values span) {
-	values.lo, _ = s.domains[slot].Index(s.box[slot].Lo)
-	values.hi, _ = s.domains[slot].Index(s.box[slot].Hi)
-	return values
-}
-
 // judge says whether the shape holds throughout the scratch box, or nowhere in it. It may say neither.
 func (s *shape) judge() (always, never bool) {
 	truth := s.relation.Over(s.box)

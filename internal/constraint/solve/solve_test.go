@@ -169,6 +169,22 @@ func TestLargeNetworksAreSolvedInEveryOrder(t *testing.T) {
 	}
 }
 
+// The graph needs the walk, and the plan needs intervals.
+func TestLooseNetworksNeedLittleWork(t *testing.T) {
+	var totals []string
+	for i := range 12 {
+		totals = append(totals, fmt.Sprintf("sum(q[p][%d] for p in q.1) <= 333", i), fmt.Sprintf("count(q[p][%d] != 0 for p in q.1) <= 3", i))
+	}
+	for p := range 5 {
+		totals = append(totals, fmt.Sprintf("sum(q[%d][w] for w in q.2) >= 720 && sum(q[%[1]d][w] for w in q.2) <= 760", p))
+	}
+	for name, in := range map[string]instance{"colouring": colouring(t, 250, 5, 22), "plan": parse(t, "{name: q, shape: [5, 12], domain: 0..200}", totals...)} {
+		if _, outcome, err := in.solver().Find(t.Context(), Options{Budget: 5 * Quick}); outcome != Found {
+			t.Errorf("%s: got %v, %v", name, outcome, err)
+		}
+	}
+}
+
 func TestPreferencesAreFollowedWhereNothingIsInTheWay(t *testing.T) {
 	in := parse(t, array(2, "1..9"), "x[0] <= x[1]")
 	hint := model.Assignment{{Var: 0, Value: 3}, {Var: 1, Value: 7}}
