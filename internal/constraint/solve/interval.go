@@ -122,7 +122,8 @@ func (f *formula) explain(r *rule, except int) {
 			values = f.widen(r, slot, values, span{0, values.hi})
 			values = f.widen(r, slot, values, span{values.lo, last})
 		}
-		if v := r.scope[slot].Var; values.lo == values.hi {
+		// A large variable can be fixed before the literal of its value holds, and a reason must be false already.
+		if v := r.scope[slot].Var; values.lo == values.hi && f.sat.Holds(f.sat.Is(v, values.lo)) {
 			f.reason = append(f.reason, f.sat.Is(v, values.lo).Not())
 		} else {
 			f.reason = f.sat.Within(f.sat.Within(f.reason, v, 0, values.lo-1), v, values.hi+1, last)

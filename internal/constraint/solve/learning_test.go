@@ -40,6 +40,21 @@ func TestRefuteLeavesOutWhatHasNoPart(t *testing.T) {
 	}
 }
 
+// With s at 0, x is 5 and fails. What is learned from that must not rule out 37, which lies in another bucket.
+func TestAReasonNamesTheBucketOfALargeVariable(t *testing.T) {
+	in := parse(t, "{name: s, domain: 0..1}, {name: t, domain: 0..1}, {name: x, domain: 0..63}, {name: a, domain: 0..1}, {name: b, domain: 0..1}",
+		"s == 1 || x <= 31", "t == 1 || x % 32 == 5", "t == 1 || x % 7 == 2", "t == 0 || a != b", "t == 0 || a == b")
+	fixed := model.Assignment{{Var: 0, Value: 0}, {Var: 1, Value: 0}}
+	if c, outcome, err := in.solver().Refute(t.Context(), Options{Fixed: fixed}); outcome != None || !slices.Equal(c.Fixed, fixed) {
+		t.Errorf("got %+v, %v, %v", c, outcome, err)
+	}
+	for seed := range uint64(20) {
+		if _, outcome, err := in.solver().Find(t.Context(), Options{Seed: seed, Prefer: Low, Hint: fixed[:1]}); outcome != Found {
+			t.Errorf("seed %d: got %v, %v", seed, outcome, err)
+		}
+	}
+}
+
 func TestNearestKeepsAllOfTheHintThatItCan(t *testing.T) {
 	for seed := range uint64(randomCases / 2) {
 		in, o := randomCase(t, seed)
