@@ -129,9 +129,7 @@ func (t *turn) countProbes() {
 		}
 	}
 	c := t.check
-	c.upset = slices.ContainsFunc(t.space.Questions(), func(q *versionspace.Question) bool {
-		return q.Asked.Purpose == events.Probe && q.Verdict != "" && (q.Verdict == events.No) != (q.Asked.Step == events.ExceptionProbe)
-	})
+	c.upset = slices.ContainsFunc(t.space.Questions(), upsets)
 	if c.asked, c.learning = len(probes)+len(standingIn), t.ledger.Questions()-len(probes)-rechecks; c.rechecking {
 		c.asked = rechecks
 	}

@@ -66,8 +66,8 @@ func (t *turn) secondOpinions() (bool, error) {
 // wrong, and waits for the confirmation at the end. So does every answer of a person, who would
 // meet an immediate repeat with annoyance and the same key.
 func (l *Learner) deservesSecondOpinion(q *versionspace.Question) bool {
-	if l.settings().Noise > 0 && l.space.Unbounded() && q.Asked.Step == events.ExceptionProbe && q.Verdict == events.Yes {
-		return true // It overturns a constraint, and nogoods would be found to fit.
+	if l.settings().Noise > 0 && l.space.Unbounded() && upsets(q) {
+		return true // Nogoods would be found to fit it.
 	}
 	if _, _, differ := l.sides(q); differ || q.Against > 0 {
 		return true
@@ -77,6 +77,14 @@ func (l *Learner) deservesSecondOpinion(q *versionspace.Question) bool {
 	}
 	_, oneScope := l.space.Bias.Scope(q.Values.Vars()...)
 	return q.Verdict == events.Yes || q.Values != nil && !oneScope
+}
+
+// upsets reports whether a probe did not have the answer that the network predicts.
+func upsets(q *versionspace.Question) bool {
+	if q.Asked.Step == events.ExceptionProbe {
+		return q.Verdict == events.Yes
+	}
+	return q.Asked.Purpose == events.Probe && q.Verdict == events.No
 }
 
 // withdrawOutvoted leaves each question with one answer. It comes last, since until then the losers

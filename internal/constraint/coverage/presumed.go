@@ -6,8 +6,8 @@ import (
 	"elicit/model"
 )
 
-// A value is rare if fewer than commonExamples have it, and that is its even share or less, divided by rareFactor.
-const commonExamples, rareFactor = 8, 5
+// CommonExamples is how many examples must have a value for its surroundings to be taken as known.
+const CommonExamples = 8
 
 // A Presumption is a constraint that complete questions suggest and do not bear out.
 type Presumption struct {
@@ -27,8 +27,7 @@ func Presumed(problem *model.Problem, network, learned []model.Constraint, answe
 		}
 	}
 	rare := func(b model.Binding) bool {
-		size := problem.Variables[b.Var].Domain.Len()
-		return size <= allLevels && given[b] < commonExamples && given[b]*size*rareFactor <= len(answers.Examples)
+		return given[b] < CommonExamples && problem.Variables[b.Var].Domain.Len() <= allLevels
 	}
 	breaches := NewBreaches(problem, nil)
 	for _, c := range learned {

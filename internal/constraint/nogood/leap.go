@@ -22,10 +22,10 @@ const (
 	// After the last yes, the search has drawsPerValue random leaps for each barred value and each doubtful set of twins,
 	// or leastDraws. With the listed ones they are at most half as many as the session's other questions, but from leastLeaps to mostLeaps.
 	drawsPerValue, leastDraws, leastLeaps, mostLeaps = 60, 300, 1200, 4000
+	// With fewExamples, more is likely to be locked, so the search is twice as long and has the most leaps.
+	fewExamples = 32
 	// standInTries is in how many surroundings a stand-in is tried.
 	standInTries = 4
-	// trustedExamples is how many examples must have some options on together before they are taken to go together.
-	trustedExamples = 8
 	// maxBarredDomain is the largest domain whose values are each tried.
 	maxBarredDomain = 32
 )
@@ -82,7 +82,11 @@ func (l *Learner) leaps() pass {
 	if draws > 0 {
 		draws = max(draws, leastDraws)
 	}
-	left, revision := min(len(s.listed)+draws, min(max(leastLeaps, others/2), mostLeaps)-failed), l.space.Revision()
+	patience := min(max(leastLeaps, others/2), mostLeaps)
+	if l.examples.Count() <= fewExamples {
+		draws, patience = 2*draws, mostLeaps
+	}
+	left, revision := min(len(s.listed)+draws, patience-failed), l.space.Revision()
 	tries := 4 * left // A small problem runs out of new questions.
 	return func(ctx context.Context, _ Asker) (probe closing.Probe, more bool, err error) {
 		if tries--; left <= 0 || tries < 0 || revision != l.space.Revision() {
@@ -106,7 +110,7 @@ func (l *Learner) leaps() pass {
 func (l *Learner) barredValues() (values []model.Binding) {
 	for _, b := range l.search.odds.literals {
 		off, _, is := l.option(b.Var)
-		settled := is && b == off && l.examples.Count() > 4*trustedExamples || l.problem.Variables[b.Var].Domain.Len() > maxBarredDomain
+		settled := is && b == off && l.examples.Count() > fewExamples || l.problem.Variables[b.Var].Domain.Len() > maxBarredDomain
 		if l.accepted.count(b) == 0 && !settled && !l.space.BreaksKnown(model.Assignment{b}) {
 			values = append(values, b)
 		}
@@ -128,7 +132,7 @@ func (s *leaper) listOptions() {
 		if !is || yeses.None() {
 			continue
 		}
-		if s.seen = append(s.seen, on); s.examples.IntersectionCardinality(yeses) < trustedExamples {
+		if s.seen = append(s.seen, on); s.examples.IntersectionCardinality(yeses) < coverage.CommonExamples {
 			key := fmt.Sprint(yeses.Words())
 			if _, known := sets[key]; !known {
 				sets[key], s.twins = len(s.twins), append(s.twins, nil)
@@ -193,7 +197,7 @@ func (s *leaper) doubts(n *need) func(model.Binding) (float64, bool) {
 		case yeses.None():
 			return 2, exactlyOne
 		case group && met.IsSuperSet(yeses): // A member that has only been on beside others.
-			return examples(yeses) / 2, examples(yeses) < trustedExamples
+			return examples(yeses) / 2, examples(yeses) < coverage.CommonExamples
 		default: // An alternative that has only been on elsewhere.
 			return 2 + against, against < 2 && yeses.IntersectionCardinality(met.Union(needing)) == 0
 		}
@@ -253,9 +257,9 @@ func (s *leaper) together(order []model.Binding) []model.Binding {
 	switch s.rng.IntN(6) {
 	case 0:
 		return []model.Binding{order[s.rng.IntN(len(order))]}
-	case 1, 2, 3:
+	case 1, 2:
 		return []model.Binding{run[0], run[len(run)-1]}
-	case 4:
+	case 3:
 		return append(run[:1], slices.DeleteFunc(run[1:], func(model.Binding) bool { return s.rng.IntN(2) == 0 })...)
 	default:
 		return run
