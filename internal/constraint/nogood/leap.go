@@ -188,8 +188,10 @@ func (s *leaper) doubts(n *need) func(model.Binding) (float64, bool) {
 	needing := s.accepted.containing(premise)
 	examples := func(yeses *bitset.BitSet) float64 { return float64(s.examples.IntersectionCardinality(yeses)) }
 	exactlyOne, group := uses == int(needing.Count()), len(n.members) > 1
-	// How many examples with the premise would have lacked the members, if they were independent.
-	against := examples(needing) * (1 - examples(met)/float64(s.examples.Count()+1))
+	// How many examples of an option would have lacked the members, if it had nothing to do with them.
+	against := func(yeses *bitset.BitSet) float64 {
+		return examples(yeses) * (1 - examples(met)/float64(s.examples.Count()+1))
+	}
 	return func(option model.Binding) (float64, bool) {
 		switch yeses := s.accepted.with(option); {
 		case yeses.None() && group: // An alternative that no example has.
@@ -197,11 +199,20 @@ func (s *leaper) doubts(n *need) func(model.Binding) (float64, bool) {
 		case yeses.None():
 			return 2, exactlyOne
 		case group && met.IsSuperSet(yeses): // A member that has only been on beside others.
-			return examples(yeses) / 2, examples(yeses) < coverage.CommonExamples
+			return against(yeses) / 2, against(yeses) < coverage.CommonExamples && s.blocked(n, option)
 		default: // An alternative that has only been on elsewhere.
-			return 2 + against, against < 2 && yeses.IntersectionCardinality(met.Union(needing)) == 0
+			doubt := against(needing)
+			if group {
+				doubt = min(doubt, examples(yeses)*examples(needing)/float64(s.examples.Count()+1))
+			}
+			return 2 + doubt, doubt < 2 && yeses.IntersectionCardinality(met.Union(needing)) == 0
 		}
 	}
+}
+
+// blocked reports whether a pair that no yes has keeps an option out of a need's challenges.
+func (s *leaper) blocked(n *need, option model.Binding) bool {
+	return slices.ContainsFunc(n.way, func(b model.Binding) bool { return !s.accepted.together(b, option) })
 }
 
 // leap returns an assignment with a way and some more values, which otherwise keeps to the network as far as it can; or nil.
@@ -216,7 +227,7 @@ func (s *leaper) leap(ctx context.Context, way model.Assignment, values ...model
 		return nil, err
 	}
 	// What seems to follow from the way may have followed only from the members that the new values replace.
-	options.Fixed, options.Hint = joined(values, way), around
+	options.Fixed, options.Hint = joined(values, way), familiar(s.search.odds.unseen, joined(values), around, around)
 	options.Assume = slices.DeleteFunc(options.Assume, func(c model.Constraint) bool { return c.Rejects(options.Fixed) })
 	a, outcome, err := s.bare.Find(ctx, options)
 	if outcome == solve.None {
@@ -249,7 +260,8 @@ func (s *leaper) draw(ctx context.Context) (model.Assignment, error) {
 	return s.leap(ctx, way, values...)
 }
 
-// together picks values that may need each other: one alone, a run, the ends of a run, or a part of one.
+// together picks values that may need each other: one alone, a run, its ends, a part of it,
+// or all that are declared right after one.
 func (s *leaper) together(order []model.Binding) []model.Binding {
 	length := 2 + s.skewed(len(order))
 	first := s.rng.IntN(max(1, len(order)-length+1))
@@ -261,8 +273,14 @@ func (s *leaper) together(order []model.Binding) []model.Binding {
 		return []model.Binding{run[0], run[len(run)-1]}
 	case 3:
 		return append(run[:1], slices.DeleteFunc(run[1:], func(model.Binding) bool { return s.rng.IntN(2) == 0 })...)
-	default:
+	case 4:
 		return run
+	default:
+		end := first + 1
+		for end < len(order) && order[end].Var == order[end-1].Var+1 {
+			end++
+		}
+		return order[first:end]
 	}
 }
 
