@@ -150,7 +150,10 @@ func (s *Strategy) settle(ctx context.Context) (moved bool, err error) {
 func (s *Strategy) settleSlice(ctx context.Context, slice *measures.Slice, budget solve.Budget) (moved bool, _ error) {
 	open := s.open(slice)
 	later := func(m *measures.Measure) int {
-		if s.beliefs.of(m).exists() >= presumption {
+		switch {
+		case m.Kind == measures.Count && !m.Lower && s.limits.Of(m).Accepted == m.Floor && s.beliefs.clauses[m] != nil:
+			return -3 // If a value is never allowed, nothing else about it can be tested.
+		case s.beliefs.of(m).exists() >= presumption:
 			return -2
 		}
 		return -min(len(s.beliefs.clauses[m]), 1)
