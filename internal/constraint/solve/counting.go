@@ -32,7 +32,7 @@ func (a *attempt) relaxation(objective model.Objective, work Budget, broken ...m
 		slices.ContainsFunc(objective, func(t model.Term) bool { return slices.ContainsFunc(t.Scope, large) }) {
 		return nil
 	}
-	c, room := circuit.New(a.problem), min(int(work/literalWork)+gateRoom*size, largestFormula)
+	c, room := circuit.New(a.problem), min(int(work/literalWork)+gateRoom*size, 2*largestFormula)
 	c.Allow(room)
 	var required []circuit.Lit
 	for i := 0; i < len(constraints) && c.Room() > 0 && a.ctx.Err() == nil; i++ {

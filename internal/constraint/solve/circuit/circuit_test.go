@@ -74,3 +74,17 @@ func TestOneCountIsOneGateHoweverItIsWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortfallTakesRoomInProportionToItsCount(t *testing.T) {
+	const people = 400
+	p, _ := modeltest.Parse(t, fmt.Sprintf("variables: [{name: r, shape: [%d], domain: [off, E]}]", people))
+	cost, err := p.ParseObjective("cost.txt", []byte(`max(0, 9 - count(r[i] == "E" for i in r.1))`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := circuit.New(p)
+	c.Allow(20 * people)
+	if _, fits := c.Cost(cost); !fits {
+		t.Error("there was no room")
+	}
+}

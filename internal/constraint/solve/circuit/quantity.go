@@ -134,6 +134,13 @@ func (c *Circuit) values(q quantity) (values []int) {
 		}
 		return values
 	}
+	if q.sum.Total <= 2*len(q.sum.Terms) { // It is a count, or reaches nearly as many totals.
+		for total := range q.sum.Total + 1 {
+			values = append(values, q.offset+total*q.scale)
+		}
+		slices.Sort(values)
+		return values
+	}
 	values = []int{q.offset}
 	for _, t := range q.sum.Terms {
 		if !c.fits(len(values)) {
