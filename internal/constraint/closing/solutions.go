@@ -65,7 +65,11 @@ func (d *Design) solutions(step string, left int) part {
 	if slices.ContainsFunc(d.problem.Variables, inGrid) {
 		left /= gridWorth
 	}
-	for _, q := range d.Space.Questions() {
+	// One that had a no shows that rules were still to be met by chance, so only the yeses since then count.
+	for _, q := range slices.Backward(d.Space.Questions()) {
+		if q.Asked.Step == step && q.Verdict == events.No {
+			break
+		}
 		if q.Asked.Step == step && q.Verdict == events.Yes {
 			left--
 		}

@@ -2,6 +2,9 @@
 //
 // A no that nothing explains is shrunk until it is minimal, then widened over values, and recorded as a clause.
 // Nothing is enumerated. Where a problem has no other candidates, as with a product's options, it also searches for such noes.
+//
+// Complete questions cannot leave a value out, so there a no is isolated among nearby yeses instead, and gives only a conjecture.
+// The search then challenges each nogood alone, and leaps over several at once to find those that cover for each other.
 package nogood
 
 import (
