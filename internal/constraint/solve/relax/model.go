@@ -38,6 +38,7 @@ type Model struct {
 	ownWeights [][]float64
 	constant   float64
 	dearest    float64 // No solution costs more.
+	mass       float64 // The cost's weights together, whatever their signs. Rounding errors grow with it.
 	refuted    bool
 }
 

@@ -89,3 +89,28 @@ func TestBoundsHoldAndRoundingsFitHoweverLittleRoomThereIs(t *testing.T) {
 		t.Errorf("%d of 48 models are cramped", cramped)
 	}
 }
+
+// A charge that every solution pays has no slope, but its size still limits the precision of the bound.
+func TestAHeavyChargeDoesNotRoundTheBoundUp(t *testing.T) {
+	const rule, optimum = "sum(x[i] for i in x.1) >= 3", 1_000_000_000 + 1 + 2 + 3
+	unlimited := func(int) bool { return true }
+	p, _ := modeltest.Parse(t, "variables: [{name: x, shape: [10], domain: 0..1}]")
+	constraints, err := p.ParseConstraints("rules.txt", []byte(rule))
+	if err != nil {
+		t.Fatal(err)
+	}
+	objective, err := p.ParseObjective("cost.txt", []byte("1000000000 * count("+rule+")\nsum((i + 1) * x[i] for i in x.1)"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	gates := circuit.New(p)
+	gates.Allow(1 << 20)
+	required, _ := gates.Condition(constraints[0])
+	cost, _ := gates.Cost(objective)
+	m := New(p, gates, []circuit.Lit{required}, cost, 1_000_000, unlimited)
+	for seed := range uint64(40) {
+		if least, feasible := m.NewSearch(rand.New(rand.NewPCG(seed, 0)), unlimited).Bound(); !feasible || least > optimum {
+			t.Errorf("seed %d: the bound is %d, %v", seed, least, feasible)
+		}
+	}
+}

@@ -59,7 +59,7 @@ func (s *Search) Bound() (least int, feasible bool) {
 
 // bound is a least cost, by the present multipliers, less more than rounding errors can have added.
 func (s *Search) bound() float64 {
-	bound, magnitude := s.constant, 1+math.Abs(s.constant)+s.largest*float64(len(s.costs))
+	bound, magnitude := s.constant, 1+math.Abs(s.constant)+s.mass+s.largest*float64(len(s.costs))
 	for id, r := range s.rows {
 		bound += r.cheapest(s.multipliers[id])
 		magnitude += (math.Abs(s.multipliers[id]) + s.largest) * float64(r.total)

@@ -63,6 +63,7 @@ func (c *compiler) limit(l circuit.Lit) *row {
 // charge adds a term of the cost: to cells where that is short and exact, and otherwise to a row.
 func (c *compiler) charge(t circuit.Term) {
 	c.dearest += float64(max(t.Weight, 0))
+	c.mass += float64(max(t.Weight, -t.Weight))
 	if t.Lit < 0 {
 		c.constant, t = c.constant+float64(t.Weight), circuit.Term{Lit: -t.Lit, Weight: -t.Weight}
 	}
