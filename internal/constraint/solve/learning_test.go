@@ -87,3 +87,27 @@ func TestDifferenceAgreesWithBruteForce(t *testing.T) {
 		}
 	}
 }
+
+// Each seed tells a large variable's values apart at other points of the search.
+func TestLargeDomainsAgreeWithBruteForce(t *testing.T) {
+	forms := []string{
+		"A == 1 || x <= 31", "A == 0 || x % 32 == 5", "A == 1 || x % 7 == 2", "A == 0 || B != C", "A == 0 || B == C", "A == 1 || y > x + 20",
+		"A == 0 || (x + y) % 9 == B", "A == B || y % 11 == 3", "A == 1 || abs(x - y) < 3", "A == 0 || count(x > 40, y < 9, B == 1, C == 1) == 2",
+	}
+	tally := map[Outcome]int{}
+	for seed := range uint64(randomCases / 8) {
+		random := rand.New(rand.NewPCG(seed, 7))
+		variables := "{name: v0, domain: 0..1}, {name: v1, domain: 0..1}, {name: v2, domain: 0..1}, {name: v3, domain: 0..1}, {name: v4, domain: 0..1}"
+		in := parse(t, variables+", {name: x, domain: 0..63}, {name: y, domain: 0..64}", instantiate(random, forms, 14+random.IntN(14))...)
+		solvable := len(in.bruteForce(Options{})) > 0
+		for search := range uint64(30) {
+			_, outcome, err := in.solver().Find(t.Context(), Options{Seed: search})
+			if tally[outcome]++; err != nil || outcome == Unknown || (outcome == Found) != solvable {
+				t.Fatalf("seeds %d and %d: got %v, %v for %v", seed, search, outcome, err, in)
+			}
+		}
+	}
+	if min(tally[Found], tally[None]) < randomCases/2 {
+		t.Errorf("the cases are lopsided: %v", tally)
+	}
+}
