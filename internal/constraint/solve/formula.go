@@ -59,11 +59,16 @@ type guardKey struct {
 }
 
 func newFormula(c *compiler) *formula {
-	return &formula{
+	f := &formula{
 		compiler: c, sat: cdcl.New(), nodes: make([]*node, len(c.problem.Variables)),
 		gates:   gates{circuit: circuit.New(c.problem), lits: map[circuit.Lit]cdcl.Lit{circuit.True: cdcl.True}, sums: map[*circuit.Sum]*cdcl.Sum{}},
 		forGood: &guard{Lit: cdcl.True, call: math.MaxInt}, guards: map[guardKey]*guard{}, choices: map[string]cdcl.Lit{},
 	}
+	f.forGood.wake.Run = func() { // What holds for good needs only a first look.
+		f.wake(f.forGood)
+		f.forGood.arcs, f.forGood.rules = nil, nil
+	}
+	return f
 }
 
 func (f *formula) node(x model.Var) *node {
@@ -174,12 +179,9 @@ func (f *formula) wake(g *guard) {
 
 // hold adds a constraint for good.
 func (f *formula) hold(c model.Constraint) {
-	g := f.forGood
-	if f.held++; g.wake.Run == nil {
-		g.wake.Run = func() { f.wake(g); g.arcs, g.rules = nil, nil }
-	}
-	f.post(demand{Constraint: c}, g)
-	f.sat.Schedule(&g.wake)
+	f.held++
+	f.post(demand{Constraint: c}, f.forGood)
+	f.sat.Schedule(&f.forGood.wake)
 }
 
 // guard returns the literal that switches a demand on in the present call.
