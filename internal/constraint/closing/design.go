@@ -73,7 +73,9 @@ func New(env Env) *Design {
 // Its random solutions come on top of those of the whole design.
 func Solutions(env Env) *Design {
 	d := newDesign(env)
-	d.planSolutions(sampleStep, randomSolutions/2)
+	if d.planSolutions(sampleStep, randomSolutions/2); d.Solver != nil {
+		d.parts = append(d.parts, new(d.childless()))
+	}
 	return d
 }
 
