@@ -33,7 +33,11 @@ func (b *bench) workers() *table {
 	}
 	net := b.xml(families.CPNet(30, 4, 2, 1))
 	seconds := func(workers string) float64 {
-		return b.fresh("learn", "preferences", "--target", net, "--swaps", "400000", "--workers", workers).Seconds
+		runs := make([]run, seeds)
+		for i := range runs {
+			runs[i] = b.fresh("learn", "preferences", "--target", net, "--swaps", "400000", "--workers", workers)
+		}
+		return median(runs, func(r run) float64 { return r.Seconds })
 	}
 	alone := seconds("1")
 	t.add(fmt.Sprintf("400,000 swaps of 30 attributes, %s s with one worker", number(alone)), "search", "2", "", b.atLeast(alone/seconds("2"), 1.6), "")

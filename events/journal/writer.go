@@ -25,6 +25,8 @@ type Writer struct {
 	frame    frame
 	position uint64 // Of the session's last message: the fence.
 	failed   error
+	// buffer is kept between appends, since growing it again costs more than filling it.
+	buffer []byte
 }
 
 // Append records events: all of them, durably, or none. After a failure to store them,
@@ -77,7 +79,7 @@ func (w *Writer) commit(ctx context.Context, records iter.Seq2[events.Record, er
 	}
 	part, summary := w.frame, w.frame.Summary
 	part.More = true
-	var lines []byte
+	lines := w.buffer[:0]
 	for r, err := range records {
 		if err != nil {
 			return err
@@ -94,7 +96,7 @@ func (w *Writer) commit(ctx context.Context, records iter.Seq2[events.Record, er
 	if err := w.store(ctx, part, lines); err != nil {
 		return err
 	}
-	w.frame.Summary = summary
+	w.frame.Summary, w.buffer = summary, lines
 	return w.noteHead()
 }
 

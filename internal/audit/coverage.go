@@ -29,7 +29,7 @@ func (r *ConstraintResult) borneOut() []model.Constraint {
 func (r *ConstraintResult) writePresumed(w io.Writer, prefix string) error {
 	var text strings.Builder
 	if r.Presumed != nil {
-		text.WriteString("\n# Complete questions prove no rule. Those above were borne out only where these hold too, which were not.\n")
+		text.WriteString("\n# Complete questions did not bear out the rules below. Any others were tested only where these hold.\n")
 	}
 	for _, p := range r.Presumed {
 		var values []string

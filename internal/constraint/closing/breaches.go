@@ -30,7 +30,8 @@ type target struct {
 }
 
 // listTargets lists the relations, then the nogoods, then the bounds.
-func (d *Design) listTargets() (targets []target) {
+func (d *Design) listTargets() []target {
+	targets := make([]target, 0, len(d.Relations))
 	for _, c := range d.Relations {
 		targets = append(targets, target{Constraint: c})
 	}
@@ -57,7 +58,8 @@ func (d *Design) listTargets() (targets []target) {
 }
 
 // learned lists the targets that pass a test, or all.
-func (d *Design) learned(keep func(*target) bool) (constraints []model.Constraint) {
+func (d *Design) learned(keep func(*target) bool) []model.Constraint {
+	constraints := make([]model.Constraint, 0, len(d.targets))
 	for i := range d.targets {
 		if t := &d.targets[i]; keep == nil || keep(t) {
 			constraints = append(constraints, t.Constraint)

@@ -15,6 +15,9 @@ type chains struct {
 	proved     map[bias.Scope]bias.Mask // What has been chained so far, on each pair.
 	neighbours [][]model.Var
 	joins      map[[3]leg]bias.Mask
+	// Most triples are like the one before, and comparing with that is cheaper than hashing.
+	last     [3]leg
+	lastJoin bias.Mask
 }
 
 // A leg is a pair's proved candidates, taken from one of its variables to the other.
@@ -48,11 +51,12 @@ func (c *chains) extend(ask strategy.Asker) {
 			c.neighbours[x], c.neighbours[y] = append(c.neighbours[x], y), append(c.neighbours[y], x)
 		}
 		c.proved[s] = proved
+		forth, back := c.leg(x, y), c.leg(y, x)
 		for _, z := range c.neighbours[y] {
-			c.chain(ask, x, y, z)
+			c.chain(ask, forth, x, y, z)
 		}
 		for _, z := range c.neighbours[x] {
-			c.chain(ask, y, x, z)
+			c.chain(ask, back, y, x, z)
 		}
 	}
 }
@@ -61,18 +65,13 @@ func provedOn(space *versionspace.Space, s bias.Scope) bias.Mask {
 	return space.Held(s).Or(space.Implied(s))
 }
 
-// chain proposes what the constraints on x and y, and on y and z, imply of x and z.
-func (c *chains) chain(ask strategy.Asker, x, y, z model.Var) {
+// chain proposes what the first leg, from x to y, and the constraints on y and z imply of x and z.
+func (c *chains) chain(ask strategy.Asker, first leg, x, y, z model.Var) {
 	if x == z || c.space.Open(c.bias.Pair(x, z)).Empty() {
 		return
 	}
 	goal := c.bias.Pair(x, z)
-	legs := [3]leg{c.leg(x, y), c.leg(y, z), {grid: c.grid(goal), backwards: x > z}}
-	implied, known := c.joins[legs]
-	if !known {
-		implied = join(legs)
-		c.joins[legs] = implied
-	}
+	implied := c.joined([3]leg{first, c.leg(y, z), {grid: c.grid(goal), backwards: x > z}})
 	if !implied.Meets(c.space.Open(goal)) {
 		return
 	}
@@ -82,6 +81,19 @@ func (c *chains) chain(ask strategy.Asker, x, y, z model.Var) {
 			ask.Imply(bias.Candidate{Scope: goal, Index: i}, premises...)
 		}
 	}
+}
+
+// joined remembers what join returns.
+func (c *chains) joined(legs [3]leg) bias.Mask {
+	if legs != c.last {
+		implied, known := c.joins[legs]
+		if !known {
+			implied = join(legs)
+			c.joins[legs] = implied
+		}
+		c.last, c.lastJoin = legs, implied
+	}
+	return c.lastJoin
 }
 
 func (c *chains) leg(from, to model.Var) leg {

@@ -1,6 +1,7 @@
 package swaps
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -34,9 +35,7 @@ func Sample(net *model.CPNet, size int, noise float64, seed uint64) (*Data, erro
 		better, worse := pair[:n], pair[n:]
 		attribute, _ := slices.BinarySearch(chances, total*(1-random.Float64()))
 		table, context := net.Tables[attribute], known[attribute][random.IntN(len(known[attribute]))]
-		for i := range better {
-			better[i] = uint16(random.IntN(len(net.Attributes[i].Values)))
-		}
+		drawOutcome(better, net.Attributes, random)
 		for i, value := range net.Attributes.ContextValues(table.Parents, context) {
 			better[table.Parents[i]] = uint16(value)
 		}
@@ -51,4 +50,19 @@ func Sample(net *model.CPNet, size int, noise float64, seed uint64) (*Data, erro
 	}
 	d.indexPairs()
 	return d, nil
+}
+
+// drawOutcome reads the values off a random fraction, digit by digit, since a draw for each would take most of Sample's time.
+// It uses at most half of a fraction's bits before a digit, so that the bias is negligible.
+func drawOutcome(outcome []uint16, attributes model.Attributes, random *rand.Rand) {
+	var fraction, digit uint64
+	used := 64
+	for i := range outcome {
+		if used > 32 {
+			fraction, used = random.Uint64(), 0
+		}
+		values := uint64(len(attributes[i].Values))
+		digit, fraction = bits.Mul64(fraction, values)
+		outcome[i], used = uint16(digit), used+bits.Len64(values-1)
+	}
 }
