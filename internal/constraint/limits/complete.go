@@ -28,7 +28,8 @@ func (s *Strategy) complete(question measures.Cells) (cells measures.Cells, unkn
 		if len(passed) == 0 && !rejects(s.given, a) {
 			return cells, repeated(cells, s.beliefs.pending) == nil
 		}
-		kept = append(kept, passed...)
+		// After a failed search the cells are as they were, and pass the same bounds again.
+		kept = append(kept, slices.DeleteFunc(passed, func(b measures.Bound) bool { return slices.Contains(kept, b) })...)
 		options := solve.Options{
 			Fixed: s.limits.Assignment(question), Assume: slices.Concat(s.given, s.solver.stating(kept...)),
 			Hint: a, Seed: s.rng.Uint64(), Budget: 4 * solve.Quick,

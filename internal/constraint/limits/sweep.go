@@ -27,6 +27,9 @@ func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
 			slices.ContainsFunc(slice.Vars, func(v model.Var) bool { return cells[v] != measures.Unset }) {
 			continue
 		}
+		if packed != nil && (s.unlike(slice) || s.unlike(packed[0])) {
+			continue
+		}
 		wider := slices.Clone(cells)
 		score, found := s.newDraft(aim{}, wider, slice.Vars, s.start(slice)).anneal(s.rng)
 		switch {
@@ -44,7 +47,19 @@ func (s *Strategy) pack(among []*measures.Slice, mostRisk float64) bool {
 	if packed != nil && !s.put(cells, "sweep", packed...) {
 		s.work[packed[0].ID].swept = s.progress(packed[0])
 	}
+	for _, slice := range packed {
+		if !s.grounded(slice) {
+			s.work[slice.ID].guesses++
+		}
+	}
 	return packed != nil
+}
+
+// unlike reports whether a slice has had only noes where its likes would have had a yes, as a row with another contract does.
+// It is asked about alone, since the beliefs would put a no to several down to the others.
+func (s *Strategy) unlike(slice *measures.Slice) bool {
+	const chances = 3
+	return s.work[slice.ID].guesses >= chances && !s.grounded(slice)
 }
 
 // mostPacked is how many slices like this one go into a question. People and those who skip get small ones,
