@@ -8,6 +8,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"elicit/events"
 	"elicit/internal/constraint/coverage"
@@ -40,6 +41,17 @@ type Probe struct {
 
 // A part makes one sort of probe. It may return none and yet have more, so that no call takes long.
 type part func(context.Context) (probe Probe, more bool, err error)
+
+// then makes a part once it is due, so that it sees the answers to the earlier ones, and follows it with another.
+func then(plan func() part, next part) part {
+	first := sync.OnceValue(plan)
+	return func(ctx context.Context) (Probe, bool, error) {
+		if probe, more, err := first()(ctx); more || err != nil {
+			return probe, more, err
+		}
+		return next(ctx)
+	}
+}
 
 // A Design yields the probes that the log still lacks. Its parts take turns, so that it can be cut short anywhere.
 type Design struct {
@@ -75,6 +87,7 @@ func Solutions(env Env) *Design {
 	d := newDesign(env)
 	if d.planSolutions(sampleStep, randomSolutions/2); d.Solver != nil {
 		d.parts = append(d.parts, new(d.childless()))
+		d.last = then(d.variants, d.last)
 	}
 	return d
 }

@@ -56,38 +56,6 @@ func (d *Design) extremes(literals []model.Binding) part {
 	}
 }
 
-// childless seeks, for each option that others need, a solution that has it without them. That breaks a group of which
-// one is needed, where the lowest solution with the option may happen to have a member for another rule's sake.
-func (d *Design) childless() part {
-	var parents []model.Binding
-	children := map[model.Binding]model.Assignment{}
-	for _, n := range d.Space.Nogoods() {
-		way := n.Noes[0].Values.On(n.Scope)
-		for i := 0; i < 2 && len(way) == 2; i++ {
-			child, parent := d.problem.Variables[way[i].Var].Domain, d.problem.Variables[way[1-i].Var].Domain
-			if child.Len() == 2 && parent.Len() == 2 && way[i].Value == child.Max() && way[1-i].Value == parent.Min() {
-				on := model.Binding{Var: way[1-i].Var, Value: parent.Max()}
-				if children[on] = append(children[on], model.Binding{Var: way[i].Var, Value: child.Min()}); len(children[on]) == 2 {
-					parents = append(parents, on)
-				}
-			}
-		}
-	}
-	return func(ctx context.Context) (Probe, bool, error) {
-		if len(parents) == 0 {
-			return Probe{}, false, nil
-		}
-		options := solve.Options{Fixed: parents[:1], Hint: children[parents[0]], Nearest: true, Prefer: solve.Low, Seed: d.Rand.Uint64(), Budget: solve.Quick}
-		options.Hint.Sort()
-		parents = parents[1:]
-		a, _, err := d.Solver.Find(ctx, options)
-		if a == nil || d.asked.Has(a) || d.Space.Accepted(a.On(append(options.Hint.Vars(), options.Fixed[0].Var))) != nil {
-			a = nil
-		}
-		return Probe{Values: a, Step: events.ExtremeProbe}, true, err
-	}
-}
-
 // outermost returns the values of a solution that a goal fixes, or that are as far as they go in its direction.
 func (d *Design) outermost(a model.Assignment, goal solve.Options) model.Assignment {
 	return slices.DeleteFunc(slices.Clone(a), func(b model.Binding) bool {

@@ -20,6 +20,9 @@ type Presumption struct {
 // if for each of its variables a yes differs there and nowhere else in its scope, and no value of that no is rare in the examples.
 // A rare value is known in few surroundings, and one that no yes has may just need others.
 func Presumed(problem *model.Problem, network, learned []model.Constraint, answers Answers) (presumed []Presumption) {
+	if answers.exhaust(problem) {
+		return nil
+	}
 	alone, given := answers.alone(problem, network), map[model.Binding]int{}
 	for _, example := range answers.Examples {
 		for _, b := range example {
@@ -45,6 +48,19 @@ func Presumed(problem *model.Problem, network, learned []model.Constraint, answe
 		}
 	}
 	return presumed
+}
+
+// exhaust reports whether every complete assignment has an answer, which leaves nothing to presume.
+func (answers Answers) exhaust(problem *model.Problem) bool {
+	partial := func(a model.Assignment) bool { return len(a) < len(problem.Variables) }
+	answered := setOf(slices.DeleteFunc(slices.Concat(answers.Yeses, answers.Noes), partial))
+	assignments := 1
+	for _, v := range problem.Variables {
+		if assignments *= v.Domain.Len(); assignments > len(answered) {
+			return false
+		}
+	}
+	return true
 }
 
 // minimal reports whether, for each value of a way to break a constraint, some yes would break it with that value put in.

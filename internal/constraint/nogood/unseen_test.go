@@ -97,3 +97,29 @@ func TestProbesLimitEachPassOfTheSearch(t *testing.T) {
 		t.Errorf("%d questions", r.Questions)
 	}
 }
+
+func TestAnOptionThatFollowsFromSeveralChoicesIsFound(t *testing.T) {
+	t.Parallel()
+	variables := []string{"{name: tuned, domain: 0..1}", "{name: extra, shape: [3], domain: 0..1}"}
+	target := []string{
+		"tuned == 1 || board3 == 0 || cpu5 == 0 || bus2 == 0 || disk4 == 0 || extra[0] == 1 || extra[1] == 1 || extra[2] == 1",
+		"tuned == 0 || board3 == 1", "tuned == 0 || cpu5 == 1", "tuned == 0 || bus2 == 1", "tuned == 0 || disk4 == 1",
+	}
+	for group := range strings.FieldsSeq("board cpu bus disk") {
+		var members []string
+		for i := range 8 {
+			members = append(members, fmt.Sprint(group, i))
+			variables = append(variables, fmt.Sprintf("{name: %s%d, domain: 0..1}", group, i))
+		}
+		for i, member := range members {
+			for _, other := range members[:i] {
+				target = append(target, other+" == 0 || "+member+" == 0")
+			}
+		}
+		target = append(target, strings.Join(members, " == 1 || ")+" == 1")
+	}
+	p := written(t, "variables: ["+strings.Join(variables, ", ")+"]", target...)
+	for seed := range uint64(12) {
+		p.wantRight(t, must(p.start(t, events.Settings{Seed: seed}, 0).Run(t.Context(), p.oracle()))(t))
+	}
+}
