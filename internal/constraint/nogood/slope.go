@@ -53,8 +53,8 @@ func (w *widening) slide(corner model.Assignment, up, down slope) model.Value {
 	reach := min(room(up, 1), room(down, -1))
 	for _, by := range []model.Value{reach, reach / 2} {
 		moved := slices.Clone(corner)
-		moved[up.term].Value += by * model.Value(up.sign)
-		moved[down.term].Value -= by * model.Value(down.sign)
+		moved[up.term].Value += by * up.sign
+		moved[down.term].Value -= by * down.sign
 		if by > 0 && w.box[up.term].domain.Has(moved[up.term].Value) && w.box[down.term].domain.Has(moved[down.term].Value) {
 			w.rejects(moved)
 		}
@@ -71,7 +71,7 @@ func limit(slopes []slope, corner model.Assignment) *model.Expr {
 		} else {
 			sides[s.sign] = model.Apply(model.OpAdd, sides[s.sign], cell)
 		}
-		most += model.Value(s.sign) * corner[s.term].Value
+		most += s.sign * corner[s.term].Value
 	}
 	switch left, right := sides[1], sides[-1]; {
 	case left == nil:
