@@ -32,7 +32,17 @@ func (s *Solver) Largest(ctx context.Context, o Options) (model.Assignment, erro
 
 // fill extends the fixed values greedily, first with those that an unfinished search last tried.
 func (a *attempt) fill(searched bool) model.Assignment {
-	taken := slices.Clone(a.options.Fixed)
+	// Every variable has its place in taken, where a constraint finds it at once. Those that have no value yet are left out at the end.
+	taken, has := make(model.Assignment, len(a.fixed)), make([]bool, len(a.fixed))
+	for x := range taken {
+		taken[x].Var = model.Var(x)
+	}
+	for _, b := range a.options.Fixed {
+		taken[b.Var], has[b.Var] = b, true
+	}
+	broken := func(c model.Constraint) bool {
+		return !slices.ContainsFunc(c.Scope, func(x model.Var) bool { return !has[x] }) && c.Rejects(taken)
+	}
 	around := make([][]model.Constraint, len(a.fixed))
 	for _, c := range a.parts {
 		for _, x := range c.Scope {
@@ -41,16 +51,11 @@ func (a *attempt) fill(searched bool) model.Assignment {
 	}
 	// try reports whether the variable has a value, if need be the given one.
 	try := func(x model.Var, i int) bool {
-		at, has := slices.BinarySearchFunc(taken, x, func(b model.Binding, x model.Var) int { return cmp.Compare(b.Var, x) })
-		if has || i == unset {
-			return has
+		if !has[x] && i != unset {
+			taken[x].Value, has[x] = a.domain(x).At(i), true
+			has[x] = !slices.ContainsFunc(around[x], broken)
 		}
-		taken = slices.Insert(taken, at, model.Binding{Var: x, Value: a.domain(x).At(i)})
-		if slices.ContainsFunc(around[x], func(c model.Constraint) bool { return c.Rejects(taken) }) {
-			taken = slices.Delete(taken, at, at+1)
-			return false
-		}
-		return true
+		return has[x]
 	}
 	for i := 0; searched && i < len(a.used); i++ {
 		try(a.used[i].variable, a.sat.Phase(a.used[i].Var))
@@ -62,5 +67,5 @@ func (a *attempt) fill(searched bool) model.Assignment {
 			k += 1 + n/triedValues
 		}
 	}
-	return taken
+	return slices.DeleteFunc(taken, func(b model.Binding) bool { return !has[b.Var] })
 }

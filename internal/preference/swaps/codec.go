@@ -65,18 +65,25 @@ func (d *Data) Encode() []byte {
 	}
 	numbers, numberBits := h.numbers(d)
 	line, _ := json.Marshal(h) // Strings and numbers always marshal.
-	stream, widths := bitStream{bytes: append(line, '\n')}, h.widths()
-	for row := range d.Rows() {
-		for i, value := range d.cells[row*len(widths):][:len(widths)] {
-			stream.write(int32(value), widths[i])
+	widths := h.widths()
+	// A multiple of eight rows ends on a byte, so the blocks can be packed apart.
+	const blockRows = 1 << 14
+	blocks := Parallel((d.Rows()+blockRows-1)/blockRows, func(block int) []byte {
+		var stream bitStream
+		for row := block * blockRows; row < min(d.Rows(), (block+1)*blockRows); row++ {
+			for i, value := range d.cells[row*len(widths):][:len(widths)] {
+				stream.write(int32(value), widths[i])
+			}
+			for i, column := range numbers {
+				stream.write((*column)[row], numberBits[i])
+			}
 		}
-		for i, column := range numbers {
-			stream.write((*column)[row], numberBits[i])
-		}
-	}
-	stream.write(0, 7)
-	_, _ = share(stream.bytes, func([]byte) (*Data, error) { return d, nil }) // It fails only as its reader does.
-	return stream.bytes
+		stream.write(0, 7)
+		return stream.bytes
+	})
+	stored := slices.Concat(slices.Insert(blocks, 0, append(line, '\n'))...)
+	_, _ = share(stored, func([]byte) (*Data, error) { return d, nil }) // It fails only as its reader does.
+	return stored
 }
 
 func widest(numbers []int32) int {

@@ -28,11 +28,7 @@ func Sample(net *model.CPNet, size int, noise float64, seed uint64) (*Data, erro
 	if total == 0 {
 		return nil, fault.Inputf("the net has no rule to draw swaps from").WithHint("give it a <PREFERENCE-STATEMENT>")
 	}
-	random := rand.New(rand.NewPCG(seed, 0x5a3b1e))
-	n := len(net.Tables)
-	d := &Data{Attributes: net.Attributes, cells: make([]uint16, 2*n*size), lines: count(size + 1)[1:]}
-	for pair := range slices.Chunk(d.cells, 2*n) {
-		better, worse := pair[:n], pair[n:]
+	draw := func(better, worse []uint16, random *rand.Rand) {
 		attribute, _ := slices.BinarySearch(chances, total*(1-random.Float64()))
 		table, context := net.Tables[attribute], known[attribute][random.IntN(len(known[attribute]))]
 		drawOutcome(better, net.Attributes, random)
@@ -48,6 +44,18 @@ func Sample(net *model.CPNet, size int, noise float64, seed uint64) (*Data, erro
 		}
 		better[attribute], worse[attribute] = uint16(order[i]), uint16(order[j])
 	}
+	n := len(net.Tables)
+	d := &Data{Attributes: net.Attributes, cells: make([]uint16, 2*n*size), lines: count(size + 1)[1:]}
+	// Each block has a random source of its own, so the sample does not depend on the number of cores.
+	const blockRows = 1 << 14
+	blocks := slices.Collect(slices.Chunk(d.cells, 2*n*blockRows))
+	Parallel(len(blocks), func(block int) struct{} {
+		random := rand.New(rand.NewPCG(seed, 0x5a3b1e+uint64(block)))
+		for pair := range slices.Chunk(blocks[block], 2*n) {
+			draw(pair[:n], pair[n:], random)
+		}
+		return struct{}{}
+	})
 	d.indexPairs()
 	return d, nil
 }

@@ -219,3 +219,13 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestATableOfSeveralBlocksIsStoredWhole(t *testing.T) {
+	d, err := Sample(families.CPNet(5, 2, 5, 1), 40_001, 0.1, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if back, err := decode(d.Encode()); err != nil || !slices.Equal(back.cells, d.cells) || !slices.Equal(back.lines, d.lines) {
+		t.Errorf("it came back otherwise: %v", err)
+	}
+}
