@@ -13,9 +13,9 @@ import (
 
 // layers are those of docs/architecture.md, from the model up. A package that is not named is in its parent's layer.
 var layers = [][]string{
-	{"model", "internal/fault", "internal/private", "internal/text", "internal/axes", "internal/table",
+	{"model", "internal/fault", "internal/private", "internal/text", "internal/lists", "internal/axes", "internal/table",
 		"internal/constraint/box", "internal/constraint/measures", "internal/constraint/solve", "internal/constraint/coverage",
-		"internal/constraint/export", "internal/constraint/lift", "internal/preference/dominance", "internal/ui/words", "internal/ui/lists",
+		"internal/constraint/export", "internal/constraint/lift", "internal/preference/dominance", "internal/ui/words",
 		"internal/testkit/families"},
 	{"events", "internal/constraint/bias", "internal/constraint/versionspace", "internal/preference/swaps",
 		"internal/preference/labernia", "internal/preference/utility", "internal/audit"},

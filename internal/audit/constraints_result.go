@@ -7,7 +7,7 @@ import (
 	"elicit/internal/constraint/coverage"
 	"elicit/internal/constraint/measures"
 	"elicit/internal/constraint/versionspace"
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/model"
 )
 

@@ -1,22 +1,26 @@
 package sheets
 
 import (
+	"context"
 	"slices"
 
+	"elicit/internal/constraint/solve"
+	"elicit/internal/lists"
 	"elicit/model"
 )
 
 // WithLeave returns the rules for a roster in which some cells are leave, and those of them that differ for it.
 //
-// A minimum is a rule about one person that they would break by never working. Leave lowers it by the share of its days
-// that it takes, rounded down to whole shifts. One that is no comparison with a number lapses. All other rules stand.
+// A minimum is a rule about one person that they would break by never working. Where leave keeps a person from meeting
+// their own rules, it lowers each minimum by the share of its days that it takes, rounded down to whole shifts.
+// One that is no comparison with a number lapses. All other rules stand.
 func WithLeave(p *model.Problem, network []model.Constraint, leave []model.Var) (rules, lowered []model.Constraint) {
 	f := frameOf(p)
 	if f == nil || len(leave) == 0 {
 		return network, nil
 	}
 	l := lowering{frame: f, onLeave: map[model.Var]bool{}, idle: make([]model.Value, len(p.Variables))}
-	for _, v := range leave {
+	for _, v := range f.excused(network, leave) {
 		l.onLeave[v] = true
 	}
 	for v := range l.idle {
@@ -42,13 +46,33 @@ func WithLeave(p *model.Problem, network []model.Constraint, leave []model.Var) 
 	return append(rules, lowered...), lowered
 }
 
-// onePerson reports whether the cells are all in the roster, and agree on its first axis other than the days.
+// excused returns the leave of those who cannot take it and keep the rules that are about them alone.
+func (f *frame) excused(network []model.Constraint, leave []model.Var) (cells []model.Var) {
+	personal := lists.Filter(network, func(c model.Constraint) bool { return f.onePerson(c.Scope) })
+	for _, own := range lists.Group(slices.Compact(slices.Sorted(slices.Values(leave))), f.personOf) {
+		rules := lists.Filter(personal, func(c model.Constraint) bool { return f.personOf(c.Scope[0]) == f.personOf(own[0]) })
+		off := lists.Map(own, func(v model.Var) model.Binding {
+			blank, _ := f.problem.Blank(v)
+			return model.Binding{Var: v, Value: blank}
+		})
+		// The budget keeps it short. A search that fails leaves the rules as they are.
+		if _, outcome, _ := solve.Find(context.Background(), f.problem, rules, solve.Options{Fixed: off, Budget: solve.Ample}); outcome == solve.None {
+			cells = append(cells, own...)
+		}
+	}
+	return cells
+}
+
+// personOf is a cell's place on the roster's first axis other than the days, or -1 if it is not in the roster.
+func (f *frame) personOf(v model.Var) int {
+	if cell := f.problem.Variables[v]; cell.Array == f.array {
+		return cell.Index[1-min(f.axis, 1)]
+	}
+	return -1
+}
+
 func (f *frame) onePerson(cells []model.Var) bool {
-	people := 1 - min(f.axis, 1)
-	return !slices.ContainsFunc(cells, func(v model.Var) bool {
-		first, cell := f.problem.Variables[cells[0]], f.problem.Variables[v]
-		return cell.Array != f.array || cell.Index[people] != first.Index[people]
-	})
+	return len(cells) > 0 && lists.All(cells, func(v model.Var) bool { return f.personOf(v) >= 0 && f.personOf(v) == f.personOf(cells[0]) })
 }
 
 type lowering struct {

@@ -17,13 +17,14 @@ func TestLeaveLowersOnlyThePersonsOwnMinimums(t *testing.T) {
 	)
 	for rule, want := range map[string][]string{
 		work + " >= 4":                               {work + " >= 2"},
-		"1 < " + work:                                {work + " >= 1"},
+		"2 < " + work:                                {work + " >= 1"},
 		work + " == 3":                               {work + " <= 3", work + " >= 1"},
 		"480 * " + work + " >= 1500":                 {"480 * " + work + " >= 480"},
 		rest + " <= 1":                               {rest + " <= 3"},
-		work + " >= 2 && " + work + " <= 3":          {work + " <= 3", work + " >= 1"},
-		work + " >= 1":                               nil,
-		`r[0][1] == "E" || r[0][2] == "E"`:           nil,
+		work + " >= 3 && " + work + " <= 3":          {work + " <= 3", work + " >= 1"},
+		`r[0][0] == "E" || r[0][1] == "E"`:           nil,
+		work + " >= 2":                               {same},
+		`r[0][1] == "E" || r[0][2] == "E"`:           {same},
 		work + " <= 3":                               {same},
 		`r[0][2] == "E" || r[0][3] == "E"`:           {same},
 		`count(r[0][0] == "E", r[1][0] == "E") >= 1`: {same},

@@ -6,8 +6,8 @@ import (
 
 	"elicit/events"
 	"elicit/internal/audit"
+	"elicit/internal/lists"
 	"elicit/internal/ui/html"
-	"elicit/internal/ui/lists"
 	"elicit/internal/ui/svg"
 )
 

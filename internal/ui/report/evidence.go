@@ -8,7 +8,7 @@ import (
 
 	"elicit/events"
 	"elicit/internal/audit"
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 )

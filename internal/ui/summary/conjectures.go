@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"elicit/internal/audit"
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )

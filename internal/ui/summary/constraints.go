@@ -7,7 +7,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/constraint/coverage"
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/internal/ui/terminal"
 	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"

@@ -4,7 +4,7 @@ import (
 	"elicit/events"
 	"elicit/internal/audit"
 	"elicit/internal/constraint/coverage"
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/model"
 )
 

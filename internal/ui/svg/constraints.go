@@ -8,7 +8,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )

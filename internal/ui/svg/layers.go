@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 )
 
 const layerGap, nodeGap = 44, 16

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 	"elicit/model"

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"elicit/events"
+	"elicit/internal/lists"
 	"elicit/internal/oracle"
-	"elicit/internal/ui/lists"
 	"elicit/internal/ui/view"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"elicit/events"
+	"elicit/internal/lists"
 	"elicit/internal/oracle"
-	"elicit/internal/ui/lists"
 	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 	"elicit/model"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mitchellh/go-wordwrap"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/internal/ui/view"
 	"elicit/model"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 )
 
 const gutter = 2

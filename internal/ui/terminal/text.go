@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 )
 
 // Text makes a user's text safe to print on one line. Characters that would move the cursor, start

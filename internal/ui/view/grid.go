@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"elicit/internal/axes"
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )

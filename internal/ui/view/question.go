@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"elicit/events"
+	"elicit/internal/lists"
 	"elicit/internal/text"
-	"elicit/internal/ui/lists"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )

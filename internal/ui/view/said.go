@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"elicit/events"
+	"elicit/internal/lists"
 	"elicit/internal/text"
-	"elicit/internal/ui/lists"
 	"elicit/internal/ui/words"
 	"elicit/model"
 )

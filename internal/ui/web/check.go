@@ -8,8 +8,8 @@ import (
 
 	"elicit/events"
 	"elicit/internal/audit"
+	"elicit/internal/lists"
 	"elicit/internal/table/sheets"
-	"elicit/internal/ui/lists"
 	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 	"elicit/model"

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"elicit/internal/fault"
+	"elicit/internal/lists"
 	"elicit/internal/table"
-	"elicit/internal/ui/lists"
 )
 
 // A form is what was posted.

@@ -11,8 +11,8 @@ import (
 	"elicit/events"
 	"elicit/events/journal"
 	"elicit/examples"
+	"elicit/internal/lists"
 	"elicit/internal/session"
-	"elicit/internal/ui/lists"
 	"elicit/worker"
 )
 

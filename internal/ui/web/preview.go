@@ -6,12 +6,12 @@ import (
 
 	"elicit/events"
 	"elicit/internal/fault"
+	"elicit/internal/lists"
 	"elicit/internal/preference/swaps"
 	"elicit/internal/session"
 	"elicit/internal/table"
 	"elicit/internal/table/draft"
 	"elicit/internal/table/sheets"
-	"elicit/internal/ui/lists"
 	"elicit/internal/ui/view"
 	"elicit/internal/ui/words"
 	"elicit/model"

@@ -14,11 +14,11 @@ import (
 
 	"elicit/events"
 	"elicit/internal/constraint/solve"
+	"elicit/internal/lists"
 	"elicit/internal/table"
 	"elicit/internal/table/sheets"
 	"elicit/internal/testkit/acquiretest"
 	"elicit/internal/testkit/families"
-	"elicit/internal/ui/lists"
 	"elicit/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/model"
 )
 

@@ -3,7 +3,7 @@ package words
 import (
 	"slices"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/model"
 )
 

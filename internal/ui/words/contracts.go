@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 )
 
 // A statement is one phrase, and the limit that each of its subjects has. It makes one sentence.

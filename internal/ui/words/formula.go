@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/model"
 )
 

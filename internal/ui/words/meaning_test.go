@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/internal/ui/words"
 	"elicit/model"
 	"elicit/model/modeltest"

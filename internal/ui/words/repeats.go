@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"elicit/internal/constraint/lift"
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"elicit/internal/axes"
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/model"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"elicit/internal/ui/lists"
+	"elicit/internal/lists"
 	"elicit/model"
 )
 
